@@ -1,0 +1,117 @@
+//! Small helpers for text that people wrote, or will read.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// Decodes a file. A byte order mark picks the encoding; without one it is UTF-8.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A file that starts with a byte order mark, as plain UTF-8. Any other, as it is.
+pub fn without_bom(bytes: Vec<u8>) -> Vec<u8> {
+    if encoding_rs::Encoding::for_bom(&bytes).is_some() { decode(&bytes).as_bytes().to_vec() } else { bytes }
+}
+
+/// Characters that show as nothing, pass for a plain space, or steer a terminal.
+pub fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || (c.is_whitespace() && c != ' ')
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Appends the escape that stands for `c` in a string literal.
+pub fn push_escape(out: &mut String, c: char) {
+    let _ = match c {
+        '\n' => write!(out, "\\n"),
+        '\r' => write!(out, "\\r"),
+        '\t' => write!(out, "\\t"),
+        '\0'..='\u{ff}' => write!(out, "\\x{:02x}", c as u32),
+        _ => write!(out, "\\u{:04x}", c as u32),
+    };
+}
+
+/// One line that is safe in a terminal or a CI log: whatever is invisible, or a command, becomes an escape.
+pub fn inert(line: &str) -> String {
+    let mut out = String::with_capacity(line.len());
+    for c in line.chars() {
+        if is_invisible(c) {
+            push_escape(&mut out, c);
+        } else {
+            out.push(c);
+        }
+    }
+    // GitHub's runner obeys `::command` at the start of a line, and `##[command]` anywhere in it.
+    if out.trim_start().starts_with("::") {
+        out = out.replacen(':', "\\x3a", 1);
+    }
+    if out.contains("##[") { out.replace("##[", "##\\x5b") } else { out }
+}
+
+/// Like [`inert`], for text whose line breaks are meant.
+pub fn inert_lines(text: &str) -> String {
+    text.lines().map(inert).collect::<Vec<_>>().join("\n")
+}
+
+/// At most `most` characters of `text`, ending in `…` when some were cut.
+pub fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The first `most` lines, each clipped, and a count of the rest.
+pub fn excerpt(text: &str, most: usize) -> String {
+    let mut lines = text.lines();
+    let mut kept: Vec<String> = lines.by_ref().take(most).map(|line| clip(line, 160)).collect();
+    match lines.count() {
+        0 => {}
+        rest => kept.push(format!("… {}", count(rest, "more line"))),
+    }
+    kept.join("\n")
+}
+
+/// `1 rule`, `2 rules`.
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// `a, b, c`, cut short when there are many.
+pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let first: Vec<String> = items.by_ref().take(12).map(|item| item.as_ref().to_owned()).collect();
+    match items.count() {
+        0 => first.join(", "),
+        rest => format!("{} and {rest} more", first.join(", ")),
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn near_match<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let candidates: Vec<&str> = candidates.into_iter().filter(|c| *c != word && c.len() < 200).collect();
+    let folded: Vec<String> = candidates.iter().map(|c| c.to_lowercase()).collect();
+    let folded: Vec<&str> = folded.iter().map(String::as_str).collect();
+    let best = *similar::get_close_matches(clip(word, 200).to_lowercase().as_str(), &folded, 1, 0.7).first()?;
+    Some(candidates[folded.iter().position(|c| *c == best)?])
+}
+
+/// What to offer for an unknown `word`: its near match, or else all the choices.
+pub fn suggest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> String {
+    match (near_match(word, choices.clone()), listed(choices)) {
+        (Some(near), _) => format!("did you mean `{near}`?"),
+        (None, all) if all.is_empty() => "there are none".to_owned(),
+        (None, all) => format!("choose from: {all}"),
+    }
+}
+
+/// The identifier-like words of some source text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// Lower-case letters and digits alone, so that `Sliding_Window` meets `sliding-window`.
+pub fn folded_chars(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}

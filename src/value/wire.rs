@@ -1,0 +1,142 @@
+//! Values as JSON, on their way to and from a harness.
+//!
+//! `null`, booleans, strings, finite floats and integers below 2^53 stand for themselves. Anything
+//! else is an array that starts with a tag: `["list", 1, 2]`, `["dict", KEY, VALUE, ...]`,
+//! `["int", "-ff"]` and `["bytes", "00ff"]` in hex, `["float", "nan"]`, `["other", DESCRIPTION]`.
+
+use std::cell::Cell;
+use std::fmt;
+
+use num_bigint::BigInt;
+use serde::de::{self, DeserializeSeed, SeqAccess};
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Kind, MAX_SIZE, Value};
+
+/// The decoder's error for a value past [`MAX_SIZE`].
+pub const VALUE_TOO_LARGE: &str = "a value too large to compare";
+
+/// Serialises as `[TAG, ITEM, ...]`.
+pub struct Tagged<I>(pub &'static str, pub I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Tagged<I> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut array = out.serialize_seq(None)?;
+        array.serialize_element(self.0)?;
+        self.1.clone().try_for_each(|item| array.serialize_element(&item))?;
+        array.end()
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Value::None => out.serialize_unit(),
+            Value::Bool(b) => out.serialize_bool(*b),
+            Value::Int(n) if n.unsigned_abs() < 1 << 53 => out.serialize_i64(*n),
+            Value::Int(n) => ("int", BigInt::from(*n).to_str_radix(16)).serialize(out),
+            Value::Big(n) => ("int", n.to_str_radix(16)).serialize(out),
+            Value::Float(x) if x.is_finite() => out.serialize_f64(*x),
+            Value::Float(_) => ("float", self.to_string()).serialize(out),
+            Value::Str(text) => out.serialize_str(text),
+            Value::Bytes(bytes) => {
+                ("bytes", bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()).serialize(out)
+            }
+            Value::Items(kind, items) => Tagged(kind.name(), items.iter()).serialize(out),
+            Value::Dict(pairs) | Value::Record(pairs) => {
+                Tagged("dict", pairs.iter().flat_map(|(k, v)| [k, v])).serialize(out)
+            }
+            Value::Other(description) => ("other", description).serialize(out),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Value, D::Error> {
+        Decoder(&Cell::new(MAX_SIZE)).deserialize(input)
+    }
+}
+
+/// Holds what is left of the size allowance, since the sender is not trusted to keep to it.
+#[derive(Clone, Copy)]
+struct Decoder<'a>(&'a Cell<usize>);
+
+impl<'de> DeserializeSeed<'de> for Decoder<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Value, D::Error> {
+        let value = input.deserialize_any(self)?;
+        self.0.set(self.0.get().checked_sub(value.own_size()).ok_or_else(|| de::Error::custom(VALUE_TOO_LARGE))?);
+        Ok(value)
+    }
+}
+
+impl<'de> de::Visitor<'de> for Decoder<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::None)
+    }
+
+    fn visit_bool<E>(self, b: bool) -> Result<Value, E> {
+        Ok(Value::Bool(b))
+    }
+
+    fn visit_i64<E>(self, n: i64) -> Result<Value, E> {
+        Ok(Value::Int(n))
+    }
+
+    fn visit_u64<E>(self, n: u64) -> Result<Value, E> {
+        Ok(i64::try_from(n).map_or_else(|_| BigInt::from(n).into(), Value::Int))
+    }
+
+    fn visit_f64<E>(self, x: f64) -> Result<Value, E> {
+        Ok(Value::Float(x))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Value, A::Error> {
+        let malformed = || de::Error::custom("a malformed value");
+        let tag: &str = array.next_element()?.ok_or_else(malformed)?;
+        let kind = match tag {
+            "list" => Kind::List,
+            "tuple" => Kind::Tuple,
+            "set" => Kind::Set,
+            "array" => Kind::Array,
+            "dict" | "record" => {
+                let mut pairs = Vec::new();
+                while let Some(key) = array.next_element_seed(self)? {
+                    pairs.push((key, array.next_element_seed(self)?.ok_or_else(malformed)?));
+                }
+                return Ok(if tag == "dict" { Value::Dict(pairs.into()) } else { Value::Record(pairs.into()) });
+            }
+            _ => return array.next_element()?.and_then(|text| scalar(tag, text)).ok_or_else(malformed),
+        };
+        let mut items = Vec::new();
+        while let Some(item) = array.next_element_seed(self)? {
+            items.push(item);
+        }
+        Ok(Value::Items(kind, items.into()))
+    }
+}
+
+fn scalar(tag: &str, text: String) -> Option<Value> {
+    match tag {
+        "int" => BigInt::parse_bytes(text.as_bytes(), 16).map(Value::from),
+        "float" => text.parse().ok().map(Value::Float),
+        "bytes" => {
+            let byte = |at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
+            (0..text.len()).step_by(2).map(byte).collect::<Option<_>>().map(Value::Bytes)
+        }
+        "other" => Some(Value::Other(crate::text::clip(&text, 200).into())),
+        _ => None,
+    }
+}
