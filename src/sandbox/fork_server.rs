@@ -1,0 +1,83 @@
+//! A warm runtime that forks one process at a time, which costs far less than starting afresh.
+//!
+//! The server is already confined to its folder, and never reads a submission. Over its descriptor 3:
+//!
+//! 1. We send `MEMORY FILE_SIZE FILTER WORD...` with the six descriptors of the new process. The fork
+//!    applies both limits and the seccomp filter (hex, or `-`), which takes away forking itself.
+//! 2. The server sends the fork's id.
+//! 3. We send a byte. The server kills the fork, reaps it and sends its wait status.
+//!
+//! If we die, the server finds the socket closed, kills its fork and exits.
+
+use std::io::{self, IoSlice, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
+use rustix::process::Pid;
+
+use super::spawn::{self, Caps, Child};
+use super::workspace::Workspace;
+use super::{Command, Ending, SandboxError, Stream, cleanup, os};
+
+/// How long a runtime may take to start on a machine that is very busy.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct ForkServer {
+    command: Command,
+    filter: &'static str,
+    child: Child,
+    control: UnixStream,
+    log: Stream,
+    pub workspace: Workspace,
+}
+
+impl ForkServer {
+    pub fn start(command: &Command, confined: bool) -> Result<ForkServer, SandboxError> {
+        let filter = if confined { os::fork_filter()? } else { "-" };
+        let (workspace, log) = (Workspace::new()?, Stream::new()?);
+        let (control, theirs) = UnixStream::pair()?;
+        control.set_read_timeout(Some(PATIENCE))?;
+        let descriptors = [log.file.as_fd(), log.file.as_fd(), log.file.as_fd(), theirs.as_fd()];
+        let child = Child::spawn(command, &workspace.path, &descriptors, None, confined)?;
+        Ok(ForkServer { command: command.clone(), filter, child, control, log, workspace })
+    }
+
+    pub fn runs(&self, command: &Command) -> bool {
+        self.command == *command
+    }
+
+    pub fn fork(&mut self, descriptors: &[BorrowedFd], caps: Caps, warm: &[String]) -> Result<Pid, SandboxError> {
+        let request = format!("{} {} {} {}", caps.memory, caps.file_size, self.filter, warm.join(" "));
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(6))];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
+        let _running = cleanup::uninterrupted();
+        let sent = sendmsg(&self.control, &[IoSlice::new(request.as_bytes())], &mut ancillary, SendFlags::empty());
+        let pid = sent.ok().and_then(|_| self.receive().ok()).and_then(|pid| Pid::from_raw(pid.max(0)));
+        let pid =
+            pid.ok_or_else(|| SandboxError::NoStart(self.command.program.display().to_string(), self.log.tail(1000)))?;
+        cleanup::track(pid);
+        Ok(pid)
+    }
+
+    /// Kills the fork unless it has ended, and tells how it ended.
+    pub fn finish(&mut self, fork: Pid) -> io::Result<Ending> {
+        let status = self.control.write_all(b"!").and_then(|()| self.receive());
+        cleanup::forget(fork);
+        status.map(spawn::ending)
+    }
+
+    fn receive(&mut self) -> io::Result<i32> {
+        let mut bytes = [0; 4];
+        self.control.read_exact(&mut bytes).map(|()| i32::from_le_bytes(bytes))
+    }
+}
+
+impl Drop for ForkServer {
+    fn drop(&mut self) {
+        let _ = self.child.finish();
+    }
+}

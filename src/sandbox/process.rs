@@ -1,0 +1,230 @@
+//! One running process: asking it something, and watching it until it has answered.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::ops::ControlFlow;
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::clock::{Clock, TICK};
+use super::fork_server::{ForkServer, PATIENCE};
+use super::spawn::{Caps, Child, MAX_REUSED_BYTES};
+use super::workspace::Workspace;
+use super::{Ending, Launch, Limit, Limits, Role, Sandbox, SandboxError, Stream, os};
+
+const MAX_REPLY_BYTES: usize = 32 << 20;
+
+/// Takes each reply line as it arrives, with the process's standard output for reference.
+pub type Listener<'a> = dyn FnMut(&[u8], &Stream) -> ControlFlow<()> + 'a;
+
+enum Parent {
+    Us(Child, Workspace),
+    Server(ForkServer),
+}
+
+pub struct Process<'a> {
+    sandbox: &'a Sandbox,
+    /// Taken only on drop.
+    parent: Option<Parent>,
+    pid: Pid,
+    ended: Option<Ending>,
+    bell: UnixStream,
+    requests: File,
+    requested: u64,
+    replies: Stream,
+    pub stdout: Stream,
+    pub stderr: Stream,
+    /// The time charged for the last request.
+    pub charged: Duration,
+}
+
+impl<'a> Process<'a> {
+    pub(super) fn start(sandbox: &'a Sandbox, launch: &Launch) -> Result<Process<'a>, SandboxError> {
+        let (stdin, requests) = (os::anonymous_file()?, os::anonymous_file()?);
+        stdin.write_all_at(launch.stdin, 0)?;
+        let (stdout, stderr, replies) = (Stream::new()?, Stream::new()?, Stream::new()?);
+        let (bell, theirs) = UnixStream::pair()?;
+        let descriptors = [
+            stdin.as_fd(),
+            stdout.file.as_fd(),
+            stderr.file.as_fd(),
+            theirs.as_fd(),
+            replies.file.as_fd(),
+            requests.as_fd(),
+        ];
+        let (command, caps) = (launch.command, Caps::new(launch.command, launch.limits));
+        let (pid, parent) = if command.role == Role::ForkServer {
+            let mut server = sandbox.fork_server(command)?;
+            server.workspace.stage(launch.files)?;
+            (server.fork(&descriptors, caps, launch.warm)?, Parent::Server(server))
+        } else {
+            let mut workspace = Workspace::new()?;
+            workspace.stage(launch.files)?;
+            let child = Child::spawn(command, &workspace.path, &descriptors, Some(caps), sandbox.confined)?;
+            (child.pid(), Parent::Us(child, workspace))
+        };
+        drop(theirs);
+        let (parent, charged) = (Some(parent), Duration::ZERO);
+        let mut process = Process {
+            sandbox,
+            parent,
+            pid,
+            ended: None,
+            bell,
+            requests,
+            requested: 0,
+            replies,
+            stdout,
+            stderr,
+            charged,
+        };
+        // Until it rings, none of the submission has run, so a failure is ours.
+        if command.role != Role::Compiler && !matches!(process.listen(PATIENCE)?, Some(Some(_))) {
+            let reason = format!("{:?} {}", process.finish()?, process.stderr.tail(1000));
+            return Err(SandboxError::NoStart(command.program.display().to_string(), reason));
+        }
+        Ok(process)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.workspace().map_or(Path::new(""), |workspace| &workspace.path)
+    }
+
+    fn workspace(&self) -> Option<&Workspace> {
+        self.parent.as_ref().map(|parent| match parent {
+            Parent::Us(_, workspace) => workspace,
+            Parent::Server(server) => &server.workspace,
+        })
+    }
+
+    /// Sends `request`, and passes the replies to `listener` until the process answers, ends or must be stopped.
+    pub fn ask(&mut self, request: &[u8], limits: Limits, listener: &mut Listener) -> io::Result<Ending> {
+        if self.requested > 0 {
+            [&mut self.stdout, &mut self.stderr, &mut self.replies].into_iter().for_each(Stream::begin);
+        }
+        self.requests.write_all_at(request, self.requested)?;
+        self.requested += request.len() as u64;
+        // A process that has gone is noticed below.
+        let _ = self.bell.write(b"?");
+        let mut clock = Clock::start(self.pid);
+        self.charged = Duration::ZERO;
+        let mut inbox = Inbox { at: self.replies.start(), partial: Vec::new(), closed: None };
+        let ending = loop {
+            match self.listen(TICK.min(limits.time.saturating_sub(self.charged).max(TICK / 10)))? {
+                Some(Some(byte)) => break Ending::Answered { reusable: byte == b'+' && self.has_room() },
+                Some(None) => break self.finish()?,
+                None => self.charged = clock.charged(),
+            }
+            if let Some(limit) = self.exceeded(limits) {
+                self.interrupt(limits.time / 16)?;
+                break Ending::Exceeded(limit);
+            }
+            inbox.deliver(&self.replies, &self.stdout, listener)?;
+            if let Some(ending) = inbox.closed {
+                self.finish()?;
+                break ending;
+            }
+        };
+        self.charged = clock.finished();
+        inbox.deliver(&self.replies, &self.stdout, listener)?;
+        Ok(match (ending, inbox.closed) {
+            (_, Some(Ending::Garbled)) => Ending::Garbled,
+            (Ending::Exceeded(_) | Ending::Dismissed, _) => ending,
+            _ if self.has_flooded(limits) => Ending::Exceeded(Limit::Output),
+            (Ending::Signalled(libc::SIGXFSZ), _) => Ending::Exceeded(Limit::Scratch),
+            _ => ending,
+        })
+    }
+
+    /// `None` if nothing happened in time, else the byte that was rung, or `Some(None)` if the process ended.
+    fn listen(&mut self, time: Duration) -> io::Result<Option<Option<u8>>> {
+        let timeout = Timespec::try_from(time).map_err(io::Error::other)?;
+        if rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&self.bell, PollFlags::IN)], Some(&timeout)))? == 0 {
+            return Ok(None);
+        }
+        let mut byte = [0];
+        Ok(Some(self.bell.read_exact(&mut byte).ok().map(|()| byte[0])))
+    }
+
+    fn has_room(&self) -> bool {
+        self.requested < MAX_REUSED_BYTES
+            && [&self.stdout, &self.stderr, &self.replies].iter().all(|s| s.end() < MAX_REUSED_BYTES)
+    }
+
+    fn has_flooded(&self, limits: Limits) -> bool {
+        self.stdout.written() + self.stderr.written() > limits.output_kb << 10
+    }
+
+    fn exceeded(&self, limits: Limits) -> Option<Limit> {
+        if self.has_flooded(limits) {
+            Some(Limit::Output)
+        } else if self.charged >= limits.time {
+            Some(Limit::Time)
+        } else {
+            self.workspace().is_some_and(Workspace::is_overfull).then_some(Limit::Scratch)
+        }
+    }
+
+    /// On SIGINT a harness writes where it is to its standard error, and dies.
+    fn interrupt(&mut self, grace: Duration) -> io::Result<Ending> {
+        let _ = kill_process(self.pid, Signal::INT);
+        let mut clock = Clock::start(self.pid);
+        while self.listen(TICK / 2)?.is_none() && clock.charged() < grace.min(TICK * 25) {}
+        self.finish()
+    }
+
+    fn finish(&mut self) -> io::Result<Ending> {
+        let ending = match (self.ended, &mut self.parent) {
+            (Some(ending), _) => ending,
+            (None, Some(Parent::Us(child, _))) => child.finish()?,
+            (None, Some(Parent::Server(server))) => server.finish(self.pid)?,
+            (None, None) => Ending::Dismissed,
+        };
+        Ok(*self.ended.insert(ending))
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        if let (Ok(_), Some(Parent::Server(server))) = (self.finish(), self.parent.take()) {
+            self.sandbox.idle().push(server);
+        }
+    }
+}
+
+/// Cuts the reply file into lines.
+struct Inbox {
+    at: u64,
+    partial: Vec<u8>,
+    /// Why no more lines are wanted.
+    closed: Option<Ending>,
+}
+
+impl Inbox {
+    fn deliver(&mut self, replies: &Stream, stdout: &Stream, listener: &mut Listener) -> io::Result<()> {
+        let end = replies.end();
+        while self.at < end && self.closed.is_none() {
+            let chunk = replies.read(self.at, 1 << 16)?;
+            self.at += chunk.len().max(1) as u64;
+            for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
+                self.partial.extend_from_slice(piece);
+                if self.partial.len() > MAX_REPLY_BYTES {
+                    self.closed = Some(Ending::Garbled);
+                } else if piece.ends_with(b"\n") {
+                    self.closed = listener(&self.partial, stdout).is_break().then_some(Ending::Dismissed);
+                    self.partial.clear();
+                }
+                if self.closed.is_some() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
