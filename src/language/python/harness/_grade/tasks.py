@@ -1,0 +1,74 @@
+"""What a fork does with each request."""
+
+import builtins
+import sys
+
+from . import faults
+from .channel import Channel
+from .loading import Submission
+from .steps import Steps
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Task = Callable[[Channel, Submission, dict[str, Any]], None]
+
+TOOL_MODULES = {"mypy": "type_check", "pytest": "unit_tests"}
+
+
+def serve() -> None:
+    channel = Channel()
+    header = channel.answer(reusable=True)
+    submission = Submission(header["entry"], header["module"], header["files"])
+    if header["task"] == "program":
+        run_program(channel, submission, header["with"]["ignore_prompts"])
+    # So that what was printed before a crash is not lost with it.
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    while True:
+        try:
+            task = {"steps": run_steps, "compile": compile_only}.get(header["task"]) or tool(header["task"])
+            task(channel, submission, header["with"])
+        except BaseException as error:
+            submission.spent = True
+            channel.report("raised", faults.describe(error, submission))
+        if not submission.spent:
+            submission.unload()
+        header = channel.answer(reusable=not submission.spent)
+
+
+def tool(name: str) -> "Task":
+    run: Task = __import__(f"_grade.tools.{TOOL_MODULES.get(name, name)}", fromlist=["run"]).run
+    return run
+
+
+def compile_only(channel: Channel, submission: Submission, options: "dict[str, Any]") -> None:
+    submission.code(submission.entry)
+    channel.send('"loaded"')
+
+
+def run_steps(channel: Channel, submission: Submission, options: "dict[str, Any]") -> None:
+    if options["metered"]:
+        __import__("_tracemalloc").start()
+    steps = Steps(submission, submission.load(submission.name))
+    channel.send('"loaded"')
+    for action, operand in channel.actions():
+        try:
+            channel.send(steps.act(action, operand))
+        except BaseException as error:
+            channel.report("raised", faults.describe(error, submission))
+
+
+def run_program(channel: Channel, submission: Submission, ignore_prompts: bool) -> None:
+    """Leaves through the interpreter's own exit, which waits for threads and flushes files."""
+    if ignore_prompts:
+        ask = builtins.input
+        builtins.input = lambda prompt="": ask()  # type: ignore[assignment]
+    try:
+        submission.load("__main__")
+    except BaseException as error:
+        if not isinstance(error, SystemExit) or error.code not in (None, 0):
+            channel.report("raised", faults.describe(error, submission))
+            sys.exit(1)
+    sys.exit(0)

@@ -1,0 +1,1 @@
+"""Tasks that only some runs need. Each module has a `run(channel, submission, options)`."""

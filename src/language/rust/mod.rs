@@ -1,0 +1,129 @@
+//! Rust: plain `rustc`, with generated glue between the student's crate and a prebuilt harness.
+
+mod builds;
+mod compile;
+mod glue;
+mod types;
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use super::toolchain::{Search, on_path, output};
+use super::{
+    Autopsy, Build, Built, Code, Conventions, Culprit, Job, Language, LanguageError, Place, Session, Toolchain,
+};
+use crate::call::{Action, Expr};
+use crate::sandbox::{Command, Limits, Sandbox};
+use crate::syntax::interface::Interface;
+use crate::text;
+
+const SEARCH: Search = Search {
+    variable: "GRADE_RUSTC",
+    programs: &["rustc"],
+    wanted: "Rust 1.85 or later (rustup.rs) and a C linker",
+    probe,
+};
+/// Words through which a crate could keep state, or leave something behind, between cases.
+const STATEFUL: [&str; 9] = ["static", "thread_local", "thread", "fs", "env", "stdin", "set_hook", "unsafe", "extern"];
+
+pub struct Rust;
+
+impl Language for Rust {
+    fn conventions(&self) -> &'static Conventions {
+        &Conventions {
+            name: "rust",
+            extensions: &["rs"],
+            other_entries: &["lib"],
+            import_words: &["mod ", "#[path"],
+            keywords: false,
+            rewinds_input: false,
+        }
+    }
+
+    fn toolchain(&self) -> Result<&'static Toolchain, LanguageError> {
+        static FOUND: LazyLock<Result<Toolchain, LanguageError>> = LazyLock::new(|| SEARCH.find());
+        FOUND.as_ref().map_err(Clone::clone)
+    }
+
+    fn build(&self, sandbox: &Sandbox, code: &Code, job: Job) -> Result<Build, LanguageError> {
+        let stateful = |source: &str| text::words(&source.replace("'static", "")).any(|word| STATEFUL.contains(&word));
+        let needs_fresh_process = code.sources().any(|file| stateful(&text::decode(&file.bytes)));
+        Ok(match compile::executable(sandbox, code, job)? {
+            Ok(executable) => {
+                Build::Ready(Built { executable: Some(executable), needs_fresh_process, ..Built::default() })
+            }
+            Err(errors) => Build::Rejected(errors),
+        })
+    }
+
+    fn command(&self, built: &Built, _: Limits, _: bool) -> Result<Command, LanguageError> {
+        let program = built.executable.clone().unwrap_or_default();
+        let env = vec![("MALLOC_ARENA_MAX", "1".into())];
+        Ok(Command { program, env, overhead_mb: 16, stack_mb: 64, ..Command::default() })
+    }
+
+    fn autopsy(&self, stderr: &str) -> Autopsy {
+        let (printed, places) = stderr.rsplit_once("\n-- stopped at --\n").unwrap_or((stderr, ""));
+        let place = |line: &str| {
+            let (file, line) = line.rsplit_once(':')?;
+            Some(Place { file: file.to_owned(), line: line.parse().ok()?, function: String::new() })
+        };
+        let (memory, stack) = (printed.rfind("memory allocation of "), printed.rfind("has overflowed its stack"));
+        let last_words = memory.or(stack).map(|at| printed[..at].rfind('\n').unwrap_or(0));
+        Autopsy {
+            frames: places.lines().filter_map(place).collect(),
+            out_of_memory: memory.is_some(),
+            out_of_stack: stack.is_some(),
+            printed: printed[..last_words.unwrap_or(printed.len())].to_owned(),
+        }
+    }
+
+    /// Only a `static` can outlive a case, so the source tells.
+    fn culprits(&self, session: &mut Session, _: &[Action], _: Limits) -> Vec<Culprit> {
+        let mut culprits = Vec::new();
+        for file in session.code.sources() {
+            for (line, source) in (1..).zip(text::decode(&file.bytes).replace("'static", "").lines()) {
+                let mut words = text::words(source.split("//").next().unwrap_or_default())
+                    .skip_while(|word| *word != "static")
+                    .skip(1);
+                let can_change = ["mut ", "Mutex", "Lock", "Cell", "Atomic"].iter().any(|sign| source.contains(sign));
+                if let Some(name) = words.find(|word| *word != "mut").filter(|_| can_change) {
+                    let advice =
+                        "It is a static, so every instance shares it. Make it a field, and create it in new()."
+                            .to_owned();
+                    culprits.push(Culprit { name: name.to_owned(), file: file.path.clone(), line, advice });
+                }
+            }
+        }
+        culprits
+    }
+
+    fn starter(&self, job: Job) -> String {
+        types::starter(job)
+    }
+
+    fn cannot_implement(&self, interface: &Interface) -> Option<String> {
+        types::cannot_implement(interface)
+    }
+
+    fn cannot_evaluate(&self, expr: &Expr, interface: &Interface) -> Option<String> {
+        types::cannot_evaluate(expr, interface)
+    }
+}
+
+fn probe(front: &Path) -> Result<Toolchain, String> {
+    // Away from the working folder, where a `rust-toolchain.toml` that was handed in could name any program.
+    let ask = |program: &Path, flag: &str| output(std::process::Command::new(program).arg(flag).current_dir("/"));
+    let sysroot = PathBuf::from(ask(front, "--print=sysroot")?);
+    let program = sysroot.join("bin/rustc");
+    let version = ask(&program, "--version")?.trim_start_matches("rustc ").to_owned();
+    if version.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok()) < Some(85) {
+        return Err(format!("it is version {version}"));
+    }
+    let linker =
+        on_path(Path::new("cc")).and_then(|path| path.canonicalize().ok()).ok_or("there is no linker, `cc`, for it")?;
+    let prefixes = [sysroot.as_path(), linker.ancestors().nth(2).unwrap_or(Path::new("/usr")), Path::new("/usr")];
+    let readable =
+        prefixes.iter().flat_map(|prefix| ["bin", "lib", "libexec"].map(|folder| prefix.join(folder))).collect();
+    Ok(Toolchain { program, version, readable })
+}
