@@ -1,0 +1,108 @@
+//! A folder of problems. Each is read only when it is wanted, so one costs the same among 500 as among 3.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{env, fs, io};
+
+use super::{Problem, SpecError, load};
+use crate::text;
+
+const FOLDER: &str = "problems";
+
+#[derive(Debug, thiserror::Error)]
+pub enum CourseError {
+    #[error(
+        "there is no problems/ folder here or above\nhelp: name one with --problems DIR, or make an example course with `grade init DIR`"
+    )]
+    NotFound,
+    #[error(
+        "{0} is inside what is being graded, so it is not used\nhelp: name the course's problems with --problems DIR"
+    )]
+    HandedIn(PathBuf),
+    #[error("{0} cannot be read: {1}")]
+    Unreadable(PathBuf, io::Error),
+    #[error("there is no problem `{0}`\nhelp: {1}")]
+    NoSuchProblem(String, String),
+    #[error(transparent)]
+    Invalid(#[from] Box<SpecError>),
+}
+
+pub struct Course {
+    pub root: PathBuf,
+    /// Every name in the folder that may be a problem's.
+    problems: BTreeMap<String, OnceLock<Box<Result<Problem, SpecError>>>>,
+}
+
+impl Course {
+    pub fn open(root: &Path) -> Result<Course, CourseError> {
+        let entries = fs::read_dir(root).map_err(|error| CourseError::Unreadable(root.to_owned(), error))?;
+        let names = entries
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter(|name| !name.starts_with('.'));
+        let id = |name: String| name.strip_suffix(".yaml").or(name.strip_suffix(".yml")).unwrap_or(&name).to_owned();
+        Ok(Course { root: root.to_owned(), problems: names.map(|name| (id(name), OnceLock::new())).collect() })
+    }
+
+    /// The nearest `problems/` at or above the working folder, passing over any that came with `graded`.
+    pub fn nearest(graded: Option<&Path>) -> Result<PathBuf, CourseError> {
+        let here = env::current_dir().map_err(|error| CourseError::Unreadable(".".into(), error))?;
+        let graded = graded.and_then(|path| path.canonicalize().ok());
+        let courses: Vec<(usize, &Path)> =
+            here.ancestors().enumerate().filter(|(_, folder)| folder.join(FOLDER).is_dir()).collect();
+        let handed_in = |folder: &Path| {
+            graded.as_ref().is_some_and(|graded| folder.starts_with(graded))
+                || courses.iter().any(|(_, outer)| folder.starts_with(outer.join("submissions")))
+        };
+        match (courses.iter().find(|(_, folder)| !handed_in(folder)), courses.first()) {
+            (Some((levels, _)), _) => Ok(PathBuf::from("../".repeat(*levels)).join(FOLDER)),
+            (None, Some((_, folder))) => Err(CourseError::HandedIn(folder.join(FOLDER))),
+            (None, None) => Err(CourseError::NotFound),
+        }
+    }
+
+    fn files_of(&self, id: &str) -> impl Iterator<Item = PathBuf> {
+        let names =
+            [format!("{id}/problem.yaml"), format!("{id}/problem.yml"), format!("{id}.yaml"), format!("{id}.yml")];
+        names.into_iter().map(|name| self.root.join(name)).filter(|path| path.is_file())
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> + Clone {
+        self.problems.keys().map(String::as_str).filter(|id| self.files_of(id).next().is_some())
+    }
+
+    /// The problem that a student's folder or file is named after, give or take case and punctuation.
+    pub fn named_like(&self, name: &str) -> Option<&str> {
+        let exact = self.problems.get_key_value(name).map(|(id, _)| id);
+        let alike = self.problems.keys().filter(|id| {
+            text::folded_chars(id).eq(text::folded_chars(name)) && text::folded_chars(id).next().is_some()
+        });
+        exact.into_iter().chain(alike).map(String::as_str).find(|id| self.files_of(id).next().is_some())
+    }
+
+    /// `id` as the course spells it.
+    pub fn id(&self, id: &str) -> Result<&str, CourseError> {
+        let name = Path::new(id).file_name().and_then(|name| name.to_str()).unwrap_or(id);
+        self.named_like(name).ok_or_else(|| CourseError::NoSuchProblem(id.to_owned(), text::suggest(name, self.ids())))
+    }
+
+    pub fn problem(&self, id: &str) -> Result<&Problem, CourseError> {
+        let (id, cell) = match self.problems.get_key_value(id) {
+            Some((id, cell)) if cell.get().is_some() => (id.as_str(), cell),
+            _ => self.id(id).map(|id| (id, &self.problems[id]))?,
+        };
+        let loaded = cell.get_or_init(|| {
+            let mut files = self.files_of(id);
+            Box::new(match (files.next().unwrap_or_default(), files.next()) {
+                (first, Some(second)) => Err(SpecError::new(
+                    &first,
+                    format!("{} is the same problem", second.display()),
+                    "remove one of the two",
+                )),
+                (path, None) => load::load(id, &path, path.parent().filter(|folder| *folder != self.root)),
+            })
+        });
+        Result::as_ref(loaded).map_err(|error| Box::new(error.clone()).into())
+    }
+}

@@ -1,0 +1,278 @@
+//! A parsed step into one that can be sent: names resolved, arithmetic done and values drawn.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::generate::Dice;
+use super::{Expect, Step};
+use crate::call::Expr;
+use crate::syntax::interface::Interface;
+use crate::syntax::{Line, Node, SyntaxError};
+use crate::text;
+use crate::value::{self, Kind, MAX_DEPTH, MAX_SIZE, Value, arithmetic};
+
+/// The total [`Value::size`] that one problem may work out.
+pub const MAX_TOTAL_SIZE: usize = 15 * MAX_SIZE;
+const BUILTINS: [&str; 4] = ["len", "str", "repr", "list"];
+
+/// What is wrong with a step, and a likely fix.
+pub(super) struct Flaw(pub String, pub String);
+
+impl Flaw {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Flaw {
+        Flaw(message.into(), help.into())
+    }
+}
+
+/// What the grader knows of a bound name's value.
+#[derive(Clone)]
+pub(super) enum Binding {
+    /// Only the submission's process has it.
+    Live,
+    /// A value that cannot change, so it is written in wherever the name is.
+    Frozen(Arc<Value>),
+    /// A collection as it was bound, and whether the submission has had a chance to change it.
+    Mutable(Arc<Value>, bool),
+}
+
+#[derive(Clone)]
+pub(super) struct Expander<'a> {
+    pub interface: &'a Interface,
+    /// What is left of [`MAX_TOTAL_SIZE`].
+    pub room: &'a Cell<usize>,
+    pub names: HashMap<String, Binding>,
+    /// Present in a `generate` rule.
+    pub dice: Option<Dice>,
+}
+
+impl Expander<'_> {
+    pub fn step(&mut self, line: &Line) -> Result<Step, SyntaxError> {
+        self.try_step(line).map_err(|Flaw(message, help)| SyntaxError::new(line.offset, message, help))
+    }
+
+    fn try_step(&mut self, line: &Line) -> Result<Step, Flaw> {
+        let expr = self.expr(&line.node)?;
+        let expect = line.expected.as_ref().map(|(node, _)| self.expect(node, &expr)).transpose()?;
+        if let Some(name) = &line.binds {
+            let binding = match &expr {
+                Expr::Value(value) if value.is_frozen() => Binding::Frozen(value.clone().into()),
+                Expr::Value(value) => Binding::Mutable(value.clone().into(), false),
+                _ => Binding::Live,
+            };
+            self.names.insert(name.clone(), binding);
+        }
+        let as_written = self.dice.is_none();
+        let expect_written =
+            line.expected.as_ref().filter(|_| as_written && !matches!(expect, Some(Expect::Reference)));
+        Ok(Step {
+            written: as_written.then(|| line.text.clone()),
+            binds: line.binds.clone(),
+            expr: expr.into(),
+            expect_written: expect_written.map(|(_, text)| text.clone()),
+            expect,
+        })
+    }
+
+    pub fn expr(&mut self, node: &Node) -> Result<Expr, Flaw> {
+        Ok(match node {
+            Node::Literal(value) => Expr::Value(self.charged(value.clone())?),
+            Node::Arithmetic(..) => Expr::Value(self.constant(node)?),
+            Node::Name(name) => self.name(name)?,
+            Node::Attr(owner, name) => Expr::Attr(self.expr(owner)?.into(), name.clone()),
+            Node::Index(owner, index) => Expr::Index(self.expr(owner)?.into(), self.expr(index)?.into()),
+            Node::Call(callee, arguments, keywords) => match self.special(node)? {
+                Some(expr) => expr,
+                None => {
+                    let (callee, arguments) = (self.expr(callee)?, self.exprs(arguments)?);
+                    let keywords = keywords
+                        .iter()
+                        .map(|(name, node)| Ok((name.clone(), self.expr(node)?)))
+                        .collect::<Result<_, Flaw>>()?;
+                    Expr::Call(callee.into(), arguments, keywords)
+                }
+            },
+            Node::Items(kind, nodes) => match values_of(self.exprs(nodes)?) {
+                Ok(values) => Expr::Value(items(*kind, values)?),
+                Err(exprs) => Expr::Items(*kind, exprs),
+            },
+            Node::Dict(pairs) => match values_of(self.exprs(pairs.iter().flat_map(|(key, value)| [key, value]))?) {
+                Ok(values) => Expr::Value(dict(paired(values))?),
+                Err(exprs) => Expr::Dict(paired(exprs)),
+            },
+        })
+    }
+
+    fn exprs<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> Result<Vec<Expr>, Flaw> {
+        nodes.into_iter().map(|node| self.expr(node)).collect()
+    }
+
+    /// A value that the grader can work out for itself.
+    pub fn constant(&mut self, node: &Node) -> Result<Value, Flaw> {
+        match node {
+            Node::Arithmetic(operator, left, right) => {
+                let result = arithmetic::apply(operator, &self.constant(left)?, &self.constant(right)?);
+                self.charged(result.map_err(|error| Flaw::new(error.to_string(), ""))?)
+            }
+            Node::Items(kind, nodes) => {
+                items(*kind, nodes.iter().map(|node| self.constant(node)).collect::<Result<_, _>>()?)
+            }
+            Node::Name(name) => match self.names.get(name) {
+                Some(Binding::Frozen(value) | Binding::Mutable(value, false)) => self.charged(Value::clone(value)),
+                Some(_) => Err(Flaw::new(
+                    format!("`{name}` is in the submission's hands, so its value is not known here"),
+                    "write the value out",
+                )),
+                None => Err(unknown_value(name)),
+            },
+            _ => match self.expr(node)? {
+                Expr::Value(value) => Ok(value),
+                live => Err(Flaw::new(
+                    format!("`{}` is not a plain value", text::clip(&live.to_string(), 60)),
+                    "arithmetic and expected values take only literals and drawn values",
+                )),
+            },
+        }
+    }
+
+    pub fn charged(&self, value: Value) -> Result<Value, Flaw> {
+        let too_much = || {
+            Flaw::new(
+                format!("this problem's values come to over {MAX_TOTAL_SIZE} items"),
+                "use `data` for large inputs",
+            )
+        };
+        self.room.set(self.room.get().checked_sub(value.size()).ok_or_else(too_much)?);
+        Ok(value)
+    }
+
+    fn name(&mut self, name: &str) -> Result<Expr, Flaw> {
+        if let Some(Binding::Mutable(_, lent)) = self.names.get_mut(name) {
+            *lent = true;
+        }
+        match self.names.get(name) {
+            Some(Binding::Frozen(value)) => return self.charged(Value::clone(value)).map(Expr::Value),
+            Some(_) => {}
+            None if self.declares(name) => return Ok(Expr::Global(name.to_owned())),
+            None if matches!(name, "true" | "false" | "null" | "none") => return Err(unknown_value(name)),
+            None if self.interface.items.is_empty() => return Ok(Expr::Global(name.to_owned())),
+            None => {
+                let known = self
+                    .interface
+                    .items
+                    .iter()
+                    .map(|item| item.name.as_str())
+                    .chain(self.names.keys().map(String::as_str));
+                let help = text::near_match(name, known).map_or_else(
+                    || format!("declare it, or bind it first with `{name} = ...`"),
+                    |near| format!("did you mean `{near}`?"),
+                );
+                return Err(Flaw::new(format!("`{name}` is not in the interface"), help));
+            }
+        }
+        Ok(Expr::Local(name.to_owned()))
+    }
+
+    fn declares(&self, name: &str) -> bool {
+        self.interface.item(name).is_some()
+            || self.interface.imports.iter().any(|line| text::words(line).any(|word| word == name))
+    }
+
+    /// A call that is ours and not the submission's: a generator, a builtin, or a way to write a value.
+    fn special(&mut self, node: &Node) -> Result<Option<Expr>, Flaw> {
+        if let Node::Call(callee, arguments, _) = node
+            && let Node::Attr(owner, generator) = &**callee
+            && matches!(&**owner, Node::Name(name) if name == "any")
+        {
+            return self.draw(generator, arguments).map(Some);
+        }
+        let Some((name, arguments)) =
+            node.as_call().filter(|(name, _)| !self.names.contains_key(*name) && !self.declares(name))
+        else {
+            return Ok(None);
+        };
+        let value = match (name, arguments) {
+            ("set", []) => Value::Items(Kind::Set, [].into()),
+            ("float", [Node::Literal(Value::Str(digits))]) => {
+                Value::Float(digits.parse().map_err(|_| Flaw::new("this is not a float", ""))?)
+            }
+            ("list", [inner]) if matches!(inner.as_call(), Some(("range", _))) => {
+                self.range(inner.as_call().map_or(&[], |call| call.1))?
+            }
+            (_, [argument]) => {
+                let builtin = BUILTINS.into_iter().find(|builtin| *builtin == name);
+                return builtin.map(|builtin| Ok(Expr::Builtin(builtin, self.expr(argument)?.into()))).transpose();
+            }
+            _ => return Ok(None),
+        };
+        self.charged(value).map(|value| Some(Expr::Value(value)))
+    }
+
+    fn range(&mut self, arguments: &[Node]) -> Result<Value, Flaw> {
+        let bounds: Vec<Value> = arguments.iter().map(|node| self.constant(node)).collect::<Result<_, _>>()?;
+        let (start, stop, step) = match bounds[..] {
+            [Value::Int(stop)] => (0, stop, 1),
+            [Value::Int(start), Value::Int(stop)] => (start, stop, 1),
+            [Value::Int(start), Value::Int(stop), Value::Int(step)] if step != 0 => (start, stop, step),
+            _ => return Err(Flaw::new("`range` takes one to three integers", "")),
+        };
+        let numbers = std::iter::successors(Some(start), |n| n.checked_add(step))
+            .take_while(|n| if step > 0 { *n < stop } else { *n > stop });
+        items(Kind::List, numbers.take(MAX_SIZE).map(Value::Int).collect())
+    }
+}
+
+fn unknown_value(name: &str) -> Flaw {
+    let help = match name {
+        "true" | "false" | "null" | "none" => "write True, False or None".to_owned(),
+        _ if name.ends_with("Error") => format!("write raises({name})"),
+        _ => format!("text needs quotes: \"{name}\""),
+    };
+    Flaw::new(format!("`{name}` is not a value"), help)
+}
+
+/// The plain values, or else the expressions back again.
+fn values_of(exprs: Vec<Expr>) -> Result<Vec<Value>, Vec<Expr>> {
+    if !exprs.iter().all(|expr| matches!(expr, Expr::Value(_))) {
+        return Err(exprs);
+    }
+    Ok(exprs.into_iter().filter_map(|expr| if let Expr::Value(value) = expr { Some(value) } else { None }).collect())
+}
+
+fn paired<T>(flat: Vec<T>) -> Vec<(T, T)> {
+    let mut flat = flat.into_iter();
+    std::iter::from_fn(|| flat.next().zip(flat.next())).collect()
+}
+
+pub(super) fn items(kind: Kind, mut values: Vec<Value>) -> Result<Value, Flaw> {
+    if kind == Kind::Set {
+        require_frozen(values.iter())?;
+        values.sort_by(value::order);
+        values.dedup_by(|a, b| value::order(a, b).is_eq());
+    }
+    within_limits(Value::Items(kind, values.into()))
+}
+
+fn dict(pairs: Vec<(Value, Value)>) -> Result<Value, Flaw> {
+    require_frozen(pairs.iter().map(|pair| &pair.0))?;
+    if let Some(pair) = value::sorted_pairs(&pairs).windows(2).find(|pair| value::order(&pair[0].0, &pair[1].0).is_eq())
+    {
+        return Err(Flaw::new(format!("this dict has the key {} twice", pair[0].0.brief(40)), ""));
+    }
+    within_limits(Value::Dict(pairs.into()))
+}
+
+fn require_frozen<'a>(mut values: impl Iterator<Item = &'a Value>) -> Result<(), Flaw> {
+    let changeable = values.find(|value| !value.is_frozen());
+    changeable.map_or(Ok(()), |value| {
+        Err(Flaw::new(format!("a {} cannot be a key, or in a set", value.type_name()), "use a tuple"))
+    })
+}
+
+fn within_limits(value: Value) -> Result<Value, Flaw> {
+    match (value.size() > MAX_SIZE, value.depth() > MAX_DEPTH) {
+        (true, _) => Err(Flaw::new(arithmetic::ArithmeticError::TooLarge.to_string(), "")),
+        (_, true) => Err(Flaw::new(format!("this value nests more than {MAX_DEPTH} deep"), "")),
+        _ => Ok(value),
+    }
+}

@@ -1,0 +1,128 @@
+//! Works out which problem each handed-in file answers.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use super::entry::without_copy_mark;
+use super::{File, SubmissionError};
+use crate::spec::Course;
+use crate::text;
+
+/// Loose files are read to see what they mention, so their number is bounded.
+const MAX_LOOSE_FILES: usize = 200;
+
+#[derive(Default)]
+pub struct Assignment<'a> {
+    /// By problem.
+    pub groups: BTreeMap<&'a str, Vec<File>>,
+    /// Files that belong to no problem in particular.
+    pub unplaced: Vec<File>,
+    /// The problems that those could be for.
+    pub candidates: Vec<&'a str>,
+}
+
+impl Assignment<'_> {
+    pub fn unclear(&self) -> SubmissionError {
+        SubmissionError::UnknownProblem(
+            text::listed(self.unplaced.iter().map(|file| &file.path)),
+            text::listed(&self.candidates),
+        )
+    }
+}
+
+/// Sorts a student's files by problem. If `wanted` names any problems, only those are kept.
+pub fn assign<'a>(course: &'a Course, wanted: &[&'a str], files: Vec<File>) -> Assignment<'a> {
+    let mut assignment = Assignment::default();
+    let mut loose = Vec::new();
+    for file in files {
+        // The outermost, since a package inside may be named after some other problem.
+        match file
+            .folder()
+            .split('/')
+            .find_map(|folder| course.named_like(folder).or_else(|| course.named_like(without_copy_mark(folder))))
+        {
+            Some(id) => assignment.groups.entry(id).or_default().push(file),
+            None => loose.push(file),
+        }
+    }
+    assignment.groups.retain(|id, _| wanted.is_empty() || wanted.contains(id));
+    if loose.is_empty() {
+        return assignment;
+    }
+    let choices: Vec<&str> = if wanted.is_empty() { course.ids().collect() } else { wanted.to_vec() };
+    let placed = match choices[..] {
+        [only] => BTreeMap::from([(only, loose.clone())]),
+        _ => by_content(course, &choices, &loose),
+    };
+    if placed.is_empty() {
+        let mentioned = mentioned(course, &choices, &loose);
+        assignment.candidates = if mentioned.is_empty() { choices } else { mentioned };
+        assignment.unplaced = loose;
+    }
+    for (id, files) in placed {
+        assignment.groups.entry(id).or_insert(files);
+    }
+    assignment
+}
+
+/// The problem for a file that was named on its own. `files` are it and its helpers.
+pub fn assign_file<'a>(course: &'a Course, wanted: &[&'a str], path: &Path, files: Vec<File>) -> Assignment<'a> {
+    let folders = std::path::absolute(path).unwrap_or_default();
+    let by_folder =
+        || folders.ancestors().skip(1).take(2).find_map(|folder| course.named_like(folder.file_name()?.to_str()?));
+    let id = if wanted.is_empty() { by_folder() } else { wanted.first().copied() };
+    let mut assignment = match id {
+        Some(id) => Assignment { groups: [(id, Vec::new())].into(), ..Assignment::default() },
+        None => assign(
+            course,
+            &[],
+            files.iter().map(|file| File { path: file.name().to_owned(), ..file.clone() }).collect(),
+        ),
+    };
+    assignment.groups.values_mut().for_each(|group| group.clone_from(&files));
+    assignment
+}
+
+/// Gives each problem the files that point to it, and the unclaimed ones in their folders as helpers.
+fn by_content<'a>(course: &'a Course, choices: &[&'a str], loose: &[File]) -> BTreeMap<&'a str, Vec<File>> {
+    let owner = |file: &File| {
+        let by_name = course.named_like(file.stem()).or_else(|| course.named_like(without_copy_mark(file.stem())));
+        by_name
+            .filter(|id| choices.contains(id))
+            .or_else(|| only(mentioned(course, choices, std::slice::from_ref(file))))
+    };
+    let owners: Vec<Option<&str>> =
+        loose.iter().enumerate().map(|(at, file)| (at < MAX_LOOSE_FILES).then(|| owner(file)).flatten()).collect();
+    let mut groups = BTreeMap::new();
+    for id in owners.iter().flatten() {
+        let claimed = || loose.iter().zip(&owners).filter(|(_, owner)| **owner == Some(id));
+        let near = |file: &File| claimed().any(|(other, _)| file.path.starts_with(other.folder()));
+        let belongs = |(file, owner): &(&File, &Option<&str>)| owner.map_or_else(|| near(file), |owner| owner == *id);
+        groups
+            .entry(*id)
+            .or_insert_with(|| loose.iter().zip(&owners).filter(belongs).map(|(file, _)| file.clone()).collect());
+    }
+    if groups.is_empty() {
+        groups.extend(only(mentioned(course, choices, loose)).map(|id| (id, loose.to_vec())));
+    }
+    groups
+}
+
+fn only(ids: Vec<&str>) -> Option<&str> {
+    if let [id] = ids[..] { Some(id) } else { None }
+}
+
+/// The problems all of whose interface's names appear in `files`, in any style of capitals.
+fn mentioned<'a>(course: &'a Course, choices: &[&'a str], files: &[File]) -> Vec<&'a str> {
+    let fold = |word: &str| text::folded_chars(word).collect::<String>();
+    let mut words = HashSet::new();
+    for file in files.iter().take(MAX_LOOSE_FILES) {
+        words.extend(text::words(&file.text()).map(fold));
+    }
+    let is_mentioned = |id: &&str| {
+        let paths = course.problem(id).map(|problem| problem.interface.paths()).unwrap_or_default();
+        let mut names = paths.iter().filter_map(|path| path.rsplit('.').next()).filter(|name| !name.starts_with("__"));
+        !paths.is_empty() && names.all(|name| words.contains(&fold(name)))
+    };
+    choices.iter().copied().filter(is_mentioned).collect()
+}
