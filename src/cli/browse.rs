@@ -1,0 +1,124 @@
+//! `grade list` and `grade show`.
+
+use anyhow::{Result, bail};
+
+use super::options::{self, Common};
+use super::{Exit, console};
+use crate::report::{Page, Tone, statement};
+use crate::sandbox::Limits;
+use crate::spec::{Case, Content, Problem};
+use crate::{parallel, text};
+
+#[derive(clap::Args)]
+pub struct ListArgs {
+    /// Only problems on this topic
+    #[arg(long)]
+    topic: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct ShowArgs {
+    /// As `grade list` gives it
+    id: String,
+}
+
+pub fn list(args: &ListArgs, common: &Common) -> Result<Exit> {
+    let course = common.course(None)?;
+    let (mut problems, mut exit) = (Vec::new(), Exit::Passed);
+    for loaded in parallel::map(&options::or_all(&course, Vec::new())?, common.jobs, |id| course.problem(id)) {
+        match loaded {
+            Ok(problem) => problems.push(problem),
+            Err(error) => {
+                console::complain(&error.into(), common);
+                exit = Exit::NoGrade;
+            }
+        }
+    }
+    if let Some(topic) = &args.topic {
+        let topics: std::collections::BTreeSet<&str> =
+            problems.iter().flat_map(|problem| &problem.file.topics.0).map(String::as_str).collect();
+        problems.retain(|problem| {
+            problem.file.topics.0.iter().any(|its| text::folded_chars(its).eq(text::folded_chars(topic)))
+        });
+        if problems.is_empty() {
+            bail!("no problem has the topic `{topic}`\nhelp: {}", text::suggest(topic, topics.iter().copied()));
+        }
+    }
+    let mut page = Page::new(console::style(common));
+    let width = problems.iter().map(|problem| Page::width_of(&problem.id)).max().unwrap_or(0).min(28);
+    for problem in problems {
+        page.labelled(
+            0,
+            (Tone::Accent, &format!("{}  ", Page::padded(&problem.id, width))),
+            Tone::Strong,
+            problem.title(),
+        );
+        page.prose(width + 2, Tone::Quiet, &facts(problem));
+    }
+    console::print(&page.take())?;
+    Ok(exit)
+}
+
+fn facts(problem: &Problem) -> String {
+    let languages = problem.languages.iter().map(|language| language.name()).collect::<Vec<_>>().join(", ");
+    let facts = [problem.file.difficulty.clone().unwrap_or_default(), problem.file.topics.0.join(", "), languages];
+    facts.into_iter().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join(" · ")
+}
+
+pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
+    let course = common.course(None)?;
+    let problem = course.problem(&args.id)?;
+    let mut page = Page::new(console::style(common));
+    page.prose(0, Tone::Strong, problem.title());
+    page.prose(0, Tone::Quiet, &format!("{} · {}\n ", problem.id, facts(problem)));
+    statement::write(&mut page, &problem.statement()?, problem.title());
+    if !problem.interface.text.is_empty() {
+        page.prose(0, Tone::Strong, "Interface");
+        page.prose(4, Tone::Accent, &problem.interface.text.replace('\t', "    "));
+        page.blank();
+    }
+    for name in &problem.file.examples.0 {
+        if let Some((_, case)) = problem.cases().find(|(rule, case)| !rule.hidden && case.name() == name) {
+            page.labelled(0, (Tone::Strong, "Example: "), Tone::Plain, name);
+            example(&mut page, case)?;
+            page.blank();
+        }
+    }
+    page.prose(0, Tone::Strong, "Rules");
+    for rule in &problem.rules {
+        let remarks =
+            [rule.hidden.then(|| "hidden".to_owned()), (rule.limits != problem.limits).then(|| limits(rule.limits))];
+        let remarks: String = remarks.into_iter().flatten().map(|remark| format!(" ({remark})")).collect();
+        page.labelled(
+            0,
+            (Tone::Quiet, &format!("{:>5} pt  ", rule.points.to_string())),
+            Tone::Plain,
+            &format!("{}{remarks}", rule.name),
+        );
+    }
+    page.blank();
+    page.labelled(0, (Tone::Strong, "Limits for each case: "), Tone::Plain, &limits(problem.limits));
+    page.labelled(0, (Tone::Strong, "To begin: "), Tone::Accent, &format!("grade start {}", problem.id));
+    console::finish(&page.take())
+}
+
+fn limits(limits: Limits) -> String {
+    format!("{} ms, {} MB, {} KB of output", limits.time.as_millis(), limits.memory_mb, limits.output_kb)
+}
+
+fn example(page: &mut Page, case: &Case) -> Result<()> {
+    let mut quote = |label: &str, content: &Content| -> Result<()> {
+        let content = text::excerpt(&String::from_utf8_lossy(&content.read()?), 20);
+        if !content.is_empty() {
+            page.labelled(4, (Tone::Quiet, label), Tone::Accent, &content);
+        }
+        Ok(())
+    };
+    match case {
+        Case::Program(case) => quote("input:   ", &case.input).and_then(|()| quote("output:  ", &case.answer)),
+        Case::Script(script) => {
+            quote("input:   ", &Content::Inline(script.stdin.clone()))?;
+            quote("", &Content::Inline(script.steps.iter().map(|step| format!("{step}\n")).collect()))
+        }
+    }
+}

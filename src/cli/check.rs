@@ -1,0 +1,76 @@
+//! `grade check`.
+
+use anyhow::{Result, bail};
+
+use super::options::{self, Common, Format};
+use super::{Exit, console};
+use crate::judge::Judge;
+use crate::outcome::Proof;
+use crate::report::{Page, Tone, github, json, junit, proof};
+use crate::{check, text};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 every problem holds, 1 one falls short, 2 one cannot be checked.")]
+pub struct Args {
+    /// The problems to check [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    #[arg(long, value_name = "ID", hide = true)]
+    problem: Vec<String>,
+    /// Also grade small changes to the reference, and show those that no rule notices
+    #[arg(long)]
+    mutate: bool,
+    /// How to print the results; any but gradescope
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+pub fn run(args: &Args, common: &Common) -> Result<Exit> {
+    if args.format == Format::Gradescope {
+        bail!("`grade check` has no gradescope format\nhelp: choose text, json, junit or github");
+    }
+    let (course, sandbox, style) = (common.course(None)?, common.sandbox()?, console::style(common));
+    let mut proofs = Vec::new();
+    for id in options::or_all(&course, options::resolve(&course, &[&args.ids[..], &args.problem].concat())?)? {
+        proofs.push(match course.problem(id) {
+            Ok(problem) => {
+                let found = check::prove(&Judge::new(&sandbox, problem, common.seed), args.mutate, common.jobs);
+                if args.format == Format::Text {
+                    console::print(&format!("{}\n\n", proof::text(&found, style).trim_end()))?;
+                }
+                found
+            }
+            Err(error) => {
+                let obstacles = vec![error.to_string()];
+                console::complain(&error.into(), common);
+                Proof { problem: id.to_owned(), obstacles, ..Proof::default() }
+            }
+        });
+    }
+    let exit_of = |proof: &Proof| match (proof.obstacles.is_empty(), proof.all_errors().is_empty()) {
+        (false, _) => Exit::NoGrade,
+        (_, false) => Exit::Failed,
+        _ => Exit::Passed,
+    };
+    match args.format {
+        Format::Json => console::print(&json::proofs(&proofs))?,
+        Format::Junit => console::print(&junit::proofs(&proofs)?)?,
+        Format::Github => console::print_for_github(&github::proofs(&proofs))?,
+        Format::Text | Format::Gradescope => {
+            let short: Vec<&str> = proofs
+                .iter()
+                .filter(|proof| exit_of(proof) != Exit::Passed)
+                .map(|proof| proof.problem.as_str())
+                .collect();
+            let tally = format!("{} of {} proved", proofs.len() - short.len(), text::count(proofs.len(), "problem"));
+            let mut page = Page::new(style);
+            if short.is_empty() {
+                page.prose(0, Tone::Good, &tally)
+            } else {
+                page.prose(0, Tone::Bad, &format!("{tally} · not: {}", text::listed(short)))
+            }
+            console::print(&page.take())?;
+        }
+    }
+    Ok(proofs.iter().map(exit_of).max().unwrap_or(Exit::Passed))
+}

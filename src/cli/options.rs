@@ -1,0 +1,108 @@
+//! The options that several commands share.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::{ColorChoice, ValueEnum};
+
+use crate::judge::{self, Options};
+use crate::sandbox::Sandbox;
+use crate::spec::{Course, Problem};
+use crate::text;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// The course's problems [default: the nearest problems/ at or above here]
+    #[arg(long, value_name = "DIR", env = "GRADE_PROBLEMS", global = true, hide_env_values = true)]
+    pub problems: Option<PathBuf>,
+    /// Draw other generated cases
+    #[arg(long, value_name = "N", default_value_t = 0, global = true)]
+    pub seed: u64,
+    /// How many submissions to grade at once [default: all cores]
+    #[arg(long, short, value_name = "N", global = true)]
+    pub jobs: Option<NonZero<usize>>,
+    /// Run code that you trust without the sandbox; limits still apply [env: GRADE_NO_SANDBOX=1]
+    #[arg(long, global = true)]
+    pub no_sandbox: bool,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", default_value = "auto", default_missing_value = "always", num_args = 0..=1, global = true)]
+    pub color: ColorChoice,
+}
+
+/// Which problems and rules to grade.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Grade this problem only; may be repeated
+    #[arg(long, value_name = "ID")]
+    pub problem: Vec<String>,
+    /// Judge this rule only; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub rule: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Junit,
+    Github,
+    Gradescope,
+}
+
+impl Common {
+    /// Never one that lies inside `graded`, unless it was named.
+    pub fn course(&self, graded: Option<&Path>) -> Result<Course> {
+        Ok(Course::open(&self.problems.clone().map_or_else(|| Course::nearest(graded), Ok)?)?)
+    }
+
+    pub fn is_confined(&self) -> bool {
+        !self.no_sandbox
+            && !std::env::var("GRADE_NO_SANDBOX").is_ok_and(|value| matches!(value.as_str(), "1" | "true" | "yes"))
+    }
+
+    pub fn sandbox(&self) -> Result<Sandbox> {
+        Ok(Sandbox::new(self.is_confined())?)
+    }
+}
+
+impl Selection {
+    pub fn ids<'a>(&self, course: &'a Course) -> Result<Vec<&'a str>> {
+        resolve(course, &self.problem)
+    }
+
+    pub fn options(&self) -> Options {
+        Options { rules: self.rule.clone(), ..Options::default() }
+    }
+
+    /// Fails if a rule that was asked for is in none of `problems`.
+    pub fn check_rules(&self, problems: &[&Problem]) -> Result<()> {
+        let rules = || problems.iter().flat_map(|problem| &problem.rules);
+        for name in self.rule.iter().filter(|_| !problems.is_empty()) {
+            let only = Options { rules: vec![name.clone()], ..Options::default() };
+            if !rules().any(|rule| judge::is_selected(rule, &only)) {
+                bail!(
+                    "there is no rule `{name}`\nhelp: {}",
+                    text::suggest(name, rules().map(|rule| rule.name.as_str()))
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `ids` as the course spells them, in order and once each.
+pub fn resolve<'a>(course: &'a Course, ids: &[String]) -> Result<Vec<&'a str>> {
+    let found: std::collections::BTreeSet<&str> = ids.iter().map(|id| course.id(id)).collect::<Result<_, _>>()?;
+    Ok(found.into_iter().collect())
+}
+
+/// `ids`, or all of the course's problems if there are none.
+pub fn or_all<'a>(course: &'a Course, ids: Vec<&'a str>) -> Result<Vec<&'a str>> {
+    let ids = if ids.is_empty() { course.ids().collect() } else { ids };
+    if ids.is_empty() {
+        bail!("there are no problems in {}\nhelp: write one with `grade new ID`", course.root.display());
+    }
+    Ok(ids)
+}

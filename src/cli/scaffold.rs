@@ -1,0 +1,141 @@
+//! `grade start`, `grade new` and `grade init`. None of them ever replaces a file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use include_dir::{Dir, include_dir};
+
+use super::options::Common;
+use super::{Exit, console, schema};
+use crate::export::{create_all, is_vacant, starter};
+use crate::sandbox::SourceFile;
+use crate::spec::Course;
+use crate::submission::Files;
+use crate::text;
+
+static NEW_PROBLEM: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/templates/problem");
+static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
+/// Beside the problems, where each one's first line tells editors to look.
+const SCHEMA_FILE: &str = "problem.schema.json";
+
+#[derive(clap::Args)]
+pub struct StartArgs {
+    /// As `grade list` gives it
+    id: String,
+    /// Your folder [default: submissions/mine]
+    dir: Option<PathBuf>,
+    /// One of the problem's languages [default: its first]
+    #[arg(long, short, value_name = "L")]
+    language: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct NewArgs {
+    /// Letters, digits, `-` and `_`
+    id: String,
+}
+
+#[derive(clap::Args)]
+pub struct InitArgs {
+    /// A new or empty folder
+    dir: PathBuf,
+}
+
+pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
+    let course = common.course(None)?;
+    let problem = course.problem(&args.id)?;
+    let names = problem.languages.iter().map(|language| language.name());
+    let wanted = args.language.as_deref().map(str::to_lowercase);
+    let language = problem.languages.iter().find(|language| {
+        wanted
+            .as_deref()
+            .is_none_or(|name| name == language.name() || language.conventions().extensions.contains(&name))
+    });
+    let wanted = wanted.unwrap_or_default();
+    let language = language.ok_or_else(|| {
+        anyhow!("{} cannot be answered in {wanted}\nhelp: {}", problem.id, text::suggest(&wanted, names))
+    })?;
+    let home = course.root.parent().filter(|_| common.problems.is_none()).unwrap_or(Path::new(""));
+    let folder = args.dir.clone().unwrap_or_else(|| home.join("submissions/mine")).join(&problem.id);
+    if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().next()) {
+        let (work, folder) = (folder.join(work.path), typed(&folder));
+        bail!(
+            "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} submissions/again`",
+            work.display(),
+            problem.id
+        );
+    }
+    let mut files = starter(problem, *language)?;
+    let provided: Vec<SourceFile> =
+        problem.provided.iter().filter(|file| files.iter().all(|own| own.path != file.path)).cloned().collect();
+    files.extend(provided);
+    files.retain(|file| !folder.join(&file.path).exists());
+    create_all(&folder, &files)?;
+    let entry = folder.join(language.file_name(&problem.module));
+    let problems =
+        common.problems.as_ref().map_or_else(String::new, |problems| format!(" --problems {}", typed(problems)));
+    console::finish(&format!(
+        "Wrote {}. Edit it, and run:\n\n  grade {}{problems} --watch\n",
+        entry.display(),
+        typed(&folder)
+    ))
+}
+
+pub fn new(args: &NewArgs, common: &Common) -> Result<Exit> {
+    let id = &args.id;
+    let is_plain =
+        id.starts_with(char::is_alphanumeric) && id.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    ensure!(is_plain, "`{id}` cannot be a problem's id\nhelp: use letters, digits, `-` and `_`, as in two-sum");
+    let root = common.problems.clone().or_else(|| Course::nearest(None).ok()).unwrap_or_else(|| "problems".into());
+    let folder = root.join(id);
+    let taken = Course::open(&root).is_ok_and(|course| course.named_like(id).is_some());
+    ensure!(!taken && is_vacant(&folder), "there is already a problem {id}, and it was left as it is");
+    create_all(&folder, &embedded(&NEW_PROBLEM, ""))?;
+    if !root.join(SCHEMA_FILE).exists() {
+        create_all(&root, &[SourceFile::new(SCHEMA_FILE, schema())])?;
+    }
+    console::finish(&format!(
+        "Wrote {}. Edit its problem.yaml, and run:\n\n  grade check {id} --mutate\n",
+        folder.display()
+    ))
+}
+
+pub fn init(args: &InitArgs) -> Result<Exit> {
+    let mut files = [embedded(&PROBLEMS, "problems/"), embedded(&SUBMISSIONS, "submissions/")].concat();
+    files.push(SourceFile::new(".github/workflows/check.yml", include_str!("templates/check.yml")));
+    files.extend(
+        (!args.dir.join("README.md").exists())
+            .then(|| SourceFile::new("README.md", include_str!("templates/course.md"))),
+    );
+    let in_the_way = ["problems", "submissions", ".github/workflows/check.yml"]
+        .into_iter()
+        .map(|name| args.dir.join(name))
+        .find(|path| !is_vacant(path));
+    if let Some(path) = in_the_way {
+        bail!("{} is already there, so nothing was written\nhelp: name a new folder", path.display());
+    }
+    create_all(&args.dir, &files)?;
+    let next = "grade list\n  grade start sliding-window submissions/me";
+    console::finish(&format!("Wrote an example course. Next:\n\n  cd {}\n  {next}\n", typed(&args.dir)))
+}
+
+/// The files built into this program under `folder`, each with `prefix` before its path.
+fn embedded(folder: &Dir, prefix: &str) -> Vec<SourceFile> {
+    let here =
+        folder.files().map(|file| SourceFile::new(format!("{prefix}{}", file.path().display()), file.contents()));
+    here.chain(
+        folder.dirs().filter(|inner| !inner.path().ends_with("__pycache__")).flat_map(|inner| embedded(inner, prefix)),
+    )
+    .collect()
+}
+
+/// A path as it would be typed at a shell.
+fn typed(path: &Path) -> String {
+    let path = path.display().to_string();
+    if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+        path
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,62 @@
+//! `--watch`.
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::Result;
+use notify::{Event, RecursiveMode, Watcher};
+
+use super::options::Common;
+use super::{Exit, console};
+use crate::report::{Page, Tone};
+
+/// An editor's save is several events. This long a quiet means that it is over.
+const SETTLE: Duration = Duration::from_millis(20);
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+
+pub fn run(path: &Path, common: &Common, grade: impl Fn() -> Result<Exit>) -> Result<Exit> {
+    let (sender, changes) = mpsc::channel();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        if event.is_ok_and(|event| matters(&event)) {
+            let _ = sender.send(());
+        }
+    })?;
+    // The folder, since an editor that saves by renaming replaces the file itself.
+    match path.canonicalize()? {
+        folder if folder.is_dir() => watcher.watch(&folder, RecursiveMode::Recursive)?,
+        file => watcher.watch(file.parent().unwrap_or(&file), RecursiveMode::NonRecursive)?,
+    }
+    watcher.watch(&common.course(Some(path))?.root, RecursiveMode::Recursive)?;
+    let on_terminal = std::io::stdout().is_terminal();
+    loop {
+        console::print(if on_terminal { CLEAR_SCREEN } else { "" })?;
+        let exit = grade().unwrap_or_else(|error| {
+            console::complain(&error, common);
+            Exit::NoGrade
+        });
+        if on_terminal {
+            let mut page = Page::new(console::style(common));
+            page.prose(0, Tone::Quiet, "\nWatching for changes. Press Ctrl-C to stop.");
+            console::print(&page.take())?;
+        }
+        if !console::has_reader() || changes.recv().is_err() {
+            return Ok(exit);
+        }
+        while changes.recv_timeout(SETTLE).is_ok() {}
+    }
+}
+
+/// Not our own reading, an editor's swap files, or a log that our output is sent to.
+fn matters(event: &Event) -> bool {
+    let is_input = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_data = [".yaml", ".yml", ".in", ".ans", ".zip"].iter().any(|ending| name.ends_with(ending));
+        let is_provided = path.components().any(|part| part.as_os_str() == "provided");
+        !name.starts_with('.')
+            && name != "__pycache__"
+            && (crate::language::of_file(&name).is_some() || is_data || is_provided || path.is_dir())
+    };
+    !event.kind.is_access() && event.paths.iter().any(|path| is_input(path))
+}

@@ -1,0 +1,50 @@
+//! A Gradescope autograder: its two scripts, the problems, and this very program.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::{ExportError, files_under};
+use crate::sandbox::{self, SourceFile};
+use crate::spec::Problem;
+
+/// `options` are passed to `grade` on every run.
+pub fn write(problems: &[&Problem], options: &str, target: &Path) -> Result<(), ExportError> {
+    if target.symlink_metadata().is_ok() {
+        return Err(ExportError::Exists(target.to_owned()));
+    }
+    let languages: Vec<&str> =
+        problems.iter().flat_map(|problem| &problem.languages).map(|language| language.name()).collect();
+    let mut files = vec![
+        SourceFile::new("setup.sh", include_str!("setup.sh").replace("@LANGUAGES@", &languages.join(" "))),
+        SourceFile::new("run_autograder", include_str!("run_autograder").replace("@OPTIONS@", options)),
+        SourceFile::new("grade", include_str!("launcher.sh")),
+        SourceFile::new("bin/grade", fs::read(std::env::current_exe()?)?),
+    ];
+    // Gradescope's C library may be older than the one that this program was built for, so it brings its own.
+    for library in sandbox::loaded_libraries()? {
+        let name = library.file_name().unwrap_or_default().to_string_lossy();
+        // The loader looks for `libfoo.so.1`, where the file is `libfoo.so.1.2.3`.
+        let name = name.split_inclusive('.').take(3).collect::<String>();
+        files.push(SourceFile::new(format!("lib/{}", name.trim_end_matches('.')), fs::read(&library)?));
+    }
+    for problem in problems {
+        match &problem.folder {
+            Some(folder) => files.extend(files_under(folder, &format!("problems/{}/", problem.id))?),
+            None => files.push(SourceFile::new(format!("problems/{}.yaml", problem.id), fs::read(&problem.path)?)),
+        }
+    }
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let _running = sandbox::cleanup::uninterrupted();
+    let mut zip = ZipWriter::new(tempfile::NamedTempFile::new_in(folder)?);
+    for file in files {
+        let mode = if file.path.starts_with("problems/") { 0o644 } else { 0o755 };
+        zip.start_file(&file.path, SimpleFileOptions::default().unix_permissions(mode))?;
+        zip.write_all(&file.bytes)?;
+    }
+    zip.finish()?.persist_noclobber(target).map(drop).map_err(|error| error.error.into())
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, to build the image. It installs whatever the problems need and the image lacks.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+languages="@LANGUAGES@"
+# Not every way of unpacking a zip keeps these bits.
+find "$here/grade" "$here/bin" "$here/lib" -type f -exec chmod +x {} + 2>/dev/null || true
+
+packages() { apt-get update && apt-get install -y --no-install-recommends "$@"; }
+lacks() { [[ $languages == *$1* ]] && ! grep -q "✓ $1" <<<"$("$here/grade" doctor --no-sandbox || true)"; }
+
+python3 -m pip --version >/dev/null 2>&1 || packages python3 python3-pip
+if lacks javascript; then
+  packages ca-certificates curl
+  mkdir -p "$here/node"
+  curl -fsSL https://nodejs.org/dist/v22.11.0/node-v22.11.0-linux-x64.tar.gz | tar -xz --strip-components=1 -C "$here/node"
+fi
+if lacks rust; then
+  packages ca-certificates curl gcc libc6-dev
+  curl -fsSL https://sh.rustup.rs | sh -s -- -y --profile minimal
+fi
+
+# Proves the problems here, and fetches the tools that they need. Only the instructor's own code runs.
+"$here/grade" check --problems "$here/problems" --no-sandbox || [ $? = 1 ]

@@ -1,0 +1,239 @@
+//! A whole class's results, as `results.json` holds them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT_VERSION, Outcome, RuleOutcome, Status, Verdict};
+use crate::points::Points;
+use crate::text;
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct Class {
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// The problems that were set: those asked for, or else those that anyone attempted.
+    pub problems: Vec<ProblemSummary>,
+    pub students: Vec<Student>,
+    /// For each student in turn, one for each problem.
+    pub results: Vec<Outcome>,
+}
+
+/// Which part of a class this is, and what all the parts must have in common.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: usize,
+    pub of: usize,
+    /// A hash of the problems and the options.
+    pub problems: String,
+    /// A hash of the whole class's names.
+    pub roster: String,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct ProblemSummary {
+    pub id: String,
+    pub title: String,
+    pub rules: Vec<RuleSummary>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct RuleSummary {
+    pub name: String,
+    pub points: Points,
+    pub hidden: bool,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Student {
+    /// No two students of a class have the same.
+    pub name: String,
+    /// As the LMS knows them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    /// Why what they handed in could not be read, or could not be matched to a problem.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trouble: Option<String>,
+}
+
+/// One student's results on all the problems.
+pub struct Row<'a> {
+    pub student: &'a Student,
+    pub results: &'a [Outcome],
+}
+
+/// Students who failed one rule in the same way.
+#[derive(Serialize)]
+pub struct FailureGroup<'a> {
+    pub problem: &'a str,
+    /// `None` for a submission that did not load.
+    pub rule: Option<&'a str>,
+    pub headline: String,
+    /// Positions in [`Class::results`].
+    pub results: Vec<usize>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum MergeError {
+    #[error("one of these is the result of a whole run, not of `grade class --shard K/N`")]
+    NotAShard,
+    #[error("these shards were graded against different problems, or with different options")]
+    DifferentProblems,
+    #[error("these shards come from different classes, or were cut into different numbers of parts")]
+    DifferentClasses,
+    #[error("shard {0} is given twice")]
+    Repeated(usize),
+    #[error("of {1} shards, these are missing: {0}")]
+    Missing(String, usize),
+}
+
+impl Class {
+    /// Takes each student with the problems that they attempted, and marks the rest as missing.
+    pub fn new(problems: Vec<ProblemSummary>, attempts: Vec<(Student, Vec<Outcome>)>, shard: Option<Shard>) -> Class {
+        let mut class = Class { version: FORMAT_VERSION, shard, problems, ..Class::default() };
+        for (student, mut outcomes) in attempts {
+            for problem in &class.problems {
+                let found = outcomes
+                    .iter()
+                    .position(|outcome| outcome.problem == problem.id)
+                    .map(|at| outcomes.swap_remove(at));
+                class.results.push(Outcome {
+                    student: student.name.clone(),
+                    ..found.unwrap_or_else(|| problem.missing(&student))
+                });
+            }
+            class.students.push(student);
+        }
+        class
+    }
+
+    pub fn merge(mut shards: Vec<Class>) -> Result<Class, MergeError> {
+        shards.sort_by_key(|class| class.shard.as_ref().map(|shard| shard.number));
+        let labels: Vec<&Shard> =
+            shards.iter().map(|class| class.shard.as_ref()).collect::<Option<_>>().ok_or(MergeError::NotAShard)?;
+        for pair in labels.windows(2) {
+            if pair[0].problems != pair[1].problems {
+                return Err(MergeError::DifferentProblems);
+            } else if (&pair[0].roster, pair[0].of) != (&pair[1].roster, pair[1].of) {
+                return Err(MergeError::DifferentClasses);
+            } else if pair[0].number == pair[1].number {
+                return Err(MergeError::Repeated(pair[0].number));
+            }
+        }
+        let of = labels.first().map_or(0, |shard| shard.of);
+        if labels.len() != of {
+            let absent =
+                (1..=of.min(labels.len() + 1000)).filter(|number| labels.iter().all(|shard| shard.number != *number));
+            return Err(MergeError::Missing(text::listed(absent.map(|number| number.to_string())), of));
+        }
+        let (mut problems, mut attempts) = (BTreeMap::new(), Vec::new());
+        for shard in shards {
+            let mut results = shard.results.into_iter();
+            for (turn, student) in shard.students.into_iter().enumerate() {
+                attempts.push((turn, (student, results.by_ref().take(shard.problems.len()).collect())));
+            }
+            problems.extend(shard.problems.into_iter().map(|problem| (problem.id.clone(), problem)));
+        }
+        // Students were dealt to the shards in turn, so this puts them back in order.
+        attempts.sort_by_key(|(turn, _)| *turn);
+        Ok(Class::new(
+            problems.into_values().collect(),
+            attempts.into_iter().map(|(_, attempt)| attempt).collect(),
+            None,
+        ))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let results = self.results.chunks(self.problems.len().max(1)).chain(std::iter::repeat(&[][..]));
+        self.students.iter().zip(results).map(|(student, results)| Row { student, results })
+    }
+
+    pub fn max_score(&self) -> Points {
+        self.problems.iter().flat_map(|problem| &problem.rules).map(|rule| rule.points).sum()
+    }
+
+    /// The largest first.
+    pub fn failure_groups(&self) -> Vec<FailureGroup<'_>> {
+        let (mut groups, mut positions) = (Vec::new(), HashMap::new());
+        for (at, outcome) in self.results.iter().enumerate().filter(|(_, outcome)| outcome.status != Status::Missing) {
+            let failed = outcome.rules.iter().filter(|rule| rule.verdict.is_failure());
+            let by_rule = failed.filter_map(|rule| Some((Some(rule.name.as_str()), rule.failures.first()?)));
+            for (rule, failure) in outcome.fault.iter().map(|fault| (None, fault)).chain(by_rule) {
+                let (problem, headline) = (outcome.problem.as_str(), failure.headline());
+                let position = *positions.entry((problem, rule, headline.clone())).or_insert_with(|| {
+                    groups.push(FailureGroup { problem, rule, headline, results: Vec::new() });
+                    groups.len() - 1
+                });
+                groups[position].results.push(at);
+            }
+        }
+        groups.sort_by_key(|group| std::cmp::Reverse(group.results.len()));
+        groups
+    }
+}
+
+impl ProblemSummary {
+    /// For a problem whose file cannot be read.
+    pub fn unknown(id: &str) -> ProblemSummary {
+        ProblemSummary { id: id.to_owned(), title: id.to_owned(), rules: Vec::new() }
+    }
+
+    /// The result of a student whom no rule could be run for.
+    pub fn unjudged(&self, verdict: Verdict, reason: &str) -> Outcome {
+        let rule = |rule: &RuleSummary| {
+            RuleOutcome {
+                name: rule.name.clone(),
+                max_score: rule.points,
+                hidden: rule.hidden,
+                ..RuleOutcome::default()
+            }
+            .judged(verdict)
+        };
+        let (rules, fault) = (self.rules.iter().map(rule).collect(), Some(super::Failure::saying(reason)));
+        Outcome { problem: self.id.clone(), rules, fault, ..Outcome::default() }.totalled()
+    }
+
+    /// The mistake itself is not quoted, as its line could be from a hidden case.
+    pub fn unreadable(&self) -> Outcome {
+        self.unjudged(
+            Verdict::Ungraded,
+            "This problem's own file has a mistake. Its author can see it with `grade check`.",
+        )
+    }
+
+    fn missing(&self, student: &Student) -> Outcome {
+        match &student.trouble {
+            Some(trouble) => self.unjudged(Verdict::NotLoaded, trouble),
+            None => Outcome {
+                status: Status::Missing,
+                score: Some(Points::ZERO),
+                ..self.unjudged(Verdict::NotRun, "Nothing was handed in.")
+            },
+        }
+    }
+}
+
+impl Row<'_> {
+    /// `None` if any problem is ungraded.
+    pub fn total(&self) -> Option<Points> {
+        self.results.iter().map(|outcome| outcome.score).sum()
+    }
+
+    /// Work on only some of the problems counts as failed.
+    pub fn status(&self) -> Status {
+        let all = |status| self.results.iter().all(|outcome| outcome.status == status);
+        match self.total() {
+            None => Status::Ungraded,
+            Some(_) if all(Status::Missing) => Status::Missing,
+            Some(_) if all(Status::Passed) => Status::Passed,
+            Some(_) => Status::Failed,
+        }
+    }
+}

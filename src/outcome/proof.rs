@@ -1,0 +1,52 @@
+//! What `grade check` found out about one problem.
+
+use serde::Serialize;
+
+use super::Outcome;
+
+#[derive(Default, Serialize)]
+pub struct Proof {
+    pub problem: String,
+    /// The problem file.
+    pub file: String,
+    pub rules: Vec<String>,
+    pub solutions: Vec<Solution>,
+    /// Where the problem falls short, apart from any one solution.
+    pub errors: Vec<String>,
+    /// What kept the problem from being checked at all, or in part.
+    pub obstacles: Vec<String>,
+    pub warnings: Vec<String>,
+    /// How many mutants were graded, if that was asked for.
+    pub mutants: Option<usize>,
+    pub survivors: Vec<Survivor>,
+}
+
+#[derive(Serialize)]
+pub struct Solution {
+    /// Its path in the problem's folder.
+    pub name: String,
+    /// Whether it is meant to pass every rule.
+    pub is_right: bool,
+    /// How its result differs from what the problem promises.
+    pub errors: Vec<String>,
+    pub result: Outcome,
+}
+
+/// A change to the reference that no rule noticed.
+#[derive(Serialize)]
+pub struct Survivor {
+    pub file: String,
+    pub line: usize,
+    pub before: String,
+    pub after: String,
+}
+
+impl Proof {
+    pub fn all_errors(&self) -> Vec<String> {
+        let of_solutions = self
+            .solutions
+            .iter()
+            .flat_map(|solution| solution.errors.iter().map(|error| format!("{} {error}", solution.name)));
+        self.errors.iter().cloned().chain(of_solutions).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! The few lines that end a class's run: scores, the most failed rules, and who needs attention.
+
+use super::{Page, Style, Tone};
+use crate::outcome::{Class, Row, Status};
+use crate::text;
+
+const MOST_RULES: usize = 5;
+const MOST_STUDENTS: usize = 10;
+
+pub fn text(class: &Class, style: Style) -> String {
+    let mut page = Page::new(style);
+    let statuses = [Status::Passed, Status::Failed, Status::Missing, Status::Ungraded];
+    let counts = statuses.map(|status| (class.rows().filter(|row| row.status() == status).count(), status.name()));
+    let counts: Vec<String> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect();
+    page.prose(
+        0,
+        Tone::Strong,
+        &[text::count(class.students.len(), "student")].into_iter().chain(counts).collect::<Vec<_>>().join(" · "),
+    );
+    scores(&mut page, class);
+    most_failed(&mut page, class);
+    attention(&mut page, class);
+    page.take()
+}
+
+fn scores(page: &mut Page, class: &Class) {
+    for (at, problem) in class.problems.iter().enumerate() {
+        let attempts =
+            class.rows().filter_map(|row| row.results.get(at)).filter(|outcome| outcome.status != Status::Missing);
+        let mut scores: Vec<_> = attempts.filter_map(|outcome| outcome.score).collect();
+        scores.sort();
+        let (Some(lowest), Some(highest)) = (scores.first(), scores.last()) else { continue };
+        let median = (scores[(scores.len() - 1) / 2].as_float() + scores[scores.len() / 2].as_float()) / 2.0;
+        let mean = scores.iter().map(|score| score.as_float()).sum::<f64>() / scores.len() as f64;
+        let most: crate::points::Points = problem.rules.iter().map(|rule| rule.points).sum();
+        let figures = format!(
+            "{} graded, mean {mean:.1}, median {median:.1}, range {lowest} to {highest} of {most}",
+            scores.len()
+        );
+        page.labelled(2, (Tone::Plain, &format!("{}: ", problem.id)), Tone::Plain, &figures);
+    }
+}
+
+fn most_failed(page: &mut Page, class: &Class) {
+    let mut rules = Vec::new();
+    for (at, problem) in class.problems.iter().enumerate() {
+        for (index, rule) in problem.rules.iter().enumerate() {
+            let fails = |row: &Row| {
+                row.results
+                    .get(at)
+                    .and_then(|outcome| outcome.rules.get(index))
+                    .is_some_and(|rule| rule.verdict.is_failure())
+            };
+            let name =
+                if class.problems.len() > 1 { format!("{}: {}", problem.id, rule.name) } else { rule.name.clone() };
+            rules.push((class.rows().filter(fails).count(), name));
+        }
+    }
+    rules.retain(|(count, _)| *count > 0);
+    rules.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    if !rules.is_empty() {
+        page.blank();
+        page.prose(0, Tone::Strong, "Most failed");
+    }
+    for (count, name) in rules.iter().take(MOST_RULES) {
+        page.labelled(2, (Tone::Bad, &format!("{count:>5}  ")), Tone::Plain, name);
+    }
+}
+
+fn attention(page: &mut Page, class: &Class) {
+    let concern = |row: Row| {
+        let ungraded = row.results.iter().find(|outcome| outcome.status == Status::Ungraded).map(|outcome| {
+            let of_rules = outcome.rules.iter().filter(|rule| rule.score.is_none()).flat_map(|rule| &rule.failures);
+            format!(
+                "ungraded: {}",
+                outcome.fault.iter().chain(of_rules).next().map(|failure| failure.headline()).unwrap_or_default()
+            )
+        });
+        let fault = row
+            .results
+            .iter()
+            .filter(|outcome| outcome.status != Status::Missing)
+            .find_map(|outcome| outcome.fault.as_ref());
+        let missing = (row.status() == Status::Missing).then(|| "nothing handed in".to_owned());
+        let (urgency, reason) = (0..)
+            .zip([ungraded, fault.map(|fault| fault.headline()), missing])
+            .find_map(|(urgency, reason)| Some((urgency, reason?)))?;
+        Some((urgency, row.student.name.clone(), reason))
+    };
+    let mut concerns: Vec<(u8, String, String)> = class.rows().filter_map(concern).collect();
+    concerns.sort_by_key(|concern| concern.0);
+    if !concerns.is_empty() {
+        page.blank();
+        page.prose(0, Tone::Strong, "Needs attention");
+    }
+    for (_, name, reason) in concerns.iter().take(MOST_STUDENTS) {
+        page.labelled(
+            2,
+            (Tone::Warning, &format!("{}: ", text::clip(name, 30))),
+            Tone::Plain,
+            &text::clip(reason, 160),
+        );
+    }
+    if concerns.len() > MOST_STUDENTS {
+        page.prose(2, Tone::Quiet, &format!("… and {} more, in report.html", concerns.len() - MOST_STUDENTS));
+    }
+}

@@ -1,0 +1,51 @@
+//! `grades.csv`: a row for each student, safe to open in a spreadsheet.
+
+use std::io::{self, Write};
+
+use crate::outcome::Class;
+use crate::points::Points;
+use crate::text;
+
+pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
+    // Without this mark, Excel takes the file to be in the system's own encoding.
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(out);
+    let mut header: Vec<String> = ["student", "id", "status", "total", "max", "late"].map(String::from).into();
+    for problem in &class.problems {
+        header.push(as_text(&problem.id));
+        header.extend(problem.rules.iter().map(|rule| as_text(&format!("{}: {}", problem.id, rule.name))));
+    }
+    csv.write_record(&header)?;
+    // An empty cell, never a zero, where there is no grade.
+    let number = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
+    for row in class.rows() {
+        let (student, late) = (row.student, if row.student.late { "late" } else { "" });
+        let mut cells = vec![
+            as_text(&student.name),
+            as_text(student.id.as_deref().unwrap_or_default()),
+            row.status().name().to_owned(),
+        ];
+        cells.extend([number(row.total()), class.max_score().to_string(), late.to_owned()]);
+        for outcome in row.results {
+            cells.push(number(outcome.score));
+            cells.extend(outcome.rules.iter().map(|rule| number(rule.score)));
+        }
+        cells.resize(header.len(), String::new());
+        csv.write_record(&cells)?;
+    }
+    csv.flush()
+}
+
+/// Keeps a spreadsheet from reading a formula, even one that splits cells at `;`.
+fn as_text(cell: &str) -> String {
+    let guarded = |part: &str| {
+        format!(
+            "{}{part}",
+            if part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) { "'" } else { "" }
+        )
+    };
+    text::inert(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
+}

@@ -1,0 +1,141 @@
+//! Lays out one failure: the case, the calls that led to it, and how the answer differs.
+
+use super::{Page, Style, Tone};
+use crate::outcome::{DiffLine, Failure, Frame};
+use crate::text;
+
+const BAR: (Tone, &str) = (Tone::Quiet, "│ ");
+
+/// For formats that carry failures as plain text.
+pub fn plain(failures: &[Failure], hint: Option<&String>) -> String {
+    let mut page = Page::new(Style::PLAIN);
+    failures.iter().for_each(|failure| write(&mut page, 0, failure));
+    hint.inspect(|hint| write_hint(&mut page, 0, hint));
+    page.take()
+}
+
+pub fn write_hint(page: &mut Page, indent: usize, hint: &str) {
+    page.labelled(indent, (Tone::Accent, "hint: "), Tone::Plain, hint);
+}
+
+pub fn write(page: &mut Page, indent: usize, failure: &Failure) {
+    if !failure.case.is_empty() {
+        page.prose(indent, Tone::Plain, &failure.case);
+    }
+    quote(page, indent, "input:", &failure.input);
+    for step in &failure.steps {
+        page.prose(indent + 4, Tone::Quiet, step);
+    }
+    write_step(page, indent + 2, failure);
+    if !failure.message.is_empty() {
+        page.prose(indent, Tone::Strong, &failure.message);
+    }
+    write_diff(page, indent + 2, &failure.diff);
+    failure.trace.iter().for_each(|frame| write_frame(page, indent + 2, frame));
+    if !failure.detail.is_empty() {
+        page.prose(indent + 2, Tone::Plain, &failure.detail);
+    }
+    quote(page, indent, "it printed:", &failure.printed);
+    for note in &failure.notes {
+        page.prose(indent, Tone::Plain, note);
+    }
+}
+
+fn quote(page: &mut Page, indent: usize, heading: &str, content: &str) {
+    if !content.is_empty() {
+        page.line(indent, &[(Tone::Quiet, heading)]);
+        page.quoted(indent + 2, BAR, Tone::Plain, content);
+    }
+}
+
+fn write_step(page: &mut Page, indent: usize, failure: &Failure) {
+    let Failure { step, expected, actual, .. } = failure;
+    match (expected, actual) {
+        _ if step.is_empty() => {}
+        (Some(expected), Some(actual)) if failure.diff.is_empty() => {
+            let longest = Page::width_of(expected).max(Page::width_of(actual));
+            let fits = indent + Page::width_of(step) + longest + "-  ->   expected".len() <= page.style.width;
+            if !fits {
+                page.prose(indent + 2, Tone::Plain, step);
+            }
+            let call = if fits { step.as_str() } else { " " };
+            write_diff(
+                page,
+                indent,
+                &[DiffLine::Expected(format!("{call} -> {expected}")), DiffLine::Actual(format!("{call} -> {actual}"))],
+            );
+        }
+        (Some(expected), None) if failure.diff.is_empty() => {
+            page.labelled(indent, (Tone::Bad, "> "), Tone::Plain, &format!("{step} -> {expected}"))
+        }
+        _ => page.labelled(indent, (Tone::Bad, "> "), Tone::Plain, step),
+    }
+}
+
+fn write_diff(page: &mut Page, indent: usize, diff: &[DiffLine]) {
+    let content = |line: &DiffLine| match line {
+        DiffLine::Same(text) | DiffLine::Expected(text) | DiffLine::Actual(text) => text::inert(text),
+    };
+    let changed = || diff.iter().filter(|line| !matches!(line, DiffLine::Same(_)));
+    let room = page.style.width.saturating_sub(indent + 2);
+    let widest = changed().map(|line| Page::width_of(&content(line))).max().unwrap_or(0);
+    let has_labels = widest + "  expected".len() <= room;
+    let mut labels = [Some("expected"), Some("yours")];
+    for (at, line) in diff.iter().enumerate() {
+        let (side, sign, tone, marked, partner) = match line {
+            DiffLine::Same(text) => {
+                page.prose(indent + 2, Tone::Quiet, text);
+                continue;
+            }
+            DiffLine::Expected(_) => (
+                0,
+                "- ",
+                Tone::Good,
+                Tone::GoodMarked,
+                diff.get(at + 1).filter(|next| matches!(next, DiffLine::Actual(_))),
+            ),
+            DiffLine::Actual(_) => (
+                1,
+                "+ ",
+                Tone::Bad,
+                Tone::BadMarked,
+                diff[..at].last().filter(|last| matches!(last, DiffLine::Expected(_))),
+            ),
+        };
+        let text = content(line);
+        if Page::width_of(&text) > room {
+            page.labelled(indent, (tone, sign), tone, &text);
+            continue;
+        }
+        let (start, middle, end) =
+            partner.map_or((text.as_str(), "", ""), |partner| split_at_difference(&text, &content(partner)));
+        let gap = (widest + 4).min(room.saturating_sub("expected".len())).saturating_sub(Page::width_of(&text));
+        let label =
+            labels[side].take().filter(|_| has_labels).map_or_else(String::new, |label| " ".repeat(gap) + label);
+        page.line(indent, &[(tone, sign), (tone, start), (marked, middle), (tone, end), (Tone::Quiet, &label)]);
+    }
+    if !has_labels {
+        page.line(indent, &[(Tone::Quiet, "(- expected, + yours)")]);
+    }
+}
+
+/// The start that `line` shares with `other`, the whole words that differ, and the end that they share.
+fn split_at_difference<'a>(line: &'a str, other: &str) -> (&'a str, &'a str, &'a str) {
+    let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| {
+        pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum::<usize>()
+    };
+    let start = line[..shared(&mut line.chars().zip(other.chars()))].trim_end_matches(char::is_alphanumeric);
+    let (rest, other_rest) = (&line[start.len()..], &other[start.len()..]);
+    let end = rest[rest.len() - shared(&mut rest.chars().rev().zip(other_rest.chars().rev()))..]
+        .trim_start_matches(char::is_alphanumeric);
+    (start, &rest[..rest.len() - end.len()], end)
+}
+
+fn write_frame(page: &mut Page, indent: usize, frame: &Frame) {
+    let function = if frame.function.is_empty() { String::new() } else { format!(", in {}", frame.function) };
+    page.prose(indent, Tone::Accent, &format!("{}:{}{function}", frame.file, frame.line));
+    page.quoted(indent, BAR, Tone::Plain, &frame.source);
+    if frame.folded > 0 {
+        page.prose(indent, Tone::Quiet, &format!("… and {}", text::count(frame.folded, "more call")));
+    }
+}

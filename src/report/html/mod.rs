@@ -1,0 +1,93 @@
+//! `report.html`: one page that needs nothing else. Its script draws everything from the data embedded here.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::failure;
+use crate::outcome::{Class, Failure, FailureGroup, Outcome, ProblemSummary, Source, Status, Student, Verdict};
+use crate::points::Points;
+
+const PAGE: &str = include_str!("page.html");
+
+#[derive(Serialize)]
+struct Data<'a> {
+    problems: &'a [ProblemSummary],
+    max_score: Points,
+    students: Vec<Row<'a>>,
+    /// A result's position is its student's times the number of problems, plus its problem's.
+    groups: Vec<FailureGroup<'a>>,
+    /// Each distinct failure, laid out as the terminal shows it.
+    explanations: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    student: &'a Student,
+    status: Status,
+    total: Option<Points>,
+    results: Vec<Work<'a>>,
+}
+
+#[derive(Serialize)]
+struct Work<'a> {
+    status: Status,
+    score: Option<Points>,
+    notes: &'a [String],
+    /// The entry file comes first.
+    sources: &'a [Source],
+    rules: Vec<Cell<'a>>,
+}
+
+#[derive(Serialize)]
+struct Cell<'a> {
+    verdict: Verdict,
+    /// A position in `explanations`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<usize>,
+    /// The file and line that it failed on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<(&'a str, usize)>,
+}
+
+pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
+    let mut positions = HashMap::new();
+    let mut students = Vec::new();
+    for row in class.rows() {
+        let results = row.results.iter().map(|outcome| work(outcome, &mut positions)).collect();
+        students.push(Row { student: row.student, status: row.status(), total: row.total(), results });
+    }
+    let mut explanations = vec![String::new(); positions.len()];
+    positions.into_iter().for_each(|(text, at)| explanations[at] = text);
+    let data = Data {
+        problems: &class.problems,
+        max_score: class.max_score(),
+        students,
+        groups: class.failure_groups(),
+        explanations,
+    };
+    // With no `<` in it, nothing in the data can end its element.
+    let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
+    let page = PAGE
+        .replace("/* report.css */", include_str!("report.css"))
+        .replace("/* report.js */", include_str!("report.js"));
+    let (before, after) = page.split_once("/* data */").unwrap_or((&page, ""));
+    [before, &data, after].into_iter().try_for_each(|part| out.write_all(part.as_bytes()))
+}
+
+fn work<'a>(outcome: &'a Outcome, positions: &mut HashMap<String, usize>) -> Work<'a> {
+    let mut cell = |verdict, failures: &'a [Failure]| {
+        let next = positions.len();
+        let explanation =
+            (!failures.is_empty()).then(|| *positions.entry(failure::plain(failures, None)).or_insert(next));
+        Cell {
+            verdict,
+            explanation,
+            at: failures.iter().find_map(|failure| failure.trace.last()).map(|frame| (frame.file.as_str(), frame.line)),
+        }
+    };
+    let rules = outcome.rules.iter().map(|rule| cell(rule.verdict, outcome.failures_of(rule))).collect();
+    Work { status: outcome.status, score: outcome.score, notes: &outcome.notes, sources: &outcome.sources, rules }
+}

@@ -1,0 +1,81 @@
+//! `--format junit`: a suite for each problem, and a test for each rule or, in a check, each solution.
+
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
+
+use super::failure;
+use crate::outcome::{Outcome, Proof, Shown, Verdict};
+use crate::text::{inert, inert_lines};
+
+pub fn results(results: &[Shown<Outcome>]) -> Result<String, SerializeError> {
+    let mut report = Report::new("grade");
+    for outcome in results {
+        let mut suite = TestSuite::new(inert(&outcome.problem));
+        for rule in &outcome.rules {
+            let failures = outcome.failures_of(rule);
+            let headline =
+                failures.first().map_or_else(|| rule.verdict.words().to_owned(), |failure| failure.headline());
+            let body = format!("{}\n{}", rule.verdict.words(), failure::plain(failures, rule.hint.as_ref()));
+            let status = match rule.verdict {
+                Verdict::Passed => TestCaseStatus::success(),
+                Verdict::NotRun => TestCaseStatus::skipped(),
+                Verdict::Ungraded => unsuccessful(NonSuccessKind::Error, &headline, &body),
+                _ => unsuccessful(NonSuccessKind::Failure, &headline, &body),
+            };
+            // GitLab keeps only the first of two tests with one name.
+            let name =
+                if results.len() > 1 { format!("{}: {}", outcome.problem, rule.name) } else { rule.name.clone() };
+            let mut test = case(&outcome.problem, &name, status);
+            test.set_time(Duration::from_millis(rule.time_ms.unwrap_or(0)));
+            test.extra.extend(outcome.file.iter().map(|file| ("file".into(), inert(file).into())));
+            suite.add_test_case(test);
+        }
+        if let (true, Some(fault)) = (outcome.rules.is_empty(), &outcome.fault) {
+            suite.add_test_case(case(
+                &outcome.problem,
+                &outcome.problem,
+                unsuccessful(NonSuccessKind::Error, &fault.headline(), &fault.message),
+            ));
+        }
+        report.add_test_suite(suite);
+    }
+    report.to_string()
+}
+
+pub fn proofs(proofs: &[Proof]) -> Result<String, SerializeError> {
+    let status = |kind, errors: &[String]| {
+        errors.first().map_or_else(TestCaseStatus::success, |first| unsuccessful(kind, first, &errors.join("\n")))
+    };
+    let mut report = Report::new("grade check");
+    for proof in proofs {
+        let mut suite = TestSuite::new(inert(&proof.problem));
+        let kind = if proof.obstacles.is_empty() { NonSuccessKind::Failure } else { NonSuccessKind::Error };
+        suite.add_test_case(case(
+            &proof.problem,
+            &proof.problem,
+            status(kind, &[&proof.obstacles[..], &proof.errors].concat()),
+        ));
+        for solution in &proof.solutions {
+            suite.add_test_case(case(
+                &proof.problem,
+                &format!("{}/{}", proof.problem, solution.name),
+                status(NonSuccessKind::Failure, &solution.errors),
+            ));
+        }
+        report.add_test_suite(suite);
+    }
+    report.to_string()
+}
+
+fn case(problem: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut case = TestCase::new(inert(name), status);
+    case.set_classname(inert(problem));
+    case
+}
+
+fn unsuccessful(kind: NonSuccessKind, message: &str, body: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_message(inert(message)).set_description(inert_lines(body));
+    status
+}

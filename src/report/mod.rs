@@ -1,0 +1,18 @@
+//! One file for each format, each a function of the outcome. Nothing here runs anything.
+
+pub mod class_folder;
+pub mod class_summary;
+mod csv;
+mod failure;
+pub mod github;
+pub mod gradebook;
+pub mod gradescope;
+mod html;
+pub mod json;
+pub mod junit;
+mod page;
+pub mod proof;
+pub mod statement;
+pub mod text;
+
+pub use page::{Page, Style, Tone};

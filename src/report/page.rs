@@ -1,0 +1,128 @@
+//! Lines for a terminal. Everything passes through here, where it is made inert and made to fit.
+
+use colored::Colorize;
+use textwrap::core::display_width;
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
+
+use crate::text;
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub color: bool,
+    pub width: usize,
+}
+
+impl Style {
+    /// For files and pipes.
+    pub const PLAIN: Style = Style { color: false, width: 80 };
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tone {
+    Plain,
+    Quiet,
+    Strong,
+    Good,
+    Bad,
+    Warning,
+    Accent,
+    /// The part of a good or bad line that differs from its partner.
+    GoodMarked,
+    BadMarked,
+}
+
+pub struct Page {
+    pub style: Style,
+    text: String,
+}
+
+impl Page {
+    pub fn new(style: Style) -> Page {
+        Page { style, text: String::new() }
+    }
+
+    /// Hands over what has been written so far.
+    pub fn take(&mut self) -> String {
+        std::mem::take(&mut self.text)
+    }
+
+    pub fn blank(&mut self) {
+        self.text.push('\n');
+    }
+
+    /// One line, as it is, in several tones.
+    pub fn line(&mut self, indent: usize, parts: &[(Tone, &str)]) {
+        let whole: String = parts.iter().map(|part| part.1).collect();
+        let safe = text::inert(&whole);
+        self.text.extend(std::iter::repeat_n(' ', if whole.is_empty() { 0 } else { indent }));
+        // Something unsafe may straddle two parts.
+        let as_one = [(parts.first().map_or(Tone::Plain, |part| part.0), safe.as_str())];
+        for (tone, part) in if safe == whole { parts } else { &as_one } {
+            self.paint(*tone, part);
+        }
+        self.text.push('\n');
+    }
+
+    /// Text of any length, wrapped, with `label` before its first line and the rest under it.
+    pub fn labelled(&mut self, indent: usize, label: (Tone, &str), tone: Tone, content: &str) {
+        let padding = " ".repeat(display_width(label.1));
+        for (at, line) in self.wrapped(content, indent + padding.len()).iter().enumerate() {
+            self.line(
+                indent,
+                &[if at == 0 { label } else { (tone, if line.is_empty() { "" } else { &padding }) }, (tone, line)],
+            );
+        }
+    }
+
+    pub fn prose(&mut self, indent: usize, tone: Tone, content: &str) {
+        self.labelled(indent, (tone, ""), tone, content);
+    }
+
+    /// Text with `margin` before every line.
+    pub fn quoted(&mut self, indent: usize, margin: (Tone, &str), tone: Tone, content: &str) {
+        for line in self.wrapped(content, indent + display_width(margin.1)) {
+            self.line(indent, &[margin, (tone, &line)]);
+        }
+    }
+
+    pub fn width_of(content: &str) -> usize {
+        display_width(&text::inert(content))
+    }
+
+    /// `content` and then spaces, up to `width`.
+    pub fn padded(content: &str, width: usize) -> String {
+        format!("{content}{}", " ".repeat(width.saturating_sub(Page::width_of(content))))
+    }
+
+    fn wrapped(&self, content: &str, taken: usize) -> Vec<String> {
+        let width = self.style.width.saturating_sub(taken).max(20);
+        let options = textwrap::Options::new(width)
+            .word_separator(WordSeparator::AsciiSpace)
+            .word_splitter(WordSplitter::NoHyphenation)
+            .wrap_algorithm(WrapAlgorithm::FirstFit);
+        let wrap = |line: String| {
+            if display_width(&line) <= width {
+                vec![line]
+            } else {
+                textwrap::wrap(&line, &options).into_iter().map(String::from).collect()
+            }
+        };
+        content.trim_end_matches('\n').split('\n').map(text::inert).flat_map(wrap).collect()
+    }
+
+    fn paint(&mut self, tone: Tone, part: &str) {
+        let painted = match tone {
+            _ if !self.style.color || part.is_empty() => return self.text.push_str(part),
+            Tone::Plain => part.normal(),
+            Tone::Quiet => part.dimmed(),
+            Tone::Strong => part.bold(),
+            Tone::Good => part.green(),
+            Tone::Bad => part.red(),
+            Tone::Warning => part.yellow(),
+            Tone::Accent => part.cyan(),
+            Tone::GoodMarked => part.green().bold().underline(),
+            Tone::BadMarked => part.red().bold().underline(),
+        };
+        self.text += &painted.to_string();
+    }
+}

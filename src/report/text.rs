@@ -1,0 +1,134 @@
+//! What a student sees. It can be written a rule at a time, as results come.
+
+use super::{Page, Style, Tone, failure};
+use crate::outcome::{Failure, Outcome, RuleOutcome, Shown, Status, Verdict};
+use crate::text;
+
+/// Where a rule's points end.
+const POINTS_COLUMN: usize = 74;
+
+pub struct Report {
+    page: Page,
+    /// The errors that have been explained, so that each is told once.
+    told: Vec<(String, Option<(String, usize)>)>,
+}
+
+pub fn whole(outcome: &Shown<Outcome>, style: Style) -> String {
+    let mut report = Report::new(style);
+    let rules: String =
+        [report.opening(outcome)].into_iter().chain(outcome.each_rule().map(|rule| report.rule(&rule))).collect();
+    rules + &report.closing(outcome)
+}
+
+impl Report {
+    pub fn new(style: Style) -> Report {
+        Report { page: Page::new(style), told: Vec::new() }
+    }
+
+    pub fn opening(&mut self, outcome: &Shown<Outcome>) -> String {
+        let page = &mut self.page;
+        let language = outcome.language.as_ref().map_or_else(String::new, |language| format!(" · {language}"));
+        let file = outcome.file.as_ref().map_or_else(String::new, |file| format!(" · {file}"));
+        let fits = Page::width_of(&format!("{}{language}{file}", outcome.problem)) <= page.style.width;
+        page.line(
+            0,
+            &[(Tone::Strong, &outcome.problem), (Tone::Quiet, &language), (Tone::Quiet, if fits { &file } else { "" })],
+        );
+        outcome.file.iter().filter(|_| !fits).for_each(|file| page.prose(2, Tone::Quiet, file));
+        outcome.notes.iter().take(10).for_each(|note| page.labelled(2, (Tone::Warning, "note: "), Tone::Plain, note));
+        page.blank();
+        if let Some(fault) = &outcome.fault {
+            failure::write(page, 2, fault);
+            page.blank();
+        }
+        page.take()
+    }
+
+    pub fn rule(&mut self, rule: &Shown<RuleOutcome>) -> String {
+        self.heading(rule);
+        for case in &rule.passed_cases {
+            self.page.labelled(6, (Tone::Good, "✓ "), Tone::Quiet, case);
+        }
+        for failure in &rule.failures {
+            if self.is_retold(rule.verdict, failure) {
+                let case = if failure.case.is_empty() { String::new() } else { format!("{}: ", failure.case) };
+                self.page.prose(6, Tone::Quiet, &format!("{case}the same error as above"));
+                return self.page.take();
+            }
+            failure::write(&mut self.page, 6, failure);
+        }
+        if let Some(hint) = &rule.hint {
+            failure::write_hint(&mut self.page, 6, hint);
+        }
+        self.page.take()
+    }
+
+    pub fn closing(&mut self, outcome: &Shown<Outcome>) -> String {
+        let count = |verdict| outcome.rules.iter().filter(|rule| rule.verdict == verdict).count();
+        let mut parts =
+            vec![format!("{} of {} passed", count(Verdict::Passed), text::count(outcome.rules.len(), "rule"))];
+        parts.extend((count(Verdict::NotRun) > 0).then(|| format!("{} not run", count(Verdict::NotRun))));
+        parts.push(outcome.score.map_or_else(
+            || "no grade could be given".to_owned(),
+            |score| format!("{score}/{} points", outcome.max_score),
+        ));
+        let tone = match outcome.status {
+            Status::Passed => Tone::Good,
+            Status::Failed | Status::Missing => Tone::Bad,
+            Status::Ungraded => Tone::Warning,
+        };
+        let time = if outcome.time_ms > 0 { format!(" · {} ms", outcome.time_ms) } else { String::new() };
+        self.page.blank();
+        self.page.line(2, &[(tone, &parts.join(" · ")), (Tone::Quiet, &time)]);
+        self.page.take()
+    }
+
+    fn heading(&mut self, rule: &RuleOutcome) {
+        let (tone, mark) = mark(rule.verdict);
+        let remarks = [
+            rule.hidden.then_some("hidden"),
+            (!matches!(rule.verdict, Verdict::Passed | Verdict::WrongAnswer)
+                || (rule.hidden && rule.verdict.is_failure()))
+            .then(|| rule.verdict.words()),
+        ];
+        let mut right = remarks.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        if rule.verdict.is_failure() || (rule.hidden && rule.verdict == Verdict::Passed) {
+            right += &format!("  {}/{}", rule.score.unwrap_or_default(), rule.max_score);
+        }
+        let room = POINTS_COLUMN.min(self.page.style.width).saturating_sub(4 + Page::width_of(&right));
+        let name_tone = if rule.verdict.is_failure() { Tone::Strong } else { Tone::Plain };
+        if right.is_empty() || Page::width_of(&rule.name) >= room {
+            self.page.labelled(
+                2,
+                (tone, &format!("{mark} ")),
+                name_tone,
+                format!("{}  {}", rule.name, right.trim()).trim_end(),
+            );
+        } else {
+            self.page.line(
+                2,
+                &[(tone, mark), (name_tone, " "), (name_tone, &Page::padded(&rule.name, room)), (Tone::Quiet, &right)],
+            );
+        }
+    }
+
+    fn is_retold(&mut self, verdict: Verdict, failure: &Failure) -> bool {
+        let error = (failure.message.clone(), failure.trace.last().map(|frame| (frame.file.clone(), frame.line)));
+        // Two crashes with no line to their name need not be the same crash.
+        let is_particular = error.1.is_some() || failure.message.contains('`') || verdict == Verdict::Ungraded;
+        let retold = self.told.contains(&error);
+        if matches!(verdict, Verdict::Error | Verdict::NotLoaded | Verdict::Ungraded) && is_particular && !retold {
+            self.told.push(error);
+        }
+        retold
+    }
+}
+
+pub fn mark(verdict: Verdict) -> (Tone, &'static str) {
+    match verdict {
+        Verdict::Passed => (Tone::Good, "✓"),
+        Verdict::NotRun => (Tone::Quiet, "·"),
+        Verdict::Ungraded => (Tone::Warning, "?"),
+        _ => (Tone::Bad, "✗"),
+    }
+}
