@@ -50,7 +50,9 @@ class Submission {
 
   /** @param {string} file */
   source(file) {
-    return readFileSync(`${this.folder}/${file}`, "utf8").replace(/^\uFEFF?(#!)?/, (_, shebang) => (shebang ? "//" : ""));
+    return readFileSync(`${this.folder}/${file}`, "utf8").replace(/^\uFEFF?(#!)?/, (_, shebang) =>
+      shebang ? "//" : "",
+    );
   }
 
   /**
@@ -65,7 +67,11 @@ class Submission {
     try {
       // On its own first, so that an error never points into our addition.
       vm.compileFunction(source, PARAMETERS, { filename: file });
-      compiled = vm.compileFunction(`${source}\n;module.__peek = ${PEEK};`, PARAMETERS, source.includes("import") ? options : { filename: file });
+      compiled = vm.compileFunction(
+        `${source}\n;module.__peek = ${PEEK};`,
+        PARAMETERS,
+        source.includes("import") ? options : { filename: file },
+      );
     } catch (error) {
       if (!file.endsWith(".mjs") && !NEEDS_MODULE.test(String(error))) throw syntaxError(error, file);
       compiled = null;
@@ -108,9 +114,14 @@ class Submission {
       return name;
     }
     const path = posix.join(posix.dirname(from), name);
-    const file = ["", ".js", ".cjs", ".mjs", "/index.js"].map((ending) => path + ending).find((each) => this.files.includes(each));
+    const file = ["", ".js", ".cjs", ".mjs", "/index.js"]
+      .map((ending) => path + ending)
+      .find((each) => this.files.includes(each));
     if (file && name.startsWith(".")) return file;
-    const line = this.source(from).split("\n").findIndex((text) => text.includes(name)) + 1;
+    const line =
+      this.source(from)
+        .split("\n")
+        .findIndex((text) => text.includes(name)) + 1;
     throw Unloadable.because(`Cannot find module '${name}'`, {
       help: "Only Node's standard library and your own files, as in './helper.js', can be imported.",
       frames: [{ file: from, line }],
@@ -129,7 +140,9 @@ class Submission {
       if (!run) throw Unloadable.because(`${file} is an ES module, so it needs \`import\`, not \`require\``, {});
       loaded = (file === this.entry && this.main) || { exports: {} };
       this.scripts.set(file, loaded);
-      const own = Object.assign((/** @type {string} */ name) => this.script(this.resolve(name, file)).exports, { main: this.main });
+      const own = Object.assign((/** @type {string} */ name) => this.script(this.resolve(name, file)).exports, {
+        main: this.main,
+      });
       const path = `${this.folder}/${file}`;
       run.call(loaded.exports, loaded.exports, own, loaded, path, posix.dirname(path));
     }
@@ -163,11 +176,20 @@ class Submission {
       return new vm.SourceTextModule(`${this.source(file)}\n;export const __peek = ${PEEK};`, {
         identifier: file,
         importModuleDynamically: this.importer(file),
-        initializeImportMeta: (meta) => Object.assign(meta, { url: `file://${path}`, filename: path, dirname: posix.dirname(path), main: !!this.main && file === this.entry }),
+        initializeImportMeta: (meta) =>
+          Object.assign(meta, {
+            url: `file://${path}`,
+            filename: path,
+            dirname: posix.dirname(path),
+            main: !!this.main && file === this.entry,
+          }),
       });
     } catch (error) {
       // Node hides the line of a module's syntax error. Without its imports and exports, a script has the same one.
-      const script = this.source(file).replace(/^import\b[^;]*?["'];?$|^export\s*[{*].*|^export( default)?|\bawait\b/gm, (text) => text.replace(/./g, " "));
+      const script = this.source(file).replace(
+        /^import\b[^;]*?["'];?$|^export\s*[{*].*|^export( default)?|\bawait\b/gm,
+        (text) => text.replace(/./g, " "),
+      );
       try {
         vm.compileFunction(script, [], { filename: file });
       } catch (located) {
@@ -184,7 +206,8 @@ class Submission {
 
   /** @param {vm.Module} module */
   async evaluated(module) {
-    if (module.status === "unlinked") await module.link((name, from) => this.module(this.resolve(name, from.identifier)));
+    if (module.status === "unlinked")
+      await module.link((name, from) => this.module(this.resolve(name, from.identifier)));
     await module.evaluate();
     return module;
   }

@@ -22,7 +22,9 @@ function nextLine() {
     unread = chunk.subarray(0, readSync(REQUESTS, chunk));
     if (unread.length === 0) exit(1);
   }
-  const line = pieces.length ? Buffer.concat([...pieces, unread.subarray(0, end)]).toString() : unread.toString("utf8", 0, end);
+  const line = pieces.length
+    ? Buffer.concat([...pieces, unread.subarray(0, end)]).toString()
+    : unread.toString("utf8", 0, end);
   unread = unread.subarray(end + 1);
   return line;
 }
@@ -54,7 +56,7 @@ async function runSteps(submission, raise, findCulprits) {
   const steps = new Steps(await submission.load(false));
   const report = findCulprits ? require("./culprits.cjs").watch(submission) : null;
   send('"loaded"');
-  for (let line; (line = nextLine()); ) {
+  for (let line; (line = nextLine());) {
     try {
       const reply = steps.act(parse(line));
       send(typeof reply === "string" ? reply : await reply);

@@ -19,7 +19,8 @@ const SPELLINGS = new Map();
 /** @param {string} name */
 function spellings(name) {
   let both = SPELLINGS.get(name);
-  if (!both) SPELLINGS.set(name, (both = [name, name.replace(/(?<=[a-z\d])_([a-z\d])/g, (_, letter) => letter.toUpperCase())]));
+  if (!both)
+    SPELLINGS.set(name, (both = [name, name.replace(/(?<=[a-z\d])_([a-z\d])/g, (_, letter) => letter.toUpperCase())]));
   return both;
 }
 
@@ -75,13 +76,18 @@ class Steps {
         return Number(first.replace("inf", "Infinity"));
       case "attr":
         // Where Python has an attribute, a getter method will do.
-        return this.after([first], ([owner]) => (typeof member(owner, second) === "function" ? member(owner, second).call(owner) : member(owner, second)));
+        return this.after([first], ([owner]) =>
+          typeof member(owner, second) === "function" ? member(owner, second).call(owner) : member(owner, second),
+        );
       case "index":
-        return this.after([first, second], ([owner, at]) => (owner instanceof Map ? owner.get(at) : at < 0 ? owner.at(at) : owner[at]));
+        return this.after([first, second], ([owner, at]) =>
+          owner instanceof Map ? owner.get(at) : at < 0 ? owner.at(at) : owner[at],
+        );
       case "builtin":
         return this.after([second], ([value]) => builtin(first, value));
       case "call":
-        if (first[0] === "attr") return this.after([first[1], ...second], ([owner, ...rest]) => invoke(member(owner, first[2]), owner, rest));
+        if (first[0] === "attr")
+          return this.after([first[1], ...second], ([owner, ...rest]) => invoke(member(owner, first[2]), owner, rest));
         return this.after([first, ...second], ([callee, ...rest]) => invoke(callee, undefined, rest));
       default:
         return this.after(expr.slice(1), (items) => collection(tag, items));
@@ -107,7 +113,8 @@ class Steps {
       }
       try {
         const value = __peek?.(spelling);
-        if (value !== undefined && !(BUILT_IN.has(spelling) && value === Reflect.get(globalThis, spelling))) return value;
+        if (value !== undefined && !(BUILT_IN.has(spelling) && value === Reflect.get(globalThis, spelling)))
+          return value;
       } catch {
         // It is not declared under this spelling.
       }
@@ -125,7 +132,9 @@ const BUILT_IN = new Set(Object.getOwnPropertyNames(globalThis));
 function member(owner, name) {
   const spelling = spellings(name).find((each) => each in Object(owner));
   if (spelling) return owner[spelling];
-  const known = [owner ?? {}, Object.getPrototypeOf(owner ?? {}) ?? {}].flatMap((each) => Object.getOwnPropertyNames(each).slice(0, 500));
+  const known = [owner ?? {}, Object.getPrototypeOf(owner ?? {}) ?? {}].flatMap((each) =>
+    Object.getOwnPropertyNames(each).slice(0, 500),
+  );
   const type = typeof owner === "function" ? owner.name : (owner?.constructor?.name ?? String(owner));
   throw Missing.because(`${type} has no \`${spellings(name)[1]}\``, spellings(name)[1], known);
 }
@@ -136,7 +145,12 @@ function member(owner, name) {
  * @param {unknown[]} values
  */
 function invoke(callee, owner, values) {
-  if (typeof callee !== "function") throw Missing.because(`this calls ${typeof callee === "object" ? "an" : "a"} ${typeof callee}, not a function`, "", []);
+  if (typeof callee !== "function")
+    throw Missing.because(
+      `this calls ${typeof callee === "object" ? "an" : "a"} ${typeof callee}, not a function`,
+      "",
+      [],
+    );
   const isClass = !owner && callee.prototype && (/^[A-Z]/.test(callee.name) || String(callee).startsWith("class"));
   return isClass ? Reflect.construct(callee, values) : Reflect.apply(callee, owner, values);
 }
@@ -177,12 +191,25 @@ function describe(error, submission) {
     .reverse();
   const facts = { kind: String(error.name), message: String(error.message).slice(0, 10_000), frames };
   /** The names in the source, as candidates for one that is misspelt. */
-  const known = () => [...new Set(submission.files.flatMap((file) => submission.source(file).match(/[\w$]+/g) ?? []))].slice(0, 1000);
+  const known = () =>
+    [...new Set(submission.files.flatMap((file) => submission.source(file).match(/[\w$]+/g) ?? []))].slice(0, 1000);
   if (error instanceof Unloadable) return { ...facts, cause: "unloadable", ...error.facts };
-  if (error instanceof Missing) return { ...facts, cause: "missing", ...error.facts, .../is not defined$/.test(facts.message) && { known: known() } };
-  if (error instanceof ReferenceError) return { ...facts, cause: "slip", unknown: facts.message.split(" ")[0], known: known() };
+  if (error instanceof Missing)
+    return {
+      ...facts,
+      cause: "missing",
+      ...error.facts,
+      ...(/is not defined$/.test(facts.message) && { known: known() }),
+    };
+  if (error instanceof ReferenceError)
+    return { ...facts, cause: "slip", unknown: facts.message.split(" ")[0], known: known() };
   if (/allocation failed|Invalid string length/.test(facts.message)) return { ...facts, cause: "memory" };
-  if (/call stack size/.test(facts.message)) return { ...facts, cause: "slip", help: "A function keeps calling itself. Check that it reaches a case where it stops." };
+  if (/call stack size/.test(facts.message))
+    return {
+      ...facts,
+      cause: "slip",
+      help: "A function keeps calling itself. Check that it reaches a case where it stops.",
+    };
   return facts;
 }
 

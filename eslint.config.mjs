@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target/", "**/submissions/", "problems/*/wrong/", "problems/*/starter/"] },
+  js.configs.recommended,
+  { ignores: ["src/report/html/"], languageOptions: { globals: globals.node } },
+  { files: ["src/report/html/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  // The tests hand functions to the browser to run.
+  { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
+];
