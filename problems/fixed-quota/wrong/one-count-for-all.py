@@ -1,0 +1,26 @@
+"""Counts the requests of all keys together."""
+
+from typing import ClassVar, Final, final
+
+
+@final
+class RateLimiter:
+    MAX_BURST: Final[int] = 3
+    LIMITS: ClassVar[dict[str, int]] = {"admin": 5, "guest": 1}
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def limit_for(self, key: str) -> int:
+        return self.LIMITS.get(key, self.MAX_BURST)
+
+    def allow(self, key: str) -> bool:
+        if self.count < self.limit_for(key):
+            self.count += 1
+            return True
+        return False
+
+
+def solve(keys: list[str]) -> list[bool]:
+    limiter = RateLimiter()
+    return [limiter.allow(key) for key in keys]

@@ -1,0 +1,22 @@
+"""Drops keys in the order they were written, however recently they were read."""
+
+
+class LRUCache:
+    def __init__(self, capacity: int) -> None:
+        if capacity < 1:
+            raise ValueError("capacity must be positive")
+        self.capacity = capacity
+        self.entries: dict[str, int] = {}
+
+    def get(self, key: str) -> int | None:
+        return self.entries.get(key)
+
+    def put(self, key: str, value: int) -> None:
+        if key in self.entries:
+            del self.entries[key]
+        elif len(self.entries) == self.capacity:
+            del self.entries[next(iter(self.entries))]
+        self.entries[key] = value
+
+    def size(self) -> int:
+        return len(self.entries)

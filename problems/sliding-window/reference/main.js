@@ -1,0 +1,15 @@
+class RateLimiter {
+  // Never pruned, because a later call may ask about a wider window.
+  #history = new Map();
+
+  isAllowed(userId, timestamp, maxActions, windowSeconds) {
+    if (!this.#history.has(userId)) this.#history.set(userId, []);
+    const times = this.#history.get(userId);
+    const expired = times.findLastIndex((time) => time <= timestamp - windowSeconds) + 1;
+    if (times.length - expired >= maxActions) return false;
+    times.push(timestamp);
+    return true;
+  }
+}
+
+module.exports = { RateLimiter };

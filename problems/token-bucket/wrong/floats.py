@@ -1,0 +1,34 @@
+"""Counts tokens in a float, which sometimes ends up just below a whole number."""
+
+import sys
+from dataclasses import dataclass
+
+
+@dataclass
+class Bucket:
+    tokens: float
+    updated: int = 0
+
+
+def main() -> None:
+    capacity, rate = map(int, input().split())
+    buckets: dict[str, Bucket] = {}
+    allowed = total = 0
+    for line in sys.stdin:
+        time, client, cost = line.split()
+        bucket = buckets.setdefault(client, Bucket(capacity))
+        bucket.tokens += (int(time) - bucket.updated) * rate / 1000
+        bucket.tokens = min(bucket.tokens, capacity)
+        bucket.updated = int(time)
+
+        fits = bucket.tokens >= int(cost)
+        if fits:
+            bucket.tokens -= int(cost)
+            allowed += 1
+        total += 1
+        print("allow" if fits else "deny", int(bucket.tokens))
+    print(f"allowed {allowed} of {total}")
+
+
+if __name__ == "__main__":
+    main()
