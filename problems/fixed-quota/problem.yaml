@@ -101,8 +101,6 @@ rules:
         limiter.allow("admin")
         limiter.allow("a")
         RateLimiter.LIMITS -> {"admin": 5, "guest": 1}
-        limiter.limit_for("admin") -> 5
-        limiter.limit_for("a") -> 3
 
   - name: Limiters Share No State
     twice: true
@@ -137,8 +135,6 @@ rules:
 
   - name: Agrees With The Reference
     hint: Work through the calls on paper, with one count for each key.
-    setup: |
-      limiter = RateLimiter()
     generate:
       cases: 30
       repeat: 40

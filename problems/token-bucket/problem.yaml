@@ -149,13 +149,13 @@ rules:
           allowed 0 of 0
 
   - name: Sample Logs
-    hint: Find the first line that differs, and follow that client's bucket on paper.
+    hint: The logs are in the problem's data/sample folder. Line N of the output answers line N + 1 of the log.
     data: data/sample
 
   - name: Longer Logs
     points: 2
     hidden: true
-    hint: These logs reach the bounds in the statement, where times need more than 32 bits.
+    hint: If every other rule passes, check the bounds in the statement. Times need more than 32 bits.
     data: data/hidden
 
 wrong:

@@ -2,7 +2,7 @@
 
 
 class LRUCache:
-    def __init__(self, capacity: int, entries: dict[str, int] = {}) -> None:
+    def __init__(self, capacity: int, entries: dict[str, int] = {}) -> None:  # noqa: B006
         if capacity < 1:
             raise ValueError("capacity must be positive")
         self.capacity = capacity
