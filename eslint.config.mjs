@@ -5,7 +5,12 @@ export default [
   { ignores: ["target/", "**/submissions/", "problems/*/wrong/", "problems/*/starter/"] },
   js.configs.recommended,
   { ignores: ["src/report/html/"], languageOptions: { globals: globals.node } },
-  { files: ["src/report/html/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  {
+    files: ["src/report/html/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+    // These files are joined into one script. `npm run types` checks the names that they share.
+    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+  },
   // The tests hand functions to the browser to run.
   { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
 ];

@@ -10,6 +10,17 @@ use crate::outcome::{Class, Failure, FailureGroup, Outcome, ProblemSummary, Sour
 use crate::points::Points;
 
 const PAGE: &str = include_str!("page.html");
+/// One script, in which each file may use the names of the others.
+const SCRIPT: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("data.js"),
+    include_str!("parts.js"),
+    include_str!("overview.js"),
+    include_str!("groups.js"),
+    include_str!("grid.js"),
+    include_str!("detail.js"),
+    include_str!("report.js"),
+);
 
 #[derive(Serialize)]
 struct Data<'a> {
@@ -70,9 +81,7 @@ pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
     };
     // With no `<` in it, nothing in the data can end its element.
     let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
-    let page = PAGE
-        .replace("/* report.css */", include_str!("report.css"))
-        .replace("/* report.js */", include_str!("report.js"));
+    let page = PAGE.replace("/* report.css */", include_str!("report.css")).replace("/* report.js */", SCRIPT);
     let (before, after) = page.split_once("/* data */").unwrap_or((&page, ""));
     [before, &data, after].into_iter().try_for_each(|part| out.write_all(part.as_bytes()))
 }
