@@ -147,7 +147,7 @@ wrong:
   records-refusals.py: [Refused Actions Not Recorded, Agrees With The Reference]
   shared-state.py: [Limiters Share No State]
   never-forgets.py: [Expired Actions Forgotten, Idle Users Forgotten]
-  never-forgets.js: [Idle Users Forgotten]
+  never-forgets.js: [Expired Actions Forgotten, Idle Users Forgotten]
   keeps-idle-users.py: [Idle Users Forgotten]
   keeps-zero-counts.rs: [Idle Users Forgotten]
   scans-the-window.py: [Fast With A Full Window]

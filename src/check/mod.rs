@@ -25,15 +25,8 @@ pub fn prove(judge: &Judge, mutate: bool, jobs: Option<NonZero<usize>>) -> Proof
     candidates.retain(|candidate| candidate.submission.code.language.toolchain().is_ok());
     proof.errors.extend(example_errors(problem));
 
-    let runs: Vec<(&Candidate, u32)> =
-        candidates.iter().flat_map(|candidate| [(candidate, 0), (candidate, OTHER_HASH_SEED)]).collect();
-    let mut outcomes = parallel::map(&runs, jobs, |&(candidate, hash_seed)| {
-        let verdicts_only = hash_seed != 0 || !candidate.role.is_right();
-        judge.grade(&candidate.submission, &Options { hash_seed, verdicts_only, ..Options::default() }, &mut |_| {})
-    })
-    .into_iter();
-    for candidate in &candidates {
-        let (Some(result), Some(again)) = (outcomes.next(), outcomes.next()) else { break };
+    let outcomes = parallel::map(&candidates, jobs, |candidate| grade_twice(judge, candidate));
+    for (candidate, (result, again)) in candidates.iter().zip(outcomes) {
         let errors = errors_of(candidate, &result, &again, proof.obstacles.is_empty());
         proof.solutions.push(Solution {
             name: candidate.name.clone(),
@@ -47,6 +40,17 @@ pub fn prove(judge: &Judge, mutate: bool, jobs: Option<NonZero<usize>>) -> Proof
         mutate::run(judge, &candidates, jobs, &mut proof);
     }
     proof
+}
+
+/// The second time under another hash seed, and without waiting for any time limit again.
+fn grade_twice(judge: &Judge, candidate: &Candidate) -> (Outcome, Outcome) {
+    let grade = |options| judge.grade(&candidate.submission, &options, &mut |_| {});
+    let first = grade(Options { verdicts_only: !candidate.role.is_right(), ..Options::default() });
+    let rules: Vec<String> =
+        first.rules.iter().filter(|rule| rule.verdict != Verdict::TimeLimit).map(|rule| rule.name.clone()).collect();
+    let options = Options { rules, hash_seed: OTHER_HASH_SEED, verdicts_only: true, ..Options::default() };
+    let second = if options.rules.is_empty() { Outcome::default() } else { grade(options) };
+    (first, second)
 }
 
 fn missing_tools(problem: &Problem) -> Vec<String> {
@@ -101,9 +105,8 @@ fn errors_of(candidate: &Candidate, result: &Outcome, again: &Outcome, all_tools
         _ => {}
     }
     errors.extend((all_tools && !ungraded.is_empty()).then(|| format!("could not be graded on: {ungraded}")));
-    for (first, second) in
-        result.rules.iter().zip(&again.rules).filter(|(first, second)| first.verdict != second.verdict)
-    {
+    let repeated = result.rules.iter().filter(|rule| rule.verdict != Verdict::TimeLimit);
+    for (first, second) in repeated.zip(&again.rules).filter(|(first, second)| first.verdict != second.verdict) {
         let (name, first, second) = (&first.name, first.verdict.words(), second.verdict.words());
         errors.push(format!("is not repeatable on `{name}`: {first}, then {second} under another hash seed. Does a case depend on a set's order?"));
     }

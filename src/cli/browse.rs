@@ -74,7 +74,7 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
     statement::write(&mut page, &problem.statement()?, problem.title());
     if !problem.interface.text.is_empty() {
         page.prose(0, Tone::Strong, "Interface");
-        page.prose(4, Tone::Accent, &problem.interface.text.replace('\t', "    "));
+        page.code(4, Tone::Accent, &problem.interface.text.replace('\t', "    "));
         page.blank();
     }
     for name in &problem.file.examples.0 {
@@ -118,7 +118,8 @@ fn example(page: &mut Page, case: &Case) -> Result<()> {
         Case::Program(case) => quote("input:   ", &case.input).and_then(|()| quote("output:  ", &case.answer)),
         Case::Script(script) => {
             quote("input:   ", &Content::Inline(script.stdin.clone()))?;
-            quote("", &Content::Inline(script.steps.iter().map(|step| format!("{step}\n")).collect()))
+            script.steps.iter().take(40).for_each(|step| page.code(4, Tone::Accent, &step.to_string()));
+            Ok(())
         }
     }
 }

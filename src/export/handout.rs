@@ -159,8 +159,7 @@ fn literal(case: &Case) -> CaseFile {
 }
 
 fn checks_of(case: &Case) -> impl Iterator<Item = &str> {
-    let steps = if let Case::Script(script) = case { &script.steps[..] } else { &[] };
-    steps.iter().filter_map(|step| {
+    case.steps().iter().filter_map(|step| {
         if let Some(Expect::Satisfies { check, .. }) = &step.expect { Some(check.as_str()) } else { None }
     })
 }

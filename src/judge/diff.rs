@@ -27,8 +27,9 @@ fn between(expected: &Value, actual: &Value, width: usize, remark: &str) -> Fail
     let needs_diff = is_long(expected) || is_long(actual) || expected.depth() > 3;
     let (mut failure, mut path) = (Failure::default(), String::new());
     let (mut expected, mut actual) = (expected, actual);
-    while let (Some(wanted), Some(given), true) = (entries(expected), entries(actual), alike(expected, actual)) {
-        let at = wanted.iter().zip(&given).take_while(|(w, g)| w.is_same(g)).count();
+    while let (Some(wanted), Some(given), true) = (Entries::of(expected), Entries::of(actual), alike(expected, actual))
+    {
+        let at = (0..).map_while(|at| wanted.shared(&given, at)).count();
         if needs_diff {
             let sizes = if wanted.len() == given.len() {
                 String::new()
@@ -45,10 +46,10 @@ fn between(expected: &Value, actual: &Value, width: usize, remark: &str) -> Fail
             failure.diff = window(&wanted, &given, at);
         }
         match (wanted.get(at), given.get(at)) {
-            (Some(w), Some(g)) if wanted.len() == given.len() && w.has_key_of(g) => {
+            (Some(w), Some(g)) if wanted.len() == given.len() && w.has_key_of(&g) => {
                 path += &w.label(at);
                 (expected, actual) = (w.value, g.value);
-                if !is_long(expected) && !is_long(actual) && entries(expected).is_some() && needs_diff {
+                if !is_long(expected) && !is_long(actual) && expected.depth() > 1 && needs_diff {
                     return failure;
                 }
             }
@@ -57,10 +58,7 @@ fn between(expected: &Value, actual: &Value, width: usize, remark: &str) -> Fail
     }
     match (expected, actual) {
         (Value::Str(wanted), Value::Str(given)) => strings(wanted, given, needs_diff, &path, &mut failure),
-        (Value::Other(_), _) => {}
-        (_, Value::None) if path.is_empty() => {
-            failure.notes.push("Yours gave nothing. Is a `return` missing?".to_owned())
-        }
+        (Value::Other(_) | Value::None, _) | (_, Value::None) => {}
         _ if expected.type_name() != actual.type_name()
             && expected.as_float().and(actual.as_float()).is_none()
             && actual.is_data() =>
@@ -109,24 +107,50 @@ impl Entry<'_> {
     }
 }
 
-fn entries(value: &Value) -> Option<Vec<Entry<'_>>> {
-    let item = |value| Entry { key: None, value };
-    match value {
-        Value::Items(Kind::Set, items) => Some(sorted(items).into_iter().map(item).collect()),
-        Value::Items(_, items) => Some(items.iter().map(item).collect()),
-        _ => value
-            .pairs()
-            .map(|pairs| sorted_pairs(pairs).into_iter().map(|(key, value)| Entry { key: Some(key), value }).collect()),
+/// A collection in the order in which it is compared. A list, which may be huge, is not copied.
+enum Entries<'a> {
+    InOrder(&'a [Value]),
+    Set(Vec<&'a Value>),
+    Dict(Vec<&'a (Value, Value)>),
+}
+
+impl<'a> Entries<'a> {
+    fn of(value: &'a Value) -> Option<Entries<'a>> {
+        match value {
+            Value::Items(Kind::Set, items) => Some(Entries::Set(sorted(items))),
+            Value::Items(_, items) => Some(Entries::InOrder(items)),
+            _ => value.pairs().map(|pairs| Entries::Dict(sorted_pairs(pairs))),
+        }
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Entries::InOrder(items) => items.len(),
+            Entries::Set(items) => items.len(),
+            Entries::Dict(pairs) => pairs.len(),
+        }
+    }
+
+    fn get(&self, at: usize) -> Option<Entry<'a>> {
+        match self {
+            Entries::InOrder(items) => items.get(at).map(|value| Entry { key: None, value }),
+            Entries::Set(items) => items.get(at).map(|value| Entry { key: None, value }),
+            Entries::Dict(pairs) => pairs.get(at).map(|(key, value)| Entry { key: Some(key), value }),
+        }
+    }
+
+    /// Our entry at `at`, if `other` has the same there.
+    fn shared(&self, other: &Entries, at: usize) -> Option<Entry<'a>> {
+        self.get(at).filter(|ours| other.get(at).is_some_and(|theirs| ours.is_same(&theirs)))
     }
 }
 
-fn window(wanted: &[Entry], given: &[Entry], at: usize) -> Vec<DiffLine> {
-    let range = |entries: &[Entry]| at.saturating_sub(BEFORE)..entries.len().min(at + AFTER);
+fn window(wanted: &Entries, given: &Entries, at: usize) -> Vec<DiffLine> {
+    let near = || at.saturating_sub(BEFORE)..at + AFTER;
+    let old: Vec<String> = near().map_while(|at| wanted.get(at)).map(|entry| entry.line()).collect();
     // Floats that are close enough are not differences, though they print differently.
-    let theirs =
-        |index: usize| wanted.get(index).filter(|entry| entry.is_same(&given[index])).unwrap_or(&given[index]).line();
-    let (old, new): (Vec<String>, Vec<String>) =
-        (wanted[range(wanted)].iter().map(Entry::line).collect(), range(given).map(theirs).collect());
+    let new: Vec<String> =
+        near().map_while(|at| wanted.shared(given, at).or(given.get(at))).map(|entry| entry.line()).collect();
     aligned(&old, &new, at > BEFORE, wanted.len() == given.len())
 }
 
@@ -184,13 +208,20 @@ pub fn outputs(comparison: Comparison, expected: &[u8], actual: &[u8]) -> Option
         (_, false) => format!("The output goes on too long, from line {}.", at.actual + 1),
         _ => format!("The output differs on line {}.", at.actual + 1),
     };
-    let diff = aligned(&shown(&wanted), &shown(&given), at.actual > before, false);
+    let in_step = wanted.len() == given.len() && output::lines(expected).count() == output::lines(actual).count();
+    let diff = aligned(&shown(&wanted), &shown(&given), at.actual > before, in_step);
     Some(Failure {
         message,
         diff,
         notes: lookalike(&wanted_line, &given_line, column).into_iter().collect(),
         ..Failure::default()
     })
+}
+
+/// A line diff of two short texts.
+pub fn texts(expected: &str, actual: &str) -> Vec<DiffLine> {
+    let lines = |text: &str| text.lines().take(AFTER).map(|line| text::clip(line, 160)).collect::<Vec<_>>();
+    aligned(&lines(expected), &lines(actual), false, false)
 }
 
 /// The part of a line that has `column` in view.

@@ -8,14 +8,14 @@ use crate::sandbox::{Ending, Limit, Limits, MAX_SCRATCH_MB};
 use crate::text;
 
 const MAX_FRAMES: usize = 6;
-const ENDLESS_RECURSION: &str = "A function may be calling itself without end.";
 
 pub fn raised(session: &Session, raised: &Raised, limits: Limits) -> (Verdict, Failure) {
-    let said = text::excerpt(&session.without_folder(&raised.message), 4);
+    let said = text::clip(&session.without_folder(&raised.message).lines().take(8).collect::<Vec<_>>().join("\n"), 500);
     let (verdict, message) = match raised.cause {
         Cause::Memory => (Verdict::MemoryLimit, out_of_memory(limits)),
         Cause::Exit if said.is_empty() => (Verdict::Error, "It exited.".to_owned()),
-        Cause::Exit => (Verdict::Error, format!("It exited, with {said}.")),
+        Cause::Exit if said.parse::<i64>().is_ok() => (Verdict::Error, format!("It exited, with status {said}.")),
+        Cause::Exit => (Verdict::Error, format!("It exited, saying {said}.")),
         Cause::Missing => (Verdict::Error, format!("{said}.")),
         _ if said.is_empty() => (Verdict::Error, text::clip(&raised.kind, 100)),
         _ => (Verdict::Error, format!("{}: {said}", text::clip(&raised.kind, 100))),
@@ -23,7 +23,7 @@ pub fn raised(session: &Session, raised: &Raised, limits: Limits) -> (Verdict, F
     let near = text::near_match(&raised.unknown, raised.known.iter().take(2000).map(String::as_str))
         .filter(|_| !raised.unknown.is_empty());
     let near = near.map(|near| match raised.cause {
-        Cause::Missing => format!("There is a `{near}`. Should it be named `{}`?", text::clip(&raised.unknown, 100)),
+        Cause::Missing => format!("You wrote `{near}`. Did you mean `{}`?", text::clip(&raised.unknown, 100)),
         _ => format!("Did you mean `{near}`?"),
     });
     let notes = Some(text::clip(&raised.help, 300)).filter(|help| !help.is_empty()).into_iter().chain(near).collect();
@@ -51,8 +51,8 @@ pub fn ended(session: &Session, ending: Ending, limits: Limits) -> (Verdict, Fai
         Ending::Exited(_) | Ending::Signalled(_) if autopsy.out_of_memory => {
             (Verdict::MemoryLimit, out_of_memory(limits))
         }
-        Ending::Signalled(_) if autopsy.out_of_stack => {
-            (Verdict::Error, format!("It ran out of stack. {ENDLESS_RECURSION}"))
+        Ending::Signalled(libc::SIGSEGV) if autopsy.is_memory_safe => {
+            (Verdict::Error, "It crashed, most likely because a function keeps calling itself.".to_owned())
         }
         Ending::Signalled(signal) => {
             let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
@@ -106,8 +106,9 @@ pub fn printed(session: &Session, range: Range<u64>) -> String {
 
 fn first_lines(text: &str, is_cut: bool) -> String {
     const LINES: usize = 8;
-    let lines = text.lines().take(LINES).map(|line| text::clip(line, 160));
-    lines.chain((is_cut || text.lines().nth(LINES).is_some()).then(|| "…".to_owned())).collect::<Vec<_>>().join("\n")
+    let lines = text.lines().take(LINES).map(|line| text::clip(line, 140));
+    let more = (is_cut || text.lines().nth(LINES).is_some()).then(|| "…".to_owned());
+    text::clip(&lines.chain(more).collect::<Vec<_>>().join("\n"), 560)
 }
 
 /// The places that are really in the code, with their source, and with recursion folded.

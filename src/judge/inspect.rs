@@ -1,6 +1,6 @@
 //! The rules that read the source and do not run it: `declares`, `forbids` and `mypy`.
 
-use super::{Failed, Trial, Ungraded, fault};
+use super::{Failed, Trial, Ungraded, diff, fault};
 use crate::language::Place;
 use crate::language::tools::{Finding, SNIPPET, Tools};
 use crate::outcome::{DiffLine, Failure, Verdict};
@@ -26,12 +26,7 @@ pub fn judge(trial: &Trial, kind: &RuleKind) -> Result<Option<Failed>, Ungraded>
     failures.extend(findings.into_iter().take(MAX_SHOWN).map(|Finding { file, line, message, differs }| {
         let trace: Vec<_> =
             fault::frame(&trial.submission.code, &Place { file, line, function: String::new() }).into_iter().collect();
-        let lines = |text: &str, side: fn(String) -> DiffLine| {
-            text.lines().take(5).map(|line| side(text::clip(line, 160))).collect::<Vec<_>>()
-        };
-        let diff = differs.map_or_else(Vec::new, |(wanted, given)| {
-            [lines(&wanted, DiffLine::Expected), lines(&given, DiffLine::Actual)].concat()
-        });
+        let diff = differs.map_or_else(Vec::new, |(wanted, given)| diff::texts(&wanted, &given));
         Failure { trace, diff, ..Failure::saying(text::clip(&message, 300)) }
     }));
     failures.truncate(MAX_SHOWN);
@@ -55,13 +50,17 @@ fn snippet_failures(snippet: &str, errors: &[Finding]) -> Vec<Failure> {
             }
             (Some(_), None) => "mypy should refuse this line, but accepts it:",
             (None, Some(_)) if wanted.is_empty() => "mypy should accept this line, but refuses it:",
+            (None, Some(_)) => "mypy refuses this line for another reason too:",
             _ => "mypy refuses this line for the wrong reason:",
         };
         let side = |error: Option<&&str>| {
             error.map_or_else(|| "no error".to_owned(), |error| format!("error: {}", text::clip(error, 200)))
         };
-        let diff =
-            vec![DiffLine::Same(code.to_owned()), DiffLine::Expected(side(absent)), DiffLine::Actual(side(surplus))];
+        let diff = vec![
+            DiffLine::Same(code.to_owned()),
+            DiffLine::Expected(side(absent.or(wanted.first()))),
+            DiffLine::Actual(side(surplus)),
+        ];
         failures.push(Failure { diff, ..Failure::saying(message) });
     }
     failures

@@ -6,8 +6,11 @@ use super::{Failed, Trial, Ungraded, checks, diff, fault};
 use crate::language::{Cause, Reply, Session, Task};
 use crate::outcome::{Failure, Verdict};
 use crate::sandbox::Ending;
-use crate::spec::ProgramCase;
+use crate::spec::{Content, ProgramCase};
 use crate::text;
+
+/// An input of up to this many lines is shown whole.
+const MAX_INPUT_LINES: usize = 24;
 
 pub fn judge(trial: &mut Trial, session: &mut Session, case: &ProgramCase) -> Result<Option<Failed>, Ungraded> {
     let unreadable = |error: std::io::Error| Ungraded::Cases(error.to_string());
@@ -24,7 +27,7 @@ pub fn judge(trial: &mut Trial, session: &mut Session, case: &ProgramCase) -> Re
         },
     )?;
     trial.slowest = trial.slowest.max(run.charged);
-    let (verdict, failure) = if run.ending == Ending::Exited(0) {
+    let (verdict, mut failure) = if run.ending == Ending::Exited(0) {
         let output = session
             .stdout()
             .map_or(Ok(Vec::new()), |stdout| stdout.read(0, trial.limits.output_kb << 10))
@@ -48,8 +51,13 @@ pub fn judge(trial: &mut Trial, session: &mut Session, case: &ProgramCase) -> Re
         }
         (if cause == Some(Cause::Unloadable) { Verdict::NotLoaded } else { verdict }, failure)
     };
-    Ok(Some(Failed::new(
-        verdict,
-        Failure { case: case.name.clone(), input: text::excerpt(&String::from_utf8_lossy(&input), 10), ..failure },
-    )))
+    let input = String::from_utf8_lossy(&input);
+    let is_short = input.lines().nth(MAX_INPUT_LINES).is_none();
+    if let (Content::File(path), Some(folder), false) = (&case.input, &trial.judge.problem.folder, is_short) {
+        failure
+            .notes
+            .push(format!("The whole input is the problem's {}.", path.strip_prefix(folder).unwrap_or(path).display()));
+    }
+    let input = text::excerpt(&input, if is_short { MAX_INPUT_LINES } else { MAX_INPUT_LINES / 3 });
+    Ok(Some(Failed::new(verdict, Failure { case: case.name.clone(), input, ..failure })))
 }

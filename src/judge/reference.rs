@@ -39,12 +39,11 @@ struct Prepared {
 }
 
 pub fn is_needed_by(rule: &Rule) -> bool {
-    matches!(rule.kind, RuleKind::Generate(_))
-        || rule.cases().iter().any(|case| matches!(case, Case::Script(script) if asks(script)))
+    matches!(rule.kind, RuleKind::Generate(_)) || rule.cases().iter().any(|case| asks(case.steps()))
 }
 
-fn asks(script: &Script) -> bool {
-    script.steps.iter().any(|step| matches!(step.expect, Some(Expect::Reference)))
+fn asks(steps: &[Arc<Step>]) -> bool {
+    steps.iter().any(|step| matches!(step.expect, Some(Expect::Reference)))
 }
 
 impl<'a> Reference<'a> {
@@ -96,7 +95,7 @@ impl<'a> Reference<'a> {
             return Ok(drawn.clone());
         }
         let mut drawn = generator
-            .replay(&self.problem.interface, "a generated case, cut down", &key.1)
+            .replay(&self.problem.interface, "a generated case", &key.1)
             .map_err(|error| Ungraded::Cases(error.message))?;
         self.answer(session, &self.problem.rules[index], &mut drawn.script)?;
         if drawn.script.steps.len() <= MAX_REMEMBERED_STEPS
@@ -131,6 +130,14 @@ impl<'a> Reference<'a> {
                 self.answer(&mut session, rule, script)?;
             }
         }
+        // Far more likely a broken reference than a rule, and right answers would fail it.
+        let steps = || prepared.cases.iter().flat_map(Case::steps).filter_map(|step| step.expect.as_ref());
+        let asked_only = matches!(&rule.kind, RuleKind::Generate(generator) if generator.has_no_expectations());
+        if asked_only && steps().all(|expect| matches!(expect, Expect::Raises { .. })) {
+            return Err(Ungraded::Reference(
+                "it raises an error on every step (if that is meant, end the step with `-> raises(TYPE)`)".to_owned(),
+            ));
+        }
         Ok(prepared)
     }
 
@@ -161,7 +168,7 @@ impl<'a> Reference<'a> {
         rule: &Rule,
         script: &mut Script,
     ) -> Result<(), Ungraded> {
-        if !asks(script) {
+        if !asks(&script.steps) {
             return Ok(());
         }
         let session = match session {

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use super::{Trial, Ungraded, checks, diff, fault, growth};
-use crate::call::Action;
+use crate::call::{Action, Expr};
 use crate::language::{Cause, Raised, Reply, Session, Task};
 use crate::outcome::{Failure, Verdict};
 use crate::sandbox::{Ending, Limit, Stream};
 use crate::spec::{Expect, Script, Step};
+use crate::syntax::interface::Item;
 use crate::text;
 use crate::value::{Pattern, Value};
 
@@ -106,7 +107,7 @@ pub fn attempt(trial: &mut Trial, session: &mut Session, script: &Script) -> Res
     let step = if second_time { steps_done - script.steps.len() } else { steps_done }
         .min(script.steps.len().saturating_sub(1));
     let (mut verdict, mut failure) = match wrong {
-        None => match growth::judge(&weights, script.steps.len()) {
+        None => match growth::judge(&weights, script.steps.iter().filter(|step| step.binds.is_none()).count()) {
             Some(failure) => (Verdict::MemoryLimit, failure),
             None => return Ok(Attempt { found: None, reused_process: run.reused }),
         },
@@ -125,6 +126,10 @@ pub fn attempt(trial: &mut Trial, session: &mut Session, script: &Script) -> Res
             (verdict, failure)
         }
     };
+    // It may have rung the bell itself, and still be running.
+    if !finished && verdict != Verdict::WrongAnswer && failure.trace.is_empty() {
+        session.retire();
+    }
     failure.case.clone_from(&script.name);
     failure.input = text::excerpt(&script.stdin, 10);
     if second_time && matches!(verdict, Verdict::WrongAnswer | Verdict::Error) {
@@ -224,7 +229,12 @@ fn explain(trial: &Trial, session: &Session, step: &Step, wrong: Wrong) -> (Verd
         (Verdict::WrongAnswer, Failure { actual: Some(value.brief(VALUE_WIDTH)), ..failure })
     };
     let (verdict, failure) = match (wrong, &step.expect) {
-        (Wrong::Value(value), Some(Expect::Value(pattern))) => gave(&value, diff::values(pattern, &value, VALUE_WIDTH)),
+        (Wrong::Value(value), Some(Expect::Value(pattern))) => {
+            let mut failure = diff::values(pattern, &value, VALUE_WIDTH);
+            let forgot_return = matches!(value, Value::None) && is_never_none(&step.expr, trial);
+            failure.notes.extend(forgot_return.then(|| "Yours gave nothing. Is a `return` missing?".to_owned()));
+            gave(&value, failure)
+        }
         (Wrong::Value(value), _) => gave(&value, Failure::saying("It should have raised an error.")),
         (Wrong::Unsatisfying(value, said), _) => gave(&value, Failure::saying(said)),
         (Wrong::Printed(printed), expect) => {
@@ -251,6 +261,12 @@ fn explain(trial: &Trial, session: &Session, step: &Step, wrong: Wrong) -> (Verd
         _ => step.expected().map(|expected| one_line(&expected, VALUE_WIDTH)),
     };
     (verdict, Failure { step: one_line(&step.call(), STEP_WIDTH), expected, ..failure })
+}
+
+fn is_never_none(expr: &Expr, trial: &Trial) -> bool {
+    let Expr::Call(callee, ..) = expr else { return false };
+    let may_be_none = |item: &&Item| item.header.contains("None") || item.header.contains("Optional");
+    !trial.job.interface.meanings(callee).iter().any(may_be_none)
 }
 
 /// The steps before a failure. Of many, only the first few, which make the objects, and the last few.

@@ -33,7 +33,7 @@ pub fn shrink(trial: &mut Trial, session: &mut Session, generator: &Generator, p
     let (judge, index, limits, slowest) = (trial.judge, trial.index, trial.limits, trial.slowest);
     let (draws, cases) = (judge.reference.draws(index), judge.cases(index).unwrap_or_default());
     trial.limits.time = limits.time.min((slowest * 4).max(PATIENCE / 8));
-    let effort = EFFORT.max(30 * found.step);
+    let effort = (30 * found.step).clamp(EFFORT, 6 * EFFORT);
     let mut shrinker = Shrinker {
         trial,
         session,

@@ -118,7 +118,8 @@ pub struct Autopsy {
     /// Where it was, outermost first.
     pub frames: Vec<Place>,
     pub out_of_memory: bool,
-    pub out_of_stack: bool,
+    /// Whether a segmentation fault can only mean that the stack ran out.
+    pub is_memory_safe: bool,
     /// What the submission itself wrote there.
     pub printed: String,
 }

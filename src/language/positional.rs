@@ -7,20 +7,11 @@ use crate::syntax::interface::{Interface, Item, Parameter};
 use crate::syntax::{Node, parse_steps};
 use crate::value::Value;
 
-/// The declarations that `callee` could mean. Several classes may have a method of one name.
-pub fn declarations<'a>(callee: &Expr, interface: &'a Interface) -> Vec<&'a Item> {
-    match callee {
-        Expr::Global(name) => interface.item(name).into_iter().collect(),
-        Expr::Attr(_, name) => interface.items.iter().filter_map(|class| class.member(name)).collect(),
-        _ => Vec::new(),
-    }
-}
-
 /// `expr` with all of each call's arguments in order, or the reason that this cannot be done.
 pub fn rewrite<'a>(expr: &'a Expr, interface: &Interface) -> Result<Cow<'a, Expr>, String> {
     let incomplete = |part: &Expr| match part {
         Expr::Call(callee, arguments, keywords) => {
-            let declared = declarations(callee, interface);
+            let declared = interface.meanings(callee);
             let short = !declared.is_empty() && declared.iter().all(|item| item.parameter_count() > arguments.len());
             (short || !keywords.is_empty()).then_some(())
         }
@@ -50,7 +41,7 @@ fn complete(
 ) -> Result<(), String> {
     let takes_keywords =
         |parameters: &Vec<Parameter>| keywords.iter().all(|(name, _)| parameters.iter().any(|p| p.name == *name));
-    let parameters = declarations(callee, interface).into_iter().map(Item::parameters).find(takes_keywords);
+    let parameters = interface.meanings(callee).into_iter().map(Item::parameters).find(takes_keywords);
     let parameters = parameters.ok_or_else(|| format!("`interface` must name each keyword argument of `{callee}`"))?;
     for parameter in parameters.iter().skip(arguments.len()).filter(|parameter| !parameter.name.starts_with('*')) {
         let given = keywords.iter().position(|(name, _)| *name == parameter.name).map(|at| keywords.remove(at).1);

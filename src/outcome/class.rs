@@ -1,6 +1,6 @@
 //! A whole class's results, as `results.json` holds them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -165,8 +165,12 @@ impl Class {
         for (at, outcome) in self.results.iter().enumerate().filter(|(_, outcome)| outcome.status != Status::Missing) {
             let failed = outcome.rules.iter().filter(|rule| rule.verdict.is_failure());
             let by_rule = failed.filter_map(|rule| Some((Some(rule.name.as_str()), rule.failures.first()?)));
+            let mut told = HashSet::new();
             for (rule, failure) in outcome.fault.iter().map(|fault| (None, fault)).chain(by_rule) {
                 let (problem, headline) = (outcome.problem.as_str(), failure.headline());
+                if !told.insert(headline.clone()) {
+                    continue;
+                }
                 let position = *positions.entry((problem, rule, headline.clone())).or_insert_with(|| {
                     groups.push(FailureGroup { problem, rule, headline, results: Vec::new() });
                     groups.len() - 1

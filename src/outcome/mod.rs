@@ -115,7 +115,7 @@ pub struct Failure {
     /// Outermost first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<Frame>,
-    /// A compiler's or a test runner's own words.
+    /// A compiler's own words.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub detail: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -233,7 +233,12 @@ impl Failure {
             (_, _, Some(line)) => format!("{message} Yours has: {line}"),
             _ => message.to_owned(),
         };
-        let line = if self.case.is_empty() { what } else { format!("{}: {what}", self.case) };
+        // A crash is the same crash whichever case met it.
+        let line = if self.case.is_empty() || (self.actual.is_none() && !self.step.is_empty()) {
+            what
+        } else {
+            format!("{}: {what}", self.case)
+        };
         crate::text::clip(&line, 300)
     }
 }

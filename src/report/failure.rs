@@ -24,7 +24,7 @@ pub fn write(page: &mut Page, indent: usize, failure: &Failure) {
     }
     quote(page, indent, "input:", &failure.input);
     for step in &failure.steps {
-        page.prose(indent + 4, Tone::Quiet, step);
+        page.code(indent + 4, Tone::Quiet, step);
     }
     write_step(page, indent + 2, failure);
     if !failure.message.is_empty() {
@@ -32,8 +32,13 @@ pub fn write(page: &mut Page, indent: usize, failure: &Failure) {
     }
     write_diff(page, indent + 2, &failure.diff);
     failure.trace.iter().for_each(|frame| write_frame(page, indent + 2, frame));
-    if !failure.detail.is_empty() {
-        page.prose(indent + 2, Tone::Plain, &failure.detail);
+    for line in failure.detail.lines() {
+        // Wrapping a line of the source excerpt would part it from the marks that point into it.
+        if line.contains(" | ") {
+            page.line(indent + 2, &[(Tone::Plain, line)])
+        } else {
+            page.prose(indent + 2, Tone::Plain, line)
+        }
     }
     quote(page, indent, "it printed:", &failure.printed);
     for note in &failure.notes {
@@ -56,7 +61,7 @@ fn write_step(page: &mut Page, indent: usize, failure: &Failure) {
             let longest = Page::width_of(expected).max(Page::width_of(actual));
             let fits = indent + Page::width_of(step) + longest + "-  ->   expected".len() <= page.style.width;
             if !fits {
-                page.prose(indent + 2, Tone::Plain, step);
+                page.code(indent + 2, Tone::Plain, step);
             }
             let call = if fits { step.as_str() } else { " " };
             write_diff(

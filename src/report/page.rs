@@ -78,6 +78,18 @@ impl Page {
         self.labelled(indent, (tone, ""), tone, content);
     }
 
+    /// Source text. A line that has to be broken goes on further in, so that it still reads as one.
+    pub fn code(&mut self, indent: usize, tone: Tone, content: &str) {
+        for line in content.lines() {
+            let own_indent = (line.len() - line.trim_start_matches(' ').len()).min(40);
+            let hanging = indent + own_indent + 4;
+            let fits = indent + Page::width_of(line) <= self.style.width;
+            for (at, part) in self.wrapped(&line[own_indent..], if fits { 0 } else { hanging }).iter().enumerate() {
+                self.line(if at == 0 { indent + own_indent } else { hanging }, &[(tone, part)]);
+            }
+        }
+    }
+
     /// Text with `margin` before every line.
     pub fn quoted(&mut self, indent: usize, margin: (Tone, &str), tone: Tone, content: &str) {
         for line in self.wrapped(content, indent + display_width(margin.1)) {

@@ -75,6 +75,8 @@ pub struct Command {
     /// What the runtime needs for itself, on top of the memory limit.
     pub overhead_mb: u64,
     pub stack_mb: u64,
+    /// How long it may need, once interrupted, to say where it was.
+    pub last_words: Duration,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -33,6 +33,7 @@ pub struct Process<'a> {
     /// Taken only on drop.
     parent: Option<Parent>,
     pid: Pid,
+    last_words: Duration,
     ended: Option<Ending>,
     bell: UnixStream,
     requests: File,
@@ -75,6 +76,7 @@ impl<'a> Process<'a> {
             sandbox,
             parent,
             pid,
+            last_words: command.last_words,
             ended: None,
             bell,
             requests,
@@ -122,7 +124,7 @@ impl<'a> Process<'a> {
                 None => self.charged = clock.charged(),
             }
             if let Some(limit) = self.exceeded(limits) {
-                self.interrupt(limits.time / 16)?;
+                self.interrupt()?;
                 break Ending::Exceeded(limit);
             }
             inbox.deliver(&self.replies, &self.stdout, listener)?;
@@ -172,10 +174,10 @@ impl<'a> Process<'a> {
     }
 
     /// On SIGINT a harness writes where it is to its standard error, and dies.
-    fn interrupt(&mut self, grace: Duration) -> io::Result<Ending> {
+    fn interrupt(&mut self) -> io::Result<Ending> {
         let _ = kill_process(self.pid, Signal::INT);
         let mut clock = Clock::start(self.pid);
-        while self.listen(TICK / 2)?.is_none() && clock.charged() < grace.min(TICK * 25) {}
+        while self.listen(TICK / 2)?.is_none() && clock.charged() < self.last_words {}
         self.finish()
     }
 

@@ -106,6 +106,11 @@ impl Generator {
         self.make(interface, &Cell::new(MAX_TOTAL_SIZE), name.to_owned(), None, rounds.iter().cloned())
     }
 
+    /// Whether every answer comes from the reference.
+    pub fn has_no_expectations(&self) -> bool {
+        self.steps.iter().all(|line| line.expected.is_none())
+    }
+
     /// How many of a case's rounds it takes to reach the step at `index`.
     pub fn rounds_through(&self, index: usize) -> usize {
         1 + (index + 1).saturating_sub(self.setup.len()).div_ceil(self.steps.len().max(1))

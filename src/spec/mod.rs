@@ -158,6 +158,11 @@ impl Rule {
 }
 
 impl Case {
+    /// None, for a whole program.
+    pub fn steps(&self) -> &[Arc<Step>] {
+        if let Case::Script(script) = self { &script.steps } else { &[] }
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Case::Script(Script { name, .. }) | Case::Program(ProgramCase { name, .. }) => name,

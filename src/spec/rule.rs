@@ -105,7 +105,7 @@ impl<'a> RuleReader<'a> {
         let has_programs = rule.cases().iter().any(|case| matches!(case, Case::Program(_)));
         let only_scripts = !rule.cases().is_empty() && !has_programs;
         let generated = matches!(rule.kind, RuleKind::Generate(_));
-        let prints = |case: &Case| matches!(case, Case::Script(script) if script.steps.iter().any(|step| matches!(step.expect, Some(Expect::Prints(_)))));
+        let prints = |case: &Case| case.steps().iter().any(|step| matches!(step.expect, Some(Expect::Prints(_))));
         let has_output = has_programs || generated || rule.cases().iter().any(prints);
         let misplaced = [
             ("twice", file.twice && !only_scripts, "`cases` made of steps"),
@@ -135,11 +135,7 @@ impl<'a> RuleReader<'a> {
         }
         let fewest_steps = match &rule.kind {
             RuleKind::Generate(generator) => Some(generator.repeat * generator.steps.len()),
-            _ => rule
-                .cases()
-                .iter()
-                .map(|case| if let Case::Script(script) = case { script.steps.len() } else { 0 })
-                .min(),
+            _ => rule.cases().iter().map(|case| case.steps().len()).min(),
         };
         if rule.bounded_memory && fewest_steps < Some(MIN_WEIGHED_STEPS) {
             return Err(self.mistake(

@@ -15,11 +15,26 @@ use super::file::{CaseFile, FullCase, ProblemFile};
 
 /// What a file may come to, in bytes, once its aliases are written out.
 const MAX_EXPANDED: usize = 32 << 20;
+const SUSPICIOUS_DEPTH: usize = 1500;
 
 /// The keys and positions that lead to a place in the file. A position is a number in a string.
 pub type Route = Vec<String>;
 
 pub fn parse(source: &str) -> Result<ProblemFile, serde_yaml::Error> {
+    // The parser's time is quadratic in the depth of brackets, and it finds them too deep only after
+    // reading them all. So it is first shown just their start, which also tells if they are only text.
+    let mut depth = 0usize;
+    let deepen = |c: char| {
+        depth = (depth + usize::from(matches!(c, '[' | '{'))).saturating_sub(usize::from(matches!(c, ']' | '}')));
+        depth > SUSPICIOUS_DEPTH
+    };
+    if let Some(end) = source.find(deepen)
+        && let Err(error) =
+            Audit(&Cell::new(MAX_EXPANDED)).deserialize(serde_yaml::Deserializer::from_str(&source[..end]))
+        && error.to_string().contains("recursion limit")
+    {
+        return Err(error);
+    }
     Audit(&Cell::new(MAX_EXPANDED)).deserialize(serde_yaml::Deserializer::from_str(source))?;
     serde_yaml::from_str(source)
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zip::ZipArchive;
 
 use super::SubmissionError;
-use super::files::{Content, File, MAX_ENTRIES, is_litter, is_wanted};
+use super::files::{Content, File, MARKS_OF_TOOLS, MAX_ENTRIES, is_litter, is_wanted};
 
 /// For a student's own zip. A class's download has no limit.
 const MAX_ZIP_MB: u64 = 128;
@@ -48,7 +48,9 @@ pub fn members(zip: &File) -> Result<Vec<File>, SubmissionError> {
         }
         _ => Box::new(Cursor::new(zip.read_up_to(MAX_ZIP_MB)?)),
     };
-    let archive = ZipArchive::new(bytes).map_err(|error| bad(&error))?;
+    let archive = ZipArchive::new(bytes).map_err(|_| {
+        SubmissionError::BadArchive(zip.path.clone(), "it is damaged, or is some other kind of file".to_owned())
+    })?;
     let mut listing = Vec::new();
     for index in 0..archive.len() {
         let member = archive.by_index_data(index).map_err(|error| bad(&error))?;
@@ -94,7 +96,7 @@ pub fn sifted(name: &str, mut members: Vec<File>) -> Result<Vec<File>, Submissio
     }
     let environments: Vec<String> = members
         .iter()
-        .filter(|member| member.name() == "pyvenv.cfg")
+        .filter(|member| MARKS_OF_TOOLS.contains(&member.name()))
         .map(|member| member.folder().to_owned())
         .take(100)
         .collect();

@@ -15,7 +15,9 @@ use crate::text;
 pub const MAX_SOURCE_MB: u64 = 4;
 /// Files and folders of any kind, litter aside.
 pub const MAX_ENTRIES: usize = 20_000;
-const LITTER: [&str; 7] = ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "target", "problems"];
+const LITTER: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "problems"];
+/// Files that mark their folder as a virtualenv or a build's output.
+pub(super) const MARKS_OF_TOOLS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 
 #[derive(Clone)]
 pub struct File {
@@ -118,7 +120,7 @@ impl Files {
     pub(super) fn under(folder: &Path, avoid: Option<&Path>) -> Result<Files, SubmissionError> {
         let wanted = |entry: &walkdir::DirEntry| {
             let is_foreign = || {
-                entry.path().join("pyvenv.cfg").exists()
+                MARKS_OF_TOOLS.iter().any(|mark| entry.path().join(mark).exists())
                     || avoid.is_some_and(|avoid| {
                         entry.path().file_name() == avoid.file_name() && is_same(entry.path(), avoid)
                     })

@@ -3,6 +3,7 @@
 use super::SyntaxError;
 use super::lexer::{Lexer, Token};
 use super::parser::{deeper, separated};
+use crate::call::Expr;
 use crate::value::Value;
 
 #[derive(Clone, Debug, Default)]
@@ -139,6 +140,15 @@ impl Interface {
         match path.split_once('.') {
             Some((class, member)) => self.item(class)?.member(member),
             None => self.item(path),
+        }
+    }
+
+    /// The declarations that `expr` could name. Several classes may have a method of one name.
+    pub fn meanings(&self, expr: &Expr) -> Vec<&Item> {
+        match expr {
+            Expr::Global(name) => self.item(name).into_iter().collect(),
+            Expr::Attr(_, name) => self.items.iter().filter_map(|class| class.member(name)).collect(),
+            _ => Vec::new(),
         }
     }
 

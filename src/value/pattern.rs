@@ -77,7 +77,8 @@ impl Pattern {
             _ => None,
         };
         let Pattern::Exact(wanted) = &**inner else { return None };
-        sort(wanted).zip(sort(actual))
+        // A far larger answer is not worth copying.
+        (actual.size() < 2 * wanted.size() + 1000).then(|| sort(wanted).zip(sort(actual)))?
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 
@@ -20,7 +21,8 @@ const SEARCH: Search =
 const FLAGS: [&str; 5] =
     ["--openssl-config=/dev/null", "--no-warnings", "--experimental-vm-modules", "--trace-sigint", "--v8-pool-size=1"];
 /// With these, the live heap is the same on every run.
-const METERED_FLAGS: [&str; 4] = ["--jitless", "--no-expose-wasm", "--single-threaded-gc", "--expose-gc"];
+const METERED_FLAGS: [&str; 5] =
+    ["--jitless", "--no-flush-bytecode", "--no-expose-wasm", "--single-threaded-gc", "--expose-gc"];
 /// Words through which code could leave something behind between cases. The harness watches for the rest.
 const STATEFUL: [&str; 7] =
     ["process", "globalThis", "global", "prototype", "setTimeout", "setInterval", "setImmediate"];
@@ -67,7 +69,8 @@ impl Language for JavaScript {
             env: vec![("MALLOC_ARENA_MAX", "1".into()), ("UV_THREADPOOL_SIZE", "2".into())],
             readable: node.readable.iter().cloned().chain([harness]).collect(),
             sparse_memory: true,
-            overhead_mb: 160,
+            overhead_mb: 128,
+            last_words: Duration::from_millis(40),
             ..Command::default()
         })
     }
@@ -85,7 +88,7 @@ impl Language for JavaScript {
         Autopsy {
             frames: stack.lines().rev().filter_map(place).collect(),
             out_of_memory: last_words.is_some(),
-            out_of_stack: false,
+            is_memory_safe: false,
             printed: printed[..last_words.map_or(printed.len(), |at| printed[..at].rfind('\n').unwrap_or(0))]
                 .to_owned(),
         }

@@ -6,6 +6,7 @@ pub mod tools;
 
 use std::path::Path;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 
@@ -110,6 +111,7 @@ fn server(hash_seed: u32) -> Result<Command, LanguageError> {
             sparse_memory: false,
             overhead_mb: 32,
             stack_mb: 256,
+            last_words: Duration::from_millis(15),
         })
     });
     let mut command = COMMAND.clone()?;

@@ -20,7 +20,8 @@ static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/harnes
 const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory_mb: 2048, output_kb: 16 << 10 };
 /// Code that students find online is often for the older one.
 const EDITIONS: [&str; 2] = ["--edition=2024", "--edition=2021"];
-const COMMON_FLAGS: [&str; 3] = ["--crate-name=submission", "--error-format=json", "--cap-lints=allow"];
+const COMMON_FLAGS: [&str; 4] =
+    ["--crate-name=submission", "--error-format=json", "--diagnostic-width=76", "--cap-lints=allow"];
 const BUILD_FLAGS: [&str; 4] =
     ["-Coverflow-checks=on", "-Cdebuginfo=line-tables-only", "-Ccodegen-units=1", "-o.executable"];
 

@@ -7,6 +7,7 @@ mod types;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use super::toolchain::{Search, on_path, output};
 use super::{
@@ -59,7 +60,14 @@ impl Language for Rust {
     fn command(&self, built: &Built, _: Limits, _: bool) -> Result<Command, LanguageError> {
         let program = built.executable.clone().unwrap_or_default();
         let env = vec![("MALLOC_ARENA_MAX", "1".into())];
-        Ok(Command { program, env, overhead_mb: 16, stack_mb: 64, ..Command::default() })
+        Ok(Command {
+            program,
+            env,
+            overhead_mb: 16,
+            stack_mb: 64,
+            last_words: Duration::from_millis(150),
+            ..Command::default()
+        })
     }
 
     fn autopsy(&self, stderr: &str) -> Autopsy {
@@ -68,12 +76,12 @@ impl Language for Rust {
             let (file, line) = line.rsplit_once(':')?;
             Some(Place { file: file.to_owned(), line: line.parse().ok()?, function: String::new() })
         };
-        let (memory, stack) = (printed.rfind("memory allocation of "), printed.rfind("has overflowed its stack"));
-        let last_words = memory.or(stack).map(|at| printed[..at].rfind('\n').unwrap_or(0));
+        let memory = printed.rfind("memory allocation of ");
+        let last_words = memory.map(|at| printed[..at].rfind('\n').unwrap_or(0));
         Autopsy {
             frames: places.lines().filter_map(place).collect(),
             out_of_memory: memory.is_some(),
-            out_of_stack: stack.is_some(),
+            is_memory_safe: true,
             printed: printed[..last_words.unwrap_or(printed.len())].to_owned(),
         }
     }

@@ -4,7 +4,6 @@ use num_traits::ToPrimitive;
 
 use crate::call::Expr;
 use crate::language::Job;
-use crate::language::positional::declarations;
 use crate::syntax::interface::{Interface, Item, Shape, Type};
 use crate::value::Value;
 
@@ -143,7 +142,7 @@ pub fn cannot_evaluate(expr: &Expr, interface: &Interface) -> Option<String> {
         }
         Expr::Builtin("repr", _) => Some("it has no `repr`".to_owned()),
         Expr::Builtin("str", _) if !has_method("__str__") => Some("`str` needs a `__str__` in `interface`".to_owned()),
-        Expr::Global(name) | Expr::Attr(_, name) if declarations(expr, interface).is_empty() => {
+        Expr::Global(name) | Expr::Attr(_, name) if interface.meanings(expr).is_empty() => {
             Some(format!("it needs `{name}` in `interface`"))
         }
         Expr::Call(callee, arguments, _) => {
@@ -154,7 +153,7 @@ pub fn cannot_evaluate(expr: &Expr, interface: &Interface) -> Option<String> {
                 parameters.len() == arguments.len()
                     && arguments.iter().zip(parameters.iter().map(|each| &each.kind)).all(fitting)
             };
-            (!declarations(callee, interface).iter().any(takes))
+            (!interface.meanings(callee).iter().any(takes))
                 .then(|| format!("the arguments of `{callee}` do not have the types in `interface`"))
         }
         _ => None,

@@ -24,7 +24,7 @@ def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
     frames, innermost = trace(error, submission)
     types = [base.__name__ for base in type(error).__mro__[:-1] if base is not Missing]
     facts: dict[str, Any] = {"kind": types[0], "types": types, "message": message(error), "frames": frames}
-    if isinstance(error, SLIPS):
+    if isinstance(error, SLIPS) or (isinstance(error, TypeError) and not frames):
         facts["cause"] = "slip"
     if isinstance(error, Missing):
         owner = error.obj if isinstance(error.obj, type) else type(error.obj)

@@ -1,0 +1,178 @@
+"""Measures `grade` beside its peers. Usage: python3 bench/run.py [SECTION ...]"""
+
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import workloads
+from measure import Cost, Job, in_turns
+
+ROOT = Path(__file__).resolve().parent.parent
+GRADE = ROOT / "target/release/grade"
+PEERS = ROOT / "target/bench-peers"
+PYTHON = PEERS / "bin/python"
+PYTEST: list[str | Path] = [PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_main.py"]
+MYPY: list[str | Path] = [PEERS / "bin/mypy", "main.py"]
+CORES = os.cpu_count() or 1
+EDITS = itertools.count()
+
+
+def write(folder: Path, files: dict[str, str]) -> Path:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def grade(folder: Path, *arguments: str | Path, status: int = 0, says: str = "") -> Job:
+    return Job([GRADE, *arguments], folder, status, says)
+
+
+def editing(job: Job, path: Path, comment: str) -> Job:
+    """The same job, after a change to the file that it looks at."""
+    source = path.read_text()
+    job.before = lambda: path.write_text(f"{source}\n{comment} edit {os.getpid()} {next(EDITS)}\n")
+    return job
+
+
+def row(work: str, ours: Cost, peer: str = "", theirs: Cost | None = None, target: str = "") -> None:
+    versus = f"{peer} | {theirs.seconds * 1e3:,.1f} | {theirs.seconds / ours.seconds:.2f}x" if theirs else " | | "
+    print(f"| {work} | {ours.seconds * 1e3:,.1f} | {versus} | {target} |", flush=True)
+
+
+def limiter(folder: Path) -> Path:
+    return write(folder, {"problems/p.yaml": workloads.problem(), "main.py": workloads.PYTHON, "test_main.py": workloads.UNITTEST})
+
+
+def classroom(folder: Path, name: str, size: int, right: str = workloads.PYTHON, wrong: str = workloads.OFF_BY_ONE, one_in: int = 3) -> Job:
+    """No two submissions are alike."""
+    write(folder, {f"{name}/s{n}/main.py": f"{right if n % one_in else wrong}\nSTUDENT = {n}\n" for n in range(size)})
+    job = grade(folder, "class", name, "--out", f"{name}-out", says=f"{size - len(range(0, size, one_in))} passed")
+    job.before = lambda: shutil.rmtree(folder / f"{name}-out", ignore_errors=True)
+    return job
+
+
+def each(peer: Job, size: int) -> Job:
+    """The peer, once for each of `size` students, on all cores."""
+    script = f'seq {size} | xargs -P {CORES} -I N "$@"'
+    return Job(["sh", "-c", script, "sh", *peer.command], peer.folder, says=peer.says)
+
+
+def python(folder: Path) -> None:
+    write(limiter(folder), {"wrong/main.py": workloads.OFF_BY_ONE, "shims/python3": f'#!/bin/sh\nsleep 0.075\nexec {PYTHON} "$@"\n'})
+    (folder / "shims/python3").chmod(0o755)
+    write(folder, {f"many/p{n or ''}/problem.yaml": workloads.problem() for n in range(500)})
+    write(folder, {f"few/p{n or ''}/problem.yaml": workloads.problem() for n in range(3)} | {"mine/p/main.py": workloads.PYTHON})
+    shipped = ["--problems", str(workloads.PROBLEMS), "--problem", "sliding-window"]
+    ours, pytest, unittest, bare, shim, failing, full, shrunk, few, many = in_turns(
+        30,
+        grade(folder, "main.py", says="4 of 4"),
+        Job(PYTEST, folder, says="12 passed"),
+        Job([PYTHON, "-m", "unittest", "test_main"], folder, says="Ran 12"),
+        Job([PYTHON, "-S", "-c", "pass"], folder),
+        Job([GRADE, "main.py"], folder, env={"PATH": f"{folder}/shims:{os.environ['PATH']}"}),
+        grade(folder, "wrong", status=1, says="3 of 4"),
+        grade(folder, "main.py", *shipped),
+        grade(folder, "wrong", *shipped, status=1),
+        grade(folder, "mine", "--problems", "few"),
+        grade(folder, "mine", "--problems", "many"),
+    )
+    row("Python, 12 cases", ours, "pytest", pytest, "10x")
+    row("", ours, "unittest", unittest, "3x")
+    row("", ours, "`python -S -c pass`", bare)
+    row("The same, through a 75 ms shim", shim, "no shim", ours, "1x")
+    row("The same, failing one rule", failing, "pytest", pytest)
+    row("Shipped `sliding-window`", full, "pytest, 12 cases", pytest, "5x")
+    row("The same, failing and shrunk", shrunk, "passing", full, "50 ms more")
+    row("One problem among 500", many, "among 3", few, "1x")
+
+
+def typing(folder: Path) -> None:
+    write(folder, {"main.py": workloads.QUOTA})
+    shutil.copytree(workloads.PROBLEMS / "fixed-quota", folder / "problems/fixed-quota")
+    ours, mypy = in_turns(15, editing(grade(folder, "main.py"), folder / "main.py", "#"), editing(Job(MYPY, folder), folder / "main.py", "#"))
+    row("Shipped `fixed-quota`", ours, "warm mypy", mypy, "0.83x")
+    whole, sample = in_turns(3, classroom(folder, "class", 200, workloads.QUOTA, workloads.QUOTA.replace("@final", "")), each(Job(MYPY, folder), 20))
+    row("Class of 200, `fixed-quota`", whole, "warm mypy each", Cost(sample.seconds * 10, 0), "4x")
+
+
+def languages(folder: Path) -> None:
+    manifest = '[package]\nname = "peer"\nedition = "2024"\n[lib]\ndoctest = false\n'
+    crate = {"crate/Cargo.toml": manifest, "crate/src/lib.rs": workloads.RUST + workloads.CARGO_TEST, "main.rs": workloads.RUST}
+    write(limiter(folder), {"main.js": workloads.JAVASCRIPT, "main.test.js": workloads.NODE_TEST, **crate})
+    ours, node, bare = in_turns(20, grade(folder, "main.js"), Job(["node", "--test", "main.test.js"], folder, says="pass 12"), Job(["node", "-e", "0"], folder))
+    row("JavaScript, 12 cases", ours, "`node --test`", node, "2x")
+    row("", ours, "`node -e 0`", bare)
+    ours_job, cargo_job = grade(folder, "main.rs"), Job(["cargo", "test", "-q"], folder / "crate", says="12 passed")
+    ours, cargo = in_turns(15, ours_job, cargo_job)
+    row("Rust, unchanged", ours, "`cargo test`", cargo, "5x")
+    ours, cargo = in_turns(15, editing(ours_job, folder / "main.rs", "//"), editing(cargo_job, folder / "crate/src/lib.rs", "//"))
+    row("Rust, after an edit", ours, "`cargo test`", cargo, "1x")
+
+
+def classes(folder: Path) -> None:
+    whole = classroom(limiter(folder), "class", 1000)
+    shutil.make_archive(str(folder / "download"), "zip", folder / "class")
+    zipped = grade(folder, "class", "download.zip", "--out", "zip-out", says="666 passed")
+    ours, from_zip, sample = in_turns(5, whole, zipped, each(Job(PYTEST, folder, says="12 passed"), 20))
+    pytest = Cost(sample.seconds * 50, 0)
+    if sum(result["score"] for result in json.loads((folder / "class-out/results.json").read_text())["results"]) != 4000 - 334:
+        sys.exit("the class was graded wrongly")
+    row("Class of 1,000, a third wrong", ours, "pytest each", pytest, "40x")
+    row("The same from a zip, over earlier results", from_zip, "pytest each", pytest)
+    shipped = grade(folder, "class", "class", "--problems", workloads.PROBLEMS, "--problem", "sliding-window", "--out", "shipped-out", says="666 passed")
+    row("The same on shipped `sliding-window`", in_turns(1, shipped)[0], "pytest each, 12 cases", pytest)
+    in_turns(1, *(grade(folder, "class", "class", "--shard", f"{k}/4", "--out", f"shard{k}") for k in range(1, 5)))
+    row("`merge` of its 4 shards, with the report", in_turns(5, grade(folder, "merge", *(f"shard{k}" for k in range(1, 5)), "--out", "merged"))[0])
+    write(folder, {"problems/p.yaml": "limits: {time_ms: 500}\n" + workloads.problem()})
+    row("Class of 1,000, 2% hanging for 500 ms", in_turns(1, classroom(folder, "hanging", 1000, wrong=workloads.HANGING, one_in=50))[0])
+
+
+def authoring(folder: Path) -> None:
+    write(folder, {f"problems/p{n}.yaml": workloads.problem() for n in range(500)})
+    check, mutate, listing = in_turns(3, grade(ROOT, "check", "sliding-window"), grade(ROOT, "check", "sliding-window", "--mutate"), grade(folder, "list"))
+    row("`check sliding-window`", check)
+    row("The same with `--mutate`", mutate, target="5,000 ms")
+    row("`list`, 500 problems", listing)
+
+
+def scaling(folder: Path) -> None:
+    def jobs(size: int) -> list[Job]:
+        steps = [[("a", 10 * n, 1, 10, True) for n in range(size * 10)]]
+        cases = workloads.problem(workloads.CASES[:10] * (size // 10), per_rule=100)
+        lines = "123456789 " * 10 + "\n"
+        program = {"data/p/problem.yaml": "limits: {output_kb: 60000}\nrules: [{name: R, data: d}]", "echo.py": "import sys\nsys.stdout.writelines(sys.stdin)"}
+        data = {"data/p/d/1.in": lines * size * 50, "data/p/d/1.ans": lines.replace(" \n", "\n") * size * 50}
+        here = write(limiter(folder / str(size)), {"steps/p.yaml": workloads.problem(steps), "cases/p.yaml": cases, **program, **data})
+        single = [grade(here, "main.py", "--problems", kind) for kind in ("steps", "cases")]
+        return [*single, classroom(here, "class", size), grade(here, "echo.py", "--problems", "data")]
+
+    print("\n| Ten times the | ms | ms, larger | Time | MB, larger | Memory |\n|---|--:|--:|--:|--:|--:|")
+    names = ["steps (to 100,000)", "cases (to 10,000)", "students (to 10,000)", "input and output (to 50 MB)"]
+    for name, small_job, large_job in zip(names, jobs(1000), jobs(10_000), strict=True):
+        small, large = in_turns(2, small_job, large_job)
+        times = f"{small.seconds * 1e3:,.0f} | {large.seconds * 1e3:,.0f} | {large.seconds / small.seconds:.1f}x"
+        print(f"| {name} | {times} | {large.megabytes:.0f} | {large.megabytes / small.megabytes:.1f}x |", flush=True)
+
+
+def main() -> None:
+    sections = {section.__name__: section for section in (python, typing, languages, classes, authoring, scaling)}
+    if unknown := set(sys.argv[1:]) - set(sections):
+        sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(sections)}")
+    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    if not (PEERS / "bin/mypy").exists():
+        subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
+        subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "pytest==9.2.0", "mypy==2.5.0"], check=True)
+    print("| Work | ms | Beside | ms | Ratio | Target |\n|---|--:|---|--:|--:|--:|")
+    for name in sys.argv[1:] or sections:
+        with tempfile.TemporaryDirectory() as folder:
+            sections[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+//! Drives the real binary, with real interpreters, in throw-away courses. One test program, so it links once.
+
+mod course;
+mod samples;
+
+#[cfg(not(feature = "plain-unix"))]
+mod sandboxed {
+    pub mod authoring;
+    pub mod check;
+    pub mod class;
+    pub mod containment;
+    pub mod docs;
+    pub mod exports;
+    pub mod files;
+    pub mod first_steps;
+    pub mod formats;
+    pub mod generated;
+    pub mod languages;
+    pub mod misbehaving;
+    pub mod problem_files;
+    pub mod programs;
+    pub mod rules;
+    pub mod values;
+}
+
+#[cfg(feature = "plain-unix")]
+mod plain_unix;

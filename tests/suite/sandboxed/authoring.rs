@@ -1,0 +1,248 @@
+//! The other kinds of rule: `declares`, `mypy`, `forbids`, `pytest`, `satisfies`, and provided code.
+
+use crate::course::{Course, Run, failures, one_rule, owned};
+
+const TYPED: &str = "
+interface: |
+  @final
+  class Box:
+      SIZE: Final[int] = 3
+      NAMES: ClassVar[dict[str, int | None]]
+      def get(self, key: str) -> list[int]
+rules:
+  - name: D
+    declares: [Box, Box.SIZE, Box.NAMES, Box.get]
+";
+
+const BOX: &str = "\
+from typing import ClassVar, Final, final
+@final
+class Box:
+    SIZE: Final[int] = 3
+    NAMES: ClassVar[dict[str, int | None]] = {}
+    def get(self, key: str) -> list[int]: return []
+";
+
+const WRONG: &str = "wrong-answer";
+
+#[test]
+fn declarations_count_by_meaning() {
+    let course = Course::new(TYPED);
+    let body = BOX.split_once('\n').unwrap().1;
+    for source in [
+        BOX.to_owned(),
+        format!(
+            "import typing as t\n{}",
+            body.replace("@final", "@t.final").replace("Final[", "t.Final[").replace("ClassVar[", "t.ClassVar[")
+        ),
+        format!(
+            "from typing import *\n{}",
+            body.replace("dict[str, int | None]", "Dict[str, Optional[int]]").replace("list[int]", "'List[int]'")
+        ),
+        format!(
+            "from typing import ClassVar, Final as F, final\nNames = dict[str, None | int]\n{}",
+            body.replace("Final", "F").replace("dict[str, int | None]", "Names")
+        ),
+        format!(
+            "try:\n    from typing import ClassVar, Final, final\nexcept ImportError:\n    def final(c): return c\n{body}"
+        ),
+    ] {
+        course.expect_python(&source, &[]);
+    }
+    course.submit("main.py", "from parts import Box").write("mine/p/parts.py", BOX).expect(&[]);
+}
+
+#[test]
+fn declarations_cannot_be_faked() {
+    let course = Course::new(TYPED);
+    let decoy = |test: &str| {
+        format!(
+            "import sys\nfrom typing import TYPE_CHECKING\nif {test}:\n{}else:\n    class Box: pass",
+            textwrap::indent(BOX, "    ")
+        )
+    };
+    for source in [
+        BOX.replace("@final", "# @final"),
+        BOX.replace("Final[int]", "int"),
+        BOX.replace("key: str", "key"),
+        BOX.replace("@final", "def final(c): return c\n@final"),
+        format!("{BOX}class Box: pass"),
+        format!("{BOX}Box = type('Box', (), {{}})"),
+        decoy("TYPE_CHECKING"),
+        decoy("sys.version_info < (3,)"),
+    ] {
+        course.expect_python(&source, &[("D", WRONG)]);
+    }
+    course
+        .submit("main.py", &BOX.replace("Final[int]", "int"))
+        .grade()
+        .says(&["`Box.SIZE` needs the annotation `Final[int]`", "main.py:4"]);
+    course.expect_python(&format!("{BOX}1 / 0"), &[("D", "not-loaded")]);
+}
+
+const MYPY: &str = "
+rules:
+  - name: Snippet
+    mypy:
+      snippet: |
+        class Mine(Box): ...  # E: Cannot inherit from final class
+        Box.SIZE = 4  # E: Cannot assign to final attribute
+        Box.NAMES['a'] = 1
+  - name: Strict
+    mypy: {strict: true}
+  - name: Runs
+    cases:
+      c: Box.SIZE -> 3
+";
+
+#[test]
+fn mypy_must_report_what_the_snippet_marks_and_nothing_else() {
+    let course = Course::new(MYPY);
+    course.submit("Main (1).py", BOX).write("mine/p/mypy.ini", "[mypy]\nignore_errors = True").expect(&[]);
+    course
+        .expect_python(&BOX.replace("@final", ""), &[("Snippet", WRONG)])
+        .grade()
+        .says(&["should refuse this line", "class Mine(Box)"]);
+    course
+        .expect_python(&BOX.replace("int | None", "str"), &[("Snippet", WRONG)])
+        .grade()
+        .says(&["should accept this line"]);
+    course.expect_python(&BOX.replace("key: str", "key"), &[("Strict", WRONG)]).grade().says(&["main.py:6"]);
+    course.expect_python(&BOX.replace("return []", "return 1  # type: ignore"), &[("Strict", WRONG)]);
+    course.expect_python(&format!("# mypy: ignore-errors\n{BOX}"), &[("Strict", WRONG)]);
+}
+
+#[test]
+fn without_mypy_only_its_rules_go_ungraded() {
+    let course = Course::new(MYPY);
+    let mut command = course.submit("main.py", BOX).command(&["mine", "--format", "json"]);
+    let run = Run::of(
+        command
+            .env("GRADE_CACHE", course.path("cache"))
+            .env("PIP_NO_INDEX", "1")
+            .env("PIP_FIND_LINKS", course.path("mine")),
+    );
+    assert_eq!(failures(&run.exits(2).result()), owned(&[("Snippet", "ungraded"), ("Strict", "ungraded")]));
+    assert_eq!(run.says(&["grade doctor --install"]).text.matches("Installing mypy").count(), 1);
+}
+
+#[test]
+fn forbids_looks_at_uses_and_not_at_words() {
+    let course = Course::new("rules:\n  - name: F\n    forbids: [sorted, sum, sort, heapq, itertools.permutations]\n");
+    for allowed in [
+        "x = 'sorted'  # heapq",
+        "def f(xs):\n    sum = 0\n    return sum",
+        "import itertools\nitertools.chain()",
+        "def sort(xs): return sort(xs[1:])",
+    ] {
+        course.expect_python(allowed, &[]);
+    }
+    for forbidden in [
+        "order = sorted",
+        "def f(xs): xs.sort()",
+        "import heapq as h",
+        "from builtins import sum as add",
+        "import itertools as i\ni.permutations",
+        "from itertools import *\npermutations",
+        "__import__('heapq')",
+        "def f(xs, sorted=sorted): return sorted(xs)",
+    ] {
+        course.expect_python(forbidden, &[("F", WRONG)]);
+    }
+    course
+        .submit("main.py", "import helper")
+        .write("mine/p/helper.py", "\n\nx = 0\nsorted([])")
+        .grade()
+        .says(&["`sorted` is not allowed", "helper.py:2"]);
+}
+
+#[test]
+fn provided_code_wins_and_is_not_the_students() {
+    let course = Course::new(&format!("{}  - name: F\n    forbids: [sorted]\n", one_rule("f() -> [7, 'data']")));
+    course.write("problems/p/provided/given.py", "N = sorted([7])[0]").write("problems/p/provided/words.txt", "data");
+    course
+        .submit("answer.py", "from given import N\ndef f(): return [N, open('words.txt').read()]")
+        .write("mine/p/given.py", "N = 0")
+        .expect(&[]);
+}
+
+#[test]
+fn a_check_judges_and_its_own_crash_is_ours() {
+    let course = Course::new(&one_rule("xs = [1, 2]\npick(xs) -> satisfies(member)"));
+    course.write(
+        "problems/p/checks.py",
+        "def member(result, xs):\n    return None if result + 0 in xs else f'{result} is not in {xs}'",
+    );
+    course.expect_python("def pick(xs): return xs.pop()", &[]);
+    course.expect_python("def pick(xs): return 3", &[("R", WRONG)]).grade().says(&["3 is not in [1, 2]"]);
+    course.expect_python("def pick(xs): return object()", &[("R", WRONG)]);
+    course.submit("main.py", "def pick(xs): return 'a'").grade().exits(2).says(&["ungraded", "checks.py:2"]);
+}
+
+const SUITE: &str = "
+import unittest
+import pytest
+from main import same
+
+@pytest.mark.parametrize('n', [1, 2])
+def test_same(n, one):
+    assert same(n) == n * one
+
+def test_quiet(capsys):
+    same(3)
+    assert capsys.readouterr().out == ''
+
+class Old(unittest.TestCase):
+    def test_parts(self):
+        for n in (4, 5):
+            with self.subTest(n=n):
+                self.assertEqual(same(n), n)
+";
+
+fn pytest_course() -> Course {
+    let course = Course::new("limits: {time_ms: 1000}\nrules:\n  - name: T\n    pytest: tests/test_main.py\n");
+    course.write("problems/p/tests/test_main.py", SUITE).write("problems/p/reference/main.py", "def same(n): return n");
+    course.write("problems/p/tests/conftest.py", "import pytest\n@pytest.fixture\ndef one(): return 1");
+    course
+}
+
+#[test]
+fn pytest_shows_each_failed_test_as_a_case() {
+    let course = pytest_course();
+    course.expect_python("def same(n): return n + 0", &[]);
+    let run = course.expect_python("def same(n): return 0 if n in (2, 5) else n", &[("T", WRONG)]).grade();
+    run.says(&["test_same[2]", "assert 0 == (2 * 1)", "test_main.py:7", "test_parts"]).omits(&["test_same[1]"]);
+    course.expect_python("def same(n): return 0 if n == 4 else n", &[("T", WRONG)]);
+    course
+        .expect_python("def same(n):\n    while n == 3: pass\n    return n", &[("T", "time-limit")])
+        .grade()
+        .says(&["test_quiet", "main.py:2"]);
+    course.expect_python("def sane(n): return n", &[("T", "error")]).grade().says(&["sane"]);
+}
+
+#[test]
+fn pytest_cannot_be_talked_out_of_a_test() {
+    let course = pytest_course();
+    for (body, verdict) in [
+        ("__import__('pytest').skip()", WRONG),
+        ("__import__('pytest').exit('', 0)", "error"),
+        ("__import__('os')._exit(0)", "error"),
+    ] {
+        course.expect_python(&format!("def same(n): {body}"), &[("T", verdict)]);
+    }
+    course
+        .submit("main.py", "def same(n): return 1")
+        .write("mine/p/conftest.py", "def pytest_collection_modifyitems(items): del items[1:]");
+    course.write("mine/p/test_main.py", "def test_same(): pass").expect(&[("T", WRONG)]);
+    course.write("problems/p/reference/main.py", "def same(n): return 0").grade().exits(2).says(&["reference"]);
+}
+
+#[test]
+fn two_runs_can_install_a_tool_at_once() {
+    let course = pytest_course();
+    course.submit("main.py", "def same(n): return n");
+    let run = || Run::of(course.command(&["mine"]).env("GRADE_CACHE", course.path("cache")));
+    let [first, second] =
+        std::thread::scope(|scope| [scope.spawn(run), scope.spawn(run)].map(|thread| thread.join().unwrap()));
+    assert_eq!(format!("{}{}", first.exits(0).text, second.exits(0).text).matches("Installing pytest").count(), 1);
+}

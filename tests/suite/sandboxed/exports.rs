@@ -1,0 +1,87 @@
+//! Handouts and Gradescope autograders.
+
+use std::process::Command;
+
+use crate::course::{Course, Run, failures, isolate, owned};
+use crate::samples::*;
+
+const DOUBLE: &str = "
+# walrus
+interface: 'def double(n: int) -> int'
+rules:
+  - name: Asked
+    cases:
+      c: |
+        double(2) -> reference  # walrus
+        double(3) -> satisfies(even)
+  - name: Drawn
+    generate: {cases: 3, steps: 'double(any.int(1, 99))'}
+  - name: Secret
+    hidden: true
+    points: 2
+    hint: narwhal
+    cases:
+      zebra: double(98765) -> satisfies(exact)
+wrong: {okapi.py: [Asked]}
+";
+
+#[test]
+fn a_handout_grades_and_keeps_no_secret() {
+    let course = Course::new(DOUBLE);
+    course
+        .write("problems/p/reference/main.py", "def double(tapir): return tapir * 2")
+        .write("problems/p/wrong/okapi.py", "def double(n): return 1");
+    course.write("problems/p/checks.py", "TWO = 2\ndef even(result, n):\n    return 'odd' if result % TWO else None\ndef exact(result, n):\n    return None if result == 197530 else 'no'");
+    course.run(&["export", "handout", "handout"]).exits(0);
+    let everything = course.read_all("handout");
+    for secret in ["walrus", "zebra", "98765", "197530", "okapi", "tapir", "narwhal", "reference"] {
+        assert!(!everything.contains(secret), "{secret} in:\n{everything}");
+    }
+    let in_handout = |args: &[&str]| Run::of(course.command(args).current_dir(course.path("handout")));
+    in_handout(&["start", "p"]).exits(0);
+    in_handout(&["submissions/mine"]).exits(1);
+    course.write("handout/submissions/mine/p/main.py", "def double(n): return n + n");
+    assert_eq!(
+        failures(&in_handout(&["submissions/mine", "--format", "json"]).exits(0).result()),
+        owned(&[("Secret", "not-run")])
+    );
+    course.run(&["export", "handout", "handout"]).exits(2).says(&["already there"]);
+}
+
+#[test]
+fn a_handout_that_the_reference_fails_is_not_written() {
+    let course = Course::new(TALLY);
+    course
+        .write("problems/p/reference/main.py", &PYTHON.doing("return 7"))
+        .run(&["export", "handout", "handout"])
+        .exits(2)
+        .says(&["Large"]);
+    assert!(!course.path("handout").exists());
+}
+
+#[test]
+fn an_autograder_runs_in_gradescopes_layout() {
+    let course = Course::new(&python_tally());
+    course.write("problems/p/reference/main.py", PYTHON.source).run(&["export", "gradescope", "lab.zip"]).exits(0);
+    zip::ZipArchive::new(std::fs::File::open(course.path("lab.zip")).unwrap())
+        .unwrap()
+        .extract(course.path("autograder/source"))
+        .unwrap();
+    course.write("autograder/submission/main.py", &PYTHON.doing("return 7"));
+    let script = |line: &str| {
+        let mut command = Command::new("bash");
+        isolate(command.args(["-c", line]).current_dir(course.path("autograder")));
+        Run::of(&mut command)
+    };
+    script("bash source/setup.sh && cp source/run_autograder . && ./run_autograder").exits(0);
+    let results =
+        || serde_json::from_str::<serde_json::Value>(&course.read("autograder/results/results.json")).unwrap();
+    assert_eq!(results()["score"], 2);
+
+    // The environment cannot switch the sandbox off, and a refusal to run is no score.
+    course.write("autograder/submission/main.py", &PYTHON.doing(&format!("open({:?})", course.path("lab.zip"))));
+    script("GRADE_NO_SANDBOX=1 ./run_autograder").exits(0);
+    assert_eq!(results()["score"], 2);
+    script("rm -r source/problems; ./run_autograder").exits(1);
+    assert!(results()["score"].is_null() && results()["output"].is_string());
+}

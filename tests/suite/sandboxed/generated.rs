@@ -1,0 +1,132 @@
+//! `generate`, `-> reference`, shrinking and `memory: bounded`.
+
+use crate::course::{Course, PROJECT, Run, one_rule};
+
+const SUMS: &str = "
+rules:
+  - name: G
+    generate:
+      steps: total(any.list(any.int(-50, 50), 0, 30))
+";
+
+fn shown_calls(run: &Run) -> Vec<String> {
+    let result = run.result();
+    let rule = result["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|rule| rule["failures"][0]["case"].as_str().is_some_and(|case| case.contains("generated")));
+    let failure = &rule.unwrap()["failures"][0];
+    let steps = failure["steps"].as_array().into_iter().flatten().chain([&failure["step"]]);
+    steps.map(|step| step.as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_cases_everywhere() {
+    let steps = "f(any.of('a', 'b'), any.int(1, 9), any.float(0, 1), any.text('xyz', 2, 4), any.rising(1, 3))";
+    let course = Course::new(&format!("rules:\n  - name: G\n    generate:\n      cases: 1\n      steps: {steps}\n"));
+    course.write("problems/p/reference/main.py", "def f(*arguments): return 0");
+    let drawn = |seed: &str| {
+        course.run(&["export", "handout", seed, "--seed", seed]).exits(0);
+        course.read(&format!("{seed}/problems/p/problem.yaml")).lines().last().unwrap().trim().to_owned()
+    };
+    let usual = r#"f("b", 6, 0.06494827923899682, "zzz", 2) -> 0"#;
+    assert_eq!(drawn("0"), usual);
+    assert_ne!(drawn("1"), usual);
+}
+
+#[test]
+fn a_limiters_mistake_shrinks_to_a_few_calls_that_the_generators_could_make() {
+    let course = Course::empty();
+    let run = course.run(&[
+        &format!("{PROJECT}/submissions/off-by-one"),
+        "--problems",
+        &format!("{PROJECT}/problems"),
+        "--format",
+        "json",
+        "--reveal",
+    ]);
+    let calls: Vec<String> = shown_calls(&run).into_iter().filter(|step| step.contains("is_allowed")).collect();
+    assert!((2..=3).contains(&calls.len()), "{calls:?}");
+    let times: Vec<u64> = calls.iter().map(|call| call.split(", ").nth(1).unwrap().parse().unwrap()).collect();
+    assert!(times.is_sorted(), "{calls:?}");
+}
+
+#[test]
+fn lists_shrink_too() {
+    let course = Course::new(SUMS);
+    course.write("problems/p/reference/main.py", "def total(xs): return sum(xs)");
+    course.expect_python("def total(xs): return sum(reversed(xs))", &[]);
+    let run = course.submit("main.py", "def total(xs): return sum(x for x in xs if x < 40)").json();
+    assert_eq!(shown_calls(&run), ["total([40])"]);
+}
+
+#[test]
+fn the_reference_may_raise() {
+    let course = Course::new(&one_rule("f(0) -> reference\nf(2) -> reference"));
+    course.write(
+        "problems/p/reference/main.py",
+        "class Private(ValueError): pass\ndef f(n):\n    if not n: raise Private\n    return n",
+    );
+    course.expect_python("def f(n): return n or int('x')", &[]);
+    course.expect_python("def f(n): return n", &[("R", "wrong-answer")]).grade().says(&["raises(ValueError)"]);
+}
+
+#[test]
+fn a_reference_that_fails_gives_no_grade() {
+    for reference in [
+        None,
+        Some("def total(:"),
+        Some("def total(xs): return 1 / 0"),
+        Some("def total(xs): return sum(sx)"),
+        Some("def total(xs): return object()"),
+        Some("def total(xs): exit()"),
+    ] {
+        let course = Course::new(SUMS);
+        reference.inspect(|source| _ = course.write("problems/p/reference/main.py", source));
+        let result =
+            course.submit("main.py", "def total(xs): return sum(xs)").json().exits(2).omits(&["sum(sx)"]).result();
+        assert!(result["status"] == "ungraded" && result["score"].is_null(), "{result}");
+    }
+}
+
+#[test]
+fn memory_must_stop_growing_in_every_language() {
+    let course = Course::new(
+        "
+        languages: [python, javascript, rust]
+        interface: |
+          class Log:
+              def add(self, n: int) -> int
+        setup: log = Log()
+        rules:
+          - name: M
+            memory: bounded
+            generate: {cases: 1, repeat: 5000, steps: 'log.add(any.rising(1, 3))'}
+        ",
+    );
+    // Each sweeps now and then, when it holds LIMIT numbers.
+    let sources = [
+        (
+            "main.py",
+            "class Log:\n    def __init__(self): self.kept = []\n    def add(self, n):\n        self.kept = self.kept if len(self.kept) < LIMIT else []\n        self.kept.append(n)\n        return n",
+        ),
+        (
+            "main.js",
+            "class Log { kept = []; add(n) { if (this.kept.length >= LIMIT) this.kept = []; this.kept.push(n); return n; } }",
+        ),
+        (
+            "main.rs",
+            "#[derive(Default)] struct Log(Vec<u64>);\nimpl Log { fn add(&mut self, n: u64) -> u64 { if self.0.len() >= LIMIT { self.0 = vec![] } self.0.push(n); n } }",
+        ),
+    ];
+    course.write("problems/p/reference/main.js", &sources[1].1.replace("LIMIT", "1"));
+    for (file, source) in sources {
+        course.submit(file, &source.replace("LIMIT", "333")).expect(&[]);
+        course
+            .submit(file, &source.replace("LIMIT", "99999"))
+            .expect(&[("M", "memory-limit")])
+            .grade()
+            .says(&["bytes per call"]);
+    }
+}
