@@ -46,10 +46,20 @@ def row(work: str, ours: Cost, peer: str = "", theirs: Cost | None = None, targe
 
 
 def limiter(folder: Path) -> Path:
-    return write(folder, {"problems/p.yaml": workloads.problem(), "main.py": workloads.PYTHON, "test_main.py": workloads.UNITTEST})
+    return write(
+        folder,
+        {"problems/p.yaml": workloads.problem(), "main.py": workloads.PYTHON, "test_main.py": workloads.UNITTEST},
+    )
 
 
-def classroom(folder: Path, name: str, size: int, right: str = workloads.PYTHON, wrong: str = workloads.OFF_BY_ONE, one_in: int = 3) -> Job:
+def classroom(
+    folder: Path,
+    name: str,
+    size: int,
+    right: str = workloads.PYTHON,
+    wrong: str = workloads.OFF_BY_ONE,
+    one_in: int = 3,
+) -> Job:
     """No two submissions are alike."""
     write(folder, {f"{name}/s{n}/main.py": f"{right if n % one_in else wrong}\nSTUDENT = {n}\n" for n in range(size)})
     job = grade(folder, "class", name, "--out", f"{name}-out", says=f"{size - len(range(0, size, one_in))} passed")
@@ -64,10 +74,16 @@ def each(peer: Job, size: int) -> Job:
 
 
 def python(folder: Path) -> None:
-    write(limiter(folder), {"wrong/main.py": workloads.OFF_BY_ONE, "shims/python3": f'#!/bin/sh\nsleep 0.075\nexec {PYTHON} "$@"\n'})
+    write(
+        limiter(folder),
+        {"wrong/main.py": workloads.OFF_BY_ONE, "shims/python3": f'#!/bin/sh\nsleep 0.075\nexec {PYTHON} "$@"\n'},
+    )
     (folder / "shims/python3").chmod(0o755)
     write(folder, {f"many/p{n or ''}/problem.yaml": workloads.problem() for n in range(500)})
-    write(folder, {f"few/p{n or ''}/problem.yaml": workloads.problem() for n in range(3)} | {"mine/p/main.py": workloads.PYTHON})
+    write(
+        folder,
+        {f"few/p{n or ''}/problem.yaml": workloads.problem() for n in range(3)} | {"mine/p/main.py": workloads.PYTHON},
+    )
     shipped = ["--problems", str(workloads.PROBLEMS), "--problem", "sliding-window"]
     ours, pytest, unittest, bare, shim, failing, full, shrunk, few, many = in_turns(
         30,
@@ -95,23 +111,42 @@ def python(folder: Path) -> None:
 def typing(folder: Path) -> None:
     write(folder, {"main.py": workloads.QUOTA})
     shutil.copytree(workloads.PROBLEMS / "fixed-quota", folder / "problems/fixed-quota")
-    ours, mypy = in_turns(15, editing(grade(folder, "main.py"), folder / "main.py", "#"), editing(Job(MYPY, folder), folder / "main.py", "#"))
+    ours, mypy = in_turns(
+        15,
+        editing(grade(folder, "main.py"), folder / "main.py", "#"),
+        editing(Job(MYPY, folder), folder / "main.py", "#"),
+    )
     row("Shipped `fixed-quota`", ours, "warm mypy", mypy, "0.83x")
-    whole, sample = in_turns(3, classroom(folder, "class", 200, workloads.QUOTA, workloads.QUOTA.replace("@final", "")), each(Job(MYPY, folder), 20))
+    whole, sample = in_turns(
+        3,
+        classroom(folder, "class", 200, workloads.QUOTA, workloads.QUOTA.replace("@final", "")),
+        each(Job(MYPY, folder), 20),
+    )
     row("Class of 200, `fixed-quota`", whole, "warm mypy each", Cost(sample.seconds * 10, 0), "4x")
 
 
 def languages(folder: Path) -> None:
     manifest = '[package]\nname = "peer"\nedition = "2024"\n[lib]\ndoctest = false\n'
-    crate = {"crate/Cargo.toml": manifest, "crate/src/lib.rs": workloads.RUST + workloads.CARGO_TEST, "main.rs": workloads.RUST}
+    crate = {
+        "crate/Cargo.toml": manifest,
+        "crate/src/lib.rs": workloads.RUST + workloads.CARGO_TEST,
+        "main.rs": workloads.RUST,
+    }
     write(limiter(folder), {"main.js": workloads.JAVASCRIPT, "main.test.js": workloads.NODE_TEST, **crate})
-    ours, node, bare = in_turns(20, grade(folder, "main.js"), Job(["node", "--test", "main.test.js"], folder, says="pass 12"), Job(["node", "-e", "0"], folder))
+    ours, node, bare = in_turns(
+        20,
+        grade(folder, "main.js"),
+        Job(["node", "--test", "main.test.js"], folder, says="pass 12"),
+        Job(["node", "-e", "0"], folder),
+    )
     row("JavaScript, 12 cases", ours, "`node --test`", node, "2x")
     row("", ours, "`node -e 0`", bare)
     ours_job, cargo_job = grade(folder, "main.rs"), Job(["cargo", "test", "-q"], folder / "crate", says="12 passed")
     ours, cargo = in_turns(15, ours_job, cargo_job)
     row("Rust, unchanged", ours, "`cargo test`", cargo, "5x")
-    ours, cargo = in_turns(15, editing(ours_job, folder / "main.rs", "//"), editing(cargo_job, folder / "crate/src/lib.rs", "//"))
+    ours, cargo = in_turns(
+        15, editing(ours_job, folder / "main.rs", "//"), editing(cargo_job, folder / "crate/src/lib.rs", "//")
+    )
     row("Rust, after an edit", ours, "`cargo test`", cargo, "1x")
 
 
@@ -121,21 +156,46 @@ def classes(folder: Path) -> None:
     zipped = grade(folder, "class", "download.zip", "--out", "zip-out", says="666 passed")
     ours, from_zip, sample = in_turns(5, whole, zipped, each(Job(PYTEST, folder, says="12 passed"), 20))
     pytest = Cost(sample.seconds * 50, 0)
-    if sum(result["score"] for result in json.loads((folder / "class-out/results.json").read_text())["results"]) != 4000 - 334:
+    if (
+        sum(result["score"] for result in json.loads((folder / "class-out/results.json").read_text())["results"])
+        != 4000 - 334
+    ):
         sys.exit("the class was graded wrongly")
     row("Class of 1,000, a third wrong", ours, "pytest each", pytest, "40x")
     row("The same from a zip, over earlier results", from_zip, "pytest each", pytest)
-    shipped = grade(folder, "class", "class", "--problems", workloads.PROBLEMS, "--problem", "sliding-window", "--out", "shipped-out", says="666 passed")
+    shipped = grade(
+        folder,
+        "class",
+        "class",
+        "--problems",
+        workloads.PROBLEMS,
+        "--problem",
+        "sliding-window",
+        "--out",
+        "shipped-out",
+        says="666 passed",
+    )
     row("The same on shipped `sliding-window`", in_turns(1, shipped)[0], "pytest each, 12 cases", pytest)
     in_turns(1, *(grade(folder, "class", "class", "--shard", f"{k}/4", "--out", f"shard{k}") for k in range(1, 5)))
-    row("`merge` of its 4 shards, with the report", in_turns(5, grade(folder, "merge", *(f"shard{k}" for k in range(1, 5)), "--out", "merged"))[0])
+    row(
+        "`merge` of its 4 shards, with the report",
+        in_turns(5, grade(folder, "merge", *(f"shard{k}" for k in range(1, 5)), "--out", "merged"))[0],
+    )
     write(folder, {"problems/p.yaml": "limits: {time_ms: 500}\n" + workloads.problem()})
-    row("Class of 1,000, 2% hanging for 500 ms", in_turns(1, classroom(folder, "hanging", 1000, wrong=workloads.HANGING, one_in=50))[0])
+    row(
+        "Class of 1,000, 2% hanging for 500 ms",
+        in_turns(1, classroom(folder, "hanging", 1000, wrong=workloads.HANGING, one_in=50))[0],
+    )
 
 
 def authoring(folder: Path) -> None:
     write(folder, {f"problems/p{n}.yaml": workloads.problem() for n in range(500)})
-    check, mutate, listing = in_turns(3, grade(ROOT, "check", "sliding-window"), grade(ROOT, "check", "sliding-window", "--mutate"), grade(folder, "list"))
+    check, mutate, listing = in_turns(
+        3,
+        grade(ROOT, "check", "sliding-window"),
+        grade(ROOT, "check", "sliding-window", "--mutate"),
+        grade(folder, "list"),
+    )
     row("`check sliding-window`", check)
     row("The same with `--mutate`", mutate, target="5,000 ms")
     row("`list`, 500 problems", listing)
@@ -146,9 +206,15 @@ def scaling(folder: Path) -> None:
         steps = [[("a", 10 * n, 1, 10, True) for n in range(size * 10)]]
         cases = workloads.problem(workloads.CASES[:10] * (size // 10), per_rule=100)
         lines = "123456789 " * 10 + "\n"
-        program = {"data/p/problem.yaml": "limits: {output_kb: 60000}\nrules: [{name: R, data: d}]", "echo.py": "import sys\nsys.stdout.writelines(sys.stdin)"}
+        program = {
+            "data/p/problem.yaml": "limits: {output_kb: 60000}\nrules: [{name: R, data: d}]",
+            "echo.py": "import sys\nsys.stdout.writelines(sys.stdin)",
+        }
         data = {"data/p/d/1.in": lines * size * 50, "data/p/d/1.ans": lines.replace(" \n", "\n") * size * 50}
-        here = write(limiter(folder / str(size)), {"steps/p.yaml": workloads.problem(steps), "cases/p.yaml": cases, **program, **data})
+        here = write(
+            limiter(folder / str(size)),
+            {"steps/p.yaml": workloads.problem(steps), "cases/p.yaml": cases, **program, **data},
+        )
         single = [grade(here, "main.py", "--problems", kind) for kind in ("steps", "cases")]
         return [*single, classroom(here, "class", size), grade(here, "echo.py", "--problems", "data")]
 

@@ -11,7 +11,11 @@ Call = tuple[str, int, int, int, bool]
 def case(number: int) -> list[Call]:
     """Each call's user, time, limit and window, and its answer."""
     window, start = 5 + number, 100 * number
-    calls = [("a", start, 1, window, True), ("a", start + window - 1, 1, window, False), ("b", start + window, 1, window, True)]
+    calls = [
+        ("a", start, 1, window, True),
+        ("a", start + window - 1, 1, window, False),
+        ("b", start + window, 1, window, True),
+    ]
     # Only the last rule's cases catch an off-by-one.
     return [*calls[:2], ("a", start + window, 1, window, True)] if number >= 9 else calls[: 1 + number % 3]
 
@@ -31,7 +35,10 @@ def problem(cases: list[list[Call]] = CASES, per_rule: int = 3) -> str:
     for number, calls in enumerate(cases):
         lines += [f"  - name: Rule {number // per_rule}", "    cases:"] if number % per_rule == 0 else []
         lines.append(f"      case {number}: |")
-        lines += [f'        limiter.is_allowed("{user}", {time}, {limit}, {window}) -> {ok}' for user, time, limit, window, ok in calls]
+        lines += [
+            f'        limiter.is_allowed("{user}", {time}, {limit}, {window}) -> {ok}'
+            for user, time, limit, window, ok in calls
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -41,18 +48,32 @@ def tests(opening: str, check: str, closing: str, lower: bool = True) -> str:
     for number, calls in enumerate(CASES):
         text += opening.replace("NUMBER", str(number))
         for user, time, limit, window, ok in calls:
-            text += check.replace("ARGUMENTS", f'"{user}", {time}, {limit}, {window}').replace("ANSWER", str(ok).lower() if lower else str(ok))
+            text += check.replace("ARGUMENTS", f'"{user}", {time}, {limit}, {window}').replace(
+                "ANSWER", str(ok).lower() if lower else str(ok)
+            )
         text += closing
     return text
 
 
 UNITTEST = "import unittest\nfrom main import RateLimiter\nclass Cases(unittest.TestCase):\n" + tests(
-    "    def test_NUMBER(self):\n        limiter = RateLimiter()\n", "        self.assertIs(limiter.is_allowed(ARGUMENTS), ANSWER)\n", "", lower=False
+    "    def test_NUMBER(self):\n        limiter = RateLimiter()\n",
+    "        self.assertIs(limiter.is_allowed(ARGUMENTS), ANSWER)\n",
+    "",
+    lower=False,
 )
-NODE_TEST = "const { test } = require('node:test'), assert = require('node:assert'), { RateLimiter } = require('./main.js');\n" + tests(
-    "test('NUMBER', () => { const limiter = new RateLimiter();\n", "assert.strictEqual(limiter.isAllowed(ARGUMENTS), ANSWER);\n", "});\n"
+NODE_TEST = (
+    "const { test } = require('node:test'), assert = require('node:assert'), { RateLimiter } = require('./main.js');\n"
+    + tests(
+        "test('NUMBER', () => { const limiter = new RateLimiter();\n",
+        "assert.strictEqual(limiter.isAllowed(ARGUMENTS), ANSWER);\n",
+        "});\n",
+    )
 )
-CARGO_TEST = tests("#[test] fn case_NUMBER() { let mut limiter = RateLimiter::new();\n", "assert_eq!(limiter.is_allowed(ARGUMENTS), ANSWER);\n", "}\n")
+CARGO_TEST = tests(
+    "#[test] fn case_NUMBER() { let mut limiter = RateLimiter::new();\n",
+    "assert_eq!(limiter.is_allowed(ARGUMENTS), ANSWER);\n",
+    "}\n",
+)
 
 PYTHON = """\
 class RateLimiter:
@@ -67,7 +88,9 @@ class RateLimiter:
         return allowed
 """
 OFF_BY_ONE = PYTHON.replace(">= window", "> window")
-HANGING = PYTHON.replace("        if allowed:", "        while timestamp == 900:\n            pass\n        if allowed:")
+HANGING = PYTHON.replace(
+    "        if allowed:", "        while timestamp == 900:\n            pass\n        if allowed:"
+)
 JAVASCRIPT = (LIMITER / "reference/main.js").read_text()
 RUST = (LIMITER / "reference/main.rs").read_text()
 QUOTA = (PROBLEMS / "fixed-quota/reference/main.py").read_text()

@@ -86,7 +86,7 @@ fn contents(judge: &Judge) -> Result<Vec<SourceFile>, ExportError> {
             (RuleKind::Cases(_) | RuleKind::Generate(_), _) => {
                 let cases = judge.cases(index).map_err(unanswered)?;
                 public.cases = Some(Named(cases.iter().map(|case| (case.name().to_owned(), literal(case))).collect()));
-                checks.extend(cases.iter().flat_map(checks_of));
+                checks.extend(cases.into_iter().flat_map(checks_of));
             }
             _ => {}
         }

@@ -1,18 +1,19 @@
 //! The rules that read the source and do not run it: `declares`, `forbids` and `mypy`.
 
-use super::{Failed, Trial, Ungraded, diff, fault};
+use super::{Failed, Judge, Ungraded, diff, fault};
 use crate::language::Place;
 use crate::language::tools::{Finding, SNIPPET, Tools};
 use crate::outcome::{DiffLine, Failure, Verdict};
 use crate::spec::RuleKind;
+use crate::submission::Submission;
 use crate::text;
 
 const MAX_SHOWN: usize = 5;
 const EXPECTS_ERROR: &str = "# E:";
 
-pub fn judge(trial: &Trial, kind: &RuleKind) -> Result<Option<Failed>, Ungraded> {
-    let tools = Tools { sandbox: trial.judge.sandbox, code: &trial.submission.code, job: trial.job };
-    let own: Vec<&str> = trial.submission.own.iter().map(String::as_str).collect();
+pub fn judge(judge: &Judge, submission: &Submission, kind: &RuleKind) -> Result<Option<Failed>, Ungraded> {
+    let tools = Tools { sandbox: judge.sandbox, code: &submission.code, job: judge.problem.job() };
+    let own: Vec<&str> = submission.own.iter().map(String::as_str).collect();
     let (mut failures, findings) = match kind {
         RuleKind::Declares(paths) => (Vec::new(), tools.declarations(paths)?),
         RuleKind::Forbids(names) => (Vec::new(), tools.uses(names, &own)?),
@@ -25,7 +26,7 @@ pub fn judge(trial: &Trial, kind: &RuleKind) -> Result<Option<Failed>, Ungraded>
     };
     failures.extend(findings.into_iter().take(MAX_SHOWN).map(|Finding { file, line, message, differs }| {
         let trace: Vec<_> =
-            fault::frame(&trial.submission.code, &Place { file, line, function: String::new() }).into_iter().collect();
+            fault::frame(&submission.code, &Place { file, line, function: String::new() }).into_iter().collect();
         let diff = differs.map_or_else(Vec::new, |(wanted, given)| diff::texts(&wanted, &given));
         Failure { trace, diff, ..Failure::saying(text::clip(&message, 300)) }
     }));

@@ -12,6 +12,7 @@ mod script;
 mod shrink;
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use crate::language::{Cause, Job, LanguageError, Opened, Reply, Request, Session, Task};
@@ -64,10 +65,14 @@ pub struct Judge<'a> {
 }
 
 /// A verdict other than a pass, and what there is to say about it.
+#[derive(Clone)]
 struct Failed {
     verdict: Verdict,
     failures: Vec<Failure>,
 }
+
+/// The result of a rule that only reads the source.
+type Inspection = OnceLock<Result<Option<Failed>, Ungraded>>;
 
 /// One rule being judged for one submission.
 struct Trial<'t, 'a> {
@@ -101,31 +106,53 @@ impl<'a> Judge<'a> {
         Judge { sandbox, problem, reference: Reference::new(sandbox, problem, seed) }
     }
 
-    /// Like [`Judge::grade`], for when there are cores to spare: the reference's answers are worked out meanwhile.
+    /// Like [`Judge::grade`], for when there are cores to spare: what needs no run of the submission is done meanwhile.
     pub fn grade_alone(
         &self,
         submission: &Submission,
         options: &Options,
         progress: &mut dyn FnMut(Progress),
     ) -> Outcome {
-        let needy: Vec<usize> =
-            self.selected(options).filter(|(_, rule)| reference::is_needed_by(rule)).map(|(index, _)| index).collect();
+        let inspections: Vec<Inspection> = self.problem.rules.iter().map(|_| OnceLock::new()).collect();
+        let early = |wanted: fn(&Rule) -> bool| {
+            self.selected(options).filter(move |(_, rule)| wanted(rule) && !options.fail_fast).map(|(index, _)| index)
+        };
+        let ask_reference = |index| drop(self.cases(index));
+        let check_types = |index: usize| _ = self.inspect(submission, index, &inspections[index]);
+        let jobs: [(Vec<usize>, &(dyn Fn(usize) + Sync)); 2] = [
+            (early(|rule| matches!(rule.kind, RuleKind::Mypy { .. })).collect(), &check_types),
+            (early(reference::is_needed_by).collect(), &ask_reference),
+        ];
         std::thread::scope(|scope| {
-            if !needy.is_empty() && !options.fail_fast {
-                // If no thread can be had, they are worked out when they are needed.
-                let _ = std::thread::Builder::new()
-                    .spawn_scoped(scope, || needy.iter().for_each(|&index| drop(self.cases(index))));
+            for (rules, job) in jobs.into_iter().filter(|(rules, _)| !rules.is_empty()) {
+                // If no thread can be had, it is done when it is needed.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || rules.into_iter().for_each(job));
             }
-            self.grade(submission, options, progress)
+            self.grade_with(submission, options, &inspections, progress)
         })
     }
 
+    fn inspect(&self, submission: &Submission, index: usize, done: &Inspection) -> Result<Option<Failed>, Ungraded> {
+        done.get_or_init(|| inspect::judge(self, submission, &self.problem.rules[index].kind)).clone()
+    }
+
     /// A rule's cases, with the reference's answers written in.
-    pub fn cases(&self, index: usize) -> Result<&[Case], Ungraded> {
-        self.reference.cases(index)
+    pub fn cases(&self, index: usize) -> Result<Vec<&Case>, Ungraded> {
+        let cases = self.reference.cases(index).collect();
+        self.reference.finish(index).map(|_| cases)
     }
 
     pub fn grade(&self, submission: &Submission, options: &Options, progress: &mut dyn FnMut(Progress)) -> Outcome {
+        self.grade_with(submission, options, &[], progress)
+    }
+
+    fn grade_with(
+        &self,
+        submission: &Submission,
+        options: &Options,
+        inspections: &[Inspection],
+        progress: &mut dyn FnMut(Progress),
+    ) -> Outcome {
         let started = Instant::now();
         let job = Job { hash_seed: options.hash_seed, ..self.problem.job() };
         let mut loading = self.load(submission, job, options).unwrap_or_else(|error| Loading {
@@ -172,7 +199,7 @@ impl<'a> Judge<'a> {
                         slowest: Duration::ZERO,
                         passed: Vec::new(),
                     }
-                    .run(session, blank)
+                    .run(session, inspections.get(index).unwrap_or(&OnceLock::new()), blank)
                 }
                 _ => blank.judged(Verdict::NotRun),
             };
@@ -256,15 +283,11 @@ fn gives_input(rule: &Rule) -> bool {
 }
 
 impl Trial<'_, '_> {
-    fn run(mut self, session: &mut Session, blank: RuleOutcome) -> RuleOutcome {
+    fn run(mut self, session: &mut Session, inspection: &Inspection, blank: RuleOutcome) -> RuleOutcome {
         let failed = match &self.rule.kind {
             RuleKind::Cases(_) | RuleKind::Generate(_) => self.cases(session),
             RuleKind::Pytest { target, files } => pytest::judge(&mut self, target, files),
-            other => {
-                // A tool needs a process too, and may as well have this one's place.
-                session.retire();
-                inspect::judge(&self, other)
-            }
+            _ => self.judge.inspect(self.submission, self.index, inspection),
         };
         let failed =
             failed.unwrap_or_else(|error| Some(Failed::new(Verdict::Ungraded, Failure::saying(error.to_string()))));
@@ -282,8 +305,8 @@ impl Trial<'_, '_> {
 
     /// Stops at the first case that fails.
     fn cases(&mut self, session: &mut Session) -> Result<Option<Failed>, Ungraded> {
-        let cases = self.judge.cases(self.index)?;
-        for (position, case) in cases.iter().enumerate() {
+        let reference = &self.judge.reference;
+        for (position, case) in reference.cases(self.index).enumerate() {
             let failed = match case {
                 Case::Program(case) => program::judge(self, session, case)?,
                 Case::Script(script) => script::judge(self, session, script)?
@@ -296,14 +319,15 @@ impl Trial<'_, '_> {
                     .map(|found| Failed::new(found.verdict, found.failure)),
             };
             if failed.is_some() {
-                return Ok(failed);
+                // Whether the reference fails must not depend on how far a submission gets.
+                return reference.finish(self.index).map(|_| failed);
             }
             if !matches!(self.rule.kind, RuleKind::Generate(_)) {
                 self.note_pass(case.name());
             }
         }
-        if matches!(self.rule.kind, RuleKind::Generate(_)) {
-            self.note_pass(&crate::text::count(cases.len(), "generated case"));
+        if let generated @ 1.. = reference.finish(self.index)?.len() {
+            self.note_pass(&crate::text::count(generated, "generated case"));
         }
         Ok(None)
     }

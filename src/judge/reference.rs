@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::pytest::Suite;
@@ -26,16 +27,19 @@ pub struct Reference<'a> {
     seed: u64,
     solution: OnceLock<Result<Option<Submission>, Ungraded>>,
     /// By rule.
-    prepared: Vec<OnceLock<Result<Prepared, Ungraded>>>,
+    prepared: Vec<Prepared>,
     remembered: Mutex<HashMap<(usize, Rounds), Drawn>>,
 }
 
+/// One thread fills this in, while others may already be using its first cases.
 #[derive(Default)]
 struct Prepared {
-    cases: Vec<Case>,
-    /// For each generated case.
-    draws: Vec<Rounds>,
-    tests: Vec<String>,
+    claimed: AtomicBool,
+    /// Each is `None` if the reference failed before answering it.
+    cases: OnceLock<Vec<OnceLock<Option<Case>>>>,
+    /// For each generated case, the draws that made it.
+    finished: OnceLock<Result<Vec<Rounds>, Ungraded>>,
+    tests: OnceLock<Result<Vec<String>, Ungraded>>,
 }
 
 pub fn is_needed_by(rule: &Rule) -> bool {
@@ -48,22 +52,32 @@ fn asks(steps: &[Arc<Step>]) -> bool {
 
 impl<'a> Reference<'a> {
     pub fn new(sandbox: &'a Sandbox, problem: &'a Problem, seed: u64) -> Reference<'a> {
-        let prepared = problem.rules.iter().map(|_| OnceLock::new()).collect();
+        let prepared = problem.rules.iter().map(|_| Prepared::default()).collect();
         Reference { sandbox, problem, seed, solution: OnceLock::new(), prepared, remembered: Mutex::default() }
     }
 
-    pub fn cases(&self, index: usize) -> Result<&[Case], Ungraded> {
-        let rule = &self.problem.rules[index];
-        if is_needed_by(rule) {
-            self.prepared(index, || self.prepare(rule)).map(|prepared| &prepared.cases[..])
-        } else {
-            Ok(rule.cases())
+    /// A rule's cases with their answers, as those come. They stop short if [`Reference::finish`] fails.
+    pub fn cases(&self, index: usize) -> impl Iterator<Item = &Case> {
+        let (rule, prepared) = (&self.problem.rules[index], &self.prepared[index]);
+        let is_needed = is_needed_by(rule);
+        if is_needed && !prepared.claimed.swap(true, Ordering::Relaxed) {
+            let result = self.prepare(rule, prepared);
+            prepared.cases.get_or_init(Vec::new).iter().for_each(|case| _ = case.set(None));
+            let _ = prepared.finished.set(result);
         }
+        let (written, answered) =
+            if is_needed { (&[][..], &prepared.cases.wait()[..]) } else { (rule.cases(), &[][..]) };
+        written.iter().chain(answered.iter().map_while(|case| case.wait().as_ref()))
     }
 
-    /// The draws that made each of a rule's generated cases, once those have been asked for.
-    pub fn draws(&self, index: usize) -> &[Rounds] {
-        self.prepared[index].get().and_then(|prepared| prepared.as_ref().ok()).map_or(&[], |prepared| &prepared.draws)
+    /// Waits for all the answers, once they have been asked for. Gives the draws that made each generated case.
+    pub fn finish(&self, index: usize) -> Result<&[Rounds], Ungraded> {
+        let prepared = &self.prepared[index];
+        if prepared.claimed.load(Ordering::Relaxed) {
+            prepared.finished.wait().as_deref().map_err(Clone::clone)
+        } else {
+            Ok(&[])
+        }
     }
 
     /// The tests that the reference passes, which must be all. `None` if there is no reference, or it is being `judged`.
@@ -75,10 +89,10 @@ impl<'a> Reference<'a> {
             let results = suite.run(&solution.code, None)?;
             match results.failed.first() {
                 Some((_, failure)) => Err(Ungraded::Reference(format!("it fails {}", failure.case))),
-                None => Ok(Prepared { tests: results.passed, ..Prepared::default() }),
+                None => Ok(results.passed),
             }
         };
-        self.prepared(index, prepare).map(|prepared| Some(&prepared.tests[..]))
+        self.prepared[index].tests.get_or_init(prepare).as_deref().map(Some).map_err(Clone::clone)
     }
 
     /// The case that `rounds` make, with its answers. `session` is opened if it is needed.
@@ -107,38 +121,33 @@ impl<'a> Reference<'a> {
         Ok(drawn)
     }
 
-    fn prepared(
-        &self,
-        index: usize,
-        prepare: impl FnOnce() -> Result<Prepared, Ungraded>,
-    ) -> Result<&Prepared, Ungraded> {
-        self.prepared[index].get_or_init(prepare).as_ref().map_err(Clone::clone)
-    }
-
-    fn prepare(&self, rule: &Rule) -> Result<Prepared, Ungraded> {
-        let mut prepared = Prepared { cases: rule.cases().to_vec(), ..Prepared::default() };
+    fn prepare(&self, rule: &Rule, prepared: &Prepared) -> Result<Vec<Rounds>, Ungraded> {
+        let (mut cases, mut draws) = (rule.cases().to_vec(), Vec::new());
+        // A reference that raises on every step is far more likely broken than meant, and right answers would fail.
+        let mut is_suspect = false;
         if let RuleKind::Generate(generator) = &rule.kind {
             let drawn = generator
                 .draw_all(&self.problem.interface, &rule.name, self.seed)
                 .map_err(|error| Ungraded::Cases(error.message))?;
-            (prepared.cases, prepared.draws) =
-                drawn.into_iter().map(|Drawn { script, rounds }| (Case::Script(script), rounds)).unzip();
+            (cases, draws) = drawn.into_iter().map(|Drawn { script, rounds }| (Case::Script(script), rounds)).unzip();
+            is_suspect = generator.has_no_expectations();
         }
         let mut session = None;
-        for case in &mut prepared.cases {
-            if let Case::Script(script) = case {
+        for (slot, mut case) in
+            prepared.cases.get_or_init(|| cases.iter().map(|_| OnceLock::new()).collect()).iter().zip(cases)
+        {
+            if let Case::Script(script) = &mut case {
                 self.answer(&mut session, rule, script)?;
             }
+            is_suspect &= !case.steps().iter().any(|step| matches!(step.expect, Some(Expect::Value(_))));
+            let _ = slot.set(Some(case));
         }
-        // Far more likely a broken reference than a rule, and right answers would fail it.
-        let steps = || prepared.cases.iter().flat_map(Case::steps).filter_map(|step| step.expect.as_ref());
-        let asked_only = matches!(&rule.kind, RuleKind::Generate(generator) if generator.has_no_expectations());
-        if asked_only && steps().all(|expect| matches!(expect, Expect::Raises { .. })) {
+        if is_suspect {
             return Err(Ungraded::Reference(
                 "it raises an error on every step (if that is meant, end the step with `-> raises(TYPE)`)".to_owned(),
             ));
         }
-        Ok(prepared)
+        Ok(draws)
     }
 
     /// The first that this machine can run, so that nobody needs a toolchain for a language that they do not use.

@@ -31,7 +31,7 @@ pub fn shrink(trial: &mut Trial, session: &mut Session, generator: &Generator, p
         return found;
     }
     let (judge, index, limits, slowest) = (trial.judge, trial.index, trial.limits, trial.slowest);
-    let (draws, cases) = (judge.reference.draws(index), judge.cases(index).unwrap_or_default());
+    let (Ok(draws), cases) = (judge.reference.finish(index), judge.reference.cases(index)) else { return found };
     trial.limits.time = limits.time.min((slowest * 4).max(PATIENCE / 8));
     let effort = (30 * found.step).clamp(EFFORT, 6 * EFFORT);
     let mut shrinker = Shrinker {

@@ -84,8 +84,8 @@ pub enum Role {
     /// Rings the bell when ready, then answers requests.
     #[default]
     Harness,
-    /// A warm runtime that forks a harness on demand; see [`fork_server`].
-    ForkServer,
+    /// A harness that, given the argument `--fork-server`, stays warm and forks one on demand instead.
+    Forking,
     /// Runs to its end, and may start other programs.
     Compiler,
 }
@@ -133,6 +133,8 @@ pub enum Ending {
 
 pub struct Sandbox {
     confined: bool,
+    /// The forking commands that have been started before.
+    seen: Mutex<Vec<Command>>,
     idle: Mutex<Vec<ForkServer>>,
 }
 
@@ -142,7 +144,7 @@ impl Sandbox {
         if confined {
             os::describe().map_err(SandboxError::Unavailable)?;
         }
-        Ok(Sandbox { confined, idle: Mutex::default() })
+        Ok(Sandbox { confined, seen: Mutex::default(), idle: Mutex::default() })
     }
 
     pub fn start(&self, launch: &Launch) -> Result<Process<'_>, SandboxError> {
@@ -151,6 +153,14 @@ impl Sandbox {
 
     fn idle(&self) -> MutexGuard<'_, Vec<ForkServer>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A server pays only from the second process on, and one student's run seldom needs a second.
+    fn wants_server(&self, command: &Command) -> bool {
+        let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_first = command.role == Role::Forking && !seen.contains(command);
+        seen.extend(is_first.then(|| command.clone()));
+        command.role == Role::Forking && !is_first
     }
 
     fn fork_server(&self, command: &Command) -> Result<ForkServer, SandboxError> {

@@ -60,7 +60,7 @@ impl<'a> Process<'a> {
             requests.as_fd(),
         ];
         let (command, caps) = (launch.command, Caps::new(launch.command, launch.limits));
-        let (pid, parent) = if command.role == Role::ForkServer {
+        let (pid, parent) = if sandbox.wants_server(command) {
             let mut server = sandbox.fork_server(command)?;
             server.workspace.stage(launch.files)?;
             (server.fork(&descriptors, caps, launch.warm)?, Parent::Server(server))

@@ -44,7 +44,7 @@ impl Child {
         // Copies well above the targets, so that placing one cannot overwrite the next.
         let copies: Vec<OwnedFd> =
             descriptors.iter().map(|fd| rustix::io::fcntl_dupfd_cloexec(fd, 10)).collect::<Result<_, _>>()?;
-        let mut confinement = os::Confinement::prepare(command, folder, confined)?;
+        let mut confinement = os::Confinement::prepare(command, folder, caps.is_none(), confined)?;
         let memory = if command.sparse_memory { Resource::Data } else { Resource::As };
         let stack = command.stack_mb.max(8) << 20;
         let in_child = move || {
@@ -72,7 +72,7 @@ impl Child {
             .envs(command.env.iter().cloned())
             .env("HOME", folder)
             .env("TMPDIR", folder);
-        child.current_dir(folder).process_group(0);
+        child.args(caps.is_none().then_some("--fork-server")).current_dir(folder).process_group(0);
         // SAFETY: between fork and exec, `in_child` makes system calls only. It takes no lock and allocates nothing.
         unsafe { child.pre_exec(in_child) };
         let _running = cleanup::uninterrupted();

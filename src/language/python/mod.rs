@@ -93,10 +93,8 @@ fn probe(front: &Path) -> Result<Toolchain, String> {
 fn server(hash_seed: u32) -> Result<Command, LanguageError> {
     static COMMAND: LazyLock<Result<Command, LanguageError>> = LazyLock::new(|| {
         let python = Python.toolchain()?;
-        // The sandbox cannot write bytecode, and compiling the harness on every run would double its time.
         let harness = cache::harness(&HARNESS, &python.version, |folder| {
-            let compile = ["-I", "-S", "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash"];
-            output(std::process::Command::new(&python.program).args(compile).arg(folder))
+            output(std::process::Command::new(&python.program).args(["-I", "-S", "precompile.py"]).current_dir(folder))
                 .map(drop)
                 .map_err(LanguageError::Broken)
         })?;
@@ -104,10 +102,10 @@ fn server(hash_seed: u32) -> Result<Command, LanguageError> {
         env.extend(std::env::var_os("LD_LIBRARY_PATH").map(|folders| ("LD_LIBRARY_PATH", folders)));
         Ok(Command {
             program: python.program.clone(),
-            args: vec!["-S".into(), "-s".into(), "-B".into(), harness.join("start.py").into()],
+            args: vec!["-S".into(), "-s".into(), "-B".into(), harness.join("start.pyc").into()],
             env,
             readable: python.readable.iter().cloned().chain([harness]).collect(),
-            role: Role::ForkServer,
+            role: Role::Forking,
             sparse_memory: false,
             overhead_mb: 32,
             stack_mb: 256,

@@ -111,7 +111,14 @@ impl<'a> Tools<'a> {
         arguments: serde_json::Value,
     ) -> Result<Vec<T>, LanguageError> {
         let request = Request { task: Task::Tool(tool, &arguments), stdin: &[], limits: LIMITS, secret: false };
-        Session::for_tool(self.sandbox, self.code, self.job, command, vec![format!("+{tool}")]).collect(&request)
+        Session::for_tool(
+            self.sandbox,
+            self.code,
+            self.job,
+            command,
+            vec![format!("+{tool}{}", if arguments["strict"] == true { ":strict" } else { "" })],
+        )
+        .collect(&request)
     }
 }
 

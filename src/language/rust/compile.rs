@@ -23,7 +23,7 @@ const EDITIONS: [&str; 2] = ["--edition=2024", "--edition=2021"];
 const COMMON_FLAGS: [&str; 4] =
     ["--crate-name=submission", "--error-format=json", "--diagnostic-width=76", "--cap-lints=allow"];
 const BUILD_FLAGS: [&str; 4] =
-    ["-Coverflow-checks=on", "-Cdebuginfo=line-tables-only", "-Ccodegen-units=1", "-o.executable"];
+    ["-Coverflow-checks=on", "-Cdebuginfo=line-tables-only", "-Ccodegen-units=4", "-o.executable"];
 
 #[derive(Deserialize)]
 struct Diagnostic {

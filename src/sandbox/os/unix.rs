@@ -34,7 +34,7 @@ pub fn loaded_libraries() -> io::Result<Vec<PathBuf>> {
 pub struct Confinement;
 
 impl Confinement {
-    pub fn prepare(_: &Command, _: &Path, confined: bool) -> io::Result<Confinement> {
+    pub fn prepare(_: &Command, _: &Path, _: bool, confined: bool) -> io::Result<Confinement> {
         if confined { Err(io::Error::other(NEEDS_LINUX)) } else { Ok(Confinement) }
     }
 

@@ -13,8 +13,14 @@ if platform.python_implementation() != "CPython" or tuple(map(int, version.split
 if sys.platform == "linux" and importlib.util.find_spec("_ctypes") is None:
     sys.exit("it was built without ctypes, which the sandbox needs")
 
-folders = {os.path.join(sys.base_prefix, "lib"), os.path.join(sys.base_prefix, "share/zoneinfo"), os.path.dirname(os.__file__)}
-folders.update(folder for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":") if "lib" in os.path.basename(folder))
+folders = {
+    os.path.join(sys.base_prefix, "lib"),
+    os.path.join(sys.base_prefix, "share/zoneinfo"),
+    os.path.dirname(os.__file__),
+}
+folders.update(
+    folder for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":") if "lib" in os.path.basename(folder)
+)
 program = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 if os.path.commonpath([program, os.path.realpath(sys.base_prefix)]) != os.path.realpath(sys.base_prefix):
     # A virtualenv made of copies.

@@ -1,5 +1,6 @@
 //! Linux: Landlock for files, seccomp for the rest. Neither needs root or namespaces.
 
+mod bpf;
 mod files;
 mod syscalls;
 
@@ -11,11 +12,10 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, getpid, getppid, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
-use seccompiler::BpfProgram;
 pub use syscalls::fork_filter;
 
 use super::Usage;
-use crate::sandbox::{Command, Role};
+use crate::sandbox::Command;
 
 /// What will confine a process here, or why nothing can.
 pub fn describe() -> Result<String, String> {
@@ -58,14 +58,13 @@ pub struct Confinement {
 
 struct Walls {
     ruleset: OwnedFd,
-    allowed: &'static BpfProgram,
+    allowed: bpf::Filter,
     /// A fork server's forks install theirs themselves.
-    denied: Option<BpfProgram>,
+    denied: Option<bpf::Filter>,
 }
 
 impl Confinement {
-    pub fn prepare(command: &Command, folder: &Path, confined: bool) -> io::Result<Confinement> {
-        let forks = command.role == Role::ForkServer;
+    pub fn prepare(command: &Command, folder: &Path, forks: bool, confined: bool) -> io::Result<Confinement> {
         let walls = || -> io::Result<Walls> {
             let denied = (!forks).then(|| syscalls::denied(command.role)).transpose()?;
             Ok(Walls { ruleset: files::ruleset(command, folder)?, allowed: syscalls::allowed()?, denied })
@@ -96,12 +95,10 @@ impl Confinement {
         if failed {
             return Err(io::Error::last_os_error());
         }
-        if let Some(denied) = &mut walls.denied {
+        bpf::install(&mut walls.allowed)?;
+        walls.denied.as_mut().map_or(Ok(()), |denied| {
             syscalls::personalise(denied, getpid());
-        }
-        for filter in [walls.allowed].into_iter().chain(&walls.denied) {
-            seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
-        }
-        Ok(())
+            bpf::install(denied)
+        })
     }
 }

@@ -41,12 +41,17 @@ class Channel:
         header: dict[str, Any] = scan(line.decode(), 0)[0]
         return header
 
-    def actions(self) -> "Iterator[tuple[str, Any]]":
+    def actions(self) -> "Iterator[dict[str, Any]]":
         """One at a time, so that a long case does not use up the submission's memory."""
         for line in iter(self.requests.readline, b"\n"):
-            yield scan(line.decode(), 0)[0].popitem()
+            yield scan(line.decode(), 0)[0]
 
-    def send(self, reply: str) -> None:
+    def send(self, reply: str, may_have_printed: bool = True) -> None:
+        if may_have_printed:
+            self.mark_output()
+        write(REPLIES, f"{reply}\n".encode("utf-8", "replace"))
+
+    def mark_output(self) -> None:
         try:  # noqa: SIM105
             self.stdout.flush()
         except (OSError, ValueError):
@@ -54,8 +59,7 @@ class Channel:
         printed = lseek(1, 0, 2)
         if printed != self.printed:
             self.printed = printed
-            reply = f'{{"printed":{printed}}}\n{reply}'
-        write(REPLIES, reply.encode(errors="replace") + b"\n")
+            write(REPLIES, b'{"printed":%d}\n' % printed)
 
     def report(self, kind: str, content: object) -> None:
         self.send(f'{{"{kind}":{as_json(content)}}}')

@@ -33,7 +33,9 @@ def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
     if isinstance(error, AttributeError) and error.name:
         facts.update(unknown=error.name, known=public(dir(error.obj)))
     elif isinstance(error, NameError) and error.name and innermost:
-        facts.update(unknown=error.name, known=public([*innermost.f_locals, *innermost.f_globals, *innermost.f_builtins]))
+        facts.update(
+            unknown=error.name, known=public([*innermost.f_locals, *innermost.f_globals, *innermost.f_builtins])
+        )
         if error.name in sys.stdlib_module_names:
             facts["help"] = f"Did you forget `import {error.name}`?"
     elif isinstance(error, SyntaxError) and error.filename in submission.files:
@@ -56,7 +58,9 @@ def trace(error: BaseException, submission: Submission) -> "tuple[list[dict[str,
         code = link.tb_frame.f_code
         if code.co_filename in submission.files:
             innermost = link.tb_frame
-            frames.append({"file": code.co_filename, "line": link.tb_lineno or code.co_firstlineno, "function": code.co_name})
+            frames.append(
+                {"file": code.co_filename, "line": link.tb_lineno or code.co_firstlineno, "function": code.co_name}
+            )
         link = link.tb_next
     return frames if len(frames) <= 2000 else frames[:1000] + frames[-1000:], innermost
 

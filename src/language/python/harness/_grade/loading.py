@@ -17,7 +17,7 @@ STATELESS = {
     *("functools", "heapq", "itertools", "json", "math", "numbers", "operator", "re", "statistics", "string", "time"),
     "typing",
 }
-STATEFUL_NAMES = {"open", "input", "__builtins__", "__import__"}
+STATEFUL_NAMES = {"open", "input", "__builtins__", "__import__", "eval", "exec"}
 # The prefix under which a file named like a standard module is imported, so that both can exist.
 ALIAS = "_own_"
 
@@ -37,7 +37,6 @@ def prepare() -> None:
 
     vars(builtins).update(exit=leave, quit=leave)
     posix._exit = leave_at_once
-    del sys.path[0]
     sys.argv = ["main.py"]
 
 
@@ -56,6 +55,8 @@ class Submission:
         self.standard_only = True
         # Whether loading again in this process might not be a fresh start.
         self.spent = False
+        # While it is not spent, this is its only way to write.
+        self.prints = False
 
     def load(self, name: str) -> "ModuleType":
         self.install()
@@ -85,7 +86,9 @@ class Submission:
     def code(self, path: str) -> "CodeType":
         if path not in self.compiled:
             self.compiled[path] = compile(self.source(path), path, "exec", dont_inherit=True)
-            self.spent |= names_state(self.compiled[path])
+            names = names_in(self.compiled[path])
+            self.spent |= not STATEFUL_NAMES.isdisjoint(names)
+            self.prints |= "print" in names
         return self.compiled[path]
 
     def run(self, module: "ModuleType", path: str) -> None:
@@ -97,7 +100,9 @@ class Submission:
     def owns(self, name: str) -> bool:
         return name in self.paths or name in self.packages
 
-    def watched_import(self, name: str, globals: "Any" = None, locals: "Any" = None, fromlist: "Any" = (), level: int = 0) -> "ModuleType":
+    def watched_import(
+        self, name: str, globals: "Any" = None, locals: "Any" = None, fromlist: "Any" = (), level: int = 0
+    ) -> "ModuleType":
         if level == 0 and globals and globals.get("__loader__") is self:
             top = name.partition(".")[0]
             # As in Python itself, a built-in module comes before a file, and a module before a bare folder.
@@ -129,6 +134,5 @@ class Submission:
             self.run(module, path)
 
 
-def names_state(code: "CodeType") -> bool:
-    inner = (constant for constant in code.co_consts if isinstance(constant, type(code)))
-    return not STATEFUL_NAMES.isdisjoint(code.co_names) or any(map(names_state, inner))
+def names_in(code: "CodeType") -> set[str]:
+    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if isinstance(inner, type(code))))

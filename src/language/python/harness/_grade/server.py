@@ -2,8 +2,6 @@
 
 import _signal
 import _socket
-import _thread
-import faulthandler
 import gc
 import posix
 import resource
@@ -72,15 +70,8 @@ def fork_on_demand() -> None:
 
 
 def prepare() -> None:
-    # Each thread's stack counts toward the memory limit.
-    _thread.stack_size(2 << 20)
-    # Room for our own frames.
-    sys.setrecursionlimit(sys.getrecursionlimit() + 12)
-    # These tell the grader which line a crashed or stopped fork was on, even from inside C.
-    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
-    faulthandler.register(_signal.SIGINT, 2, all_threads=False, chain=True)
-    faulthandler.enable(2, all_threads=False)
-    loading.prepare()
+    # Sets up what the compiler needs, which takes longer than a submission does to compile.
+    compile("", "", "exec")
     # A fork could open our log through /proc, and leave a message there for a later one.
     nowhere = posix.open("/dev/null", posix.O_RDWR)
     for descriptor in range(3):
@@ -93,7 +84,8 @@ def warm_up(words: list[str]) -> None:
         if word in WORTH_WARMING:
             __import__(word)
         elif word.startswith("+"):
-            tasks.tool(word[1:])
+            name, _, option = word[1:].partition(":")
+            getattr(tasks.tool(name), "warm_up", len)(option)
     # The collector would otherwise touch, and so copy, every page in every fork.
     gc.freeze()
 

@@ -15,7 +15,19 @@ if TYPE_CHECKING:
 
 COLLECTIONS: "dict[str, Callable[[Any], object]]" = {"list": list, "tuple": tuple, "set": set}
 BUILTINS: "dict[str, Callable[[Any], object]]" = {"len": len, "str": str, "repr": repr, "list": list}
-SCALARS: "dict[str, Callable[[str], object]]" = {"int": lambda digits: int(digits, 16), "float": float, "bytes": bytes.fromhex}
+SCALARS: "dict[str, Callable[[str], object]]" = {
+    "int": lambda digits: int(digits, 16),
+    "float": float,
+    "bytes": bytes.fromhex,
+}
+
+
+async def nothing() -> None:
+    """Only here for its type, as importing `types` takes time."""
+
+
+Coroutine = type(unstarted := nothing())
+unstarted.close()
 
 
 class Steps:
@@ -25,18 +37,25 @@ class Steps:
         self.names: dict[str, object] = {}
         self.loop: Any = None
 
-    def act(self, action: str, operand: "Any") -> str:
+    def act(self, action: "dict[str, Any]") -> str:
         """Returns the reply."""
-        if action == "show":
-            return f'{{"value":{encode(self.evaluate(operand))}}}'
-        if action == "do":
-            self.evaluate(operand)
-        elif action == "bind":
-            self.names[operand[0]] = self.evaluate(operand[1])
-        elif action == "again":
+        if "show" in action:
+            value = self.evaluate(action["show"])
+            return (
+                '{"value":true}'
+                if value is True
+                else '{"value":false}'
+                if value is False
+                else f'{{"value":{encode(value)}}}'
+            )
+        if "do" in action:
+            self.evaluate(action["do"])
+        elif "bind" in action:
+            self.names[action["bind"][0]] = self.evaluate(action["bind"][1])
+        elif "again" in action:
             self.names.clear()
             sys.stdin.seek(0)
-        elif action == "weigh":
+        elif "weigh" in action:
             gc.collect()
             return f'{{"value":{sys.modules["_tracemalloc"].get_traced_memory()[0]}}}'
         return '"done"'
@@ -46,10 +65,18 @@ class Steps:
             return expr
         tag = expr[0]
         if tag == "call":
-            callee = self.evaluate(expr[1])
-            arguments = self.each(expr[2]) if list in map(type, expr[2]) else expr[2]
-            result = callee(*arguments, **{name: self.evaluate(item) for name, item in expr[3]}) if expr[3] else callee(*arguments)
-            return self.finish(result) if type(result).__name__ == "coroutine" else result
+            _, callee, arguments, keywords = expr
+            callee = self.evaluate(callee)
+            for argument in arguments:
+                if type(argument) is list:
+                    arguments = self.each(arguments)
+                    break
+            result = (
+                callee(*arguments, **{name: self.evaluate(item) for name, item in keywords})
+                if keywords
+                else callee(*arguments)
+            )
+            return self.finish(result) if type(result) is Coroutine else result
         if tag == "attr":
             return look_up(self.evaluate(expr[1]), expr[2])
         if tag == "local":

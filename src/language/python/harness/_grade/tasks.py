@@ -1,21 +1,33 @@
 """What a fork does with each request."""
 
+import _signal
+import _thread
 import builtins
+import faulthandler
 import sys
 
-from . import faults
+from . import faults, loading
 from .channel import Channel
 from .loading import Submission
 from .steps import Steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
-    Task = Callable[[Channel, Submission, dict[str, Any]], None]
-
 TOOL_MODULES = {"mypy": "type_check", "pytest": "unit_tests"}
+
+
+def prepare() -> None:
+    # Each thread's stack counts toward the memory limit.
+    _thread.stack_size(2 << 20)
+    # Room for our own frames.
+    sys.setrecursionlimit(sys.getrecursionlimit() + 12)
+    # These tell the grader which line a crashed or stopped process was on, even from inside C.
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    faulthandler.register(_signal.SIGINT, 2, all_threads=False, chain=True)
+    faulthandler.enable(2, all_threads=False)
+    loading.prepare()
 
 
 def serve() -> None:
@@ -28,7 +40,7 @@ def serve() -> None:
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     while True:
         try:
-            task = {"steps": run_steps, "compile": compile_only}.get(header["task"]) or tool(header["task"])
+            task = {"steps": run_steps, "compile": compile_only}.get(header["task"]) or tool(header["task"]).run
             task(channel, submission, header["with"])
         except BaseException as error:
             submission.spent = True
@@ -38,9 +50,8 @@ def serve() -> None:
         header = channel.answer(reusable=not submission.spent)
 
 
-def tool(name: str) -> "Task":
-    run: Task = __import__(f"_grade.tools.{TOOL_MODULES.get(name, name)}", fromlist=["run"]).run
-    return run
+def tool(name: str) -> "Any":
+    return __import__(f"_grade.tools.{TOOL_MODULES.get(name, name)}", fromlist=["run"])
 
 
 def compile_only(channel: Channel, submission: Submission, options: "dict[str, Any]") -> None:
@@ -53,9 +64,10 @@ def run_steps(channel: Channel, submission: Submission, options: "dict[str, Any]
         __import__("_tracemalloc").start()
     steps = Steps(submission, submission.load(submission.name))
     channel.send('"loaded"')
-    for action, operand in channel.actions():
+    for action in channel.actions():
         try:
-            channel.send(steps.act(action, operand))
+            reply = steps.act(action)
+            channel.send(reply, submission.spent or submission.prints)
         except BaseException as error:
             channel.report("raised", faults.describe(error, submission))
 

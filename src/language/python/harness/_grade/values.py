@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 MAX_ITEMS = 2_000_000
 MAX_CHARACTERS = 24_000_000
 MAX_DEPTH = 100
+SMALL = 1 << 62
 COLLECTIONS: "list[tuple[Any, str]]" = [(list, "list"), (tuple, "tuple"), (set, "set"), (frozenset, "set")]
 
 
@@ -18,10 +19,10 @@ class TooLargeError(Exception):
 
 
 def encode(value: object) -> str:
-    if value is True:
-        return "true"
-    if value is False:
-        return "false"
+    if value is None:
+        return "null"
+    if type(value) is int and -SMALL < value < SMALL:
+        return str(value)
     try:
         text = Encoder().encode(value)
         if len(text if text.isascii() else text.encode(errors="replace")) <= MAX_CHARACTERS:

@@ -12,7 +12,9 @@ from ..channel import Channel
 from ..loading import Submission
 from ..steps import Steps
 
-IN_MODULE = "It is a module variable, so all calls and instances share it. Create it in __init__, or inside the function."
+IN_MODULE = (
+    "It is a module variable, so all calls and instances share it. Create it in __init__, or inside the function."
+)
 IN_CLASS = "It is in the class body, so every instance shares it. Create it in __init__."
 IN_DEFAULT = "A default argument is made once, so every call shares it. Default to None, and create it inside."
 IN_CACHE = "Its cache lasts as long as the program, so every instance shares it."
@@ -29,9 +31,9 @@ def run(channel: Channel, submission: Submission, options: dict[str, object]) ->
         if path := submission.paths.get(name):
             tree = ast.parse(submission.source(path))
             watched += [(path, suspect, snapshot(suspect[3]())) for suspect in suspects(tree.body, module, "")]
-    for action, operand in channel.actions():
+    for action in channel.actions():
         with contextlib.suppress(Exception):
-            steps.act(action, operand)
+            steps.act(action)
     for path, (name, line, advice, read), before in watched:
         if snapshot(read()) != before:
             channel.report("found", {"name": name, "file": path, "line": line, "advice": advice})
@@ -67,7 +69,12 @@ def function_suspects(node: ast.FunctionDef | ast.AsyncFunctionDef, function: ob
         defaults = dict(zip((each.arg for each in positional), reversed(function.__defaults__ or ()), strict=False))
         defaults.update(function.__kwdefaults__ or {})
         for name in defaults:
-            yield f"The default for `{name}` in {prefix}{node.name}", node.lineno, IN_DEFAULT, partial(defaults.get, name)
+            yield (
+                f"The default for `{name}` in {prefix}{node.name}",
+                node.lineno,
+                IN_DEFAULT,
+                partial(defaults.get, name),
+            )
 
 
 def snapshot(value: object, depth: int = 0) -> object:

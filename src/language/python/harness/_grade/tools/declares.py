@@ -28,7 +28,9 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
         for given, scope in found:
             if difference := next(differences(wanted, wanted_scope, given, scope), None):
                 place = {"file": scope.path, "line": given.lineno}
-                channel.report("found", {**place, "message": f"`{path}` {difference}.", "differs": [header(wanted), header(given)]})
+                channel.report(
+                    "found", {**place, "message": f"`{path}` {difference}.", "differs": [header(wanted), header(given)]}
+                )
                 break
 
 
@@ -51,7 +53,9 @@ def members_named(name: str, node: Definition, scope: Scope, depth: int) -> Foun
         for part in ast.walk(init):
             if isinstance(part, ast.AnnAssign) and ast.unparse(part.target) == f"self.{name}":
                 return [(part, body)]
-    bases = [found for base in node.bases for found in scope.definitions.get(ast.unparse(base), []) if found[0] is not node]
+    bases = [
+        found for base in node.bases for found in scope.definitions.get(ast.unparse(base), []) if found[0] is not node
+    ]
     return next(filter(None, (members_named(name, *base, depth + 1) for base in bases)), [])
 
 
@@ -86,7 +90,11 @@ def annotations(node: Definition) -> dict[str, ast.expr | None]:
     arguments = node.args
     positional = [*arguments.posonlyargs, *arguments.args, arguments.vararg, arguments.kwarg]
     found = {f" on parameter {at}": each.annotation for at, each in enumerate(positional, 1) if each}
-    return found | {f" on `{each.arg}`": each.annotation for each in arguments.kwonlyargs} | {" on its result": node.returns}
+    return (
+        found
+        | {f" on `{each.arg}`": each.annotation for each in arguments.kwonlyargs}
+        | {" on its result": node.returns}
+    )
 
 
 def header(node: Definition) -> str:

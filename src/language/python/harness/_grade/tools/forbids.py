@@ -48,7 +48,11 @@ def uses(tree: ast.Module) -> Iterator[tuple[int, str]]:
 def references(node: ast.AST, own: set[str]) -> Iterator[tuple[int, str]]:
     """A variable of the student's that merely has a forbidden name, such as `sum = 0`, is not a use."""
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-        for default in [*node.args.defaults, *filter(None, node.args.kw_defaults), *getattr(node, "decorator_list", [])]:
+        for default in [
+            *node.args.defaults,
+            *filter(None, node.args.kw_defaults),
+            *getattr(node, "decorator_list", []),
+        ]:
             yield from references(default, own)
         inner = own | bound(node)
         for part in node.body if isinstance(node.body, list) else [node.body]:
@@ -62,7 +66,11 @@ def references(node: ast.AST, own: set[str]) -> Iterator[tuple[int, str]]:
         known = isinstance(node.value, ast.Name | ast.Attribute) and ast.unparse(node).partition(".")[0] not in own
         yield node.lineno, f"{ast.unparse(node.value)}.{node.attr}" if known and is_dotted(node) else node.attr
     elif isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in LOOKUPS:
-        yield from ((node.lineno, each.value) for each in node.args if isinstance(each, ast.Constant) and isinstance(each.value, str))
+        yield from (
+            (node.lineno, each.value)
+            for each in node.args
+            if isinstance(each, ast.Constant) and isinstance(each.value, str)
+        )
     for child in ast.iter_child_nodes(node):
         yield from references(child, own)
 

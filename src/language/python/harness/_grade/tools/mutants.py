@@ -39,7 +39,9 @@ def run(channel: Channel, submission: Submission, options: dict[str, object]) ->
     for line, after, changed in [*(replaced(lines, *change) for change in changes(tree)), *shared_state(tree, lines)]:
         if changed not in seen:
             seen.add(changed)
-            channel.report("found", {"line": line, "before": lines[line - 1].decode().strip(), "after": after, "source": changed})
+            channel.report(
+                "found", {"line": line, "before": lines[line - 1].decode().strip(), "after": after, "source": changed}
+            )
 
 
 def replaced(lines: list[bytes], node: ast.expr | ast.stmt, text: str) -> tuple[int, str, str]:
@@ -102,10 +104,14 @@ def shared_state(tree: ast.Module, lines: list[bytes]) -> Iterator[tuple[int, st
         for init in [node for node in owner.body if isinstance(node, ast.FunctionDef) and node.name == "__init__"]:
             parameters = {argument.arg for argument in init.args.args}
             for node in init.body:
-                if not isinstance(node, ast.Assign | ast.AnnAssign) or not isinstance(node.value, ast.Dict | ast.List | ast.Call):
+                if not isinstance(node, ast.Assign | ast.AnnAssign) or not isinstance(
+                    node.value, ast.Dict | ast.List | ast.Call
+                ):
                     continue
                 target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-                uses_parameter = any(isinstance(part, ast.Name) and part.id in parameters for part in ast.walk(node.value))
+                uses_parameter = any(
+                    isinstance(part, ast.Name) and part.id in parameters for part in ast.walk(node.value)
+                )
                 if isinstance(target, ast.Attribute) and not uses_parameter:
                     moved = f"{owner.name}.{target.attr} = {ast.unparse(node.value)}"
                     line, _, source = replaced(lines, node, "pass")

@@ -11,14 +11,23 @@ Definition = ast.ClassDef | Function | ast.AnnAssign | ast.Assign
 
 # Modules that export the same things as one another, so that only the last name matters.
 INTERCHANGEABLE = ("builtins.", "typing.", "typing_extensions.", "collections.abc.", "collections.")
-OLD_SPELLINGS = {"List": "list", "Dict": "dict", "Set": "set", "FrozenSet": "frozenset", "Tuple": "tuple", "Type": "type"}
+OLD_SPELLINGS = {
+    "List": "list",
+    "Dict": "dict",
+    "Set": "set",
+    "FrozenSet": "frozenset",
+    "Tuple": "tuple",
+    "Type": "type",
+}
 OLD_SPELLINGS |= {"Deque": "deque", "DefaultDict": "defaultdict", "Text": "str"}
 
 
 class Scope:
     """The body of a module or class. Only statements that really run can define a name."""
 
-    def __init__(self, submission: Submission, path: str, body: list[ast.stmt], outer: Scope | None = None, depth: int = 0) -> None:
+    def __init__(
+        self, submission: Submission, path: str, body: list[ast.stmt], outer: Scope | None = None, depth: int = 0
+    ) -> None:
         self.submission, self.path, self.outer, self.depth = submission, path, outer, depth
         # Every definition that a name may end up with, and the scope that it was written in.
         self.definitions: dict[str, list[tuple[Definition, Scope]]] = {}
@@ -62,7 +71,9 @@ class Scope:
 
     def adds_to_earlier(self, node: ast.ClassDef | Function) -> bool:
         """As `@size.setter` does."""
-        return any(isinstance(each, ast.Attribute) and ast.unparse(each.value) == node.name for each in node.decorator_list)
+        return any(
+            isinstance(each, ast.Attribute) and ast.unparse(each.value) == node.name for each in node.decorator_list
+        )
 
     def define(self, name: str, found: list[tuple[Definition, Scope]], runs: bool | None) -> None:
         if runs is not False:
@@ -75,7 +86,9 @@ class Scope:
                 self.meanings[bound] = alias.name if alias.asname else bound
             elif node.module in self.submission.paths and self.depth < 4:
                 helper = Scope.of_file(self.submission, self.submission.paths[node.module or ""], self.depth + 1)
-                for theirs, ours in [(name, name) for name in helper.meanings] if bound == "*" else [(alias.name, bound)]:
+                for theirs, ours in (
+                    [(name, name) for name in helper.meanings] if bound == "*" else [(alias.name, bound)]
+                ):
                     self.meanings[ours] = helper.meaning(ast.Name(theirs))
                     self.define(ours, helper.definitions.get(theirs, []), runs)
             elif bound != "*":
@@ -102,7 +115,11 @@ class Scope:
             return None if inner is None else not inner
         if isinstance(test, ast.Constant):
             return bool(test.value)
-        return False if self.meaning(test) in ("TYPE_CHECKING", "False") or ast.unparse(test) == "__name__ == '__main__'" else None
+        return (
+            False
+            if self.meaning(test) in ("TYPE_CHECKING", "False") or ast.unparse(test) == "__name__ == '__main__'"
+            else None
+        )
 
     def dotted(self, node: ast.expr) -> str:
         if isinstance(node, ast.Attribute):
@@ -112,7 +129,11 @@ class Scope:
         if self.outer:
             return self.outer.dotted(node)
         for module in self.starred:
-            if node.id not in self.meanings and module in ("dataclasses", "functools", "abc", "enum") and hasattr(__import__(module), node.id):
+            if (
+                node.id not in self.meanings
+                and module in ("dataclasses", "functools", "abc", "enum")
+                and hasattr(__import__(module), node.id)
+            ):
                 return f"{module}.{node.id}"
         return self.meanings.get(node.id, node.id)
 
@@ -139,7 +160,11 @@ class Scope:
     def is_class(self, node: ast.expr) -> bool:
         """A class means the same before and after its own definition."""
         found = (self.outer or self).definitions.get(node.id, []) if isinstance(node, ast.Name) else []
-        return any(isinstance(definition, ast.ClassDef) for definition, _ in found) and ast.unparse(node) not in ("Final", "ClassVar", "final")
+        return any(isinstance(definition, ast.ClassDef) for definition, _ in found) and ast.unparse(node) not in (
+            "Final",
+            "ClassVar",
+            "final",
+        )
 
     def subscript_meaning(self, node: ast.Subscript) -> str:
         base = self.meaning(node.value)

@@ -11,7 +11,11 @@ from ..loading import Submission
 def run(channel: Channel, submission: Submission, options: dict[str, list[str]]) -> None:
     body = ast.parse(submission.source(submission.entry)).body
     needed, kept = set(options["names"]), list[ast.stmt]()
-    while more := [node for node in body if node not in kept and (defined(node) & needed or isinstance(node, ast.Import | ast.ImportFrom))]:
+    while more := [
+        node
+        for node in body
+        if node not in kept and (defined(node) & needed or isinstance(node, ast.Import | ast.ImportFrom))
+    ]:
         kept += more
         needed |= {part.id for node in more for part in ast.walk(node) if isinstance(part, ast.Name)}
     for node in body:
@@ -25,5 +29,9 @@ def defined(node: ast.stmt) -> set[str]:
         return {node.name}
     if isinstance(node, ast.If) and "__name__" in ast.unparse(node.test):
         return set()
-    changed = [part for part in ast.walk(node) if isinstance(getattr(part, "ctx", None), ast.Store) or isinstance(part, ast.Attribute)]
+    changed = [
+        part
+        for part in ast.walk(node)
+        if isinstance(getattr(part, "ctx", None), ast.Store) or isinstance(part, ast.Attribute)
+    ]
     return {name.id for part in changed for name in ast.walk(part) if isinstance(name, ast.Name)}

@@ -64,7 +64,9 @@ class Driver:
                 item.ihook.pytest_runtest_protocol(item=item, nextitem=following[0] if following else None)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    def pytest_runtest_makereport(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if not report.passed:
             self.report(call.excinfo.value if call.excinfo else AssertionError(report.longreprtext))

@@ -1,0 +1,16 @@
+"""Compiles the harness, once, as it is put in the cache. The sandbox could not save its bytecode."""
+
+import compileall
+import marshal
+import py_compile
+import sys
+from pathlib import Path
+
+MODE = py_compile.PycInvalidationMode.UNCHECKED_HASH
+# What every run needs, each after those that it imports. One file is quicker to read than six are to find.
+BUNDLED = ["loading", "faults", "channel", "values", "steps", "tasks"]
+
+codes = [(f"_grade.{name}", compile(Path(f"_grade/{name}.py").read_bytes(), f"_grade/{name}.py", "exec")) for name in BUNDLED]
+Path("bundle").write_bytes(marshal.dumps(codes))
+py_compile.compile("start.py", "start.pyc", doraise=True, invalidation_mode=MODE)
+sys.exit(not compileall.compile_dir("_grade", quiet=1, invalidation_mode=MODE))
