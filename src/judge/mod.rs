@@ -119,7 +119,8 @@ impl<'a> Judge<'a> {
         };
         let ask_reference = |index| drop(self.cases(index));
         let check_types = |index: usize| _ = self.inspect(submission, index, &inspections[index]);
-        let jobs: [(Vec<usize>, &(dyn Fn(usize) + Sync)); 2] = [
+        type Work<'w> = &'w (dyn Fn(usize) + Sync);
+        let jobs: [(Vec<usize>, Work); 2] = [
             (early(|rule| matches!(rule.kind, RuleKind::Mypy { .. })).collect(), &check_types),
             (early(reference::is_needed_by).collect(), &ask_reference),
         ];

@@ -122,15 +122,15 @@ impl Value {
         !self.contains(&|part| matches!(part.type_name(), "list" | "set" | "dict"))
     }
 
-    /// One for each item, and one for each eight bytes of text.
+    /// In proportion to its memory: one for each item, two for a text, and one for each eight bytes of text.
     pub fn size(&self) -> usize {
         self.own_size() + self.children().map(Value::size).sum::<usize>()
     }
 
     fn own_size(&self) -> usize {
         1 + match self {
-            Value::Str(text) | Value::Other(text) => text.len().div_ceil(8),
-            Value::Bytes(bytes) => bytes.len().div_ceil(8),
+            Value::Str(text) | Value::Other(text) => 1 + text.len().div_ceil(8),
+            Value::Bytes(bytes) => 1 + bytes.len().div_ceil(8),
             Value::Big(n) => 2 + n.bits() as usize / 64,
             _ => 0,
         }

@@ -21,8 +21,15 @@ const SEARCH: Search =
 const FLAGS: [&str; 5] =
     ["--openssl-config=/dev/null", "--no-warnings", "--experimental-vm-modules", "--trace-sigint", "--v8-pool-size=1"];
 /// With these, the live heap is the same on every run.
-const METERED_FLAGS: [&str; 5] =
-    ["--jitless", "--no-flush-bytecode", "--no-expose-wasm", "--single-threaded-gc", "--expose-gc"];
+const METERED_FLAGS: [&str; 7] = [
+    "--jitless",
+    "--no-flush-bytecode",
+    "--no-compilation-cache",
+    "--no-lazy-feedback-allocation",
+    "--no-expose-wasm",
+    "--single-threaded-gc",
+    "--expose-gc",
+];
 /// Words through which code could leave something behind between cases. The harness watches for the rest.
 const STATEFUL: [&str; 7] =
     ["process", "globalThis", "global", "prototype", "setTimeout", "setInterval", "setImmediate"];

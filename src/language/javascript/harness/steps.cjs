@@ -42,13 +42,7 @@ class Steps {
       this.names.clear();
       return '"done"';
     }
-    if ("weigh" in action) {
-      // A second pass frees what the first only released.
-      globalThis.gc?.();
-      globalThis.gc?.();
-      const heap = require("node:v8").getHeapStatistics();
-      return `{"value":${heap.used_heap_size + heap.external_memory}}`;
-    }
+    if ("weigh" in action) return `{"value":${liveBytes()}}`;
     /** @param {unknown} value */
     const reply = (value) => {
       if ("bind" in action) this.names.set(action.bind[0], value);
@@ -121,6 +115,18 @@ class Steps {
     }
     throw Missing.because(`\`${spellings(name)[1]}\` is not defined`, spellings(name)[1], []);
   }
+}
+
+/** V8 frees some things only after several collections, and at times counts a page that is empty. */
+function liveBytes() {
+  const { getHeapStatistics } = require("node:v8");
+  let least = Infinity;
+  for (let round = 0; round < 4; round++) {
+    globalThis.gc?.();
+    const heap = getHeapStatistics();
+    least = Math.min(least, heap.used_heap_size + heap.external_memory);
+  }
+  return least;
 }
 
 const BUILT_IN = new Set(Object.getOwnPropertyNames(globalThis));

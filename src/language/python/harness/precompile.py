@@ -10,7 +10,9 @@ MODE = py_compile.PycInvalidationMode.UNCHECKED_HASH
 # What every run needs, each after those that it imports. One file is quicker to read than six are to find.
 BUNDLED = ["loading", "faults", "channel", "values", "steps", "tasks"]
 
-codes = [(f"_grade.{name}", compile(Path(f"_grade/{name}.py").read_bytes(), f"_grade/{name}.py", "exec")) for name in BUNDLED]
+codes = [
+    (f"_grade.{name}", compile(Path(f"_grade/{name}.py").read_bytes(), f"_grade/{name}.py", "exec")) for name in BUNDLED
+]
 Path("bundle").write_bytes(marshal.dumps(codes))
 py_compile.compile("start.py", "start.pyc", doraise=True, invalidation_mode=MODE)
 sys.exit(not compileall.compile_dir("_grade", quiet=1, invalidation_mode=MODE))

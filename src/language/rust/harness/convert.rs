@@ -54,13 +54,19 @@ impl<T: ToValue> Slot for Mutable<T> {
     }
 }
 
-pub fn argument<'s, 'v, T: Argument<'s, 'v>>(slot: &'s mut T::Slot, values: &'v [Value], at: usize, name: &str) -> Result<T, Fault> {
+pub fn argument<'s, 'v, T: Argument<'s, 'v>>(
+    slot: &'s mut T::Slot,
+    values: &'v [Value],
+    at: usize,
+    name: &str,
+) -> Result<T, Fault> {
     let value = values.get(at).unwrap_or(&Value::None);
     T::lend(slot, value).ok_or_else(|| unfit(name, type_name::<T>(), value))
 }
 
 fn unfit(name: &str, type_name: &str, value: &Value) -> Fault {
-    let plain_type: String = type_name.split_inclusive(['<', ' ', '&', '[', '(']).filter_map(|part| part.rsplit("::").next()).collect();
+    let plain_type: String =
+        type_name.split_inclusive(['<', ' ', '&', '[', '(']).filter_map(|part| part.rsplit("::").next()).collect();
     Fault::missing(&format!("`{name}` has the type `{plain_type}`, which cannot hold {:.60}", value.json()), &[])
 }
 

@@ -99,7 +99,9 @@ impl Steps<'_> {
         let Json::Array(parts) = expr else { return Ok(expr.scalar()) };
         let (first, second) = (expr.at(1), expr.at(2));
         match expr.at(0).text() {
-            "local" => self.names.get(first.text()).cloned().ok_or_else(|| Fault::missing("an earlier step failed", &[])),
+            "local" => {
+                self.names.get(first.text()).cloned().ok_or_else(|| Fault::missing("an earlier step failed", &[]))
+            }
             "global" | "attr" => self.call(expr, &[]),
             "call" => self.call(first, second.items()),
             "index" => match self.evaluate(first)? {

@@ -26,7 +26,11 @@ pub enum Value {
 impl Value {
     pub(crate) fn reply(&self) -> String {
         let json = self.json();
-        if json.len() > MAX_REPLY_BYTES { Value::Other("value too large to compare").reply() } else { format!("{{\"value\":{json}}}") }
+        if json.len() > MAX_REPLY_BYTES {
+            Value::Other("value too large to compare").reply()
+        } else {
+            format!("{{\"value\":{json}}}")
+        }
     }
 
     pub(crate) fn json(&self) -> String {
@@ -63,9 +67,13 @@ impl Value {
             _ => None,
         };
         let found = match self {
-            Value::Items("dict", items) => items.chunks(2).find(|pair| pair[0].json() == index.json()).and_then(|pair| pair.get(1).cloned()),
+            Value::Items("dict", items) => {
+                items.chunks(2).find(|pair| pair[0].json() == index.json()).and_then(|pair| pair.get(1).cloned())
+            }
             Value::Items(_, items) => position(items.len()).and_then(|at| items.get(at).cloned()),
-            Value::Str(text) => position(text.chars().count()).and_then(|at| text.chars().nth(at)).map(|c| Value::Str(c.into())),
+            Value::Str(text) => {
+                position(text.chars().count()).and_then(|at| text.chars().nth(at)).map(|c| Value::Str(c.into()))
+            }
             _ => None,
         };
         found.ok_or_else(|| Fault::raised("error", format!("there is nothing at [{}]", index.json())))
@@ -105,7 +113,8 @@ impl Fault {
     }
 
     pub(crate) fn reply(&self) -> String {
-        let frames: Vec<String> = self.frames.iter().map(|(file, line)| format!("{{\"file\":{},\"line\":{line}}}", quote(file))).collect();
+        let frames: Vec<String> =
+            self.frames.iter().map(|(file, line)| format!("{{\"file\":{},\"line\":{line}}}", quote(file))).collect();
         let known: Vec<String> = self.names.iter().skip(1).map(|name| quote(name)).collect();
         format!(
             "{{\"raised\":{{\"cause\":\"{}\",\"kind\":\"{}\",\"message\":{},\"frames\":[{}],\"unknown\":{},\"known\":[{}]}}}}",

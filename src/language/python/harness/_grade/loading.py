@@ -61,7 +61,7 @@ class Submission:
     def load(self, name: str) -> "ModuleType":
         self.install()
         module = type(sys)(name)
-        module.__spec__ = None if name == "__main__" else ModuleSpec(name, self)  # type: ignore[arg-type]
+        module.__spec__ = None if name == "__main__" else ModuleSpec(name, self)
         if name not in sys.stdlib_module_names:
             sys.modules[name] = module
         self.run(module, self.entry)

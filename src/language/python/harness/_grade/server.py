@@ -24,7 +24,7 @@ if sys.platform == "linux":
         _flags_ = _ctypes.FUNCFLAG_CDECL
         _restype_ = Long
 
-    prctl = CFunction(_ctypes.dlsym(_ctypes.dlopen(None), "prctl"))  # type: ignore[attr-defined]
+    prctl = CFunction(_ctypes.dlsym(_ctypes.dlopen(None), "prctl"))  # type: ignore[arg-type]
 
     class Bytes(_ctypes._SimpleCData):  # type: ignore[type-arg]
         _type_ = "z"

@@ -76,7 +76,7 @@ def run_program(channel: Channel, submission: Submission, ignore_prompts: bool) 
     """Leaves through the interpreter's own exit, which waits for threads and flushes files."""
     if ignore_prompts:
         ask = builtins.input
-        builtins.input = lambda prompt="": ask()  # type: ignore[assignment]
+        builtins.input = lambda prompt="": ask()
     try:
         submission.load("__main__")
     except BaseException as error:

@@ -67,8 +67,8 @@ def differences(wanted: Definition, wanted_scope: Scope, given: Definition, scop
         present = [decoration(each, scope) for each in getattr(given, "decorator_list", [])]
         if not any(callee == theirs and keywords <= their_keywords for theirs, their_keywords in present):
             yield f"needs the decorator `@{ast.unparse(decorator)}`"
-    present_annotations = annotations(given)
-    for what, annotation in annotations(wanted).items():
+    present_annotations = annotations_of(given)
+    for what, annotation in annotations_of(wanted).items():
         if annotation and wanted_scope.meaning(annotation) != scope.meaning(present_annotations.get(what)):
             yield f"needs the annotation `{ast.unparse(annotation)}`{what}"
 
@@ -83,7 +83,7 @@ def decoration(node: ast.expr, scope: Scope) -> tuple[str, set[str]]:
     return scope.meaning(node), set()
 
 
-def annotations(node: Definition) -> dict[str, ast.expr | None]:
+def annotations_of(node: Definition) -> dict[str, ast.expr | None]:
     """By what each one annotates, in the words of a message."""
     if not isinstance(node, Function):
         return {"": getattr(node, "annotation", None)}
