@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import workloads
@@ -18,8 +19,10 @@ PEERS = ROOT / "target/bench-peers"
 PYTHON = PEERS / "bin/python"
 PYTEST: list[str | Path] = [PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_main.py"]
 MYPY: list[str | Path] = [PEERS / "bin/mypy", "main.py"]
+PYTHON_EDIT = ("class RateLimiter:\n", "class RateLimiter:\n    edit = N\n")
+RUST_EDIT = ("-> bool {\n", "-> bool {\nstd::hint::black_box(N);\n")
 CORES = os.cpu_count() or 1
-EDITS = itertools.count()
+EDITS = itertools.count(int(time.time()) % 1_000_000 * 1000)
 
 
 def write(folder: Path, files: dict[str, str]) -> Path:
@@ -33,10 +36,10 @@ def grade(folder: Path, *arguments: str | Path, status: int = 0, says: str = "")
     return Job([GRADE, *arguments], folder, status, says)
 
 
-def editing(job: Job, path: Path, comment: str) -> Job:
-    """The same job, after a change to the file that it looks at."""
+def editing(job: Job, path: Path, old: str, new: str) -> Job:
+    """The same job, after a change to the code that it looks at. A number that is never the same replaces `N` in `new`."""
     source = path.read_text()
-    job.before = lambda: path.write_text(f"{source}\n{comment} edit {os.getpid()} {next(EDITS)}\n")
+    job.before = lambda: path.write_text(source.replace(old, new.replace("N", str(next(EDITS))), 1))
     return job
 
 
@@ -113,8 +116,8 @@ def typing(folder: Path) -> None:
     shutil.copytree(workloads.PROBLEMS / "fixed-quota", folder / "problems/fixed-quota")
     ours, mypy = in_turns(
         15,
-        editing(grade(folder, "main.py"), folder / "main.py", "#"),
-        editing(Job(MYPY, folder), folder / "main.py", "#"),
+        editing(grade(folder, "main.py"), folder / "main.py", *PYTHON_EDIT),
+        editing(Job(MYPY, folder), folder / "main.py", *PYTHON_EDIT),
     )
     row("Shipped `fixed-quota`", ours, "warm mypy", mypy, "0.83x")
     whole, sample = in_turns(
@@ -145,7 +148,9 @@ def languages(folder: Path) -> None:
     ours, cargo = in_turns(15, ours_job, cargo_job)
     row("Rust, unchanged", ours, "`cargo test`", cargo, "5x")
     ours, cargo = in_turns(
-        15, editing(ours_job, folder / "main.rs", "//"), editing(cargo_job, folder / "crate/src/lib.rs", "//")
+        15,
+        editing(ours_job, folder / "main.rs", *RUST_EDIT),
+        editing(cargo_job, folder / "crate/src/lib.rs", *RUST_EDIT),
     )
     row("Rust, after an edit", ours, "`cargo test`", cargo, "1x")
 

@@ -62,7 +62,7 @@ impl Language for Python {
 
     /// Reads the traceback that `faulthandler` writes on a crash or an interrupt.
     fn autopsy(&self, stderr: &str) -> Autopsy {
-        let Some(heading) = stderr.rfind("(most recent call first):") else {
+        let Some(heading) = stderr.rfind("Stack (most recent call first):") else {
             return Autopsy { printed: stderr.to_owned(), ..Autopsy::default() };
         };
         let frame = |line: &str| {

@@ -58,6 +58,8 @@ pub fn executable(sandbox: &Sandbox, code: &Code, job: Job) -> Result<Result<Pat
     let mut flags: Vec<OsString> = BUILD_FLAGS.map(OsString::from).into();
     flags.push(if job.program { "-Copt-level=2" } else { "-Copt-level=0" }.into());
     flags.push(format!("--extern=grade_harness={}", harness.join("libgrade_harness.rlib").display()).into());
+    // A short-lived executable needs neither merged strings nor an id, and both take the linker time.
+    flags.extend(cfg!(target_os = "linux").then(|| "-Clink-arg=-Wl,-O0,--build-id=none".into()));
     let mut glue = Glue::new(code, job);
     let inputs = glue.files();
     let sources = inputs.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);

@@ -61,7 +61,7 @@ class Submission:
     def load(self, name: str) -> "ModuleType":
         self.install()
         module = type(sys)(name)
-        module.__spec__ = None if name == "__main__" else ModuleSpec(name, self)
+        module.__spec__ = None if name == "__main__" else ModuleSpec(name, self)  # type: ignore[arg-type]
         if name not in sys.stdlib_module_names:
             sys.modules[name] = module
         self.run(module, self.entry)
@@ -70,7 +70,7 @@ class Submission:
     def install(self) -> None:
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
-            builtins.__import__ = self.watched_import  # type: ignore[assignment]
+            builtins.__import__ = self.watched_import
 
     def unload(self) -> None:
         for name, module in self.loaded.items():
