@@ -5,22 +5,27 @@ mod diff;
 mod fault;
 mod growth;
 mod inspect;
+mod listener;
+mod loading;
 mod program;
 mod pytest;
 mod reference;
 mod script;
 mod shrink;
+mod step_failure;
+mod trial;
 
-use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use crate::language::{Cause, Job, LanguageError, Opened, Reply, Request, Session, Task};
+use crate::language::{Job, LanguageError};
 use crate::outcome::{Failure, Outcome, ProblemSummary, RuleOutcome, RuleSummary, Verdict};
-use crate::sandbox::{Ending, Limits, Sandbox};
+use crate::sandbox::Sandbox;
 use crate::spec::{Case, Problem, Rule, RuleKind};
 use crate::submission::Submission;
+use loading::Loading;
 use reference::Reference;
+use trial::Trial;
 
 /// Why no verdict can be given: a fault of ours or of the problem's, never the submission's.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -73,27 +78,6 @@ struct Failed {
 
 /// The result of a rule that only reads the source.
 type Inspection = OnceLock<Result<Option<Failed>, Ungraded>>;
-
-/// One rule being judged for one submission.
-struct Trial<'t, 'a> {
-    judge: &'t Judge<'a>,
-    submission: &'t Submission,
-    options: &'t Options,
-    job: Job<'t>,
-    /// The rule's position in the problem.
-    index: usize,
-    rule: &'t Rule,
-    limits: Limits,
-    slowest: Duration,
-    passed: Vec<String>,
-}
-
-/// What loading the submission once, before any rule, came to.
-struct Loading<'s> {
-    session: Option<Box<Session<'s>>>,
-    /// With whether it holds even for rules that give the submission input while it loads.
-    failed: Option<(Verdict, Failure, bool)>,
-}
 
 impl Failed {
     fn new(verdict: Verdict, failure: Failure) -> Failed {
@@ -156,17 +140,14 @@ impl<'a> Judge<'a> {
     ) -> Outcome {
         let started = Instant::now();
         let job = Job { hash_seed: options.hash_seed, ..self.problem.job() };
-        let mut loading = self.load(submission, job, options).unwrap_or_else(|error| Loading {
-            session: None,
-            failed: Some((Verdict::Ungraded, Failure::saying(error.to_string()), true)),
-        });
-        let stops = |rule: &Rule| loading.failed.as_ref().filter(|(_, _, for_all)| *for_all || !gives_input(rule));
+        let Loading { mut session, failed } = loading::load(self, submission, job, options);
+        let stops = |rule: &Rule| failed.as_ref().filter(|failed| failed.stops(rule));
         let mut outcome = Outcome {
             problem: self.problem.id.clone(),
             language: Some(submission.code.language.name().to_owned()),
             file: Some(submission.file.clone()),
             notes: submission.notes.clone(),
-            fault: self.selected(options).find_map(|(_, rule)| stops(rule)).map(|(_, failure, _)| failure.clone()),
+            fault: self.selected(options).find_map(|(_, rule)| stops(rule)).map(|failed| failed.failure.clone()),
             ..Outcome::default()
         };
         progress(Progress::Opened(&outcome));
@@ -178,30 +159,14 @@ impl<'a> Judge<'a> {
                 hidden: rule.hidden,
                 ..RuleOutcome::default()
             };
-            let judged = match (stops(rule), &mut loading.session) {
+            let judged = match (stops(rule), &mut session) {
                 _ if matches!(rule.kind, RuleKind::Withheld) => blank.judged(Verdict::NotRun),
-                (Some((verdict, ..)), _) => blank.judged(*verdict),
-                (None, Some(session)) if !given_up => {
-                    let limits = Limits {
-                        time: options
-                            .time_limits
-                            .get(index)
-                            .map_or(rule.limits.time, |time| rule.limits.time.min(*time)),
-                        ..rule.limits
-                    };
-                    Trial {
-                        judge: self,
-                        submission,
-                        options,
-                        job,
-                        index,
-                        rule,
-                        limits,
-                        slowest: Duration::ZERO,
-                        passed: Vec::new(),
-                    }
-                    .run(session, inspections.get(index).unwrap_or(&OnceLock::new()), blank)
-                }
+                (Some(failed), _) => blank.judged(failed.verdict),
+                (None, Some(session)) if !given_up => Trial::new(self, submission, options, job, index).run(
+                    session,
+                    inspections.get(index).unwrap_or(&OnceLock::new()),
+                    blank,
+                ),
                 _ => blank.judged(Verdict::NotRun),
             };
             given_up |= options.fail_fast && judged.verdict.is_failure();
@@ -213,54 +178,6 @@ impl<'a> Judge<'a> {
 
     fn selected(&self, options: &Options) -> impl Iterator<Item = (usize, &'a Rule)> {
         self.problem.rules.iter().enumerate().filter(|(_, rule)| is_selected(rule, options))
-    }
-
-    /// Loads the submission with no case in sight, so that a failure is paid for once and can be shown to anyone.
-    fn load<'s>(
-        &'s self,
-        submission: &'s Submission,
-        job: Job<'s>,
-        options: &Options,
-    ) -> Result<Loading<'s>, LanguageError> {
-        let mut session = match Session::open(self.sandbox, &submission.code, job)? {
-            Opened::Ready(session) => session,
-            Opened::Rejected(detail) => {
-                let failure = Failure {
-                    detail: crate::text::excerpt(&detail, 60),
-                    ..Failure::saying(format!("{} does not compile.", submission.code.entry))
-                };
-                return Ok(Loading { session: None, failed: Some((Verdict::NotLoaded, failure, true)) });
-            }
-        };
-        // The most that any rule allows, since a failure here stands for them all.
-        let widest = |a: Limits, b: Limits| Limits {
-            time: a.time.max(b.time),
-            memory_mb: a.memory_mb.max(b.memory_mb),
-            output_kb: a.output_kb.max(b.output_kb),
-        };
-        let mut limits =
-            self.problem.rules.iter().map(|rule| rule.limits).reduce(widest).unwrap_or(self.problem.limits);
-        limits.time = options.time_limits.iter().max().map_or(limits.time, |time| limits.time.min(*time));
-        let task =
-            if self.selected(options).all(|(_, rule)| gives_input(rule)) { Task::Compile } else { Task::Steps(&[]) };
-        let (mut loaded, mut raised) = (false, None);
-        let run = session.run(&Request { task, stdin: &[], limits, secret: false }, &mut |reply, _| {
-            match reply {
-                Reply::Loaded => loaded = true,
-                Reply::Raised(error) => raised = Some(error),
-                _ => {}
-            }
-            ControlFlow::Continue(())
-        })?;
-        let failed = (!loaded || !matches!(run.ending, Ending::Answered { .. })).then(|| {
-            let (verdict, failure) = fault::while_loading(&session, raised.as_deref(), run.ending, limits);
-            (
-                verdict,
-                failure,
-                matches!(task, Task::Compile) || raised.is_some_and(|error| error.cause == Cause::Unloadable),
-            )
-        });
-        Ok(Loading { session: Some(session), failed })
     }
 }
 
@@ -275,71 +192,4 @@ pub fn summary(problem: &Problem, options: &Options) -> ProblemSummary {
 
 pub fn is_selected(rule: &Rule, options: &Options) -> bool {
     options.rules.is_empty() || options.rules.iter().any(|name| name.trim().to_lowercase() == rule.name.to_lowercase())
-}
-
-/// Whether each of a rule's cases has input for the submission, which it may then read as it loads.
-fn gives_input(rule: &Rule) -> bool {
-    let has_input = |case: &Case| !matches!(case, Case::Script(script) if script.stdin.is_empty());
-    matches!(rule.kind, RuleKind::Withheld) || (!rule.cases().is_empty() && rule.cases().iter().all(has_input))
-}
-
-impl Trial<'_, '_> {
-    fn run(mut self, session: &mut Session, inspection: &Inspection, blank: RuleOutcome) -> RuleOutcome {
-        let failed = match &self.rule.kind {
-            RuleKind::Cases(_) | RuleKind::Generate(_) => self.cases(session),
-            RuleKind::Pytest { target, files } => pytest::judge(&mut self, target, files),
-            _ => self.judge.inspect(self.submission, self.index, inspection),
-        };
-        let failed =
-            failed.unwrap_or_else(|error| Some(Failed::new(Verdict::Ungraded, Failure::saying(error.to_string()))));
-        let Failed { verdict, failures } = failed.unwrap_or(Failed { verdict: Verdict::Passed, failures: Vec::new() });
-        let hint = self.rule.hint.clone().filter(|_| verdict.is_failure());
-        RuleOutcome {
-            failures,
-            hint,
-            time_ms: Some(self.slowest.as_millis() as u64),
-            passed_cases: self.passed,
-            ..blank
-        }
-        .judged(verdict)
-    }
-
-    /// Stops at the first case that fails.
-    fn cases(&mut self, session: &mut Session) -> Result<Option<Failed>, Ungraded> {
-        let reference = &self.judge.reference;
-        for (position, case) in reference.cases(self.index).enumerate() {
-            let failed = match case {
-                Case::Program(case) => program::judge(self, session, case)?,
-                Case::Script(script) => script::judge(self, session, script)?
-                    .map(|found| match &self.rule.kind {
-                        RuleKind::Generate(generator) if !self.options.verdicts_only => {
-                            shrink::shrink(self, session, generator, position, found)
-                        }
-                        _ => found,
-                    })
-                    .map(|found| Failed::new(found.verdict, found.failure)),
-            };
-            if failed.is_some() {
-                // Whether the reference fails must not depend on how far a submission gets.
-                return reference.finish(self.index).map(|_| failed);
-            }
-            if !matches!(self.rule.kind, RuleKind::Generate(_)) {
-                self.note_pass(case.name());
-            }
-        }
-        if let generated @ 1.. = reference.finish(self.index)?.len() {
-            self.note_pass(&crate::text::count(generated, "generated case"));
-        }
-        Ok(None)
-    }
-
-    fn note_pass(&mut self, case: &str) {
-        if self.options.verbose {
-            self.passed.push(case.to_owned());
-        }
-    }
-
-    fn request<'r>(&self, task: Task<'r>, stdin: &'r [u8]) -> Request<'r> {
-        Request { task, stdin, limits: self.limits, secret: self.rule.hidden }
-    }
 }

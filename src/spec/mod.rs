@@ -1,5 +1,6 @@
 //! Problem files, read into a [`Problem`] that is valid by construction.
 
+mod cases;
 mod course;
 mod error;
 mod expand;
