@@ -37,7 +37,7 @@ def grade(folder: Path, *arguments: str | Path, status: int = 0, says: str = "")
 
 
 def editing(job: Job, path: Path, old: str, new: str) -> Job:
-    """The same job, after a change to the code that it looks at. A number that is never the same replaces `N` in `new`."""
+    """The same job, after a change to its code. A number that is never the same replaces `N` in `new`."""
     source = path.read_text()
     job.before = lambda: path.write_text(source.replace(old, new.replace("N", str(next(EDITS))), 1))
     return job

@@ -1,6 +1,6 @@
 //! Grades every student of a class. Whatever one of them handed in, it costs only their own row.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZero;
 use std::sync::OnceLock;
@@ -10,7 +10,7 @@ use crate::language::cache;
 use crate::outcome::{Class, Outcome, ProblemSummary, Shard, Source, Student, Verdict};
 use crate::sandbox::Sandbox;
 use crate::spec::{self, Course};
-use crate::submission::{File, HandIn, Roster, Submission, assign};
+use crate::submission::{Assignment, File, HandIn, Roster, Submission, assign};
 use crate::{parallel, text};
 
 /// How much of one submission's source is kept for the report.
@@ -26,9 +26,6 @@ pub struct Marker<'a> {
     /// `None` inside for a problem whose file is broken.
     judges: BTreeMap<&'a str, OnceLock<Option<Judge<'a>>>>,
 }
-
-/// A student and their results, and whether they have files that answer no problem in particular.
-type Marked = ((Student, Vec<Outcome>), bool);
 
 impl<'a> Marker<'a> {
     pub fn new(
@@ -59,34 +56,46 @@ impl<'a> Marker<'a> {
     ) -> io::Result<Class> {
         let (number, of) = shard.unwrap_or((1, 1));
         let hand_ins: Vec<&HandIn> = roster.hand_ins.iter().skip(number - 1).step_by(of).collect();
-        let mut marked = parallel::map(&hand_ins, jobs, |hand_in| {
-            let marked = self.mark(hand_in, &self.wanted);
+        let (set, usual) = self.scope(roster, jobs);
+        let attempts = parallel::map(&hand_ins, jobs, |hand_in| {
+            let attempt = self.mark(hand_in, usual);
             tick(hand_ins.len());
-            marked
+            attempt
         });
-        let attempted: BTreeSet<&str> = marked
-            .iter()
-            .flat_map(|((_, outcomes), _)| outcomes)
-            .filter_map(|outcome| self.judges.get_key_value(outcome.problem.as_str()))
-            .map(|(id, _)| *id)
-            .collect();
-        // A misspelt name leaves a file unclear, unless everyone else answered one and the same problem.
-        if let (&[only], true) = (&Vec::from_iter(attempted.iter().copied())[..], self.wanted.is_empty()) {
-            let unclear: Vec<usize> = (0..marked.len()).filter(|at| marked[*at].1).collect();
-            for (at, again) in unclear.iter().zip(parallel::map(&unclear, jobs, |at| self.mark(hand_ins[*at], &[only])))
-            {
-                marked[*at] = again;
-            }
-        }
-        // A shard in which nobody attempted anything must not widen what the others agree on.
-        let all = !self.wanted.is_empty() || (attempted.is_empty() && (of == 1 || self.judges.len() == 1));
-        let set = self.judges.keys().filter(|id| all || attempted.contains(*id));
-        let problems = set
-            .map(|id| self.summary(id))
-            .filter(|summary| !summary.rules.is_empty() || self.judge(&summary.id).is_none())
-            .collect();
+        let has_rules = |summary: &ProblemSummary| !summary.rules.is_empty() || self.judge(&summary.id).is_none();
+        let problems = set.into_iter().map(|id| self.summary(id)).filter(has_rules).collect();
         let shard = shard.map(|_| self.label(roster, number, of)).transpose()?;
-        Ok(Class::new(problems, marked.into_iter().map(|(attempt, _)| attempt).collect(), shard))
+        Ok(Class::new(problems, attempts, shard))
+    }
+
+    /// The problems that were set, and the one that most students answered, if there is just one such.
+    /// It looks at the whole class, so that every shard decides alike.
+    fn scope(&self, roster: &Roster, jobs: Option<NonZero<usize>>) -> (Vec<&'a str>, Option<&'a str>) {
+        let all: Vec<&str> = self.judges.keys().copied().collect();
+        if all.len() == 1 {
+            return (all, None);
+        }
+        let answered = parallel::map(&roster.hand_ins, jobs, |hand_in| {
+            let files = hand_in.files().map(|found| found.files).unwrap_or_default();
+            self.assign(files, None).groups.into_keys().collect::<Vec<_>>()
+        });
+        let mut counts = BTreeMap::<&str, usize>::new();
+        answered.iter().flatten().for_each(|id| *counts.entry(id).or_default() += 1);
+        let students = answered.iter().filter(|ids| !ids.is_empty()).count();
+        let common: Vec<&str> = counts.iter().filter(|(_, count)| **count * 2 > students).map(|(id, _)| *id).collect();
+        let set = if self.wanted.is_empty() && !counts.is_empty() { counts.into_keys().collect() } else { all };
+        (set, common.first().copied().filter(|_| common.len() == 1))
+    }
+
+    /// A misspelt name can leave files unclear. They are then taken to answer the `usual` problem.
+    fn assign(&self, files: Vec<File>, usual: Option<&'a str>) -> Assignment<'a> {
+        let mut assignment = assign(self.course, &self.wanted, files);
+        if assignment.groups.is_empty() && !assignment.unplaced.is_empty() {
+            // Or they may be for a problem that cannot be read, which is not the student's fault.
+            let broken = assignment.candidates.iter().copied().find(|id| self.judge(id).is_none());
+            assignment.groups.extend(broken.or(usual).map(|id| (id, std::mem::take(&mut assignment.unplaced))));
+        }
+        assignment
     }
 
     fn judge(&self, id: &str) -> Option<&Judge<'a>> {
@@ -100,22 +109,18 @@ impl<'a> Marker<'a> {
         self.judge(id).map_or_else(|| ProblemSummary::unknown(id), |judge| judge::summary(judge.problem, &self.options))
     }
 
-    fn mark(&self, hand_in: &HandIn, wanted: &[&'a str]) -> Marked {
-        let mut student = hand_in.student.clone();
+    fn mark(&self, hand_in: &HandIn, usual: Option<&'a str>) -> (Student, Vec<Outcome>) {
+        let student = hand_in.student.clone();
         let found = match hand_in.files() {
             Ok(found) => found,
-            Err(error) => return ((Student { trouble: Some(error.to_string()), ..student }, Vec::new()), false),
+            Err(error) => return (Student { trouble: Some(error.to_string()), ..student }, Vec::new()),
         };
-        let mut assignment = assign(self.course, wanted, found.files);
-        let mut is_unclear = assignment.groups.is_empty() && !assignment.unplaced.is_empty();
-        // Their files may be for a problem that cannot be read, and that is not their fault.
-        if let Some(broken) = assignment.candidates.iter().find(|id| is_unclear && self.judge(id).is_none()) {
-            assignment.groups.insert(broken, Vec::new());
-            is_unclear = false;
-        }
-        student.trouble = is_unclear.then(|| assignment.unclear().to_string());
-        let outcomes = assignment.groups.iter().map(|(id, files)| self.outcome(id, files, &found.notes)).collect();
-        ((student, outcomes), is_unclear)
+        let assignment = self.assign(found.files, usual);
+        let is_unclear = assignment.groups.is_empty() && !assignment.unplaced.is_empty();
+        let outcomes: Vec<Outcome> =
+            assignment.groups.iter().map(|(id, files)| self.outcome(id, files, &found.notes)).collect();
+        let other_files = if outcomes.is_empty() { found.others } else { Vec::new() };
+        (Student { trouble: is_unclear.then(|| assignment.unclear().to_string()), other_files, ..student }, outcomes)
     }
 
     fn outcome(&self, id: &str, files: &[File], notes: &[String]) -> Outcome {

@@ -93,7 +93,9 @@ pub fn near_match<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
     let candidates: Vec<&str> = candidates.into_iter().filter(|c| *c != word && c.len() < 200).collect();
     let folded: Vec<String> = candidates.iter().map(|c| c.to_lowercase()).collect();
     let folded: Vec<&str> = folded.iter().map(String::as_str).collect();
-    let best = *similar::get_close_matches(clip(word, 200).to_lowercase().as_str(), &folded, 1, 0.7).first()?;
+    let word = clip(word, 200).to_lowercase();
+    let begun = || folded.iter().find(|candidate| word.len() >= 4 && candidate.starts_with(&word)).copied();
+    let best = similar::get_close_matches(word.as_str(), &folded, 1, 0.7).first().copied().or_else(begun)?;
     Some(candidates[folded.iter().position(|c| *c == best)?])
 }
 

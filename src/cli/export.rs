@@ -43,6 +43,12 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
             }
         }
         Kind::Gradescope => {
+            if problems.len() > 1 {
+                console::warn(
+                    "students must name a folder or file after each problem\nhelp: for one problem, pass --problem ID",
+                    common,
+                );
+            }
             // The flag alone: GRADE_NO_SANDBOX speaks of this machine, not of the one that runs students' code.
             if common.no_sandbox {
                 console::warn(

@@ -58,7 +58,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     }
     let sandbox = common.sandbox()?;
     let once = || Run { args, common, sandbox: &sandbox, path }.all();
-    if args.watch { watch::run(path, common, once) } else { once() }
+    if args.watch { watch::run(path, common, &sandbox, once) } else { once() }
 }
 
 fn what_next(common: &Common) -> Result<Exit> {
@@ -185,6 +185,12 @@ impl Run<'_> {
         if assignment.groups.is_empty() {
             if assignment.unplaced.is_empty() {
                 found.notes.iter().for_each(|note| console::warn(note, self.common));
+                if !found.others.is_empty() {
+                    console::warn(
+                        &format!("these are not source files: {}", crate::text::listed(&found.others)),
+                        self.common,
+                    );
+                }
                 bail!(SubmissionError::Nothing(self.path.display().to_string()));
             }
             // The one that this was meant for may be among the broken.
@@ -209,7 +215,7 @@ impl Run<'_> {
         let (is_live, reveal) = (self.args.format == Format::Text, self.args.reveal);
         let (mut report, mut printing) = (text::Report::new(console::style(self.common)), Ok(()));
         let mut show = |progress: Progress| match progress {
-            _ if !is_live || printing.is_err() => {}
+            _ if !is_live || printing.is_err() || self.sandbox.go_on().is_err() => {}
             Progress::Opened(outcome) => {
                 printing = console::print(&format!(
                     "{}{}",
@@ -220,7 +226,7 @@ impl Run<'_> {
             Progress::Judged(rule) => printing = console::print(&report.rule(&rule.shown(reveal))),
         };
         let outcome = judge.grade_alone(submission, options, &mut show);
-        printing?;
+        printing.and(self.sandbox.go_on())?;
         if is_live {
             console::print(&report.closing(&outcome.shown(reveal)))?;
         }

@@ -23,11 +23,11 @@ use options::Common;
 
 const EXAMPLES: &str = "\
 Examples:
-  grade init course             make an example course
-  grade start sliding-window    put a problem's starter in submissions/mine
-  grade submissions/mine        grade it, rule by rule
-  grade check --mutate          prove the problems, and find what they miss
-  grade class lms.zip --out results
+  grade init course && cd course      make an example course
+  grade start sliding-window work     put a problem's starter in work/
+  grade work                          grade it, rule by rule
+  grade check --mutate                prove the problems; see what they miss
+  grade class submissions --out out   grade a folder or a zip of students
 
 Exit status: 0 passed, 1 failed a rule, 2 no grade could be given.";
 

@@ -61,7 +61,7 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().next()) {
         let (work, folder) = (folder.join(work.path), typed(&folder));
         bail!(
-            "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} submissions/again`",
+            "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} work`",
             work.display(),
             problem.id
         );
@@ -116,7 +116,7 @@ pub fn init(args: &InitArgs) -> Result<Exit> {
         bail!("{} is already there, so nothing was written\nhelp: name a new folder", path.display());
     }
     create_all(&args.dir, &files)?;
-    let next = "grade list\n  grade start sliding-window submissions/me";
+    let next = "grade list\n  grade start sliding-window work";
     console::finish(&format!("Wrote an example course. Next:\n\n  cd {}\n  {next}\n", typed(&args.dir)))
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -11,15 +12,19 @@ use notify::{Event, RecursiveMode, Watcher};
 use super::options::Common;
 use super::{Exit, console};
 use crate::report::{Page, Tone};
+use crate::sandbox::Sandbox;
 
 /// An editor's save is several events. This long a quiet means that it is over.
 const SETTLE: Duration = Duration::from_millis(20);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-pub fn run(path: &Path, common: &Common, grade: impl Fn() -> Result<Exit>) -> Result<Exit> {
+pub fn run(path: &Path, common: &Common, sandbox: &Sandbox, grade: impl Fn() -> Result<Exit>) -> Result<Exit> {
     let (sender, changes) = mpsc::channel();
+    let cancelled = sandbox.cancelled.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         if event.is_ok_and(|event| matters(&event)) {
+            // A fix for an endless loop should not have to wait for every rule to time out.
+            cancelled.store(true, Ordering::Relaxed);
             let _ = sender.send(());
         }
     })?;
@@ -31,9 +36,12 @@ pub fn run(path: &Path, common: &Common, grade: impl Fn() -> Result<Exit>) -> Re
     watcher.watch(&common.course(Some(path))?.root, RecursiveMode::Recursive)?;
     let on_terminal = std::io::stdout().is_terminal();
     loop {
+        sandbox.cancelled.store(false, Ordering::Relaxed);
         console::print(if on_terminal { CLEAR_SCREEN } else { "" })?;
         let exit = grade().unwrap_or_else(|error| {
-            console::complain(&error, common);
+            if sandbox.go_on().is_ok() {
+                console::complain(&error, common);
+            }
             Exit::NoGrade
         });
         if on_terminal {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::{ExportError, create_all, files_under, is_vacant, starter};
+use super::{ExportError, create_all, is_vacant, starter};
 use crate::judge::{Judge, Options, Ungraded};
 use crate::language::tools::{TESTS_FOLDER, Tools};
 use crate::language::{self, Code};
@@ -74,7 +74,7 @@ fn contents(judge: &Judge) -> Result<Vec<SourceFile>, ExportError> {
         }
         let mut public = RuleFile { setup: None, generate: None, ..written.clone() };
         match (&rule.kind, &written.data) {
-            (_, Some(folder)) => files.extend(data_files(problem, folder)?),
+            (_, Some(folder)) => files.extend(data_files(rule, folder)?),
             (RuleKind::Pytest { target, files: tests }, _) => {
                 let folder = format!("tests/{}", index + 1);
                 files.extend(tests.iter().map(|file| SourceFile {
@@ -132,11 +132,18 @@ fn is_secret(rule: &Rule, problem: &Problem) -> bool {
         || (tests(rule).is_some() && problem.rules.iter().any(|other| other.hidden && tests(other) == tests(rule)))
 }
 
-fn data_files(problem: &Problem, folder: &str) -> Result<Vec<SourceFile>, ExportError> {
-    let mut files = problem
-        .beside(folder)
-        .map_or(Ok(Vec::new()), |path| files_under(&path, &format!("{}/", folder.trim_end_matches('/'))))?;
-    files.retain(|file| file.path.ends_with(".in") || file.path.ends_with(".ans"));
+fn data_files(rule: &Rule, folder: &str) -> std::io::Result<Vec<SourceFile>> {
+    let mut files = Vec::new();
+    for case in rule.cases() {
+        if let Case::Program(case) = case {
+            for (content, ending) in [(&case.input, "in"), (&case.answer, "ans")] {
+                files.push(SourceFile::new(
+                    format!("{}/{}.{ending}", folder.trim_end_matches('/'), case.name),
+                    content.read()?,
+                ));
+            }
+        }
+    }
     Ok(files)
 }
 

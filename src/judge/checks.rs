@@ -11,21 +11,33 @@ use crate::text;
 use crate::value::Value;
 
 /// What the check `name` finds wrong with `result`.
-pub fn satisfies(trial: &Trial, name: &str, result: &Value, arguments: &[Value]) -> Result<Option<String>, Ungraded> {
+pub fn satisfies(
+    trial: &Trial,
+    name: &str,
+    result: &Value,
+    arguments: &[(Option<String>, Value)],
+) -> Result<Option<String>, Ungraded> {
     if !result.is_data() {
         return Ok(Some(
             "The answer should be made of plain values, such as numbers, text, lists and dicts.".to_owned(),
         ));
     }
-    call(trial, name, [result].into_iter().chain(arguments).cloned().collect())
+    let plain = arguments.iter().filter(|(keyword, _)| keyword.is_none()).map(|(_, value)| value);
+    let keywords = arguments.iter().filter_map(|(keyword, value)| Some((keyword.clone()?, Expr::Value(value.clone()))));
+    call(trial, name, [result].into_iter().chain(plain).cloned().collect(), keywords.collect())
 }
 
 /// What the check `name` finds wrong with a program's output, given its input and the answer.
 pub fn checker(trial: &Trial, name: &str, texts: [&[u8]; 3]) -> Result<Option<String>, Ungraded> {
-    call(trial, name, texts.map(|bytes| Value::Str(String::from_utf8_lossy(bytes).into())).into())
+    call(trial, name, texts.map(|bytes| Value::Str(String::from_utf8_lossy(bytes).into())).into(), Vec::new())
 }
 
-fn call(trial: &Trial, name: &str, arguments: Vec<Value>) -> Result<Option<String>, Ungraded> {
+fn call(
+    trial: &Trial,
+    name: &str,
+    arguments: Vec<Value>,
+    keywords: Vec<(String, Expr)>,
+) -> Result<Option<String>, Ungraded> {
     let problem = trial.judge.problem;
     let broken = |reason: String| Ungraded::Check(name.to_owned(), reason);
     let files = problem.provided.iter().chain(&problem.checks).cloned().collect();
@@ -36,9 +48,9 @@ fn call(trial: &Trial, name: &str, arguments: Vec<Value>) -> Result<Option<Strin
         Opened::Rejected(reason) => return Err(broken(reason)),
     };
     let call =
-        Expr::Call(Expr::Global(name.to_owned()).into(), arguments.into_iter().map(Expr::Value).collect(), Vec::new());
-    let request =
-        Request { task: Task::Steps(&[Action::Show(call.into())]), stdin: &[], limits: tools::LIMITS, secret: true };
+        Expr::Call(Expr::Global(name.to_owned()).into(), arguments.into_iter().map(Expr::Value).collect(), keywords);
+    let actions = [Action::Show(call.into())];
+    let request = Request::new(Task::Steps(&actions), tools::LIMITS);
     let (mut answer, mut raised) = (None, None);
     let run = session.run(&request, &mut |reply, _| {
         match reply {

@@ -20,8 +20,14 @@ pub fn raised(session: &Session, raised: &Raised, limits: Limits) -> (Verdict, F
         _ if said.is_empty() => (Verdict::Error, text::clip(&raised.kind, 100)),
         _ => (Verdict::Error, format!("{}: {said}", text::clip(&raised.kind, 100))),
     };
-    let near = text::near_match(&raised.unknown, raised.known.iter().take(2000).map(String::as_str))
-        .filter(|_| !raised.unknown.is_empty());
+    // A name that the interface asks for is not a misspelling of another that it asks for.
+    let required = if raised.cause == Cause::Missing { session.job.interface.paths() } else { Vec::new() };
+    let is_required = |name: &str| required.iter().any(|path| path.rsplit('.').next() == Some(name));
+    let near = text::near_match(
+        &raised.unknown,
+        raised.known.iter().take(2000).map(String::as_str).filter(|name| !is_required(name)),
+    )
+    .filter(|_| !raised.unknown.is_empty());
     let near = near.map(|near| match raised.cause {
         Cause::Missing => format!("You wrote `{near}`. Did you mean `{}`?", text::clip(&raised.unknown, 100)),
         _ => format!("Did you mean `{near}`?"),

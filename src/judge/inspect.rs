@@ -13,7 +13,7 @@ const EXPECTS_ERROR: &str = "# E:";
 
 pub fn judge(judge: &Judge, submission: &Submission, kind: &RuleKind) -> Result<Option<Failed>, Ungraded> {
     let tools = Tools { sandbox: judge.sandbox, code: &submission.code, job: judge.problem.job() };
-    let own: Vec<&str> = submission.own.iter().map(String::as_str).collect();
+    let own = submission.files_in_use();
     let (mut failures, findings) = match kind {
         RuleKind::Declares(paths) => (Vec::new(), tools.declarations(paths)?),
         RuleKind::Forbids(names) => (Vec::new(), tools.uses(names, &own)?),

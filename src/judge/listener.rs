@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::{Trial, Ungraded, checks};
-use crate::call::Action;
+use crate::call::{Action, Expr};
 use crate::language::{Cause, Raised, Reply};
 use crate::sandbox::{Ending, Limit, Stream};
 use crate::spec::{Expect, Script};
@@ -99,7 +99,7 @@ impl<'l> Listener<'l> {
                 return Ok(None);
             }
             (Some(Action::Show(_)), Reply::Raised(raised), Some(Expect::Raises { kind, message }))
-                if is_expected(&raised, kind, message.as_ref()) =>
+                if is_expected(&raised, &step.expr, kind, message.as_ref()) =>
             {
                 None
             }
@@ -121,12 +121,14 @@ impl<'l> Listener<'l> {
     }
 }
 
-fn is_expected(raised: &Raised, kind: &str, message: Option<&Pattern>) -> bool {
+fn is_expected(raised: &Raised, step: &Expr, kind: &str, message: Option<&Pattern>) -> bool {
     let is_kind = match raised.cause {
         Cause::Raised if raised.types.is_empty() => true,
         Cause::Raised => raised.types.iter().any(|name| name == kind),
-        // A missing method, or a starter that is still empty, must not pass for `raises(Exception)`.
-        _ => raised.types.iter().any(|name| name == kind && !name.ends_with("Exception")),
+        // A step may check that an attribute is not there, but a missing function is never the error that was meant.
+        Cause::Missing if !matches!(step, Expr::Attr(..)) => false,
+        // Nor may a slip, or a starter that is still empty, pass for a broader error.
+        _ => raised.types.first().is_some_and(|name| name == kind),
     };
     is_kind
         && match message {

@@ -6,7 +6,7 @@ use super::{Judge, Options, fault};
 use crate::language::{Cause, Job, LanguageError, Opened, Reply, Request, Session, Task};
 use crate::outcome::{Failure, Verdict};
 use crate::sandbox::{Ending, Limits};
-use crate::spec::{Case, Rule, RuleKind};
+use crate::spec::{Case, Problem, Rule, RuleKind};
 use crate::submission::Submission;
 use crate::text;
 
@@ -23,8 +23,8 @@ pub struct NotLoaded {
 }
 
 impl NotLoaded {
-    pub fn stops(&self, rule: &Rule) -> bool {
-        !(self.may_want_input && gives_input(rule))
+    pub fn stops(&self, rule: &Rule, problem: &Problem) -> bool {
+        !self.may_want_input || loads_without_input(rule, problem)
     }
 }
 
@@ -53,10 +53,10 @@ fn try_loading(judge: &Judge, session: &mut Session, options: &Options) -> Resul
     };
     let mut limits = judge.problem.rules.iter().map(|rule| rule.limits).reduce(widest).unwrap_or(judge.problem.limits);
     limits.time = options.time_limits.iter().max().map_or(limits.time, |time| limits.time.min(*time));
-    let runs_it = !judge.selected(options).all(|(_, rule)| gives_input(rule));
+    let runs_it = judge.selected(options).any(|(_, rule)| loads_without_input(rule, judge.problem));
     let task = if runs_it { Task::Steps(&[]) } else { Task::Compile };
     let (mut loaded, mut raised) = (false, None);
-    let run = session.run(&Request { task, stdin: &[], limits, secret: false }, &mut |reply, _| {
+    let run = session.run(&Request::new(task, limits), &mut |reply, _| {
         match reply {
             Reply::Loaded => loaded = true,
             Reply::Raised(error) => raised = Some(error),
@@ -72,8 +72,16 @@ fn try_loading(judge: &Judge, session: &mut Session, options: &Options) -> Resul
     Ok(Some(NotLoaded { verdict, failure, may_want_input }))
 }
 
-/// Whether each of a rule's cases has input for the submission, which it may then read as it loads.
-fn gives_input(rule: &Rule) -> bool {
-    let has_input = |case: &Case| !matches!(case, Case::Script(script) if script.stdin.is_empty());
-    matches!(rule.kind, RuleKind::Withheld) || (!rule.cases().is_empty() && rule.cases().iter().all(has_input))
+/// Whether `rule` needs the submission to load with nothing to read. Where every case has input, it may read as it loads.
+fn loads_without_input(rule: &Rule, problem: &Problem) -> bool {
+    let lacks_input = |case: &Case| matches!(case, Case::Script(script) if script.stdin.is_empty());
+    let runs_bare = |rule: &Rule| {
+        matches!(rule.kind, RuleKind::Generate(_) | RuleKind::Pytest { .. }) || rule.cases().iter().any(lacks_input)
+    };
+    match rule.kind {
+        RuleKind::Declares(_) | RuleKind::Mypy { .. } | RuleKind::Forbids(_) => {
+            problem.cases().next().is_none() || problem.rules.iter().any(runs_bare)
+        }
+        _ => runs_bare(rule),
+    }
 }

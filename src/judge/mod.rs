@@ -141,7 +141,7 @@ impl<'a> Judge<'a> {
         let started = Instant::now();
         let job = Job { hash_seed: options.hash_seed, ..self.problem.job() };
         let Loading { mut session, failed } = loading::load(self, submission, job, options);
-        let stops = |rule: &Rule| failed.as_ref().filter(|failed| failed.stops(rule));
+        let stops = |rule: &Rule| failed.as_ref().filter(|failed| failed.stops(rule, self.problem));
         let mut outcome = Outcome {
             problem: self.problem.id.clone(),
             language: Some(submission.code.language.name().to_owned()),

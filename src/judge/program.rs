@@ -17,15 +17,12 @@ pub fn judge(trial: &mut Trial, session: &mut Session, case: &ProgramCase) -> Re
     let rules = &trial.rule.output;
     let input = case.input.read().map_err(unreadable)?;
     let mut raised = None;
-    let run = session.run(
-        &trial.request(Task::Program { ignore_prompts: rules.ignore_prompts }, &input),
-        &mut |reply, _| {
-            if let Reply::Raised(error) = reply {
-                raised.get_or_insert(error);
-            }
-            ControlFlow::Continue(())
-        },
-    )?;
+    let run = session.run(&trial.request(Task::Program, &input), &mut |reply, _| {
+        if let Reply::Raised(error) = reply {
+            raised.get_or_insert(error);
+        }
+        ControlFlow::Continue(())
+    })?;
     trial.slowest = trial.slowest.max(run.charged);
     let (verdict, mut failure) = if run.ending == Ending::Exited(0) {
         let output = session

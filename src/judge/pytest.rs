@@ -104,7 +104,7 @@ impl Suite<'_> {
         results: &mut Results,
     ) -> Result<(Vec<TestEvent>, bool), Ungraded> {
         let mut events = Vec::new();
-        let run = session.run(&Request { task, stdin: &[], limits, secret: true }, &mut |reply, _| {
+        let run = session.run(&Request::new(task, limits), &mut |reply, _| {
             match reply {
                 Reply::Found(found) => events.extend(serde_json::from_value(found)),
                 Reply::Raised(raised) => events.push(TestEvent::Crashed(*raised)),

@@ -190,7 +190,7 @@ impl<'a> Reference<'a> {
         let limits = Limits { time: rule.limits.time * 2, ..rule.limits };
         let (mut steps, mut loaded, mut trouble) = (script.steps.iter_mut(), false, None);
         let run = session.run(
-            &Request { task: Task::Steps(&actions), stdin: script.stdin.as_bytes(), limits, secret: true },
+            &Request { stdin: script.stdin.as_bytes(), ..Request::new(Task::Steps(&actions), limits) },
             &mut |reply, _| {
                 trouble = match reply {
                     Reply::Printed(_) => None,

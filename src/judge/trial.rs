@@ -92,6 +92,12 @@ impl<'t, 'a> Trial<'t, 'a> {
     }
 
     pub fn request<'r>(&self, task: Task<'r>, stdin: &'r [u8]) -> Request<'r> {
-        Request { task, stdin, limits: self.limits, secret: self.rule.hidden }
+        Request {
+            task,
+            stdin,
+            limits: self.limits,
+            secret: self.rule.hidden,
+            ignore_prompts: self.rule.output.ignore_prompts,
+        }
     }
 }

@@ -67,6 +67,8 @@ pub struct Conventions {
     pub extensions: &'static [&'static str],
     /// File stems that also mark the entry file.
     pub other_entries: &'static [&'static str],
+    /// The stem of a file that, if it has all of the interface, comes before the usual entry file.
+    pub library_entry: Option<&'static str>,
     /// Words that mark a line as naming another source file.
     pub import_words: &'static [&'static str],
     /// Whether calls can have keyword arguments and default values. If not, the grader fills them in.
@@ -138,7 +140,7 @@ pub trait Language: Sync {
 
     /// What keeps its contents after `actions` have run.
     fn culprits(&self, session: &mut Session, actions: &[Action], limits: Limits) -> Vec<Culprit> {
-        let request = Request { task: Task::Culprits(actions), stdin: &[], limits, secret: true };
+        let request = Request { secret: true, ..Request::new(Task::Culprits(actions), limits) };
         session.collect(&request).unwrap_or_default()
     }
 

@@ -21,7 +21,7 @@ pub enum Task<'a> {
     /// Load the submission afresh, then act.
     Steps(&'a [Action]),
     /// Run the submission as a whole program, and exit as it does.
-    Program { ignore_prompts: bool },
+    Program,
     /// Load, act, and send a [`Culprit`] for each thing that has changed.
     Culprits(&'a [Action]),
     /// Something that only one language's harness does, and its arguments.
@@ -37,24 +37,32 @@ impl<'a> Task<'a> {
         self.actions().iter().any(|action| matches!(action, Action::Weigh(())))
     }
 
-    pub(super) fn encode(self, code: &Code, actions: &[Action]) -> serde_json::Result<Vec<u8>> {
+    pub(super) fn encode(self, code: &Code, actions: &[Action], ignore_prompts: bool) -> serde_json::Result<Vec<u8>> {
         #[derive(Serialize)]
         struct Header<'a> {
             task: &'a str,
             entry: &'a str,
             module: &'a str,
             files: Vec<&'a str>,
+            ignore_prompts: bool,
             with: serde_json::Value,
         }
         let (task, with) = match self {
             Task::Compile => ("compile", json!({})),
             Task::Steps(_) => ("steps", json!({"metered": self.is_metered()})),
-            Task::Program { ignore_prompts } => ("program", json!({"ignore_prompts": ignore_prompts})),
+            Task::Program => ("program", json!({})),
             Task::Culprits(_) => ("culprits", json!({})),
             Task::Tool(name, arguments) => (name, arguments.clone()),
         };
         let files = code.sources().map(|file| file.path.as_str()).collect();
-        let mut request = serde_json::to_vec(&Header { task, entry: &code.entry, module: &code.module, files, with })?;
+        let mut request = serde_json::to_vec(&Header {
+            task,
+            entry: &code.entry,
+            module: &code.module,
+            files,
+            ignore_prompts,
+            with,
+        })?;
         for action in actions {
             request.push(b'\n');
             serde_json::to_writer(&mut request, action)?;

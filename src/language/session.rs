@@ -20,6 +20,15 @@ pub struct Request<'a> {
     pub limits: Limits,
     /// A process that has seen a secret never takes a request that is not one.
     pub secret: bool,
+    /// Drop what is printed in asking for input.
+    pub ignore_prompts: bool,
+}
+
+impl<'a> Request<'a> {
+    /// With no input, and no secret.
+    pub fn new(task: Task<'a>, limits: Limits) -> Request<'a> {
+        Request { task, stdin: &[], limits, secret: false, ignore_prompts: false }
+    }
 }
 
 /// How a request went, apart from its replies.
@@ -39,7 +48,7 @@ pub enum Opened<'a> {
 pub struct Session<'a> {
     sandbox: &'a Sandbox,
     pub code: &'a Code,
-    job: Job<'a>,
+    pub job: Job<'a>,
     built: Built,
     /// A tool's own way to start, in place of the language's.
     command: Option<Command>,
@@ -82,7 +91,7 @@ impl<'a> Session<'a> {
     ) -> Result<Run, LanguageError> {
         let limits = request.limits;
         let fixed = (limits.memory_mb, limits.output_kb, request.task.is_metered());
-        let alone = !request.stdin.is_empty() || matches!(request.task, Task::Program { .. }) || fixed.2;
+        let alone = !request.stdin.is_empty() || matches!(request.task, Task::Program) || fixed.2;
         let usable = |live: &Live| live.reusable && !alone && live.fixed == fixed && (request.secret || !live.secret);
         let previous = self.live.take().filter(usable);
         let reused = previous.is_some();
@@ -90,8 +99,10 @@ impl<'a> Session<'a> {
             Some(live) => live.process,
             None => self.start(request)?,
         };
-        let encoded =
-            request.task.encode(self.code, &self.adapted(request.task.actions())?).map_err(std::io::Error::from)?;
+        let encoded = request
+            .task
+            .encode(self.code, &self.adapted(request.task.actions())?, request.ignore_prompts)
+            .map_err(std::io::Error::from)?;
         let mut garbled = false;
         let ending = process.ask(&encoded, limits, &mut |line, stdout| match Reply::decode(line) {
             Some(reply) => listener(reply, stdout),

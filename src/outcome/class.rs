@@ -61,6 +61,9 @@ pub struct Student {
     /// Why what they handed in could not be read, or could not be matched to a problem.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trouble: Option<String>,
+    /// What they handed in, if none of it was source for these problems.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_files: Vec<String>,
 }
 
 /// One student's results on all the problems.
@@ -213,14 +216,12 @@ impl ProblemSummary {
     }
 
     fn missing(&self, student: &Student) -> Outcome {
-        match &student.trouble {
-            Some(trouble) => self.unjudged(Verdict::NotLoaded, trouble),
-            None => Outcome {
-                status: Status::Missing,
-                score: Some(Points::ZERO),
-                ..self.unjudged(Verdict::NotRun, "Nothing was handed in.")
-            },
-        }
+        let reason = match (&student.trouble, &student.other_files[..]) {
+            (Some(trouble), _) => return self.unjudged(Verdict::NotLoaded, trouble),
+            (None, []) => "Nothing was handed in for this problem.".to_owned(),
+            (None, others) => format!("No source file was handed in, only: {}", text::listed(others)),
+        };
+        Outcome { status: Status::Missing, score: Some(Points::ZERO), ..self.unjudged(Verdict::NotRun, &reason) }
     }
 }
 

@@ -3,16 +3,16 @@
 //! All are first written to a hidden folder and only then moved into place, so a full disk or a kill
 //! leaves the last run's as they were.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Style, csv, html, text as report};
 use crate::outcome::{Class, Outcome, Row};
 use crate::text;
 
-/// Lists the files that we wrote, one a line.
+/// Lists the files that we wrote, a line each: a hash of its contents, a space, and its name.
 const MANIFEST: &str = ".grade-files";
 const STAGING: &str = ".grade-partial";
 const ALWAYS: [&str; 3] = ["results.json", "grades.csv", "report.html"];
@@ -20,11 +20,16 @@ pub const GRADEBOOK: &str = "gradebook.csv";
 
 #[derive(Debug, thiserror::Error)]
 pub enum FolderError {
-    #[error("{0} was not written by grade, so it will not be replaced\nhelp: move it, or choose another --out folder")]
+    #[error(
+        "{0} was not written by grade, or has been edited since, so it will not be replaced\nhelp: move it, or choose another --out folder"
+    )]
     NotOurs(PathBuf),
     #[error("the results cannot be written to {0}: {1}")]
     Io(PathBuf, io::Error),
 }
+
+/// A file's name, and its line of the manifest.
+type Manifest = BTreeMap<String, String>;
 
 /// Fails now if [`write`] would refuse later, so that no grading is wasted.
 pub fn check(folder: &Path, with_gradebook: bool) -> Result<(), FolderError> {
@@ -38,58 +43,71 @@ pub fn write(folder: &Path, class: &Class, gradebook: Option<&[u8]>) -> Result<(
     // Where the file system has no locks, two runs at once are the user's to avoid.
     let _ = lock.lock();
     let (before, feedback) = (ours(folder), feedback_names(class));
-    let names: Vec<&str> =
-        feedback.iter().map(String::as_str).chain(gradebook.map(|_| GRADEBOOK)).chain(ALWAYS).collect();
-    refuse_foreign(folder, &before, names.iter().copied())?;
+    refuse_foreign(
+        folder,
+        &before,
+        feedback.iter().map(String::as_str).chain(gradebook.map(|_| GRADEBOOK)).chain(ALWAYS),
+    )?;
     let staging = folder.join(STAGING);
     let _ = fs::remove_dir_all(&staging);
-    let result = stage(&staging, class, &feedback, gradebook).and_then(|()| publish(folder, &staging, &before, &names));
+    let result = stage(&staging, class, &feedback, gradebook).and_then(|now| publish(folder, &staging, &before, &now));
     let _ = fs::remove_dir_all(&staging);
     result.map_err(failed)
 }
 
-fn ours(folder: &Path) -> BTreeSet<String> {
-    let is_output = |name: &&str| !name.strip_prefix("feedback/").unwrap_or(name).contains('/');
-    fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default().lines().filter(is_output).map(str::to_owned).collect()
+fn manifest_line(name: &str, content: &[u8]) -> String {
+    // Nobody edits this one, and its timings would make the manifest differ from run to run.
+    let content = if name == "results.json" { &[] } else { content };
+    format!("{:.16} {name}\n", blake3::hash(content).to_hex())
 }
 
-fn refuse_foreign<'a>(
-    folder: &Path,
-    ours: &BTreeSet<String>,
-    names: impl Iterator<Item = &'a str>,
-) -> Result<(), FolderError> {
+/// The files that we wrote and that nobody has changed.
+fn ours(folder: &Path) -> Manifest {
+    let unchanged = |line: &str| {
+        let name = line.trim_end().split_once(' ')?.1;
+        let is_output = !name.strip_prefix("feedback/").unwrap_or(name).contains('/');
+        (is_output && manifest_line(name, &fs::read(folder.join(name)).ok()?) == line)
+            .then(|| (name.to_owned(), line.to_owned()))
+    };
+    fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default().split_inclusive('\n').filter_map(unchanged).collect()
+}
+
+fn refuse_foreign<'a>(folder: &Path, ours: &Manifest, names: impl Iterator<Item = &'a str>) -> Result<(), FolderError> {
     let foreign = names
-        .filter(|name| !ours.contains(*name))
+        .filter(|name| !ours.contains_key(*name))
         .map(|name| folder.join(name))
         .find(|path| path.symlink_metadata().is_ok());
     foreign.map_or(Ok(()), |path| Err(FolderError::NotOurs(path)))
 }
 
-fn stage(staging: &Path, class: &Class, feedback_names: &[String], gradebook: Option<&[u8]>) -> io::Result<()> {
+fn stage(staging: &Path, class: &Class, feedback_names: &[String], gradebook: Option<&[u8]>) -> io::Result<Manifest> {
     fs::create_dir_all(staging.join("feedback"))?;
-    let create = |name: &str, content: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
-        let mut file = BufWriter::with_capacity(1 << 16, File::create(staging.join(name))?);
-        content(&mut file).and_then(|()| file.flush())
+    let mut manifest = Manifest::new();
+    let mut create = |name: &str, content: &[u8]| {
+        manifest.insert(name.to_owned(), manifest_line(name, content));
+        fs::write(staging.join(name), content)
     };
-    create("results.json", &|out| Ok(serde_json::to_writer(out, class)?))?;
-    create("grades.csv", &|out| csv::write(class, out))?;
-    create("report.html", &|out| html::write(class, out))?;
-    gradebook.map_or(Ok(()), |csv| fs::write(staging.join(GRADEBOOK), csv))?;
-    class.rows().zip(feedback_names).try_for_each(|(row, name)| fs::write(staging.join(name), feedback(&row)))
+    create("results.json", &serde_json::to_vec(class)?)?;
+    create("grades.csv", &csv::grades(class)?)?;
+    create("report.html", html::report(class)?.as_bytes())?;
+    gradebook.map_or(Ok(()), |csv| create(GRADEBOOK, csv))?;
+    class.rows().zip(feedback_names).try_for_each(|(row, name)| create(name, feedback(&row).as_bytes()))?;
+    Ok(manifest)
 }
 
-fn publish(folder: &Path, staging: &Path, before: &BTreeSet<String>, names: &[&str]) -> io::Result<()> {
-    let now: BTreeSet<String> = names.iter().map(|name| (*name).to_owned()).collect();
-    let listed = |names: &mut dyn Iterator<Item = &String>| names.map(|name| format!("{name}\n")).collect::<String>();
-    fs::write(staging.join("during"), listed(&mut before.union(&now)))?;
-    fs::write(staging.join("after"), listed(&mut now.iter()))?;
+fn publish(folder: &Path, staging: &Path, before: &Manifest, now: &Manifest) -> io::Result<()> {
+    // Should we be killed halfway, both the old files and the new are still ours.
+    fs::write(staging.join("during"), before.values().chain(now.values()).cloned().collect::<String>())?;
+    fs::write(staging.join("after"), now.values().cloned().collect::<String>())?;
     fs::rename(staging.join("during"), folder.join(MANIFEST))?;
     // This works when there is no feedback yet, and saves moving each file.
     let at_once = fs::rename(staging.join("feedback"), folder.join("feedback")).is_ok();
-    for name in names.iter().filter(|name| !(at_once && name.starts_with("feedback/"))) {
+    for (name, _) in
+        now.iter().filter(|(name, line)| before.get(*name) != Some(line) && !(at_once && name.starts_with("feedback/")))
+    {
         fs::rename(staging.join(name), folder.join(name))?;
     }
-    for stale in before.difference(&now) {
+    for stale in before.keys().filter(|name| !now.contains_key(*name)) {
         let _ = fs::remove_file(folder.join(stale));
     }
     fs::rename(staging.join("after"), folder.join(MANIFEST))

@@ -39,6 +39,13 @@ fn scores(page: &mut Page, class: &Class) {
             scores.len()
         );
         page.labelled(2, (Tone::Plain, &format!("{}: ", problem.id)), Tone::Plain, &figures);
+        if class.problems.len() > 1 && scores.len() * 3 <= class.students.len() {
+            page.prose(
+                4,
+                Tone::Warning,
+                "Few handed this in, yet it counts for all. If it was not set, choose with --problem.",
+            );
+        }
     }
 }
 
@@ -49,6 +56,7 @@ fn most_failed(page: &mut Page, class: &Class) {
             let fails = |row: &Row| {
                 row.results
                     .get(at)
+                    .filter(|outcome| outcome.fault.is_none())
                     .and_then(|outcome| outcome.rules.get(index))
                     .is_some_and(|rule| rule.verdict.is_failure())
             };
@@ -82,7 +90,12 @@ fn attention(page: &mut Page, class: &Class) {
             .iter()
             .filter(|outcome| outcome.status != Status::Missing)
             .find_map(|outcome| outcome.fault.as_ref());
-        let missing = (row.status() == Status::Missing).then(|| "nothing handed in".to_owned());
+        let missing = row
+            .results
+            .first()
+            .and_then(|outcome| outcome.fault.as_ref())
+            .filter(|_| row.status() == Status::Missing)
+            .map(|fault| fault.headline());
         let (urgency, reason) = (0..)
             .zip([ungraded, fault.map(|fault| fault.headline()), missing])
             .find_map(|(urgency, reason)| Some((urgency, reason?)))?;

@@ -1,14 +1,14 @@
 //! `grades.csv`: a row for each student, safe to open in a spreadsheet.
 
-use std::io::{self, Write};
+use std::io;
 
 use crate::outcome::Class;
 use crate::points::Points;
 use crate::text;
 
-pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
+pub fn grades(class: &Class) -> io::Result<Vec<u8>> {
     // Without this mark, Excel takes the file to be in the system's own encoding.
-    out.write_all("\u{feff}".as_bytes())?;
+    let out = Vec::from("\u{feff}");
     let mut csv = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .quote_style(csv::QuoteStyle::NonNumeric)
@@ -36,7 +36,7 @@ pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
         cells.resize(header.len(), String::new());
         csv.write_record(&cells)?;
     }
-    csv.flush()
+    csv.into_inner().map_err(|error| error.into_error())
 }
 
 /// Keeps a spreadsheet from reading a formula, even one that splits cells at `;`.

@@ -11,6 +11,8 @@ use crate::text;
 const ACCOUNT_COLUMNS: [&str; 7] =
     ["sis user id", "sis login id", "integration id", "email address", "email", "id number", "username"];
 
+const NAME_COLUMNS: [&str; 4] = ["student", "lastname", "firstname", "full name"];
+
 #[derive(Debug, thiserror::Error)]
 pub enum GradebookError {
     #[error("the gradebook has no column `{0}`\nhelp: {1}")]
@@ -21,6 +23,10 @@ pub enum GradebookError {
         "the gradebook has no column of ids\nhelp: use Canvas's gradebook export, or Moodle's offline grading worksheet"
     )]
     NoIds,
+    #[error("`{0}` tells who a student is, so it cannot take their grade")]
+    NotForGrades(String),
+    #[error("the gradebook is empty")]
+    Empty,
     #[error("the gradebook cannot be read as CSV: {0}")]
     Malformed(#[from] csv::Error),
 }
@@ -101,7 +107,14 @@ impl Gradebook {
             .position(|title| title.eq_ignore_ascii_case("id"))
             .or_else(|| titles.iter().position(|title| title.eq_ignore_ascii_case("identifier")))
             .or_else(moodle);
+        if titles.iter().all(String::is_empty) {
+            return Err(GradebookError::Empty);
+        }
         let column = find_column(&titles, column)?;
+        let title = titles[column].to_lowercase();
+        if Some(column) == id_column || ACCOUNT_COLUMNS.iter().chain(&NAME_COLUMNS).any(|other| *other == title) {
+            return Err(GradebookError::NotForGrades(titles[column].clone()));
+        }
         Ok(Gradebook {
             has_bom: bytes.len() != length,
             delimiter,
@@ -156,13 +169,10 @@ impl Gradebook {
             .filter(|(_, row)| id_in(&cell(row, self.id_column)).is_some())
     }
 
-    /// Canvas has the name before the id, in one column or two, and Moodle has it after.
+    /// In a Moodle worksheet of any language, the name follows the id.
     fn name_in(&self, row: &ByteRecord) -> String {
-        if self.id_column == 0 {
-            cell(row, 1)
-        } else {
-            (0..self.id_column).map(|at| cell(row, at)).collect::<Vec<_>>().join(" ").trim().to_owned()
-        }
+        let parts: Vec<String> = self.columns_titled(&NAME_COLUMNS).into_iter().map(|at| cell(row, at)).collect();
+        if parts.is_empty() { cell(row, self.id_column + 1) } else { parts.join(" ") }
     }
 
     fn columns_titled(&self, titles: &[&str]) -> Vec<usize> {

@@ -32,5 +32,7 @@ pub fn results(results: &[Shown<Outcome>]) -> String {
 
 /// For a submission in which there was nothing to grade.
 pub fn refusal(reason: &str) -> String {
-    json::pretty(&json!({"score": 0, "output": inert_lines(reason), "output_format": "text"}))
+    json::pretty(
+        &json!({"score": 0, "output": inert_lines(reason.split("\nhelp: ").next().unwrap_or_default()), "output_format": "text"}),
+    )
 }

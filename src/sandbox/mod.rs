@@ -25,6 +25,7 @@ mod workspace;
 use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -133,6 +134,8 @@ pub enum Ending {
 
 pub struct Sandbox {
     confined: bool,
+    /// While this is set, every process is stopped and none can start.
+    pub cancelled: Arc<AtomicBool>,
     /// The forking commands that have been started before.
     seen: Mutex<Vec<Command>>,
     idle: Mutex<Vec<ForkServer>>,
@@ -144,11 +147,17 @@ impl Sandbox {
         if confined {
             os::describe().map_err(SandboxError::Unavailable)?;
         }
-        Ok(Sandbox { confined, seen: Mutex::default(), idle: Mutex::default() })
+        Ok(Sandbox { confined, cancelled: Arc::default(), seen: Mutex::default(), idle: Mutex::default() })
     }
 
     pub fn start(&self, launch: &Launch) -> Result<Process<'_>, SandboxError> {
+        self.go_on()?;
         Process::start(self, launch)
+    }
+
+    /// Fails once the work in hand has been cancelled.
+    pub fn go_on(&self) -> io::Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<ForkServer>> {

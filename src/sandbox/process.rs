@@ -123,6 +123,7 @@ impl<'a> Process<'a> {
                 Some(None) => break self.finish()?,
                 None => self.charged = clock.charged(),
             }
+            self.sandbox.go_on()?;
             if let Some(limit) = self.exceeded(limits) {
                 self.interrupt()?;
                 break Ending::Exceeded(limit);

@@ -118,8 +118,18 @@ impl SpecError {
             _ if line.trim_start_matches(' ').starts_with('\t') => {
                 (message.to_owned(), "YAML is indented with spaces, not tabs".to_owned())
             }
-            _ if line.contains('\u{a0}') => {
-                (message.to_owned(), "this line has a no-break space; type a plain one".to_owned())
+            _ if source.contains(":\u{a0}") || line.contains('\u{a0}') => {
+                (message.to_owned(), "a no-break space stands where YAML needs a plain one; search for it".to_owned())
+            }
+            _ if line.starts_with("```") => (message.to_owned(), "remove this Markdown fence".to_owned()),
+            _ if message.contains("cannot start any token") => {
+                (message.to_owned(), "put this text in quotes".to_owned())
+            }
+            _ if message.contains("more than one document") => {
+                ("a problem file holds one YAML document".to_owned(), "remove the `---` between the two".to_owned())
+            }
+            _ if message.ends_with("u64") || message.ends_with("usize") => {
+                (message.to_owned(), "write a whole number, with no unit".to_owned())
             }
             _ if message.contains("boolean") => (message.to_owned(), "write true or false".to_owned()),
             _ if message.starts_with("invalid type: map")

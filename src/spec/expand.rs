@@ -114,6 +114,13 @@ impl Expander<'_> {
                 let result = arithmetic::apply(operator, &self.constant(left)?, &self.constant(right)?);
                 self.charged(result.map_err(|error| Flaw::new(error.to_string(), ""))?)
             }
+            Node::Call(_, arguments, _) if matches!(node.as_call(), Some(("len", [_]))) => {
+                match self.constant(&arguments[0])? {
+                    Value::Str(text) => Ok(Value::Int(text.chars().count() as i64)),
+                    Value::Items(_, items) => Ok(Value::Int(items.len() as i64)),
+                    other => Err(Flaw::new(format!("the length of this {} is not known here", other.type_name()), "")),
+                }
+            }
             Node::Items(kind, nodes) => {
                 items(*kind, nodes.iter().map(|node| self.constant(node)).collect::<Result<_, _>>()?)
             }
@@ -155,6 +162,9 @@ impl Expander<'_> {
             Some(_) => {}
             None if self.declares(name) => return Ok(Expr::Global(name.to_owned())),
             None if matches!(name, "true" | "false" | "null" | "none") => return Err(unknown_value(name)),
+            None if name == "sorted" && !self.interface.items.is_empty() => {
+                return Err(Flaw::new("steps have no `sorted`", "to ignore order, expect unordered([...])"));
+            }
             None if self.interface.items.is_empty() => return Ok(Expr::Global(name.to_owned())),
             None => {
                 let known = self

@@ -20,6 +20,18 @@ const FORMS: [(&str, &str); 7] = [
     ("satisfies", "satisfies(NAME), as the whole of what is expected"),
 ];
 
+/// A misspelling of one of these would fail every right answer.
+const COMMON_ERRORS: [&str; 8] = [
+    "ValueError",
+    "TypeError",
+    "KeyError",
+    "IndexError",
+    "RuntimeError",
+    "ZeroDivisionError",
+    "StopIteration",
+    "Exception",
+];
+
 #[derive(Clone)]
 pub enum Expect {
     Value(Pattern),
@@ -31,9 +43,10 @@ pub enum Expect {
     Prints(String),
     /// Whatever the reference solution gives or raises.
     Reference,
+    /// With the call's arguments, and the keyword of each that has one.
     Satisfies {
         check: String,
-        arguments: Vec<Value>,
+        arguments: Vec<(Option<String>, Value)>,
     },
 }
 
@@ -44,6 +57,17 @@ impl Expander<'_> {
         }
         Ok(match node.as_call() {
             Some(("raises", [Node::Name(kind) | Node::Attr(_, kind), message @ ..])) if message.len() < 2 => {
+                let is_misspelt = |common: &&str| {
+                    *common != kind && similar::TextDiff::from_chars(*common, kind.as_str()).ratio() > 0.85
+                };
+                if let Some(common) =
+                    COMMON_ERRORS.into_iter().find(is_misspelt).filter(|_| self.interface.item(kind).is_none())
+                {
+                    return Err(Flaw::new(
+                        format!("`{kind}` is not in the interface"),
+                        format!("did you mean `{common}`?"),
+                    ));
+                }
                 Expect::Raises {
                     kind: kind.clone(),
                     message: message.first().map(|node| self.pattern(node)).transpose()?,
@@ -61,8 +85,12 @@ impl Expander<'_> {
     }
 
     /// A call's arguments as the problem gave them, whatever the submission has since done to them.
-    fn arguments_of(&self, step: &Expr) -> Result<Vec<Value>, Flaw> {
-        let arguments = if let Expr::Call(..) = step { step.parts().split_off(1) } else { Vec::new() };
+    fn arguments_of(&self, step: &Expr) -> Result<Vec<(Option<String>, Value)>, Flaw> {
+        let Expr::Call(_, plain, keywords) = step else { return Ok(Vec::new()) };
+        let arguments = plain
+            .iter()
+            .map(|argument| (None, argument))
+            .chain(keywords.iter().map(|(name, argument)| (Some(name.clone()), argument)));
         let value = |argument: &Expr| match argument {
             Expr::Value(value) => Some(value.clone()),
             Expr::Local(name) => self.names.get(name).and_then(|binding| {
@@ -70,7 +98,7 @@ impl Expander<'_> {
             }),
             _ => None,
         };
-        let values = arguments.into_iter().map(value).collect::<Option<_>>();
+        let values = arguments.map(|(name, argument)| Some((name, value(argument)?))).collect::<Option<_>>();
         values.ok_or_else(|| {
             Flaw::new(
                 "`satisfies` needs plain values as the call's arguments",

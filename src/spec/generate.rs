@@ -160,7 +160,8 @@ impl Expander<'_> {
             ("rising", [low, high]) => self.rising(low, high)?.ok_or_else(misused)?,
             ("list", [item, least, most]) => {
                 let values = self.several(least, most, |this| this.constant(item))?.ok_or_else(misused)?;
-                expand::items(Kind::List, values)?
+                // Its items have been charged for.
+                return expand::items(Kind::List, values).map(Expr::Value);
             }
             ("text", [alphabet, least, most]) => {
                 let Value::Str(alphabet) = self.constant(alphabet)? else { return Err(misused()) };

@@ -44,6 +44,12 @@ pub fn load(id: &str, path: &Path, folder: Option<&Path>) -> Result<Problem, Spe
         let error = SpecError::new(path, "this file is not in UTF-8", "save it again, choosing UTF-8 as the encoding");
         return Err(error.at(&source, source.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)));
     }
+    if let Some(offset) = yaml::swallowed_comment(&source) {
+        let error =
+            SpecError::new(path, "YAML takes this for a comment, and drops it", "put the text in quotes, or under `|`");
+        return Err(error.at(&source, offset));
+    }
+    let source = source.trim_end().strip_suffix("\n---").map_or(source.clone(), |document| format!("{document}\n"));
     let file = yaml::parse(&source).map_err(|error| SpecError::from_yaml(path, &source, &error))?;
     build(id, path, folder, file).map_err(|mistake| mistake.located(path, &source))
 }

@@ -1,6 +1,7 @@
 //! Checks one rule: its kind, its options, and the files that it names.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -168,8 +169,16 @@ impl RuleReader<'_> {
     fn data(&self, name: &str) -> Result<RuleKind, Mistake> {
         let folder = self.path("data", name)?;
         let files = files_under(&folder).map_err(|error| self.mistake("data", error.to_string(), ""))?;
+        // A hidden rule's folder may lie inside a visible rule's, which must not then show its cases.
+        let hidden = self.problem.file.rules.iter().filter(|rule| rule.hidden && !self.file.hidden);
+        let secret: Vec<PathBuf> = hidden
+            .filter_map(|rule| self.problem.beside(rule.data.as_ref()?))
+            .filter(|other| other.starts_with(&folder) && *other != folder)
+            .collect();
         let mut cases = Vec::new();
-        for (path, size) in &files {
+        for (path, size) in
+            files.iter().filter(|(path, _)| !secret.iter().any(|other| folder.join(path).starts_with(other)))
+        {
             let Some((stem, extension @ ("in" | "ans"))) = path.rsplit_once('.') else { continue };
             let [input, answer] = ["in", "ans"].map(|extension| folder.join(format!("{stem}.{extension}")));
             if !(input.is_file() && answer.is_file()) {
@@ -234,9 +243,15 @@ impl RuleReader<'_> {
             self.mistake("pytest", format!("`{name}` cannot be read: {error}"), "name one file of tests")
         })?;
         let target = format!("{}{node}", &tests.path[tools::TESTS_FOLDER.len()..]);
-        Ok(RuleKind::Pytest {
-            target,
-            files: [tests].into_iter().chain(staged(&path.with_file_name("conftest.py"))).collect(),
-        })
+        let mut files: Vec<SourceFile> =
+            [tests].into_iter().chain(staged(&path.with_file_name("conftest.py"))).collect();
+        // The helpers beside it that it imports, but never a solution that happens to lie there.
+        let sources: String = files.iter().map(|file| text::decode(&file.bytes)).collect();
+        let helpers: BTreeSet<&str> =
+            language::default().imported(&sources).filter(|word| *word != self.problem.module).collect();
+        files.extend(
+            helpers.into_iter().flat_map(|word| staged(&path.with_file_name(language::default().file_name(word)))),
+        );
+        Ok(RuleKind::Pytest { target, files })
     }
 }

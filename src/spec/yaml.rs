@@ -39,6 +39,22 @@ pub fn parse(source: &str) -> Result<ProblemFile, serde_yaml::Error> {
     serde_yaml::from_str(source)
 }
 
+/// Where a `#` that was surely meant as text, as in `stdout: Item #1`, starts a comment.
+pub fn swallowed_comment(source: &str) -> Option<usize> {
+    let mut start = 0;
+    source.split_inclusive('\n').find_map(|line| {
+        start += line.len();
+        let (key, value) = line.trim_start().split_once(": ")?;
+        let comment = &value[value.find(" #")? + 1..];
+        let is_text = if key == "snippet" {
+            comment.starts_with("# E:")
+        } else {
+            matches!(key, "stdin" | "stdout") && !comment.starts_with("# ")
+        };
+        (is_text && !value.trim_start().starts_with(['"', '\'', '|', '>'])).then_some(start - comment.len())
+    })
+}
+
 /// The byte at which `route` ends. The parser tells a place only in an error, so we cause one there.
 pub fn locate(source: &str, route: &[String]) -> Option<usize> {
     Seek(route).deserialize(serde_yaml::Deserializer::from_str(source)).err()?.location().map(|place| place.index())

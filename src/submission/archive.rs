@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zip::ZipArchive;
 
 use super::SubmissionError;
-use super::files::{Content, File, MARKS_OF_TOOLS, MAX_ENTRIES, is_litter, is_wanted};
+use super::files::{Content, File, Files, MARKS_OF_TOOLS, MAX_ENTRIES, is_litter, is_wanted};
 
 /// For a student's own zip. A class's download has no limit.
 const MAX_ZIP_MB: u64 = 128;
@@ -75,8 +75,8 @@ pub fn members(zip: &File) -> Result<Vec<File>, SubmissionError> {
         .collect())
 }
 
-/// The sources and further zips in a student's zip, as if it were a folder of its name.
-pub fn sources(zip: &File) -> Result<Vec<File>, SubmissionError> {
+/// What is in a student's zip, as if it were a folder of its name.
+pub fn open(zip: &File) -> Result<Files, SubmissionError> {
     if zip.size > MAX_ZIP_MB << 20 {
         return Err(SubmissionError::TooLarge(zip.path.clone(), format!("{MAX_ZIP_MB} MB")));
     }
@@ -86,11 +86,12 @@ pub fn sources(zip: &File) -> Result<Vec<File>, SubmissionError> {
             .to_owned(),
         ..file
     };
-    Ok(sifted(&zip.path, members(zip)?)?.into_iter().map(inside).collect())
+    let found = sifted(&zip.path, members(zip)?)?;
+    Ok(Files { files: found.files.into_iter().map(inside).collect(), ..found })
 }
 
 /// One student's members of the zip called `name`, without the litter.
-pub fn sifted(name: &str, mut members: Vec<File>) -> Result<Vec<File>, SubmissionError> {
+pub fn sifted(name: &str, mut members: Vec<File>) -> Result<Files, SubmissionError> {
     if let Some(member) = members.iter().find(|member| escapes(&member.path)) {
         return Err(SubmissionError::EscapingPath(name.to_owned(), crate::text::clip(&member.path, 100)));
     }
@@ -102,10 +103,11 @@ pub fn sifted(name: &str, mut members: Vec<File>) -> Result<Vec<File>, Submissio
         .collect();
     let in_environment = |path: &str| environments.iter().any(|folder| !folder.is_empty() && path.starts_with(folder));
     members.retain(|member| {
-        is_wanted(&member.path) && !member.path.split('/').any(is_litter) && !in_environment(&member.path)
+        !member.name().is_empty() && !member.path.split('/').any(is_litter) && !in_environment(&member.path)
     });
-    if members.len() > MAX_ENTRIES {
+    let (files, others): (Vec<File>, Vec<File>) = members.into_iter().partition(|member| is_wanted(&member.path));
+    if files.len() > MAX_ENTRIES {
         return Err(SubmissionError::TooLarge(name.to_owned(), format!("{MAX_ENTRIES} files")));
     }
-    Ok(members)
+    Ok(Files { files, others: others.into_iter().map(|file| file.path).collect(), ..Files::default() })
 }

@@ -60,7 +60,10 @@ pub fn assign<'a>(course: &'a Course, wanted: &[&'a str], files: Vec<File>) -> A
         assignment.unplaced = loose;
     }
     for (id, files) in placed {
-        assignment.groups.entry(id).or_insert(files);
+        let group = assignment.groups.entry(id).or_default();
+        if group.iter().all(File::is_test) {
+            group.extend(files);
+        }
     }
     assignment
 }

@@ -22,9 +22,9 @@ pub fn prepare(problem: &Problem, files: &[File], named: Option<&str>) -> Result
         None => choose(problem, &sources)?,
     };
     let mut notes = Vec::new();
+    let usual_stems = [problem.module.as_str(), problem.id.as_str()];
     if named.is_none()
-        && entry.stem() != problem.module
-        && !language.conventions().other_entries.contains(&entry.stem())
+        && !usual_stems.iter().chain(language.conventions().other_entries).any(|stem| *stem == entry.stem())
     {
         notes.push(format!("There is no {}, so {} was graded.", language.file_name(&problem.module), entry.name()));
     }
@@ -92,10 +92,15 @@ type Source<'a> = (&'a File, &'static dyn Language);
 
 /// The file with the best claim, provided that no other has an equal one.
 fn choose<'a>(problem: &Problem, sources: &[Source<'a>]) -> Result<Source<'a>, SubmissionError> {
+    let is_the_library = |file: &File| {
+        let (source, items) = (file.text(), &problem.interface.items);
+        !problem.job().program && !items.is_empty() && items.iter().all(|item| source.contains(&item.name))
+    };
     let claim = |(file, language): &Source| {
         let depth = file.path.matches('/').count();
         let original = without_copy_mark(file.stem());
         match file.stem() {
+            stem if Some(stem) == language.conventions().library_entry && is_the_library(file) => (-1, depth),
             stem if stem == problem.module => (0, depth),
             _ if original.eq_ignore_ascii_case(&problem.module)
                 || file.stem().eq_ignore_ascii_case(&problem.module) =>
@@ -103,11 +108,12 @@ fn choose<'a>(problem: &Problem, sources: &[Source<'a>]) -> Result<Source<'a>, S
                 (1, depth)
             }
             _ if language.conventions().other_entries.contains(&original) => (2, depth),
-            _ if is_provided(problem, file.name()) => (4, 0),
+            _ if is_provided(problem, file.name()) => (5, 0),
+            _ if file.is_test() => (4, 0),
             _ => (3, 0),
         }
     };
-    let best = sources.iter().map(claim).min().filter(|best| best.0 < 4).ok_or_else(|| no_source(problem))?;
+    let best = sources.iter().map(claim).min().filter(|best| best.0 < 5).ok_or_else(|| no_source(problem))?;
     let chosen_language = sources.iter().find(|source| claim(source) == best).map(|source| source.1);
     // An entry file in a second language is a rival, however it is named.
     let rivals = |source: &&Source| claim(source) == best || (claim(source).0 < 3 && Some(source.1) != chosen_language);

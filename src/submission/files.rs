@@ -15,9 +15,9 @@ use crate::text;
 pub const MAX_SOURCE_MB: u64 = 4;
 /// Files and folders of any kind, litter aside.
 pub const MAX_ENTRIES: usize = 20_000;
-const LITTER: [&str; 6] = ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "problems"];
-/// Files that mark their folder as a virtualenv or a build's output.
-pub(super) const MARKS_OF_TOOLS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"];
+/// Files that mark their folder as a virtualenv, a build's output or a copy of a problem.
+pub(super) const MARKS_OF_TOOLS: [&str; 4] = ["pyvenv.cfg", "CACHEDIR.TAG", "problem.yaml", "problem.yml"];
 
 #[derive(Clone)]
 pub struct File {
@@ -40,6 +40,8 @@ pub struct Files {
     /// Set when one file was named, not a folder.
     pub entry: Option<String>,
     pub notes: Vec<String>,
+    /// The names of a few files that are not source.
+    pub others: Vec<String>,
 }
 
 impl File {
@@ -62,6 +64,12 @@ impl File {
 
     pub fn stem(&self) -> &str {
         self.name().rsplit_once('.').map_or(self.name(), |(stem, _)| stem)
+    }
+
+    /// Whether it is named as a student's own tests usually are.
+    pub(super) fn is_test(&self) -> bool {
+        let is_mark = |part: &str| matches!(part, "test" | "tests" | "spec" | "conftest");
+        self.stem().split(['_', '.', '-']).chain(self.folder().split('/')).any(is_mark)
     }
 
     /// With its final `/`, or empty.
@@ -139,10 +147,12 @@ impl Files {
             let entry =
                 entry.map_err(|error| SubmissionError::Unreadable(folder.display().to_string(), error.into()))?;
             let path = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().into_owned();
-            if entry.file_type().is_dir() || !is_wanted(&path) {
+            if entry.file_type().is_dir() {
                 continue;
             }
-            if entry.file_type().is_file() || stays_inside(entry.path(), folder) {
+            if !is_wanted(&path) {
+                found.others.push(path);
+            } else if entry.file_type().is_file() || stays_inside(entry.path(), folder) {
                 found.files.push(File::on_disk(path, entry.into_path())?);
             } else {
                 found.notes.push(format!("{path} was left out: it is a link, or not a plain file."));
@@ -150,13 +160,14 @@ impl Files {
         }
         found.files.sort_by(|a, b| a.path.cmp(&b.path));
         found.notes.sort();
+        found.others.sort();
         Ok(found)
     }
 
     /// A lone file may lie among anything at all, so only what it names is taken with it.
     fn imported_by(entry: File, language: &'static dyn Language, path: &Path, avoid: Option<&Path>) -> Files {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut found = Files { entry: Some(entry.path.clone()), files: vec![entry], notes: Vec::new() };
+        let mut found = Files { entry: Some(entry.path.clone()), files: vec![entry], ..Files::default() };
         let (mut tried, mut next) = (BTreeSet::from([found.files[0].stem().to_owned()]), 0);
         while let Some(file) = found.files.get(next).filter(|_| next < MAX_ENTRIES) {
             next += 1;
@@ -190,28 +201,40 @@ impl Files {
     }
 
     /// Opens each zip that has no source file beside it. One that has is a backup.
-    pub(super) fn unzipped(self) -> Result<Files, SubmissionError> {
-        let (mut files, mut opened) = (self.files, 0);
-        loop {
-            let (zips, mut sources): (Vec<File>, Vec<File>) =
-                files.into_iter().partition(|file| archive::is_zip(&file.path));
-            let needed: Vec<&File> =
-                zips.iter().filter(|zip| !sources.iter().any(|source| source.folder() == zip.folder())).collect();
-            if needed.is_empty() {
-                return Ok(Files { files: sources, ..self });
-            }
-            for zip in needed {
+    pub(super) fn unzipped(mut self) -> Result<Files, SubmissionError> {
+        let (mut pending, mut opened, mut troubles) = (std::mem::take(&mut self.files), 0, Vec::new());
+        while !pending.is_empty() {
+            let (zips, sources): (Vec<File>, Vec<File>) =
+                pending.drain(..).partition(|file| archive::is_zip(&file.path));
+            self.files.extend(sources);
+            for zip in zips {
                 opened += 1;
                 if opened > archive::MAX_ZIPS {
-                    return Err(SubmissionError::TooLarge(
-                        zip.path.clone(),
+                    troubles.push(SubmissionError::TooLarge(
+                        zip.path,
                         format!("{} zip files in one submission", archive::MAX_ZIPS),
                     ));
+                    break;
+                } else if self.files.iter().any(|source| source.folder() == zip.folder() && !source.is_test()) {
+                    self.notes.push(format!("{} was not opened, as there is source beside it.", zip.path));
+                } else {
+                    archive::open(&zip).map_or_else(
+                        |error| troubles.push(error),
+                        |inner| {
+                            pending.extend(inner.files);
+                            self.others.extend(inner.others);
+                        },
+                    );
                 }
-                sources.extend(archive::sources(zip)?);
             }
-            files = sources;
         }
+        // A bad zip is the student's whole trouble only if there is nothing else.
+        if self.files.iter().all(File::is_test) && !troubles.is_empty() {
+            return Err(troubles.remove(0));
+        }
+        self.notes.extend(troubles.iter().map(|error| format!("{error}, so it was left out.")));
+        self.others.truncate(5);
+        Ok(self)
     }
 }
 

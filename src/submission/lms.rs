@@ -34,15 +34,22 @@ pub fn gradescope_submitters(metadata: &str) -> Result<BTreeMap<String, Vec<Stud
     #[derive(serde::Deserialize)]
     struct Record {
         #[serde(rename = ":submitters", default)]
-        submitters: Option<Vec<BTreeMap<String, Field>>>,
+        submitters: Option<Vec<Submitter>>,
     }
-    /// Taken as typed, so that an id keeps its leading zeros.
-    #[derive(serde::Deserialize)]
-    struct Field(Option<String>);
+    /// As text, so that an id keeps its leading zeros.
+    #[derive(Default, serde::Deserialize)]
+    #[serde(default)]
+    struct Submitter {
+        #[serde(rename = ":name")]
+        name: Option<String>,
+        #[serde(rename = ":sid")]
+        id: Option<String>,
+        #[serde(rename = ":email")]
+        email: Option<String>,
+    }
     let records: BTreeMap<String, Record> = serde_yaml::from_str(metadata)?;
-    let student = |mut fields: BTreeMap<String, Field>| {
-        let mut take = |key| fields.remove(key).and_then(|field| field.0).filter(|text| !text.is_empty());
-        let (name, id, email) = (take(":name"), take(":sid"), take(":email"));
+    let student = |Submitter { name, id, email }| {
+        let [name, id, email] = [name, id, email].map(|field| field.filter(|text| !text.is_empty()));
         Student { name: name.or(email.clone()).unwrap_or_default(), id, email, ..Student::default() }
     };
     Ok(records

@@ -7,6 +7,7 @@ mod files;
 mod lms;
 mod roster;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 pub use assign::{Assignment, assign, assign_file};
@@ -15,6 +16,7 @@ pub use roster::{HandIn, Roster};
 
 use crate::language::Code;
 use crate::spec::Problem;
+use crate::text;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SubmissionError {
@@ -33,7 +35,7 @@ pub enum SubmissionError {
     #[error("any of these could be the file to grade: {0}\nhelp: keep one, named {1}")]
     SeveralEntries(String, String),
     #[error(
-        "it is not clear which problem {0} answers; it could be: {1}\nhelp: pass --problem ID, or put it in a folder named after the problem"
+        "it is not clear which problem {0} answers; it could be: {1}\nhelp: put it in a folder named after the problem, or pass --problem ID"
     )]
     UnknownProblem(String, String),
 }
@@ -77,6 +79,25 @@ impl Submission {
             .filter(|files| !files.is_empty())
             .map(|files| Submission::new(problem, &files, None))
             .collect()
+    }
+
+    /// The author's files that the entry file could lead to, going by the names in them. Not their tests or old drafts.
+    pub fn files_in_use(&self) -> Vec<&str> {
+        let (mut used, mut unused): (Vec<&str>, Vec<&str>) =
+            self.own.iter().map(String::as_str).partition(|path| *path == self.code.entry);
+        let mut next = 0;
+        while let Some(source) = used.get(next).and_then(|path| self.code.text(path)) {
+            next += 1;
+            let words: HashSet<&str> = text::words(&source).collect();
+            let name_of = |path: &&str| {
+                path.rsplit(['/', '.'])
+                    .skip(1)
+                    .find(|part| *part != "__init__")
+                    .is_some_and(|name| words.contains(name))
+            };
+            used.extend(unused.extract_if(.., |path| name_of(&&**path)));
+        }
+        used
     }
 
     pub fn from_source(problem: &Problem, name: &str, source: &str) -> Result<Submission, SubmissionError> {

@@ -38,16 +38,15 @@ impl HandIn {
     pub fn files(&self) -> Result<Files, SubmissionError> {
         let mut all = Files::default();
         for part in &self.parts {
-            match part {
-                Part::Folder(folder) => {
-                    let found = Files::under(folder, None)?;
-                    all.files.extend(found.files);
-                    all.notes.extend(found.notes);
-                }
-                Part::ZippedFolder(members) => all.files.extend(archive::sifted("the download", members.clone())?),
-                Part::File(file) => all.files.extend(archive::sifted("the download", vec![file.clone()])?),
-                Part::Nothing => all.notes.push("A link was left out.".to_owned()),
-            }
+            let found = match part {
+                Part::Folder(folder) => Files::under(folder, None)?,
+                Part::ZippedFolder(members) => archive::sifted("the download", members.clone())?,
+                Part::File(file) => archive::sifted("the download", vec![file.clone()])?,
+                Part::Nothing => Files { others: vec!["a link".to_owned()], ..Files::default() },
+            };
+            all.files.extend(found.files);
+            all.notes.extend(found.notes);
+            all.others.extend(found.others);
         }
         all.unzipped()
     }
@@ -63,7 +62,7 @@ impl Roster {
             Part::Folder(path.to_owned())
         };
         let mut listing = list(&top, avoid)?;
-        while let [(name, only)] = &listing[..]
+        while let [(name, only)] = listing.iter().filter(|item| could_be_a_student(item)).collect::<Vec<_>>()[..]
             && lms::parse(name, true).is_none()
             && let Ok(inner) = list(only, avoid)
             && is_wrapper(&inner, course, zipped)
@@ -71,19 +70,22 @@ impl Roster {
             listing = inner;
         }
         let mut submitters = gradescope_submitters(&listing)?;
+        let not_canvas = only_looks_like_canvas(&listing);
         let has_folders = listing.iter().any(|(_, part)| part.is_folder());
         let (mut by_key, mut ignored) = (BTreeMap::<(String, String, String), HandIn>::new(), Vec::new());
         for (name, part) in listing {
             let plain = |name: &str| vec![Student { name: name.to_owned(), ..Student::default() }];
             let (students, part, key) = match (
                 submitters.remove(&name).filter(|students| !students.is_empty()),
-                lms::parse(&name, part.is_folder()),
+                lms::parse(&name, part.is_folder() || not_canvas),
                 part,
             ) {
                 (Some(students), _, part) => (students, part, name),
-                (_, Some((student, original)), Part::File(file)) => {
-                    (vec![student], Part::File(File { path: original, ..file }), String::new())
-                }
+                (_, Some((student, original)), Part::File(file)) => (
+                    vec![student],
+                    Part::File(if original.is_empty() { file } else { File { path: original, ..file } }),
+                    String::new(),
+                ),
                 (_, Some((student, _)), part) => (vec![student], part, String::new()),
                 (_, _, Part::File(file)) if is_wanted(&name) || (!has_folders && is_document(&name)) => {
                     (plain(file.stem()), Part::File(file), name)
@@ -167,15 +169,30 @@ fn list(part: &Part, avoid: &[&Path]) -> Result<Listing, SubmissionError> {
     Ok(listing)
 }
 
+fn could_be_a_student((name, part): &(String, Part)) -> bool {
+    part.is_folder() || is_wanted(name) || is_from_lms(name, part)
+}
+
+fn is_from_lms(name: &str, part: &Part) -> bool {
+    name == lms::GRADESCOPE_METADATA || lms::parse(name, part.is_folder()).is_some()
+}
+
 /// Whether a lone folder with these contents holds the class, and is not its only student.
 fn is_wrapper(inner: &Listing, course: &Course, zipped: bool) -> bool {
-    let from_lms = |(name, part): &(String, Part)| {
-        name == lms::GRADESCOPE_METADATA || lms::parse(name, part.is_folder()).is_some()
-    };
     let is_answer =
         |(name, _): &(String, Part)| course.named_like(name).is_some() || name.to_lowercase().starts_with("main.");
-    let several = inner.iter().filter(|(name, part)| part.is_folder() || is_wanted(name)).count() > 1;
-    inner.iter().any(from_lms) || (zipped && several && !inner.iter().any(is_answer))
+    let has_answer = |(_, part): &&(String, Part)| list(part, &[]).is_ok_and(|listing| listing.iter().any(is_answer));
+    let several =
+        inner.iter().filter(|item| could_be_a_student(item)).filter(|item| zipped || has_answer(item)).nth(1).is_some();
+    inner.iter().any(|(name, part)| is_from_lms(name, part)) || (several && !inner.iter().any(is_answer))
+}
+
+/// In a real download, no two files share the ids that Canvas puts before their own names.
+fn only_looks_like_canvas(listing: &Listing) -> bool {
+    let mut prefixes = HashSet::new();
+    let files = listing.iter().filter(|(name, part)| !part.is_folder() && !name.contains("assignsubmission"));
+    let mut prefixed = files.filter_map(|(name, _)| name.strip_suffix(&lms::parse(name, false)?.1));
+    prefixed.any(|prefix| !prefixes.insert(prefix))
 }
 
 fn gradescope_submitters(listing: &Listing) -> Result<BTreeMap<String, Vec<Student>>, SubmissionError> {

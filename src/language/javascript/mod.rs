@@ -44,6 +44,7 @@ impl Language for JavaScript {
             name: "javascript",
             extensions: &["js", "mjs", "cjs"],
             other_entries: &["index"],
+            library_entry: None,
             import_words: &["require", "import", "from"],
             keywords: false,
             rewinds_input: false,

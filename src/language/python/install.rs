@@ -43,8 +43,7 @@ impl Package {
 
     fn pip(&self, folder: &Path) -> Result<(), LanguageError> {
         let Package { name, version, .. } = self;
-        let _ =
-            writeln!(std::io::stderr(), "Installing {name} {version} into {} (first use only)...", folder.display());
+        let _ = writeln!(std::io::stderr(), "Installing {name} {version} into grade's cache (first use only)...");
         let install = |python: &Path| {
             let pip =
                 ["-m", "pip", "install", "--quiet", "--no-user", "--retries=1", "--only-binary=:all:", "--target=site"];

@@ -13,7 +13,9 @@ use include_dir::{Dir, include_dir};
 use super::toolchain::{Search, output};
 use super::{Autopsy, Build, Built, Code, Conventions, Job, Language, LanguageError, Place, Toolchain, cache};
 use crate::sandbox::{Command, Limits, Role, Sandbox};
+use crate::syntax::{Node, parse_steps};
 use crate::text;
+use crate::value::Value;
 
 static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/harness");
 
@@ -28,6 +30,7 @@ impl Language for Python {
             name: "python",
             extensions: &["py"],
             other_entries: &[],
+            library_entry: None,
             import_words: &["import"],
             keywords: true,
             rewinds_input: true,
@@ -68,7 +71,7 @@ impl Language for Python {
         let frame = |line: &str| {
             let (file, rest) = line.strip_prefix("  File \"")?.rsplit_once("\", line ")?;
             let (line, function) = rest.split_once(" in ")?;
-            Some(Place { file: file.to_owned(), line: line.parse().ok()?, function: function.to_owned() })
+            Some(Place { file: unescaped(file), line: line.parse().ok()?, function: unescaped(function) })
         };
         let mut frames: Vec<Place> = stderr[heading..].lines().filter_map(frame).collect();
         frames.reverse();
@@ -81,6 +84,14 @@ impl Language for Python {
 
     fn starter(&self, job: Job) -> String {
         starter::write(job)
+    }
+}
+
+/// `faulthandler` writes anything outside ASCII as Python's own escapes.
+fn unescaped(name: &str) -> String {
+    match parse_steps(&format!("\"{name}\"")).ok().and_then(|mut lines| lines.pop()).map(|line| line.node) {
+        Some(Node::Literal(Value::Str(text))) => text.into(),
+        _ => name.to_owned(),
     }
 }
 

@@ -110,7 +110,7 @@ impl<'a> Tools<'a> {
         tool: &str,
         arguments: serde_json::Value,
     ) -> Result<Vec<T>, LanguageError> {
-        let request = Request { task: Task::Tool(tool, &arguments), stdin: &[], limits: LIMITS, secret: false };
+        let request = Request::new(Task::Tool(tool, &arguments), LIMITS);
         Session::for_tool(
             self.sandbox,
             self.code,

@@ -86,7 +86,8 @@ pub fn executable(sandbox: &Sandbox, code: &Code, job: Job) -> Result<Result<Pat
         if edition.is_some() {
             // Linking is the student's to get wrong only by naming a function that does not exist.
             let words = rendered(&errors);
-            let ours = errors.iter().all(|error| error.spans.is_empty()) && !words.contains("undefined");
+            let is_linking = errors.iter().all(|error| error.spans.is_empty());
+            let ours = if is_linking { !words.contains("undefined") } else { glue::is_mentioned_in(&words) };
             return if ours { Err(LanguageError::Broken(format!("rustc failed: {words}"))) } else { Ok(Err(words)) };
         }
         match rustc.check_alone(code)? {
@@ -105,15 +106,15 @@ struct Rustc<'a> {
 impl<'a> Rustc<'a> {
     /// Checks the code with nothing of ours in it. Gives the edition that it is written in, or its errors.
     fn check_alone(&self, code: &Code) -> Result<Result<&'static str, String>, LanguageError> {
-        let mut first_errors = None;
+        let mut attempts = Vec::new();
         for edition in EDITIONS {
             match self.run(&code.files, edition, &["--crate-type=lib".into(), "--emit=metadata".into()])? {
                 Attempt::Compiled(_) => return Ok(Ok(edition)),
-                Attempt::Failed(errors) => _ = first_errors.get_or_insert(rendered(&errors)),
+                Attempt::Failed(errors) => attempts.push(errors),
                 Attempt::Stopped => break,
             }
         }
-        Ok(Err(first_errors.unwrap_or_else(too_demanding)))
+        Ok(Err(attempts.into_iter().min_by_key(Vec::len).map_or_else(too_demanding, |errors| rendered(&errors))))
     }
 
     fn run(&self, files: &[SourceFile], edition: &str, flags: &[OsString]) -> Result<Attempt<'a>, LanguageError> {

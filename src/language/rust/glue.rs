@@ -17,6 +17,8 @@ pub const FILE: &str = "__grade.rs";
 const THEIR_MAIN: &str = "m4in";
 /// rustc's codes for a name that does not exist, as opposed to one that does not fit.
 const NOT_FOUND: [&str; 7] = ["E0412", "E0422", "E0425", "E0433", "E0599", "E0609", "E0615"];
+/// Its codes for something private to one of the student's modules.
+const PRIVATE: [&str; 3] = ["E0603", "E0616", "E0624"];
 const PREAMBLE: &str = "use super::*; use ::grade_harness as h; use h::{AnyErr, ErrWithDebug, ErrWithDisplay, NoErr};";
 const RESULT: &str = "::core::result::Result";
 
@@ -33,8 +35,8 @@ struct Entry {
     ways: Vec<String>,
     /// How the student could declare it.
     signature: String,
-    /// Whether rustc has found something of this name.
-    exists: bool,
+    /// What rustc has said of the ways tried so far.
+    refusals: Vec<String>,
 }
 
 impl<'a> Glue<'a> {
@@ -45,12 +47,20 @@ impl<'a> Glue<'a> {
             path: "main".into(),
             ways: run.into_iter().collect(),
             signature: "fn main()".into(),
-            exists: false,
+            refusals: Vec::new(),
         }];
         for item in &job.interface.items {
             entries.push(entry(item, None, job.interface));
             let members = item.members().iter().filter(|member| member.name != "__init__");
             entries.extend(members.map(|member| entry(member, Some(item), job.interface)));
+        }
+        // What is in a module, and not brought into the entry file, is looked for there last.
+        if code.sources().count() > 1 {
+            for entry in &mut entries[1..] {
+                let inside: Vec<String> =
+                    entry.ways.iter().map(|way| way.replace("super::", "self::inside::")).collect();
+                entry.ways.extend(inside);
+            }
         }
         Glue { code, entries }
     }
@@ -59,7 +69,7 @@ impl<'a> Glue<'a> {
     pub fn files(&self) -> Vec<SourceFile> {
         let mut files = self.code.files.clone();
         for file in files.iter_mut().filter(|file| file.path == self.code.entry) {
-            let mut source: String = text::decode(&file.bytes).split_inclusive('\n').map(rename_main).collect();
+            let mut source = rename_main(&text::decode(&file.bytes));
             source += &format!(
                 "\n#[path = \"{FILE}\"] mod __grade; fn main() -> ::std::process::ExitCode {{ __grade::run() }}\n"
             );
@@ -75,7 +85,7 @@ impl<'a> Glue<'a> {
         // The first error on a line causes the others.
         for (line, code) in refused.iter().rev().copied().collect::<BTreeMap<_, _>>() {
             if let Some(entry) = self.entries.get_mut(line.wrapping_sub(2)).filter(|entry| !entry.ways.is_empty()) {
-                entry.exists |= !NOT_FOUND.contains(&code);
+                entry.refusals.push(code.to_owned());
                 entry.ways.remove(0);
                 changed = true;
             }
@@ -98,13 +108,24 @@ impl<'a> Glue<'a> {
         let table: String =
             self.entries.iter().enumerate().skip(1).map(|(at, entry)| format!("({:?}, e{at}), ", entry.path)).collect();
         lines.push(format!("pub fn run() -> ::std::process::ExitCode {{ h::serve(&[{table}], e0) }}"));
+        let root = self.code.text(&self.code.entry).unwrap_or_default();
+        let modules = root
+            .lines()
+            .filter_map(|line| line.trim().trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
+        lines.push(format!(
+            "mod inside {{ {} }}",
+            modules.map(|name| format!("pub(crate) use crate::{name}::*; ")).collect::<String>()
+        ));
         lines.join("\n")
     }
 
     fn apology(&self, entry: &Entry) -> String {
         let (name, signature) = (entry.path.replace('.', "::"), &entry.signature);
         let mut names = Vec::new();
-        let message = if entry.exists {
+        let refused = |test: fn(&str) -> bool| entry.refusals.iter().any(|code| test(code));
+        let message = if refused(|code| PRIVATE.contains(&code)) {
+            format!("`{name}` is private to its module, so it needs `pub`")
+        } else if refused(|code| !NOT_FOUND.contains(&code)) {
             format!("`{name}` does not fit the interface, which calls for something like `{signature}`")
         } else {
             names.push(entry.path.rsplit('.').next().unwrap_or_default().to_owned());
@@ -121,22 +142,48 @@ impl<'a> Glue<'a> {
     }
 }
 
-fn rename_main(line: &str) -> String {
-    let is_main = |at: &usize| {
-        let before = line[..*at].trim_end().trim_end_matches("pub").trim_end();
-        (before.is_empty() || before.ends_with(['}', ';', ']'])) && line[at + 7..].trim_start().starts_with('(')
+pub fn is_mentioned_in(errors: &str) -> bool {
+    errors.contains(FILE) || errors.contains(THEIR_MAIN)
+}
+
+/// Of several functions named `main`, the crate's own is the one within the fewest braces.
+fn rename_main(source: &str) -> String {
+    let is_declaration = |at: &usize| {
+        let before = source[..*at].rsplit('\n').next().unwrap_or_default();
+        !before.contains("//")
+            && before.matches('"').count().is_multiple_of(2)
+            && source[at + "fn main".len()..].trim_start().starts_with('(')
     };
-    match line.match_indices("fn main").map(|(at, _)| at).find(is_main) {
-        Some(at) => format!("{}fn {THEIR_MAIN}{}", &line[..at], &line[at + 7..]),
-        None => line.to_owned(),
+    let depth = |at: &usize| source[..*at].matches('{').count() as isize - source[..*at].matches('}').count() as isize;
+    let mut renamed = source.to_owned();
+    if let Some(at) =
+        source.rmatch_indices("fn main").take(100).map(|(at, _)| at).filter(is_declaration).min_by_key(depth)
+    {
+        renamed.replace_range(at + "fn ".len()..at + "fn main".len(), THEIR_MAIN);
     }
+    renamed
+}
+
+/// How arguments are handed over.
+#[derive(Clone, Copy, PartialEq)]
+enum Passing {
+    /// Each type comes from the student's signature.
+    Inferred,
+    /// For generic parameters, which leave their types open: the interface's are used.
+    Typed,
+    /// For text that the callee keeps without copying it.
+    Forever,
+    /// Objects are only borrowed, so one may be both the receiver and an argument.
+    Shared,
+    /// Objects are taken by value.
+    Cloned,
 }
 
 fn entry(item: &Item, class: Option<&Item>, interface: &Interface) -> Entry {
     let name = types::identifier(&item.name);
     let owner = class.map_or_else(|| "super".to_owned(), |class| format!("super::{}", class.name));
-    let on_instance = class.is_some() && !item.is_static();
-    let target = if on_instance { format!("__this.{name}") } else { format!("{owner}::{name}") };
+    let receiver = (class.is_some() && !item.is_static()).then_some(owner.as_str());
+    let target = if receiver.is_some() { format!("__this.{name}") } else { format!("{owner}::{name}") };
     let parameters = item.parameters();
     let (result, templates) = match &item.shape {
         Shape::Class(_) => (Type { name: item.name.clone(), arguments: Vec::new() }, vec![format!("{target}::new(@)")]),
@@ -146,14 +193,14 @@ fn entry(item: &Item, class: Option<&Item>, interface: &Interface) -> Entry {
             (result.clone(), vec![format!("&{target}"), format!("{target}()")])
         }
     };
-    let mut ways = Vec::new();
-    for template in templates {
-        ways.push(call(&template, &parameters, &result, false, interface));
-        if !parameters.is_empty() {
-            // A generic parameter leaves the type open, so then the interface's is used.
-            ways.push(call(&template, &parameters, &result, true, interface));
-        }
-    }
+    let passings = if parameters.iter().any(|parameter| types::is_class(&parameter.kind, interface)) {
+        &[Passing::Shared, Passing::Inferred, Passing::Cloned][..]
+    } else {
+        &[Passing::Inferred, Passing::Typed, Passing::Forever][..if parameters.is_empty() { 1 } else { 3 }]
+    };
+    let call = Call { receiver, parameters: &parameters, result: &result, interface };
+    let mut ways: Vec<String> =
+        templates.iter().flat_map(|template| passings.iter().map(|passing| call.body(template, *passing))).collect();
     if item.is_class() {
         let fields: String = parameters
             .iter()
@@ -162,46 +209,65 @@ fn entry(item: &Item, class: Option<&Item>, interface: &Interface) -> Entry {
             .collect();
         let literal =
             if parameters.is_empty() { format!("{target}::default()") } else { format!("{target} {{ {fields} }}") };
-        ways.push(call(&literal, &parameters, &result, false, interface));
-    }
-    if on_instance {
-        let receiver = format!("let mut __guard = h::instance::<{owner}>(__this)?; let __this = &mut *__guard; ");
-        ways.iter_mut().for_each(|way| way.insert_str(0, &receiver));
+        ways.push(call.body(&literal, Passing::Inferred));
     }
     let path = class.map_or_else(|| item.name.clone(), |class| format!("{}.{}", class.name, item.name));
-    Entry { path, ways, signature: types::described(item, class), exists: false }
+    Entry { path, ways, signature: types::described(item, class), refusals: Vec::new() }
 }
 
-/// A body that evaluates `template`, in which `@` stands for all the arguments and `@0` for the first.
-fn call(template: &str, parameters: &[Parameter], result: &Type, typed: bool, interface: &Interface) -> String {
-    let (mut slots, mut changed, mut arguments) = (String::new(), String::new(), Vec::new());
-    for (at, Parameter { name, kind, .. }) in parameters.iter().enumerate() {
-        if types::is_class(kind, interface) {
-            slots += &format!(
-                "let mut __s{at} = h::instance::<super::{}>(__args.get({at}).unwrap_or(&h::Value::None))?; ",
-                kind.name
-            );
-            changed += "__changed.push(::core::option::Option::None); ";
-            arguments.push(format!("&mut *__s{at}"));
-        } else {
-            let explicit = if typed { format!("::<{}>", types::parameter(kind, true)) } else { String::new() };
-            slots += &format!("let mut __s{at} = ::core::default::Default::default(); ");
-            changed += &format!("__changed.push(h::Slot::changed(&__s{at})); ");
-            arguments.push(format!("h::argument{explicit}(&mut __s{at}, __args, {at}, {name:?})?"));
+struct Call<'a> {
+    /// The type of `self`, for a method.
+    receiver: Option<&'a str>,
+    parameters: &'a [Parameter],
+    result: &'a Type,
+    interface: &'a Interface,
+}
+
+impl Call<'_> {
+    /// A body that evaluates `template`, in which `@` stands for all the arguments and `@0` for the first.
+    fn body(&self, template: &str, passing: Passing) -> String {
+        let (borrow, reference) = if passing == Passing::Shared { ("shared", "&*") } else { ("instance", "&mut *") };
+        let (mut before, mut after, mut arguments) = (String::new(), String::new(), Vec::new());
+        if passing == Passing::Forever {
+            before += "let __args = &*__args.to_vec().leak(); ";
         }
+        for (at, Parameter { name, kind, .. }) in self.parameters.iter().enumerate() {
+            if types::is_class(kind, self.interface) {
+                let object =
+                    format!("h::{borrow}::<super::{}>(__args.get({at}).unwrap_or(&h::Value::None))?", kind.name);
+                before += &format!(
+                    "let mut __s{at} = {object}{}; ",
+                    if passing == Passing::Cloned { ".clone()" } else { "" }
+                );
+                after += "__changed.push(::core::option::Option::None); ";
+                arguments.push(format!("{}__s{at}", if passing == Passing::Cloned { "" } else { reference }));
+            } else {
+                let explicit = if passing == Passing::Typed {
+                    format!("::<{}>", types::parameter(kind, true))
+                } else {
+                    String::new()
+                };
+                before += &format!("let mut __s{at} = ::core::default::Default::default(); ");
+                after += &format!("__changed.push(h::Slot::changed(&__s{at})); ");
+                arguments.push(format!("h::argument{explicit}(&mut __s{at}, __args, {at}, {name:?})?"));
+            }
+        }
+        before.extend(self.receiver.map(|owner| {
+            format!("let mut __guard = h::{borrow}::<{owner}>(__this)?; let __this = {reference}__guard; ")
+        }));
+        let numbered = arguments
+            .iter()
+            .enumerate()
+            .rev()
+            .fold(template.to_owned(), |text, (at, argument)| text.replace(&format!("@{at}"), argument));
+        let expression = numbered.replace('@', &arguments.join(", "));
+        let encode = if types::is_class(self.result, self.interface) {
+            format!("h::object::<super::{0}>({0:?}, __result)", self.result.name)
+        } else {
+            "h::ToValue::to_value(&__result)".to_owned()
+        };
+        format!(
+            "{before}let __out = (&&&&h::Returned::new({expression})).unwrap_result().map(|__result| {encode}); {after}__out"
+        )
     }
-    let numbered = arguments
-        .iter()
-        .enumerate()
-        .rev()
-        .fold(template.to_owned(), |text, (at, argument)| text.replace(&format!("@{at}"), argument));
-    let expression = numbered.replace('@', &arguments.join(", "));
-    let encode = if types::is_class(result, interface) {
-        format!("h::object::<super::{0}>({0:?}, __result)", result.name)
-    } else {
-        "h::ToValue::to_value(&__result)".to_owned()
-    };
-    format!(
-        "{slots}let __out = (&&&&h::Returned::new({expression})).unwrap_result().map(|__result| {encode}); {changed}__out"
-    )
 }

@@ -35,6 +35,7 @@ impl Language for Rust {
             name: "rust",
             extensions: &["rs"],
             other_entries: &["lib"],
+            library_entry: Some("lib"),
             import_words: &["mod ", "#[path"],
             keywords: false,
             rewinds_input: false,

@@ -1,7 +1,6 @@
 //! `report.html`: one page that needs nothing else. Its script draws everything from the data embedded here.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 
 use serde::Serialize;
 
@@ -63,7 +62,7 @@ struct Cell<'a> {
     at: Option<(&'a str, usize)>,
 }
 
-pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
+pub fn report(class: &Class) -> serde_json::Result<String> {
     let mut positions = HashMap::new();
     let mut students = Vec::new();
     for row in class.rows() {
@@ -82,8 +81,7 @@ pub fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
     // With no `<` in it, nothing in the data can end its element.
     let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
     let page = PAGE.replace("/* report.css */", include_str!("report.css")).replace("/* report.js */", SCRIPT);
-    let (before, after) = page.split_once("/* data */").unwrap_or((&page, ""));
-    [before, &data, after].into_iter().try_for_each(|part| out.write_all(part.as_bytes()))
+    Ok(page.replacen("/* data */", &data, 1))
 }
 
 fn work<'a>(outcome: &'a Outcome, positions: &mut HashMap<String, usize>) -> Work<'a> {

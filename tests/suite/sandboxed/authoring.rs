@@ -128,17 +128,26 @@ fn without_mypy_only_its_rules_go_ungraded() {
 
 #[test]
 fn forbids_looks_at_uses_and_not_at_words() {
-    let course = Course::new("rules:\n  - name: F\n    forbids: [sorted, sum, sort, heapq, itertools.permutations]\n");
+    let course = Course::new(
+        "rules:\n  - name: F\n    forbids: [sorted, sum, sort, heapq, itertools.permutations, while, list.reverse]\n",
+    );
     for allowed in [
         "x = 'sorted'  # heapq",
         "def f(xs):\n    sum = 0\n    return sum",
         "import itertools\nitertools.chain()",
+        "sum = 0\nfor n in [1]:\n    sum = sum + n",
+        "if __name__ == '__main__':\n    sum = 0\n    print(sum)",
+        "class Heap:\n    def sum(self): return [sorted for sorted in []]\nHeap().sum()",
         "def sort(xs): return sort(xs[1:])",
     ] {
         course.expect_python(allowed, &[]);
     }
     for forbidden in [
         "order = sorted",
+        "sum = sum([1])",
+        "while 0: pass",
+        "[].reverse()",
+        "class Mine(list):\n    def f(self): self.sort()",
         "def f(xs): xs.sort()",
         "import heapq as h",
         "from builtins import sum as add",
@@ -149,6 +158,7 @@ fn forbids_looks_at_uses_and_not_at_words() {
     ] {
         course.expect_python(forbidden, &[("F", WRONG)]);
     }
+    course.submit("main.py", "").write("mine/p/test_main.py", "sorted([])").expect(&[]);
     course
         .submit("main.py", "import helper")
         .write("mine/p/helper.py", "\n\nx = 0\nsorted([])")
@@ -245,4 +255,45 @@ fn two_runs_can_install_a_tool_at_once() {
     let [first, second] =
         std::thread::scope(|scope| [scope.spawn(run), scope.spawn(run)].map(|thread| thread.join().unwrap()));
     assert_eq!(format!("{}{}", first.exits(0).text, second.exits(0).text).matches("Installing pytest").count(), 1);
+}
+
+#[test]
+fn a_script_that_reads_at_once_can_still_be_inspected() {
+    let course =
+        Course::new("rules:\n  - {name: P, cases: {c: {stdin: 1, stdout: 1}}}\n  - {name: F, forbids: [sorted]}\n");
+    course.expect_python("print(input())", &[]).expect_python("print(*sorted(input()))", &[("F", WRONG)]);
+}
+
+#[test]
+fn declarations_may_name_provided_and_standard_classes() {
+    let course = Course::new(
+        "interface: |\n  from nodes import Node\n  def f(n: Node) -> Decimal\nrules: [{name: D, declares: f}]",
+    );
+    course.write("problems/p/provided/nodes.py", "class Node: pass");
+    course.expect_python("from nodes import Node\nfrom decimal import Decimal\ndef f(n: Node) -> Decimal: ...", &[]);
+    course.expect_python("import decimal, nodes\ndef f(n: nodes.Node) -> decimal.Decimal: ...", &[]);
+}
+
+/// A class takes a quicker way through mypy than one submission does.
+#[test]
+fn mypy_gives_a_class_the_verdicts_that_it_gives_one_student() {
+    let course = Course::new(MYPY);
+    let sources = [
+        BOX.to_owned(),
+        BOX.replace("@final", ""),
+        BOX.replace("int | None", "str"),
+        BOX.replace("key: str", "key"),
+        BOX.replace("Box", "Bag"),
+        format!("import os\n{BOX}size: int = os.sep"),
+        format!("{BOX}def f() -> None:\n    return 1"),
+    ];
+    let alone = sources.each_ref().map(|source| course.submit("main.py", source).json().result()["rules"].take());
+    (0..21).for_each(|n| _ = course.write(&format!("class/s{n:02}/main.py"), &sources[n % 7]));
+    course.run(&["class", "class", "--out", "out", "--jobs", "1"]).exits(0);
+    let together: serde_json::Value = serde_json::from_str(&course.read("out/results.json")).unwrap();
+    for n in 0..21 {
+        for (rule, key) in [(0, "verdict"), (0, "failures"), (1, "verdict"), (1, "failures")] {
+            assert_eq!(together["results"][n]["rules"][rule][key], alone[n % 7][rule][key], "{n}");
+        }
+    }
 }

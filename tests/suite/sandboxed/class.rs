@@ -54,7 +54,7 @@ fn everyone_gets_a_row_whatever_they_handed_in() {
     }
     course.run(&["class", "class", "--out", "out"]).says(&[
         "9 students · 2 passed · 6 failed · 1 missing",
-        "Most failed 6 Large",
+        "Most failed 1 Large",
         "Needs attention",
     ]);
 }
@@ -86,7 +86,7 @@ fn lms_downloads_are_understood() {
         ["Élève 1 passed 4", "Élève 2 failed 2"]
     );
 
-    let metadata = b"submission_7:\n  :submitters:\n  - :name: Pair A\n    :sid: 007\n  - :name: Pair B\n    :sid:\n  :history: !binary aGk=\n";
+    let metadata = b"submission_7:\n  :submitters:\n  - :name: Pair A\n    :sid: 007\n    :sections: [A]\n  - :name: Pair B\n    :sid:\n  :history: !binary aGk=\n";
     let gradescope = [
         ("assignment_1_export/submission_metadata.yml", &metadata[..]),
         ("assignment_1_export/submission_7/main.py", RIGHT),
@@ -216,7 +216,52 @@ fn a_gradebook_comes_back_with_one_column_filled() {
     fill(canvas, "Lab").exits(0).says(&["2 grades filled in", "matches: c", "no submission: C, Student", "out of 10"]);
     assert_eq!(course.read("out/gradebook.csv"), canvas.replace("11,,,", "11,,4,").replace(",9,", ",2,"));
     fill(canvas, "Lba (55)").exits(2).says(&["did you mean `Lab (55)`?"]);
+    fill(canvas, "ID").exits(2).says(&["cannot take their grade"]);
     let moodle = "\u{feff}Kennung;Name;Bewertung\nTeilnehmer/in12;Student B;\n";
     fill(moodle, "Bewertung").exits(0);
     assert_eq!(course.read("out/gradebook.csv"), moodle.replace("B;", "B;2"));
+}
+
+#[test]
+fn stray_files_do_not_cost_a_student_their_work() {
+    let course = Course::new(TALLY);
+    course.write("class/all/s1/main.py", PYTHON.source).write("class/all/s1/docs/figures.zip", "damaged");
+    course.write_bytes("class/all/s2/work.zip", &zipped(&[("main.py", RIGHT)])).write("class/all/s2/test_main.py", "");
+    course.write("class/all/s3/main.py", PYTHON.source).write("class/all/s3/p/test_it.py", "");
+    course
+        .write("class/all/s4/problems/p/main.py", PYTHON.source)
+        .write("class/all/s5/main.ipynb", "{}")
+        .write("class/README.txt", "");
+    assert_eq!(
+        rows(&course, &["class", "class"]),
+        ["s1 passed 4", "s2 passed 4", "s3 passed 4", "s4 passed 4", "s5 missing 0"]
+    );
+    assert!(course.read("out/feedback/s5.txt").contains("main.ipynb"));
+    course.write("flat/lab_1_2024_a.py", PYTHON.source).write("flat/lab_1_2024_b.py", PYTHON.source);
+    assert_eq!(rows(&course, &["class", "flat"]).len(), 2);
+}
+
+#[test]
+fn an_unclear_file_answers_what_the_class_did_in_every_shard() {
+    let course = class_of(2);
+    course
+        .write("problems/q.yaml", &TALLY.replace("Tally", "Other"))
+        .write("class/s2/main.py", &PYTHON.source.replace("add_to", "add_too"));
+    for shard in ["1", "2", "3"] {
+        course.run(&["class", "class", "--out", shard, "--shard", &format!("{shard}/3")]).exits(0);
+    }
+    assert_eq!(rows(&course, &["merge", "1", "2", "3"]), ["s0 failed 2", "s1 passed 4", "s2 failed 0"]);
+    assert!(course.read("out/feedback/s2.txt").contains("You wrote `add_too`"));
+}
+
+#[test]
+fn feedback_that_was_edited_is_not_replaced() {
+    let course = class_of(1);
+    course.run(&["class", "class", "--out", "out"]).exits(0);
+    course
+        .write("out/feedback/s0.txt", "Well done!")
+        .run(&["class", "class", "--out", "out"])
+        .exits(2)
+        .says(&["s0.txt", "edited"]);
+    assert_eq!(course.read("out/feedback/s0.txt"), "Well done!");
 }

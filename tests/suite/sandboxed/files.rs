@@ -60,6 +60,12 @@ fn helpers_load_afresh_and_may_have_any_name() {
 }
 
 #[test]
+fn the_entry_file_may_be_named_like_a_standard_module() {
+    let source = "from __future__ import annotations\nimport dataclasses\n@dataclasses.dataclass\nclass Q:\n    n: int";
+    Course::new(&format!("file: queue\n{}", one_rule("Q(1).n -> 1"))).submit("queue.py", source).expect(&[]);
+}
+
+#[test]
 fn a_submission_finds_its_problem() {
     let course = Course::new(TALLY);
     course.write("problems/double-it.yml", &format!("interface: 'def double(n)'\n{}", one_rule("double(2) -> 4")));

@@ -69,8 +69,11 @@ fn a_starter_loads_fails_and_never_overwrites() {
 
 #[test]
 fn watch_grades_again_on_every_kind_of_save() {
-    let course = Course::new(TALLY);
-    let mut command = course.submit("main.py", &PYTHON.doing("return 7")).command(&["mine/p/main.py", "--watch"]);
+    // The first version never ends, so the next save has to cut its run short.
+    let course = Course::new(&TALLY.replace("400", "100000"));
+    let mut command = course
+        .submit("main.py", &PYTHON.doing("__import__('time').sleep(100)"))
+        .command(&["mine/p/main.py", "--watch"]);
     let mut watcher = command.stdout(Stdio::piped()).spawn().unwrap();
     let (sender, lines) = std::sync::mpsc::channel();
     let output = BufReader::new(watcher.stdout.take().unwrap());
@@ -79,7 +82,7 @@ fn watch_grades_again_on_every_kind_of_save() {
         std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(30)).ok())
             .any(|line| line.contains(score))
     };
-    let first = shows("2/4");
+    let first = shows("✓ Small");
     std::fs::rename(
         course.write("mine/p/.main.py.new", PYTHON.source).path("mine/p/.main.py.new"),
         course.path("mine/p/main.py"),

@@ -51,6 +51,8 @@ fn each_mistake_names_its_line_and_a_fix() {
         (step("assert f(2)"), 6, "EXPRESSION -> EXPECTED"),
         (step("f(2 -> 2"), 6, "never closed"),
         (step("f(“a”) -> 2"), 6, "curled"),
+        (step("f(2) -> raises(ValueEror)"), 6, "did you mean `ValueError`?"),
+        (format!("{base}      d:\n        stdout: Item #1\n"), 7, "for a comment"),
         (step("f(2) -> true"), 6, "write True"),
         (step("f(2) -> aprox(1, 2)"), 6, "approx(VALUE, TOLERANCE)"),
         (step("f(2) -> matches('(')"), 6, "regular expression"),

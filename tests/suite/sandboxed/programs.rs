@@ -80,3 +80,15 @@ fn fifty_megabytes_go_in_and_come_out() {
         .grade();
     assert!(run.exits(1).says(&["line 4001"]).text.len() < 4000);
 }
+
+#[test]
+fn a_hidden_folder_inside_a_visible_one_stays_hidden() {
+    let course =
+        Course::new("rules:\n  - {name: Open, data: data}\n  - {name: Secret, data: data/secret, hidden: true}\n");
+    for (name, content) in [("1.in", "1"), ("1.ans", "1"), ("secret/1.in", "7771"), ("secret/1.ans", "7771")] {
+        course.write(&format!("problems/p/data/{name}"), content);
+    }
+    course.expect_python("print(1)", &[("Secret", "wrong-answer")]).grade().omits(&["7771"]);
+    course.run(&["export", "handout", "handout"]).exits(0);
+    assert!(!course.read_all("handout").contains("7771") && course.path("handout/problems/p/data/1.in").exists());
+}

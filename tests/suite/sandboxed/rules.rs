@@ -84,10 +84,12 @@ fn no_case_sees_what_another_left_behind() {
     }
     // Nor may one case pass on the strength of an earlier one.
     let course = Course::new("rules:\n  - name: R\n    cases:\n      a: arm() -> None\n      b: armed() -> True\n");
-    course.expect_python(
-        "import sys\ndef arm(): sys.armed = True\ndef armed(): return hasattr(sys, 'armed')",
-        &[("R", "wrong-answer")],
-    );
+    for (module, holder) in [("sys", "sys"), ("math", "math"), ("collections", "collections.Counter")] {
+        let source = format!(
+            "import {module}\ndef arm(): {holder}.armed = True\ndef armed(): return hasattr({holder}, 'armed')"
+        );
+        course.expect_python(&source, &[("R", "wrong-answer")]);
+    }
 }
 
 #[test]

@@ -42,6 +42,7 @@ fn comparison_is_typed_and_done_by_the_grader() {
         ("'id-42!'", "matches('id-\\d+')", false),
         ("list(range(0, 9, 3))", "list(range(0, 9, 3))", true),
         ("{}[1]", "raises(LookupError)", true),
+        ("__import__('os').stat('none')", "raises(IOError)", true),
         ("{}[1]", "raises(ValueError)", false),
         ("int('x')", "raises(ValueError, 'invalid literal')", true),
         ("int('x')", "raises(ValueError, 'other')", false),
@@ -69,7 +70,15 @@ fn comparison_is_typed_and_done_by_the_grader() {
 
 #[test]
 fn a_missing_function_never_passes_for_an_expected_error() {
-    Course::new(&one_rule("f() -> raises(Exception)")).expect_python("def g(): pass", &[("R", "error")]);
+    for (kind, source) in [
+        ("Exception", "def g(): pass"),
+        ("AttributeError", "def g(): pass"),
+        ("RuntimeError", "def f(): raise NotImplementedError"),
+    ] {
+        Course::new(&one_rule(&format!("f() -> raises({kind})"))).expect_python(source, &[("R", "error")]);
+    }
+    let lookalike = "class ValueError(Exception): pass\ndef f(): raise ValueError";
+    Course::new(&one_rule("f() -> raises(ValueError)")).expect_python(lookalike, &[("R", "wrong-answer")]);
 }
 
 #[test]
@@ -84,6 +93,13 @@ fn steps_can_read_input() {
     let course =
         Course::new("rules:\n  - name: R\n    twice: true\n    cases:\n      c: {stdin: 010, steps: ask() -> '010'}\n");
     course.expect_python("def ask(): return input()", &[]);
+    course.expect_python("def ask(): return open(0).read().strip()", &[]);
+    let course = Course::new(
+        "rules:\n  - name: R\n    ignore_prompts: true\n    cases:\n      c: {stdin: 1, steps: echo() -> prints('1')}\n",
+    );
+    let rewrapped =
+        "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\ndef echo(): print(input('Number: '))";
+    course.expect_python(rewrapped, &[]);
 }
 
 #[test]

@@ -73,7 +73,8 @@ class Submission {
         source.includes("import") ? options : { filename: file },
       );
     } catch (error) {
-      if (!file.endsWith(".mjs") && !NEEDS_MODULE.test(String(error))) throw syntaxError(error, file);
+      if (!file.endsWith(".mjs") && !NEEDS_MODULE.test(String(error)) && !/^(import|export)\s/m.test(source))
+        throw syntaxError(error, file);
       compiled = null;
     }
     this.compiled.set(file, compiled);
@@ -113,11 +114,11 @@ class Submission {
       this.spent ||= !STATELESS.test(name);
       return name;
     }
-    const path = posix.join(posix.dirname(from), name);
+    const path = posix.relative(this.folder, posix.resolve(this.folder, posix.dirname(from), name));
     const file = ["", ".js", ".cjs", ".mjs", "/index.js"]
       .map((ending) => path + ending)
       .find((each) => this.files.includes(each));
-    if (file && name.startsWith(".")) return file;
+    if (file && /^[./]/.test(name)) return file;
     const line =
       this.source(from)
         .split("\n")
@@ -144,6 +145,7 @@ class Submission {
         main: this.main,
       });
       const path = `${this.folder}/${file}`;
+      Object.assign(loaded, { filename: path, parent: loaded === this.main ? null : {} });
       run.call(loaded.exports, loaded.exports, own, loaded, path, posix.dirname(path));
     }
     return loaded;

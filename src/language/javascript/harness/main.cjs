@@ -53,7 +53,7 @@ function answer(reusable) {
  * @param {boolean} findCulprits
  */
 async function runSteps(submission, raise, findCulprits) {
-  const steps = new Steps(await submission.load(false));
+  const steps = new Steps(await submission.load(false), submission);
   const report = findCulprits ? require("./culprits.cjs").watch(submission) : null;
   send('"loaded"');
   for (let line; (line = nextLine());) {

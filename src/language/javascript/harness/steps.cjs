@@ -28,9 +28,13 @@ class Steps {
   /** @type {Map<string, unknown>} */
   names = new Map();
 
-  /** @param {Loaded} loaded */
-  constructor(loaded) {
+  /**
+   * @param {Loaded} loaded
+   * @param {import("./load.cjs").Submission} submission
+   */
+  constructor(loaded, submission) {
     this.loaded = loaded;
+    this.submission = submission;
   }
 
   /**
@@ -83,8 +87,10 @@ class Steps {
         if (first[0] === "attr")
           return this.after([first[1], ...second], ([owner, ...rest]) => invoke(member(owner, first[2]), owner, rest));
         return this.after([first, ...second], ([callee, ...rest]) => invoke(callee, undefined, rest));
+      case "dict":
+        return this.after(expr.slice(1), (items) => require("./dict.cjs").dict(items, this.submission));
       default:
-        return this.after(expr.slice(1), (items) => collection(tag, items));
+        return this.after(expr.slice(1), (items) => (tag === "set" ? new Set(items) : items));
     }
   }
 
@@ -97,22 +103,35 @@ class Steps {
     return values.some((value) => value instanceof Promise) ? Promise.all(values).then(use) : use(values);
   }
 
-  /** @param {string} name */
-  global(name) {
-    const { exports, __peek } = this.loaded;
+  /**
+   * A top-level name that need not be exported.
+   * @param {string} name
+   */
+  peeked(name) {
     for (const spelling of spellings(name)) {
-      for (const holder of [exports, exports?.default]) {
-        if (holder && Object.hasOwn(holder, spelling)) return holder[spelling];
-        if (typeof holder === "function" && holder.name === spelling) return holder;
-      }
       try {
-        const value = __peek?.(spelling);
+        const value = this.loaded.__peek?.(spelling);
         if (value !== undefined && !(BUILT_IN.has(spelling) && value === Reflect.get(globalThis, spelling)))
           return value;
       } catch {
         // It is not declared under this spelling.
       }
     }
+    return undefined;
+  }
+
+  /** @param {string} name */
+  global(name) {
+    const { exports } = this.loaded;
+    for (const spelling of spellings(name)) {
+      for (const holder of [exports, exports?.default]) {
+        if (holder && Object.hasOwn(holder, spelling)) return holder[spelling];
+        if (typeof holder === "function" && [spelling, "", "default"].includes(holder.name) && !this.peeked(name))
+          return holder;
+      }
+    }
+    const value = this.peeked(name);
+    if (value !== undefined) return value;
     throw Missing.because(`\`${spellings(name)[1]}\` is not defined`, spellings(name)[1], []);
   }
 }
@@ -172,17 +191,6 @@ function builtin(name, value) {
   if (name === "list") return items();
   const size = isRecord || typeof value === "string" ? items().length : (value.size ?? member(value, "length"));
   return typeof size === "function" ? size.call(value) : size;
-}
-
-/**
- * @param {string} tag
- * @param {any[]} items
- */
-function collection(tag, items) {
-  if (tag !== "dict") return tag === "set" ? new Set(items) : items;
-  /** @type {[any, any][]} */
-  const pairs = Array.from({ length: items.length / 2 }, (_, at) => [items[2 * at], items[2 * at + 1]]);
-  return pairs.every(([key]) => typeof key === "string") ? Object.fromEntries(pairs) : new Map(pairs);
 }
 
 /**

@@ -3,7 +3,7 @@
 
 use std::any::{Any, type_name};
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -74,6 +74,12 @@ pub fn instance<T: Any>(value: &Value) -> Result<RefMut<'_, T>, Fault> {
     let borrowed = if let Value::Object(_, object) = value { object.try_borrow_mut().ok() } else { None };
     let cast = borrowed.and_then(|object| RefMut::filter_map(object, |object| object.downcast_mut()).ok());
     cast.ok_or_else(|| Fault::missing("this step needs an instance of its own", &[]))
+}
+
+pub fn shared<T: Any>(value: &Value) -> Result<Ref<'_, T>, Fault> {
+    let borrowed = if let Value::Object(_, object) = value { object.try_borrow().ok() } else { None };
+    let cast = borrowed.and_then(|object| Ref::filter_map(object, |object| object.downcast_ref()).ok());
+    cast.ok_or_else(|| Fault::missing("this step needs an instance", &[]))
 }
 
 pub fn object<T: Any>(class: &'static str, object: T) -> Value {

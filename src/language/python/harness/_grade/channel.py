@@ -52,8 +52,10 @@ class Channel:
         write(REPLIES, f"{reply}\n".encode("utf-8", "replace"))
 
     def mark_output(self) -> None:
-        try:  # noqa: SIM105
-            self.stdout.flush()
+        try:
+            # The submission may have put a wrapper of its own in its place.
+            for stream in (sys.stdout, self.stdout):
+                getattr(stream, "flush", tuple)()
         except (OSError, ValueError):
             pass
         printed = lseek(1, 0, 2)

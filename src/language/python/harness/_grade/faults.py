@@ -2,14 +2,14 @@
 
 import sys
 
-from .loading import Submission
+from .loading import ALIAS, Submission
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
-SLIPS = (NameError, AttributeError, NotImplementedError, RecursionError)
+SLIPS = (NameError, UnboundLocalError, AttributeError, NotImplementedError, RecursionError)
 SANDBOXED = "Submissions cannot use the network, start programs, or touch files outside their own folder."
 
 
@@ -22,9 +22,10 @@ class Missing(AttributeError):  # noqa: N818
 
 def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
     frames, innermost = trace(error, submission)
-    types = [base.__name__ for base in type(error).__mro__[:-1] if base is not Missing]
+    types = [type_name(base, submission) for base in type(error).__mro__[:-1] if base is not Missing]
+    types += ["IOError", "EnvironmentError"] if isinstance(error, OSError) else []
     facts: dict[str, Any] = {"kind": types[0], "types": types, "message": message(error), "frames": frames}
-    if isinstance(error, SLIPS) or (isinstance(error, TypeError) and not frames):
+    if type(error) in SLIPS or (isinstance(error, TypeError) and not frames):
         facts["cause"] = "slip"
     if isinstance(error, Missing):
         owner = error.obj if isinstance(error.obj, type) else type(error.obj)
@@ -32,6 +33,10 @@ def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
         facts.update(cause="missing", message=f"{lacks} `{error.name}`")
     if isinstance(error, AttributeError) and error.name:
         facts.update(unknown=error.name, known=public(dir(error.obj)))
+        if isinstance(error.obj, type(sys)) and error.obj.__name__.startswith(ALIAS) and not isinstance(error, Missing):
+            facts["help"] = (
+                f"Your {error.obj.__name__.removeprefix(ALIAS)}.py hides the standard module of that name. Rename it."
+            )
     elif isinstance(error, NameError) and error.name and innermost:
         facts.update(
             unknown=error.name, known=public([*innermost.f_locals, *innermost.f_globals, *innermost.f_builtins])
@@ -45,11 +50,21 @@ def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
         facts.update(cause="unloadable", **failed_import(error, submission))
     elif isinstance(error, SystemExit):
         facts.update(cause="exit", message="" if error.code is None else ascii(error.code)[:200])
-    elif isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == 12):
+    elif (
+        isinstance(error, MemoryError)
+        or facts["message"] == "can't start new thread"
+        or (isinstance(error, OSError) and error.errno == 12)
+    ):
         facts["cause"] = "memory"
     else:
         facts["help"] = advice(error, frames)
     return facts
+
+
+def type_name(kind: type, submission: Submission) -> str:
+    """A class of the student's is not the built-in one that it is named after."""
+    is_lookalike = kind.__module__ in submission.loaded and hasattr(sys.modules["builtins"], kind.__name__)
+    return f"{kind.__module__}.{kind.__name__}" if is_lookalike else kind.__name__
 
 
 def trace(error: BaseException, submission: Submission) -> "tuple[list[dict[str, Any]], FrameType | None]":
@@ -67,7 +82,7 @@ def trace(error: BaseException, submission: Submission) -> "tuple[list[dict[str,
 
 def message(error: BaseException) -> str:
     try:
-        return str(error)[:10_000]
+        return str(error)[:10_000].replace(f"'{ALIAS}", "'")
     except Exception:
         return ""
 
@@ -101,6 +116,8 @@ def advice(error: BaseException, frames: "list[dict[str, Any]]") -> str:
         return "This part has not been written yet."
     if isinstance(error, TypeError) and not frames:
         return "Compare your parameters with the interface. A method's first parameter is `self`."
+    if isinstance(error, FileNotFoundError):
+        return "Only your source files, and any files that the problem provides, are there when it is graded."
     if isinstance(error, OSError) and error.errno in (1, 13, 38):
         return SANDBOXED
     if isinstance(error, SyntaxError | ValueError) and "null bytes" in message(error):

@@ -8,6 +8,7 @@ from _frozen_importlib import ModuleSpec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import ast
     from types import CodeType, ModuleType
     from typing import Any, NoReturn
 
@@ -17,7 +18,7 @@ STATELESS = {
     *("functools", "heapq", "itertools", "json", "math", "numbers", "operator", "re", "statistics", "string", "time"),
     "typing",
 }
-STATEFUL_NAMES = {"open", "input", "__builtins__", "__import__", "eval", "exec"}
+STATEFUL_NAMES = {"open", "input", "__builtins__", "__import__", "eval", "exec", "__del__"}
 # The prefix under which a file named like a standard module is imported, so that both can exist.
 ALIAS = "_own_"
 
@@ -50,8 +51,13 @@ class Submission:
         folders = [path.split("/")[:-1] for path in files]
         self.packages = {".".join(parts[:length]) for parts in folders for length in range(1, len(parts) + 1)}
         self.folder = posix.getcwd()
+        # A copy, since `open(0).read()` closes the original.
+        self.input = posix.dup(0)
         self.compiled: dict[str, CodeType] = {}
         self.loaded: dict[str, ModuleType] = {}
+        self.borrowed: dict[str, tuple[object, dict[str, object]]] = {}
+        # Every name that its code mentions.
+        self.names: set[str] = set()
         self.standard_only = True
         # Whether loading again in this process might not be a fresh start.
         self.spent = False
@@ -60,10 +66,9 @@ class Submission:
 
     def load(self, name: str) -> "ModuleType":
         self.install()
-        module = type(sys)(name)
+        name = ALIAS + name if name in sys.stdlib_module_names else name
+        module = sys.modules[name] = type(sys)(name)
         module.__spec__ = None if name == "__main__" else ModuleSpec(name, self)  # type: ignore[arg-type]
-        if name not in sys.stdlib_module_names:
-            sys.modules[name] = module
         self.run(module, self.entry)
         return module
 
@@ -78,17 +83,38 @@ class Submission:
                 del sys.modules[name]
             vars(module).clear()
         self.loaded.clear()
+        self.spent |= any(vars(thing) != before for thing, before in self.borrowed.values())
+
+    def borrow(self, name: str) -> None:
+        """Notes what a standard module holds, and those of its classes that are named, to see if they change."""
+        if name not in self.borrowed:
+            module = sys.modules[name]
+            classes = {
+                f"{name}.{each}": vars(module)[each] for each in self.names if isinstance(vars(module).get(each), type)
+            }
+            self.borrowed |= {key: (thing, dict(vars(thing))) for key, thing in {name: module, **classes}.items()}
 
     def source(self, path: str) -> bytes:
         with open(f"{self.folder}/{path}", "rb", 0) as file:
             return file.read()
 
+    def tree(self, path: str) -> "ast.Module":
+        """Empty if the file does not parse. The submission loaded, so it cannot have needed that one."""
+        import ast
+
+        # A long chain of `+` or `elif` is a deep tree.
+        sys.setrecursionlimit(50_000)
+        try:
+            return ast.parse(self.source(path))
+        except (SyntaxError, ValueError):
+            return ast.Module([], [])
+
     def code(self, path: str) -> "CodeType":
         if path not in self.compiled:
             self.compiled[path] = compile(self.source(path), path, "exec", dont_inherit=True)
-            names = names_in(self.compiled[path])
-            self.spent |= not STATEFUL_NAMES.isdisjoint(names)
-            self.prints |= "print" in names
+            self.names |= names_in(self.compiled[path])
+            self.spent |= not STATEFUL_NAMES.isdisjoint(self.names)
+            self.prints = "print" in self.names
         return self.compiled[path]
 
     def run(self, module: "ModuleType", path: str) -> None:
@@ -108,10 +134,11 @@ class Submission:
             # As in Python itself, a built-in module comes before a file, and a module before a bare folder.
             if top in self.paths and top in sys.stdlib_module_names and top not in sys.builtin_module_names:
                 name = ALIAS + name
-            elif top == "collections":
+            elif top in STATELESS:
                 # Otherwise `collections.abc` would work only when something else had imported it.
-                real_import("collections.abc")
-            elif top not in STATELESS and (top in sys.stdlib_module_names or not self.owns(top)):
+                real_import("collections.abc" if name == "collections" else name)
+                self.borrow(name)
+            elif top in sys.stdlib_module_names or not self.owns(top):
                 self.spent = True
         return real_import(name, globals, locals, fromlist, level)
 
@@ -121,9 +148,15 @@ class Submission:
             return None
         if self.owns(own_name):
             return ModuleSpec(name, self, is_package=own_name in self.packages)  # type: ignore[arg-type]
-        if self.standard_only and not name.startswith("_"):
+        # One of its own in some folder is for Python to find, if the submission has put that on its path.
+        in_a_folder = any(name in path[:-3].split("/") for path in self.files)
+        if self.standard_only and not name.startswith("_") and not in_a_folder and "." not in name:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return None
+
+    def get_code(self, name: str) -> "CodeType":
+        """For `runpy`."""
+        return self.code(self.paths[name])
 
     def create_module(self, spec: ModuleSpec) -> None:
         """The default kind will do."""

@@ -1,6 +1,7 @@
 """Evaluates the expressions of a case."""
 
 import gc
+import posix
 import sys
 
 from .faults import Missing
@@ -54,11 +55,17 @@ class Steps:
             self.names[action["bind"][0]] = self.evaluate(action["bind"][1])
         elif "again" in action:
             self.names.clear()
-            sys.stdin.seek(0)
+            self.rewind_input()
         elif "weigh" in action:
             gc.collect()
             return f'{{"value":{sys.modules["_tracemalloc"].get_traced_memory()[0]}}}'
         return '"done"'
+
+    def rewind_input(self) -> None:
+        posix.dup2(self.submission.input, 0)
+        if posix.lseek(0, 0, 1) or sys.stdin.closed:
+            posix.lseek(0, 0, 0)
+            sys.stdin = open(0, closefd=False)  # noqa: SIM115
 
     def evaluate(self, expr: "Any") -> "Any":
         if type(expr) is not list:

@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+real_input = builtins.input
 TOOL_MODULES = {"mypy": "type_check", "pytest": "unit_tests"}
 
 
@@ -35,10 +36,12 @@ def serve() -> None:
     header = channel.answer(reusable=True)
     submission = Submission(header["entry"], header["module"], header["files"])
     if header["task"] == "program":
-        run_program(channel, submission, header["with"]["ignore_prompts"])
+        set_prompts(header)
+        run_program(channel, submission)
     # So that what was printed before a crash is not lost with it.
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     while True:
+        set_prompts(header)
         try:
             task = {"steps": run_steps, "compile": compile_only}.get(header["task"]) or tool(header["task"]).run
             task(channel, submission, header["with"])
@@ -48,6 +51,10 @@ def serve() -> None:
         if not submission.spent:
             submission.unload()
         header = channel.answer(reusable=not submission.spent)
+
+
+def set_prompts(header: "dict[str, Any]") -> None:
+    builtins.input = (lambda prompt="": real_input()) if header["ignore_prompts"] else real_input
 
 
 def tool(name: str) -> "Any":
@@ -72,11 +79,8 @@ def run_steps(channel: Channel, submission: Submission, options: "dict[str, Any]
             channel.report("raised", faults.describe(error, submission))
 
 
-def run_program(channel: Channel, submission: Submission, ignore_prompts: bool) -> None:
+def run_program(channel: Channel, submission: Submission) -> None:
     """Leaves through the interpreter's own exit, which waits for threads and flushes files."""
-    if ignore_prompts:
-        ask = builtins.input
-        builtins.input = lambda prompt="": ask()
     try:
         submission.load("__main__")
     except BaseException as error:

@@ -9,7 +9,7 @@ from functools import partial
 from types import FunctionType
 
 from ..channel import Channel
-from ..loading import Submission
+from ..loading import ALIAS, Submission
 from ..steps import Steps
 
 IN_MODULE = (
@@ -28,7 +28,7 @@ def run(channel: Channel, submission: Submission, options: dict[str, object]) ->
     submission.spent = True
     watched = []
     for name, module in submission.loaded.items():
-        if path := submission.paths.get(name):
+        if path := submission.paths.get(name.removeprefix(ALIAS)):
             tree = ast.parse(submission.source(path))
             watched += [(path, suspect, snapshot(suspect[3]())) for suspect in suspects(tree.body, module, "")]
     for action in channel.actions():

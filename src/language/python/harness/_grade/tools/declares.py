@@ -17,7 +17,7 @@ Found = list[tuple[Definition, Scope]]
 
 
 def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> None:
-    interface = Scope(Submission("", "", []), "", ast.parse(options["stub"]).body)
+    interface = Scope(submission, "", ast.parse(options["stub"]).body)
     module = Scope.of_file(submission, submission.entry)
     for path in options["paths"]:
         wanted, wanted_scope = find(interface, path)[0]

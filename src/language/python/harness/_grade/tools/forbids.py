@@ -1,4 +1,4 @@
-"""Finds where a submission uses a forbidden name, attribute or module. None of the submission runs."""
+"""Finds where a submission uses a forbidden name, attribute, module or keyword. None of the submission runs."""
 
 from __future__ import annotations
 
@@ -14,74 +14,118 @@ if TYPE_CHECKING:
 
 # Each of these takes a name as a string.
 LOOKUPS = {"__import__", "import_module", "getattr"}
+BUILT_IN_TYPES = (list, dict, set, str, tuple, int)
+KEYWORDS: dict[type[ast.AST], str] = {
+    **dict.fromkeys([ast.For, ast.AsyncFor, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp], "for"),
+    **dict.fromkeys([ast.Import, ast.ImportFrom], "import"),
+    **dict.fromkeys([ast.If, ast.IfExp], "if"),
+    **dict.fromkeys([ast.Yield, ast.YieldFrom], "yield"),
+    **{
+        kind: kind.__name__.lower()
+        for kind in [ast.While, ast.Lambda, ast.Try, ast.With, ast.Match, ast.Global, ast.Break, ast.Continue]
+    },
+}
+
+# A line, and a dotted name that it uses.
+Use = tuple[int, str]
 
 
 def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> None:
-    for path in options["own"]:
-        try:
-            tree = ast.parse(submission.source(path))
-        except (SyntaxError, ValueError):
-            # It cannot have been imported, since the submission loaded.
-            continue
-        found = {(line, name) for line, used in uses(tree) for name in options["names"] if f".{name}." in f".{used}."}
-        for line, name in sorted(found):
+    trees = {path: submission.tree(path) for path in options["own"]}
+    members = {name for tree in trees.values() for name in defined_members(tree)}
+    # What a value's type is cannot be told from the source, so `list.sort` forbids any `.sort`.
+    prefixes = [f"{kind.__name__}." for kind in BUILT_IN_TYPES]
+    wanted = {name: name.partition(".")[2] if name.startswith(tuple(prefixes)) else name for name in options["names"]}
+    for path, tree in trees.items():
+        used = list(Finder(tree, members, submission).uses())
+        for line, name in sorted(
+            {(line, name) for line, use in used for name in wanted if f".{wanted[name]}." in f".{use}."}
+        ):
             channel.report("found", {"file": path, "line": line, "message": f"`{name}` is not allowed here."})
 
 
-def uses(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """Each line, with a dotted name that it uses."""
-    imported: dict[str, str] = {}
-    starred = []
+def defined_members(tree: ast.Module) -> Iterator[str]:
+    """The methods and attributes of the student's own classes."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            for alias in node.names:
-                imported[alias.asname or alias.name] = prefix + alias.name
-                starred += [prefix] if alias.name == "*" else []
-                yield node.lineno, prefix + alias.name
-    for line, name in references(tree, set()):
-        first, dot, rest = name.partition(".")
-        yield line, imported.get(first, first) + dot + rest
-        yield from ((line, prefix + name) for prefix in starred)
+        if isinstance(node, ast.ClassDef):
+            yield from bound(node)
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            yield node.attr
 
 
-def references(node: ast.AST, own: set[str]) -> Iterator[tuple[int, str]]:
-    """A variable of the student's that merely has a forbidden name, such as `sum = 0`, is not a use."""
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-        for default in [
-            *node.args.defaults,
-            *filter(None, node.args.kw_defaults),
-            *getattr(node, "decorator_list", []),
-        ]:
-            yield from references(default, own)
-        inner = own | bound(node)
-        for part in node.body if isinstance(node.body, list) else [node.body]:
-            yield from references(part, inner)
-        return
-    if isinstance(node, ast.Module):
-        own = {each.name for each in node.body if isinstance(each, ast.FunctionDef | ast.ClassDef)}
-    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id not in own:
-        yield node.lineno, node.id
-    elif isinstance(node, ast.Attribute) and ast.unparse(node.value) != "self":
-        known = isinstance(node.value, ast.Name | ast.Attribute) and ast.unparse(node).partition(".")[0] not in own
-        yield node.lineno, f"{ast.unparse(node.value)}.{node.attr}" if known and is_dotted(node) else node.attr
-    elif isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in LOOKUPS:
-        yield from (
-            (node.lineno, each.value)
-            for each in node.args
-            if isinstance(each, ast.Constant) and isinstance(each.value, str)
-        )
-    for child in ast.iter_child_nodes(node):
-        yield from references(child, own)
+class Finder:
+    """Something of the student's that merely has a forbidden name, such as `sum = 0`, is not a use."""
+
+    def __init__(self, tree: ast.Module, members: set[str], submission: Submission) -> None:
+        self.tree, self.members, self.submission = tree, members, submission
+        self.imported: dict[str, str] = {}
+        self.starred: list[str] = []
+
+    def uses(self) -> Iterator[Use]:
+        for node in ast.walk(self.tree):
+            if type(node) in KEYWORDS:
+                yield vars(node)["lineno"], KEYWORDS[type(node)]
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                yield from self.imports(node)
+        # At the top level a name is the student's from its first assignment on, and in functions it is throughout.
+        so_far, throughout = set[str](), bound(self.tree, surely=True)
+        for statement in self.tree.body:
+            is_definition = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+            yield from self.references(statement, throughout if is_definition else so_far)
+            so_far = so_far | bound(ast.Module([statement], []), surely=True)
+
+    def imports(self, node: ast.Import | ast.ImportFrom) -> Iterator[Use]:
+        prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        for alias in node.names:
+            # The student's own modules are searched in their turn.
+            is_own = self.submission.owns((prefix + alias.name).partition(".")[0])
+            self.imported[alias.asname or alias.name] = "" if is_own else prefix + alias.name
+            self.starred += [prefix] if alias.name == "*" and not is_own else []
+            yield node.lineno, self.imported[alias.asname or alias.name]
+
+    def references(self, node: ast.AST, own: set[str]) -> Iterator[Use]:
+        children = [child for child in ast.iter_child_nodes(node) if child is not getattr(node, "annotation", None)]
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+            for outside in [
+                *node.args.defaults,
+                *filter(None, node.args.kw_defaults),
+                *getattr(node, "decorator_list", []),
+            ]:
+                yield from self.references(outside, own)
+            own, children = own | bound(node), list(node.body) if isinstance(node.body, list) else [node.body]
+        elif isinstance(node, ast.If) and "__name__" in ast.dump(node.test):
+            # A script's own top level.
+            for child in children:
+                yield from self.references(child, own)
+                own = own | bound(ast.Module([child], []), surely=True) if isinstance(child, ast.stmt) else own
+            return
+        elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+            yield from self.references(node.generators[0].iter, own)
+            own = own.union(*map(bound, node.generators))
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id not in own:
+            yield from (
+                (node.lineno, name)
+                for name in [self.imported.get(node.id, node.id), *(prefix + node.id for prefix in self.starred)]
+            )
+        elif isinstance(node, ast.Attribute):
+            yield node.lineno, self.attribute(node, own)
+        elif isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in LOOKUPS:
+            names = [each.value for each in node.args if isinstance(each, ast.Constant)]
+            yield from ((node.lineno, name) for name in names if isinstance(name, str))
+        for child in children:
+            yield from self.references(child, own)
+
+    def attribute(self, node: ast.Attribute, own: set[str]) -> str:
+        owner = getattr(node.value, "id", "")
+        if owner in self.imported and owner not in own:
+            return self.imported[owner] and f"{self.imported[owner]}.{node.attr}"
+        could_be_built_in = owner != "self" and any(hasattr(kind, node.attr) for kind in BUILT_IN_TYPES)
+        return "" if node.attr in self.members and not could_be_built_in else node.attr
 
 
-def is_dotted(node: ast.expr) -> bool:
-    return is_dotted(node.value) if isinstance(node, ast.Attribute) else isinstance(node, ast.Name)
-
-
-def bound(function: ast.AST) -> set[str]:
-    """The names that are local to a function."""
-    names, shared, pending = set(), set(), list(ast.iter_child_nodes(function))
+def bound(scope: ast.AST, surely: bool = False) -> set[str]:
+    """The names that a function, class, module or comprehension binds; if `surely`, not under a condition."""
+    names, shared, pending = set(), set(), list(ast.iter_child_nodes(scope))
     while pending:
         node = pending.pop()
         if isinstance(node, ast.arg):
@@ -92,6 +136,8 @@ def bound(function: ast.AST) -> set[str]:
             shared.update(node.names)
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             names.add(node.name)
-        elif not isinstance(node, ast.Lambda | ast.comprehension):
+        elif not isinstance(node, ast.Lambda | ast.comprehension) and not (
+            surely and isinstance(node, ast.If | ast.Try | ast.While)
+        ):
             pending.extend(ast.iter_child_nodes(node))
     return names - shared

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import ast
+import sys
 
 from ..loading import Submission
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.ClassDef | Function | ast.AnnAssign | ast.Assign
 
-# Modules that export the same things as one another, so that only the last name matters.
-INTERCHANGEABLE = ("builtins.", "typing.", "typing_extensions.", "collections.abc.", "collections.")
+# These count only when they are the standard library's.
+CANNOT_BE_OWN = ("Final", "ClassVar", "final")
 OLD_SPELLINGS = {
     "List": "list",
     "Dict": "dict",
@@ -37,7 +38,7 @@ class Scope:
 
     @staticmethod
     def of_file(submission: Submission, path: str, depth: int = 0) -> Scope:
-        return Scope(submission, path, ast.parse(submission.source(path)).body, depth=depth)
+        return Scope(submission, path, submission.tree(path).body, depth=depth)
 
     def inside(self, node: ast.ClassDef) -> Scope:
         return Scope(self.submission, self.path, node.body, self, self.depth)
@@ -148,28 +149,35 @@ class Scope:
                 return repr(node.value)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
             return union([self.meaning(node.left), self.meaning(node.right)])
+        if isinstance(node, ast.Call) and self.meaning(node.func) == "TypeVar" and node.args:
+            return ast.unparse(node.args[0]).strip("'")
         if isinstance(node, ast.List):
             return f"[{', '.join(map(self.meaning, node.elts))}]"
         if isinstance(node, ast.Subscript):
             return self.subscript_meaning(node)
         name = self.dotted(node).removeprefix("own ") if self.is_class(node) else self.dotted(node)
-        for module in INTERCHANGEABLE:
-            name = name.removeprefix(module)
+        # Several modules export the same things, and a stub need not say which it means.
+        module, last = name.partition(".")[0], name.rpartition(".")[2]
+        if module in (*sys.stdlib_module_names, "typing_extensions") or (
+            self.submission.owns(module) and last not in CANNOT_BE_OWN
+        ):
+            name = last
         return OLD_SPELLINGS.get(name, name)
 
     def is_class(self, node: ast.expr) -> bool:
         """A class means the same before and after its own definition."""
         found = (self.outer or self).definitions.get(node.id, []) if isinstance(node, ast.Name) else []
-        return any(isinstance(definition, ast.ClassDef) for definition, _ in found) and ast.unparse(node) not in (
-            "Final",
-            "ClassVar",
-            "final",
+        return (
+            any(isinstance(definition, ast.ClassDef) for definition, _ in found)
+            and ast.unparse(node) not in CANNOT_BE_OWN
         )
 
     def subscript_meaning(self, node: ast.Subscript) -> str:
         base = self.meaning(node.value)
         items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         parts = [ast.unparse(item) if base == "Literal" else self.meaning(item) for item in items]
+        if base == "Literal":
+            parts.sort()
         if base in ("Union", "Optional"):
             return union([*parts, "None"] if base == "Optional" else parts)
         return parts[0] if base == "Annotated" and parts else f"{base}[{', '.join(parts)}]"

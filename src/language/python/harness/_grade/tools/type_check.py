@@ -32,7 +32,7 @@ SNIPPET = "<snippet>"
 ERROR = re.compile(r"(.+?):(\d+): error: (.*)")
 SUPPRESSION = re.compile(r"#\s*(type:\s*ignore|mypy:)")
 FLAGS = ["--config-file=", "--no-site-packages", "--no-sqlite-cache", "--hide-error-codes", "-c", ""]
-OPTIONS = {strict: process_options(FLAGS + ["--strict"] * strict)[1] for strict in (False, True)}
+OPTIONS = {strict: process_options(FLAGS + ["--strict", "--implicit-reexport"] * strict)[1] for strict in (False, True)}
 
 
 # A server that has been asked this often is grading a class. It then analyses the common modules once, so
@@ -70,7 +70,13 @@ def stage(submission: Submission) -> dict[str, str]:
             places[copy] = path
             os.makedirs(os.path.dirname(f".checked/{copy}"), exist_ok=True)
             with open(f".checked/{copy}", "wb") as file:
-                file.write(submission.source(path))
+                source = submission.source(path)
+                # Python overlooks stray bytes in a comment, and mypy does not.
+                file.write(
+                    source
+                    if b"coding" in b"".join(source.split(b"\n")[:2])
+                    else source.decode(errors="replace").encode()
+                )
     os.chdir(".checked")
     return places
 
@@ -79,11 +85,7 @@ def check(submission: Submission, options: dict[str, Any]) -> tuple[list[str], b
     """mypy's messages, and whether an error kept it from finishing."""
     base = bases.get(options["strict"])
     imports = (
-        [
-            node
-            for node in ast.walk(ast.parse(submission.source(submission.entry)))
-            if isinstance(node, ast.Import | ast.ImportFrom)
-        ]
+        [node for node in ast.walk(submission.tree(submission.entry)) if isinstance(node, ast.Import | ast.ImportFrom)]
         if base
         else []
     )
@@ -111,7 +113,7 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
         path, line = places.get(match[1], match[1]), int(match[2]) - (match[1] == SNIPPET)
         if path == SNIPPET or blocked or (options["strict"] and path in options["own"]):
             channel.report("found", {"file": path, "line": line, "message": match[3]})
-    if blocked and not any(map(ERROR.match, messages)):
+    if blocked and (not any(map(ERROR.match, messages)) or any(message.startswith(SNIPPET) for message in messages)):
         raise RuntimeError(" ".join(messages))
     for path in options["own"] if options["strict"] else []:
         for line in suppressions(submission.source(path)):
