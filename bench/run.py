@@ -120,12 +120,11 @@ def typing(folder: Path) -> None:
         editing(Job(MYPY, folder), folder / "main.py", *PYTHON_EDIT),
     )
     row("Shipped `fixed-quota`", ours, "warm mypy", mypy, "0.83x")
-    whole, sample = in_turns(
-        3,
-        classroom(folder, "class", 200, workloads.QUOTA, workloads.QUOTA.replace("@final", "")),
-        each(Job(MYPY, folder), 20),
-    )
-    row("Class of 200, `fixed-quota`", whole, "warm mypy each", Cost(sample.seconds * 10, 0), "4x")
+    whole = classroom(folder, "class", 500, workloads.QUOTA, workloads.QUOTA.replace("@final", ""))
+    typed = Job([*whole.command, "--rule", "Mypy Stops Misuse"], folder, says=whole.says, before=whole.before)
+    one_rule, all_rules, sample = in_turns(2, typed, whole, each(Job(MYPY, folder), 20))
+    row("Class of 500, one `mypy` rule", one_rule, "warm mypy each", Cost(sample.seconds * 25, 0), "4x")
+    row("The same, all 11 rules of `fixed-quota`", all_rules, "warm mypy each", Cost(sample.seconds * 25, 0))
 
 
 def languages(folder: Path) -> None:
