@@ -22,32 +22,29 @@ class Job:
     before: Callable[[], object] = lambda: None
 
 
-@dataclass
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-def once(job: Job) -> Cost:
+def once(job: Job) -> float:
     job.before()
     with tempfile.TemporaryFile() as output:
         env = {**os.environ, **job.env}
         started = time.perf_counter()
-        process = subprocess.Popen(job.command, cwd=job.folder, env=env, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
+        status = subprocess.call(job.command, cwd=job.folder, env=env, stdout=output, stderr=output)
         seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         text = output.read().decode()
-    if process.returncode != job.status or job.says not in text:
-        sys.exit(f"{job.command} exited with {process.returncode}, or did not say {job.says!r}:\n{text[-2000:]}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    if status != job.status or job.says not in text:
+        sys.exit(f"{job.command} exited with {status}, or did not say {job.says!r}:\n{text[-2000:]}")
+    return seconds
 
 
-def in_turns(rounds: int, *jobs: Job) -> list[Cost]:
-    """Each job's medians, after one round that only warms the caches."""
-    costs = [[once(job) for job in jobs] for _ in range(rounds + 1)][1:]
-    return [
-        Cost(statistics.median(cost.seconds for cost in of_job), statistics.median(cost.megabytes for cost in of_job))
-        for of_job in zip(*costs, strict=True)
-    ]
+def in_turns(rounds: int, *jobs: Job) -> list[float]:
+    """Each job's median time in seconds, after one round that only warms the caches."""
+    times = [[once(job) for job in jobs] for _ in range(rounds + 1)][1:]
+    return [statistics.median(of_job) for of_job in zip(*times, strict=True)]
+
+
+def megabytes(job: Job) -> float:
+    """The peak memory of its largest process. A child starts from its parent's peak, so its parent is a small one."""
+    job.before()
+    script = "import os, sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
+    output = subprocess.check_output([sys.executable, "-S", "-c", script, *job.command], cwd=job.folder)
+    return int(output.split()[-1]) / 1024

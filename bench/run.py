@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import workloads
-from measure import Cost, Job, in_turns
+from measure import Job, in_turns, megabytes
 
 ROOT = Path(__file__).resolve().parent.parent
 GRADE = ROOT / "target/release/grade"
@@ -43,9 +43,9 @@ def editing(job: Job, path: Path, old: str, new: str) -> Job:
     return job
 
 
-def row(work: str, ours: Cost, peer: str = "", theirs: Cost | None = None, target: str = "") -> None:
-    versus = f"{peer} | {theirs.seconds * 1e3:,.1f} | {theirs.seconds / ours.seconds:.2f}x" if theirs else " | | "
-    print(f"| {work} | {ours.seconds * 1e3:,.1f} | {versus} | {target} |", flush=True)
+def row(work: str, ours: float, peer: str = "", theirs: float | None = None, target: str = "") -> None:
+    versus = f"{peer} | {theirs * 1e3:,.1f} | {theirs / ours:.2f}x" if theirs else " | | "
+    print(f"| {work} | {ours * 1e3:,.1f} | {versus} | {target} |", flush=True)
 
 
 def limiter(folder: Path) -> Path:
@@ -123,8 +123,8 @@ def typing(folder: Path) -> None:
     whole = classroom(folder, "class", 500, workloads.QUOTA, workloads.QUOTA.replace("@final", ""))
     typed = Job([*whole.command, "--rule", "Mypy Stops Misuse"], folder, says=whole.says, before=whole.before)
     one_rule, all_rules, sample = in_turns(2, typed, whole, each(Job(MYPY, folder), 20))
-    row("Class of 500, one `mypy` rule", one_rule, "warm mypy each", Cost(sample.seconds * 25, 0), "4x")
-    row("The same, all 11 rules of `fixed-quota`", all_rules, "warm mypy each", Cost(sample.seconds * 25, 0))
+    row("Class of 500, one `mypy` rule", one_rule, "warm mypy each", sample * 25, "4x")
+    row("The same, all 11 rules of `fixed-quota`", all_rules, "warm mypy each", sample * 25)
 
 
 def languages(folder: Path) -> None:
@@ -159,7 +159,7 @@ def classes(folder: Path) -> None:
     shutil.make_archive(str(folder / "download"), "zip", folder / "class")
     zipped = grade(folder, "class", "download.zip", "--out", "zip-out", says="666 passed")
     ours, from_zip, sample = in_turns(5, whole, zipped, each(Job(PYTEST, folder, says="12 passed"), 20))
-    pytest = Cost(sample.seconds * 50, 0)
+    pytest = sample * 50
     if (
         sum(result["score"] for result in json.loads((folder / "class-out/results.json").read_text())["results"])
         != 4000 - 334
@@ -225,9 +225,10 @@ def scaling(folder: Path) -> None:
     print("\n| Ten times the | ms | ms, larger | Time | MB, larger | Memory |\n|---|--:|--:|--:|--:|--:|")
     names = ["steps (to 100,000)", "cases (to 10,000)", "students (to 10,000)", "input and output (to 50 MB)"]
     for name, small_job, large_job in zip(names, jobs(1000), jobs(10_000), strict=True):
-        small, large = in_turns(2, small_job, large_job)
-        times = f"{small.seconds * 1e3:,.0f} | {large.seconds * 1e3:,.0f} | {large.seconds / small.seconds:.1f}x"
-        print(f"| {name} | {times} | {large.megabytes:.0f} | {large.megabytes / small.megabytes:.1f}x |", flush=True)
+        small, large = in_turns(1, small_job, large_job)
+        peak = megabytes(large_job)
+        times = f"{small * 1e3:,.0f} | {large * 1e3:,.0f} | {large / small:.1f}x"
+        print(f"| {name} | {times} | {peak:.0f} | {peak / megabytes(small_job):.1f}x |", flush=True)
 
 
 def main() -> None:
