@@ -119,7 +119,7 @@ fn warnings(problem: &Problem, candidates: &[Candidate], solutions: &[Solution])
     for (at, rule) in problem.rules.iter().enumerate().filter(|(_, rule)| !matches!(rule.kind, RuleKind::Withheld)) {
         let written = graded().filter(|(candidate, _)| !matches!(candidate.role, Role::Starter { written: false }));
         if !written.clone().any(|(_, solution)| solution.result.rules[at].verdict.is_failure()) {
-            warnings.push(format!("nothing fails `{}`; add a file to wrong/ that does", rule.name));
+            warnings.push(format!("nothing fails `{}`; add a mistake to wrong/", rule.name));
         }
         for (_, solution) in written.filter(|(candidate, _)| matches!(candidate.role, Role::Reference)) {
             let (used, budget) =

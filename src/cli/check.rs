@@ -20,6 +20,9 @@ pub struct Args {
     /// Also grade small changes to the reference, and show those that no rule notices
     #[arg(long)]
     mutate: bool,
+    /// Also show how each wrong solution fails
+    #[arg(long, short)]
+    verbose: bool,
     /// How to print the results; any but gradescope
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -36,7 +39,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
             Ok(problem) => {
                 let found = check::prove(&Judge::new(&sandbox, problem, common.seed), args.mutate, common.jobs);
                 if args.format == Format::Text {
-                    console::print(&format!("{}\n\n", proof::text(&found, style).trim_end()))?;
+                    console::print(&format!("{}\n\n", proof::text(&found, style, args.verbose).trim_end()))?;
                 }
                 found
             }
@@ -47,7 +50,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
             }
         });
     }
-    let exit_of = |proof: &Proof| match (proof.obstacles.is_empty(), proof.all_errors().is_empty()) {
+    let exit_of = |proof: &Proof| match (proof.obstacles.is_empty(), !proof.falls_short()) {
         (false, _) => Exit::NoGrade,
         (_, false) => Exit::Failed,
         _ => Exit::Passed,

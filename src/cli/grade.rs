@@ -13,7 +13,7 @@ use crate::sandbox::Sandbox;
 use crate::spec::{Course, Problem};
 use crate::submission::{Assignment, Files, Submission, SubmissionError, assign, assign_file};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Args {
     /// A source file, one problem's folder, or a student's folder of them
     #[arg(value_name = "PATH")]

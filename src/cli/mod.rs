@@ -95,8 +95,8 @@ fn run(cli: &Cli) -> Result<Exit> {
     let common = &cli.common;
     match &cli.command {
         None => grade::run(&cli.grade, common),
-        Some(_) if !cli.grade.paths.is_empty() => {
-            anyhow::bail!("give a PATH or a command, not both\nhelp: see `grade --help`")
+        Some(_) if cli.grade != grade::Args::default() => {
+            anyhow::bail!("a command's own options and paths go after its name\nhelp: see `grade --help`")
         }
         Some(Command::List(args)) => browse::list(args, common),
         Some(Command::Show(args)) => browse::show(args, common),

@@ -32,7 +32,7 @@ pub struct Common {
 }
 
 /// Which problems and rules to grade.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Selection {
     /// Grade this problem only; may be repeated
     #[arg(long, value_name = "ID")]
@@ -42,8 +42,9 @@ pub struct Selection {
     pub rule: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
+    #[default]
     Text,
     Json,
     Junit,

@@ -61,7 +61,7 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().next()) {
         let (work, folder) = (folder.join(work.path), typed(&folder));
         bail!(
-            "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} work`",
+            "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} NEW_FOLDER`",
             work.display(),
             problem.id
         );

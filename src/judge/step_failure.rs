@@ -40,7 +40,9 @@ fn difference(trial: &Trial, session: &Session, step: &Step, wrong: Wrong) -> (V
         (Wrong::Value(value), Some(Expect::Value(pattern))) => {
             let mut failure = diff::values(pattern, &value, VALUE_WIDTH);
             let forgot_return = matches!(value, Value::None) && is_never_none(&step.expr, trial);
-            failure.notes.extend(forgot_return.then(|| "Yours gave nothing. Is a `return` missing?".to_owned()));
+            failure.notes.extend(
+                forgot_return.then(|| "Yours gave nothing. Is a `return` missing, or returning nothing?".to_owned()),
+            );
             gave(&value, failure)
         }
         (Wrong::Value(value), _) => gave(&value, Failure::saying("It should have raised an error.")),
@@ -53,13 +55,19 @@ fn difference(trial: &Trial, session: &Session, step: &Step, wrong: Wrong) -> (V
                 .extend(printed.is_empty().then(|| "This step should print its answer, not return it.".to_owned()));
             (Verdict::WrongAnswer, failure)
         }
-        (Wrong::Raised(raised), Some(Expect::Raises { .. })) if raised.cause == Cause::Raised => {
+        (Wrong::Raised(raised), Some(Expect::Raises { kind, .. })) if raised.cause == Cause::Raised => {
+            let mut failure = fault::raised(session, &raised, trial.limits).1;
+            if raised.types.is_empty() || raised.types.contains(kind) {
+                failure
+                    .notes
+                    .push("This error will do, but its message lacks the expected text. Capitals count.".to_owned());
+            }
             let actual = format!(
                 "raises({}, {})",
                 text::clip(&raised.kind, 60),
                 Value::from(raised.message.as_str()).brief(VALUE_WIDTH)
             );
-            (Verdict::WrongAnswer, Failure { actual: Some(actual), ..fault::raised(session, &raised, trial.limits).1 })
+            (Verdict::WrongAnswer, Failure { actual: Some(actual), ..failure })
         }
         (Wrong::Raised(raised), _) => fault::raised(session, &raised, trial.limits),
         (Wrong::Ended(ending), _) => fault::ended(session, ending, trial.limits),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Outcome;
+use super::{Failure, Outcome, Verdict};
 
 #[derive(Default, Serialize)]
 pub struct Proof {
@@ -41,12 +41,17 @@ pub struct Survivor {
     pub after: String,
 }
 
+impl Solution {
+    /// The first few failures that explain its errors.
+    pub fn surprises(&self) -> Vec<Failure> {
+        let unexpected = self.result.rules.iter().filter(|rule| self.is_right || rule.verdict == Verdict::Ungraded);
+        let failures = self.result.fault.iter().chain(unexpected.flat_map(|rule| &rule.failures));
+        failures.take(if self.errors.is_empty() { 0 } else { 2 }).cloned().collect()
+    }
+}
+
 impl Proof {
-    pub fn all_errors(&self) -> Vec<String> {
-        let of_solutions = self
-            .solutions
-            .iter()
-            .flat_map(|solution| solution.errors.iter().map(|error| format!("{} {error}", solution.name)));
-        self.errors.iter().cloned().chain(of_solutions).collect()
+    pub fn falls_short(&self) -> bool {
+        !self.errors.is_empty() || self.solutions.iter().any(|solution| !solution.errors.is_empty())
     }
 }

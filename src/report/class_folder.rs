@@ -102,9 +102,7 @@ fn publish(folder: &Path, staging: &Path, before: &Manifest, now: &Manifest) -> 
     fs::rename(staging.join("during"), folder.join(MANIFEST))?;
     // This works when there is no feedback yet, and saves moving each file.
     let at_once = fs::rename(staging.join("feedback"), folder.join("feedback")).is_ok();
-    for (name, _) in
-        now.iter().filter(|(name, line)| before.get(*name) != Some(line) && !(at_once && name.starts_with("feedback/")))
-    {
+    for name in now.keys().filter(|name| !(at_once && name.starts_with("feedback/"))) {
         fs::rename(staging.join(name), folder.join(name))?;
     }
     for stale in before.keys().filter(|name| !now.contains_key(*name)) {

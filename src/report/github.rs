@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use super::{Style, failure, proof, text as report};
-use crate::outcome::{Failure, Outcome, Proof, Shown, Verdict};
+use crate::outcome::{Failure, Outcome, Proof, Shown, Solution, Verdict};
 use crate::text::{self, inert, inert_lines};
 
 /// GitHub drops a summary of over 1 MiB whole.
@@ -57,12 +57,20 @@ pub fn results(results: &[Shown<Outcome>]) -> Output {
 pub fn proofs(proofs: &[Proof]) -> Output {
     let mut annotations = String::new();
     for proof in proofs {
-        let errors = proof.obstacles.iter().cloned().chain(proof.all_errors()).map(|error| ("error", error));
+        let explained = |solution: &Solution| {
+            format!("{} {}\n{}", solution.name, solution.errors.join("; "), failure::plain(&solution.surprises(), None))
+        };
+        let of_solutions = proof.solutions.iter().filter(|solution| !solution.errors.is_empty()).map(explained);
+        let errors =
+            proof.obstacles.iter().chain(&proof.errors).cloned().chain(of_solutions).map(|error| ("error", error));
         for (level, message) in errors.chain(proof.warnings.iter().map(|warning| ("warning", warning.clone()))) {
             annotations += &annotation(level, &proof.file, 1, &proof.problem, &message);
         }
     }
-    output(annotations, proofs.iter().map(|each| (each.problem.clone(), proof::text(each, Style::PLAIN))).collect())
+    output(
+        annotations,
+        proofs.iter().map(|each| (each.problem.clone(), proof::text(each, Style::PLAIN, false))).collect(),
+    )
 }
 
 /// Each section is a heading and a plain-text report.

@@ -57,10 +57,11 @@ pub fn proofs(proofs: &[Proof]) -> Result<String, SerializeError> {
             status(kind, &[&proof.obstacles[..], &proof.errors].concat()),
         ));
         for solution in &proof.solutions {
+            let reasons = solution.surprises().into_iter().map(|surprise| failure::plain(&[surprise], None));
             suite.add_test_case(case(
                 &proof.problem,
                 &format!("{}/{}", proof.problem, solution.name),
-                status(NonSuccessKind::Failure, &solution.errors),
+                status(NonSuccessKind::Failure, &solution.errors.iter().cloned().chain(reasons).collect::<Vec<_>>()),
             ));
         }
         report.add_test_suite(suite);

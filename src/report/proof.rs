@@ -4,30 +4,22 @@ use super::{Page, Style, Tone, failure, text as report};
 use crate::outcome::{Proof, Verdict};
 use crate::text;
 
-pub fn text(proof: &Proof, style: Style) -> String {
+pub fn text(proof: &Proof, style: Style, verbose: bool) -> String {
     let mut page = Page::new(style);
     page.line(0, &[(Tone::Strong, &proof.problem)]);
     if !proof.solutions.is_empty() {
         table(&mut page, proof);
     }
-    let mut explained = false;
     for solution in &proof.solutions {
         for error in &solution.errors {
             page.labelled(2, (Tone::Bad, "error: "), Tone::Plain, &format!("{} {error}", solution.name));
         }
-        let unexpected =
-            solution.result.rules.iter().filter(|rule| solution.is_right || rule.verdict == Verdict::Ungraded);
-        let failures = solution.result.fault.iter().chain(unexpected.flat_map(|rule| &rule.failures));
-        // Once a reference has been shown to fail, the rest would mostly repeat it.
-        for failure in failures.take(if solution.errors.is_empty() {
-            0
-        } else if explained {
-            1
-        } else {
-            3
-        }) {
+        solution.surprises().iter().for_each(|failure| failure::write(&mut page, 6, failure));
+        if let (true, Some(failure)) =
+            (verbose && solution.errors.is_empty(), solution.result.rules.iter().flat_map(|rule| &rule.failures).next())
+        {
+            page.prose(2, Tone::Strong, &solution.name);
             failure::write(&mut page, 6, failure);
-            explained = true;
         }
     }
     for error in proof.obstacles.iter().chain(&proof.errors) {

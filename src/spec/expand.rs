@@ -53,6 +53,7 @@ impl Expander<'_> {
 
     fn try_step(&mut self, line: &Line) -> Result<Step, Flaw> {
         let expr = self.expr(&line.node)?;
+        self.lend(&expr);
         let expect = line.expected.as_ref().map(|(node, _)| self.expect(node, &expr)).transpose()?;
         if let Some(name) = &line.binds {
             let binding = match &expr {
@@ -72,6 +73,18 @@ impl Expander<'_> {
             expect_written: expect_written.map(|(_, text)| text.clone()),
             expect,
         })
+    }
+
+    /// Notes that the submission may change the collections that `expr` names.
+    fn lend(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Local(name) => {
+                if let Some(Binding::Mutable(_, lent)) = self.names.get_mut(name) {
+                    *lent = true;
+                }
+            }
+            _ => expr.parts().into_iter().for_each(|part| self.lend(part)),
+        }
     }
 
     pub fn expr(&mut self, node: &Node) -> Result<Expr, Flaw> {
@@ -154,9 +167,6 @@ impl Expander<'_> {
     }
 
     fn name(&mut self, name: &str) -> Result<Expr, Flaw> {
-        if let Some(Binding::Mutable(_, lent)) = self.names.get_mut(name) {
-            *lent = true;
-        }
         match self.names.get(name) {
             Some(Binding::Frozen(value)) => return self.charged(Value::clone(value)).map(Expr::Value),
             Some(_) => {}

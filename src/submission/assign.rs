@@ -49,6 +49,19 @@ pub fn assign<'a>(course: &'a Course, wanted: &[&'a str], files: Vec<File>) -> A
     if loose.is_empty() {
         return assignment;
     }
+    if !wanted.is_empty() && (2..MAX_LOOSE_FILES).contains(&loose.len()) {
+        // Answers to the problems that were not asked for are no rivals.
+        let all: Vec<&str> = course.ids().collect();
+        let is_for_another = |file: &File| owner(course, &all, file).is_some_and(|id| !wanted.contains(&id));
+        // A helper that is named like another problem stays, if anything here mentions it.
+        let is_helper = |file: &File| {
+            loose.iter().any(|other| other.path != file.path && !is_for_another(other) && other.imports(file.stem()))
+        };
+        let kept: Vec<File> = loose.iter().filter(|file| !is_for_another(file) || is_helper(file)).cloned().collect();
+        if !kept.is_empty() {
+            loose = kept;
+        }
+    }
     let choices: Vec<&str> = if wanted.is_empty() { course.ids().collect() } else { wanted.to_vec() };
     let placed = match choices[..] {
         [only] => BTreeMap::from([(only, loose.clone())]),
@@ -88,14 +101,11 @@ pub fn assign_file<'a>(course: &'a Course, wanted: &[&'a str], path: &Path, file
 
 /// Gives each problem the files that point to it, and the unclaimed ones in their folders as helpers.
 fn by_content<'a>(course: &'a Course, choices: &[&'a str], loose: &[File]) -> BTreeMap<&'a str, Vec<File>> {
-    let owner = |file: &File| {
-        let by_name = course.named_like(file.stem()).or_else(|| course.named_like(without_copy_mark(file.stem())));
-        by_name
-            .filter(|id| choices.contains(id))
-            .or_else(|| only(mentioned(course, choices, std::slice::from_ref(file))))
-    };
-    let owners: Vec<Option<&str>> =
-        loose.iter().enumerate().map(|(at, file)| (at < MAX_LOOSE_FILES).then(|| owner(file)).flatten()).collect();
+    let owners: Vec<Option<&str>> = loose
+        .iter()
+        .enumerate()
+        .map(|(at, file)| (at < MAX_LOOSE_FILES).then(|| owner(course, choices, file)).flatten())
+        .collect();
     let mut groups = BTreeMap::new();
     for id in owners.iter().flatten() {
         let claimed = || loose.iter().zip(&owners).filter(|(_, owner)| **owner == Some(id));
@@ -109,6 +119,12 @@ fn by_content<'a>(course: &'a Course, choices: &[&'a str], loose: &[File]) -> BT
         groups.extend(only(mentioned(course, choices, loose)).map(|id| (id, loose.to_vec())));
     }
     groups
+}
+
+/// The one problem that a file is named after, or whose interface it has.
+fn owner<'a>(course: &'a Course, choices: &[&'a str], file: &File) -> Option<&'a str> {
+    let by_name = course.named_like(file.stem()).or_else(|| course.named_like(without_copy_mark(file.stem())));
+    by_name.filter(|id| choices.contains(id)).or_else(|| only(mentioned(course, choices, std::slice::from_ref(file))))
 }
 
 fn only(ids: Vec<&str>) -> Option<&str> {

@@ -17,6 +17,11 @@ pub fn prepare(problem: &Problem, files: &[File], named: Option<&str>) -> Result
     let accepted = |file: &File| file.language().filter(|language| problem.languages.contains(language));
     let sources: Vec<(&File, &'static dyn Language)> =
         files.iter().filter_map(|file| Some((file, accepted(file)?))).collect();
+    if let (true, Some((file, language))) =
+        (sources.is_empty(), files.iter().find_map(|file| Some((file, file.language()?))))
+    {
+        return Err(SubmissionError::OtherLanguage(file.path.clone(), language.name(), entry_names(problem)));
+    }
     let (entry, language) = match named {
         Some(path) => sources.iter().find(|(file, _)| file.path == path).copied().ok_or_else(|| no_source(problem))?,
         None => choose(problem, &sources)?,
@@ -108,6 +113,7 @@ fn choose<'a>(problem: &Problem, sources: &[Source<'a>]) -> Result<Source<'a>, S
                 (1, depth)
             }
             _ if language.conventions().other_entries.contains(&original) => (2, depth),
+            _ if text::folded_chars(original).eq(text::folded_chars(&problem.id)) => (2, depth),
             _ if is_provided(problem, file.name()) => (5, 0),
             _ if file.is_test() => (4, 0),
             _ => (3, 0),

@@ -102,6 +102,10 @@ impl File {
         self.read_up_to(MAX_SOURCE_MB).map(text::without_bom)
     }
 
+    pub(super) fn imports(&self, name: &str) -> bool {
+        self.language().is_some_and(|language| language.imported(&self.text()).any(|word| word == name))
+    }
+
     /// Empty if it cannot be read, which is told when it is graded.
     pub(super) fn text(&self) -> String {
         text::decode(&self.read().unwrap_or_default()).into_owned()

@@ -32,6 +32,8 @@ pub enum SubmissionError {
     Nothing(String),
     #[error("there is no source file to grade; this problem takes {0}")]
     NoSource(String),
+    #[error("{0} is in {1}, and this problem takes {2}")]
+    OtherLanguage(String, &'static str, String),
     #[error("any of these could be the file to grade: {0}\nhelp: keep one, named {1}")]
     SeveralEntries(String, String),
     #[error(

@@ -65,7 +65,7 @@ impl<'a> Tools<'a> {
 
     /// Where any of the `own` files uses one of `names`.
     pub fn uses(&self, names: &[String], own: &[&str]) -> Result<Vec<Finding>, LanguageError> {
-        self.ask(server(0)?, "forbids", json!({"names": names, "own": own}))
+        self.ask(server(0)?, "forbids", json!({"names": names, "own": own, "program": self.job.program}))
     }
 
     pub fn mutants(&self) -> Result<Vec<Mutant>, LanguageError> {

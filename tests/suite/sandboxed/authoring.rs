@@ -136,7 +136,8 @@ fn forbids_looks_at_uses_and_not_at_words() {
         "def f(xs):\n    sum = 0\n    return sum",
         "import itertools\nitertools.chain()",
         "sum = 0\nfor n in [1]:\n    sum = sum + n",
-        "if __name__ == '__main__':\n    sum = 0\n    print(sum)",
+        "if __name__ == '__main__':\n    assert sorted([]) == []",
+        "class Q:\n    def sort(self): pass\nq = Q()\nq.sort()\nQ().sort()",
         "class Heap:\n    def sum(self): return [sorted for sorted in []]\nHeap().sum()",
         "def sort(xs): return sort(xs[1:])",
     ] {

@@ -102,3 +102,16 @@ fn a_huge_file_is_refused_unread() {
     std::fs::File::create(course.submit("main.py", "").path("mine/p/main.py")).unwrap().set_len(1 << 30).unwrap();
     course.grade().exits(2).says(&["too large", "4 MB"]);
 }
+
+#[test]
+fn loose_answers_to_several_problems_do_not_get_in_each_others_way() {
+    let course = Course::new(TALLY);
+    course
+        .write("problems/q.yaml", &one_rule("f() -> 1"))
+        .write("flat/tally.py", PYTHON.source)
+        .write("flat/q.py", "def f(): return 1");
+    assert_eq!(course.run(&["flat", "--format", "json"]).exits(0).json()["results"].as_array().unwrap().len(), 2);
+    for id in ["p", "q"] {
+        assert_eq!(course.run(&["flat", "--problem", id, "--format", "json"]).exits(0).result()["problem"], id);
+    }
+}

@@ -62,6 +62,15 @@ fn lists_shrink_too() {
 }
 
 #[test]
+fn a_draw_may_depend_on_an_earlier_one() {
+    let steps = "['xs = any.list(any.int(0, 9), 1, 5)', 'at(xs, any.int(0, len(xs) - 1))']";
+    let course = Course::new(&format!("rules: [{{name: G, generate: {{steps: {steps}}}}}]"));
+    course
+        .write("problems/p/reference/main.py", "def at(xs, n): return xs[n]")
+        .expect_python("def at(xs, n): return xs[n:][0]", &[]);
+}
+
+#[test]
 fn the_reference_may_raise() {
     let course = Course::new(&one_rule("f(0) -> reference\nf(2) -> reference"));
     course.write(

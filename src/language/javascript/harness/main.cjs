@@ -80,7 +80,7 @@ async function serve() {
     return void submission.load(true).catch((error) => fail(error));
   }
   process.exit = (code) => fail(new Error(), { cause: "exit", message: String(code ?? "") });
-  process.on("beforeExit", () => fail(new Error("this promise never settles"), { cause: "missing" }));
+  process.on("beforeExit", () => fail(new Error("This promise never settles"), { cause: "missing" }));
   for (;;) {
     try {
       if (header.task === "compile") {

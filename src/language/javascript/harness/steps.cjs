@@ -172,7 +172,7 @@ function member(owner, name) {
 function invoke(callee, owner, values) {
   if (typeof callee !== "function")
     throw Missing.because(
-      `this calls ${typeof callee === "object" ? "an" : "a"} ${typeof callee}, not a function`,
+      `This is of type ${typeof callee}, not a function. Look for a field or a variable that has the method's name`,
       "",
       [],
     );

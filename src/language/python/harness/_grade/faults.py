@@ -37,6 +37,10 @@ def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
             facts["help"] = (
                 f"Your {error.obj.__name__.removeprefix(ALIAS)}.py hides the standard module of that name. Rename it."
             )
+        elif misspelt := [name for name in vars(type(error.obj)) if name.strip("_") == "init" and name != "__init__"]:
+            facts["help"] = (
+                f"`{misspelt[0]}` is never called. Did you mean `__init__`, with two underscores on each side?"
+            )
     elif isinstance(error, NameError) and error.name and innermost:
         facts.update(
             unknown=error.name, known=public([*innermost.f_locals, *innermost.f_globals, *innermost.f_builtins])
@@ -114,6 +118,8 @@ def advice(error: BaseException, frames: "list[dict[str, Any]]") -> str:
         return "A function keeps calling itself. Check that it reaches a case where it stops."
     if isinstance(error, NotImplementedError):
         return "This part has not been written yet."
+    if isinstance(error, TypeError) and message(error).endswith("is not callable"):
+        return "Does a variable or an attribute have the same name as a function or a method? Rename one."
     if isinstance(error, TypeError) and not frames:
         return "Compare your parameters with the interface. A method's first parameter is `self`."
     if isinstance(error, FileNotFoundError):

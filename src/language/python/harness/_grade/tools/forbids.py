@@ -32,6 +32,9 @@ Use = tuple[int, str]
 
 def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> None:
     trees = {path: submission.tree(path) for path in options["own"]}
+    for tree in trees.values() if not options["program"] else []:
+        # Only a whole program ever runs its main block.
+        tree.body = [node for node in tree.body if not (is_main_block(node) and not vars(node)["orelse"])]
     members = {name for tree in trees.values() for name in defined_members(tree)}
     # What a value's type is cannot be told from the source, so `list.sort` forbids any `.sort`.
     prefixes = [f"{kind.__name__}." for kind in BUILT_IN_TYPES]
@@ -42,6 +45,14 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
             {(line, name) for line, use in used for name in wanted if f".{wanted[name]}." in f".{use}."}
         ):
             channel.report("found", {"file": path, "line": line, "message": f"`{name}` is not allowed here."})
+
+
+def is_main_block(node: ast.AST) -> bool:
+    return (
+        isinstance(node, ast.If)
+        and isinstance(node.test, ast.Compare)
+        and ast.unparse(node.test) == "__name__ == '__main__'"
+    )
 
 
 def defined_members(tree: ast.Module) -> Iterator[str]:
@@ -60,6 +71,13 @@ class Finder:
         self.tree, self.members, self.submission = tree, members, submission
         self.imported: dict[str, str] = {}
         self.starred: list[str] = []
+        # The student's classes, and the variables that hold an instance of one.
+        self.theirs = {"self"} | {node.name for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
+        made = [node for node in ast.walk(tree) if isinstance(node, ast.Assign) and self.is_theirs(node.value)]
+        self.theirs |= {getattr(node.targets[0], "id", "self") for node in made}
+
+    def is_theirs(self, node: ast.expr) -> bool:
+        return getattr(node.func if isinstance(node, ast.Call) else node, "id", "") in self.theirs
 
     def uses(self) -> Iterator[Use]:
         for node in ast.walk(self.tree):
@@ -93,7 +111,7 @@ class Finder:
             ]:
                 yield from self.references(outside, own)
             own, children = own | bound(node), list(node.body) if isinstance(node.body, list) else [node.body]
-        elif isinstance(node, ast.If) and "__name__" in ast.dump(node.test):
+        elif is_main_block(node):
             # A script's own top level.
             for child in children:
                 yield from self.references(child, own)
@@ -119,7 +137,7 @@ class Finder:
         owner = getattr(node.value, "id", "")
         if owner in self.imported and owner not in own:
             return self.imported[owner] and f"{self.imported[owner]}.{node.attr}"
-        could_be_built_in = owner != "self" and any(hasattr(kind, node.attr) for kind in BUILT_IN_TYPES)
+        could_be_built_in = not self.is_theirs(node.value) and any(hasattr(kind, node.attr) for kind in BUILT_IN_TYPES)
         return "" if node.attr in self.members and not could_be_built_in else node.attr
 
 
