@@ -1,6 +1,6 @@
 //! An exercise grader and online judge. `docs/architecture.md` tells how the parts fit.
 //!
-//! Each module uses only those listed before it.
+//! Each module uses only those in the groups above its own.
 
 pub mod text;
 
@@ -11,6 +11,7 @@ pub mod value;
 
 pub mod call;
 pub mod outcome;
+
 pub mod syntax;
 
 pub mod language;

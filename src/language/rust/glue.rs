@@ -6,10 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use super::types;
+use super::{calls, types};
 use crate::language::{Code, Job};
 use crate::sandbox::SourceFile;
-use crate::syntax::interface::{Interface, Item, Parameter, Shape, Type};
+use crate::syntax::interface::{Interface, Item};
 use crate::text;
 
 pub const FILE: &str = "__grade.rs";
@@ -164,110 +164,12 @@ fn rename_main(source: &str) -> String {
     renamed
 }
 
-/// How arguments are handed over.
-#[derive(Clone, Copy, PartialEq)]
-enum Passing {
-    /// Each type comes from the student's signature.
-    Inferred,
-    /// For generic parameters, which leave their types open: the interface's are used.
-    Typed,
-    /// For text that the callee keeps without copying it.
-    Forever,
-    /// Objects are only borrowed, so one may be both the receiver and an argument.
-    Shared,
-    /// Objects are taken by value.
-    Cloned,
-}
-
 fn entry(item: &Item, class: Option<&Item>, interface: &Interface) -> Entry {
-    let name = types::identifier(&item.name);
-    let owner = class.map_or_else(|| "super".to_owned(), |class| format!("super::{}", class.name));
-    let receiver = (class.is_some() && !item.is_static()).then_some(owner.as_str());
-    let target = if receiver.is_some() { format!("__this.{name}") } else { format!("{owner}::{name}") };
-    let parameters = item.parameters();
-    let (result, templates) = match &item.shape {
-        Shape::Class(_) => (Type { name: item.name.clone(), arguments: Vec::new() }, vec![format!("{target}::new(@)")]),
-        Shape::Function(_, result) if item.name == "__str__" => (result.clone(), vec!["__this.to_string()".to_owned()]),
-        Shape::Function(_, result) if !item.has_decorator("property") => (result.clone(), vec![format!("{target}(@)")]),
-        Shape::Function(_, result) | Shape::Variable(result) => {
-            (result.clone(), vec![format!("&{target}"), format!("{target}()")])
-        }
-    };
-    let passings = if parameters.iter().any(|parameter| types::is_class(&parameter.kind, interface)) {
-        &[Passing::Shared, Passing::Inferred, Passing::Cloned][..]
-    } else {
-        &[Passing::Inferred, Passing::Typed, Passing::Forever][..if parameters.is_empty() { 1 } else { 3 }]
-    };
-    let call = Call { receiver, parameters: &parameters, result: &result, interface };
-    let mut ways: Vec<String> =
-        templates.iter().flat_map(|template| passings.iter().map(|passing| call.body(template, *passing))).collect();
-    if item.is_class() {
-        let fields: String = parameters
-            .iter()
-            .enumerate()
-            .map(|(at, field)| format!("{}: @{at}, ", types::identifier(&field.name)))
-            .collect();
-        let literal =
-            if parameters.is_empty() { format!("{target}::default()") } else { format!("{target} {{ {fields} }}") };
-        ways.push(call.body(&literal, Passing::Inferred));
-    }
     let path = class.map_or_else(|| item.name.clone(), |class| format!("{}.{}", class.name, item.name));
-    Entry { path, ways, signature: types::described(item, class), refusals: Vec::new() }
-}
-
-struct Call<'a> {
-    /// The type of `self`, for a method.
-    receiver: Option<&'a str>,
-    parameters: &'a [Parameter],
-    result: &'a Type,
-    interface: &'a Interface,
-}
-
-impl Call<'_> {
-    /// A body that evaluates `template`, in which `@` stands for all the arguments and `@0` for the first.
-    fn body(&self, template: &str, passing: Passing) -> String {
-        let (borrow, reference) = if passing == Passing::Shared { ("shared", "&*") } else { ("instance", "&mut *") };
-        let (mut before, mut after, mut arguments) = (String::new(), String::new(), Vec::new());
-        if passing == Passing::Forever {
-            before += "let __args = &*__args.to_vec().leak(); ";
-        }
-        for (at, Parameter { name, kind, .. }) in self.parameters.iter().enumerate() {
-            if types::is_class(kind, self.interface) {
-                let object =
-                    format!("h::{borrow}::<super::{}>(__args.get({at}).unwrap_or(&h::Value::None))?", kind.name);
-                before += &format!(
-                    "let mut __s{at} = {object}{}; ",
-                    if passing == Passing::Cloned { ".clone()" } else { "" }
-                );
-                after += "__changed.push(::core::option::Option::None); ";
-                arguments.push(format!("{}__s{at}", if passing == Passing::Cloned { "" } else { reference }));
-            } else {
-                let explicit = if passing == Passing::Typed {
-                    format!("::<{}>", types::parameter(kind, true))
-                } else {
-                    String::new()
-                };
-                before += &format!("let mut __s{at} = ::core::default::Default::default(); ");
-                after += &format!("__changed.push(h::Slot::changed(&__s{at})); ");
-                arguments.push(format!("h::argument{explicit}(&mut __s{at}, __args, {at}, {name:?})?"));
-            }
-        }
-        before.extend(self.receiver.map(|owner| {
-            format!("let mut __guard = h::{borrow}::<{owner}>(__this)?; let __this = {reference}__guard; ")
-        }));
-        let numbered = arguments
-            .iter()
-            .enumerate()
-            .rev()
-            .fold(template.to_owned(), |text, (at, argument)| text.replace(&format!("@{at}"), argument));
-        let expression = numbered.replace('@', &arguments.join(", "));
-        let encode = if types::is_class(self.result, self.interface) {
-            format!("h::object::<super::{0}>({0:?}, __result)", self.result.name)
-        } else {
-            "h::ToValue::to_value(&__result)".to_owned()
-        };
-        format!(
-            "{before}let __out = (&&&&h::Returned::new({expression})).unwrap_result().map(|__result| {encode}); {after}__out"
-        )
+    Entry {
+        path,
+        ways: calls::ways(item, class, interface),
+        signature: types::described(item, class),
+        refusals: Vec::new(),
     }
 }

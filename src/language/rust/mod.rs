@@ -1,6 +1,7 @@
 //! Rust: plain `rustc`, with generated glue between the student's crate and a prebuilt harness.
 
 mod builds;
+mod calls;
 mod compile;
 mod glue;
 mod types;

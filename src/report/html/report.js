@@ -4,7 +4,7 @@
 function drawReport(only) {
   const view = viewOf(only);
   const titles = view.problems.map((problem) => DATA.problems[problem].title);
-  const title = titles.length > 1 ? count(titles.length, "problem") : (titles[0] ?? "No problem was attempted");
+  const title = titles.length > 1 ? count(titles.length, "problem") : (titles[0] ?? "");
   fill(byId("title"), title);
   document.title = `Class report: ${visible(title)}`;
   drawOverview(view);

@@ -101,6 +101,15 @@ fn assemble(body: Vec<Op>, errno: i32) -> io::Result<Filter> {
     ops.into_iter().enumerate().map(encode).collect()
 }
 
+#[allow(unsafe_code)]
+pub fn is_supported() -> bool {
+    // SAFETY: with a null program nothing is installed. A kernel that has filters complains of the address.
+    unsafe {
+        libc::prctl(libc::PR_SET_SECCOMP, libc::c_ulong::from(libc::SECCOMP_MODE_FILTER), std::ptr::null::<u8>())
+    };
+    io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT)
+}
+
 /// Allocates nothing, so it may be called between fork and exec.
 #[allow(unsafe_code)]
 pub fn install(filter: &mut [sock_filter]) -> io::Result<()> {

@@ -20,7 +20,9 @@ use crate::sandbox::Command;
 /// What will confine a process here, or why nothing can.
 pub fn describe() -> Result<String, String> {
     files::check().map_err(|_| "Landlock is missing or blocked (it needs Linux 5.13 or later)".to_owned())?;
-    rustix::thread::secure_computing_mode().map_err(|_| "this kernel has no seccomp".to_owned())?;
+    if !bpf::is_supported() {
+        return Err("seccomp filters are missing or blocked".to_owned());
+    }
     Ok("Landlock, seccomp and process limits".to_owned())
 }
 
