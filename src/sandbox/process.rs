@@ -195,6 +195,11 @@ impl<'a> Process<'a> {
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
+        // Dying takes a while, and its folder can be removed meanwhile.
+        if let (None, Some(Parent::Us(child, workspace))) = (self.ended, &mut self.parent) {
+            child.kill();
+            workspace.discard();
+        }
         if let (Ok(_), Some(Parent::Server(server))) = (self.finish(), self.parent.take()) {
             self.sandbox.idle().push(server);
         }

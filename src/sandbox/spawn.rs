@@ -85,10 +85,14 @@ impl Child {
         Pid::from_child(&self.0)
     }
 
-    /// Kills the process unless it has ended, and tells how it ended.
-    pub fn finish(&mut self) -> io::Result<Ending> {
+    pub fn kill(&self) {
         let _ = kill_process_group(self.pid(), Signal::KILL);
         let _ = kill_process(self.pid(), Signal::KILL);
+    }
+
+    /// Kills the process unless it has ended, and tells how it ended.
+    pub fn finish(&mut self) -> io::Result<Ending> {
+        self.kill();
         cleanup::forget(self.pid());
         self.0.wait().map(|status| ending(status.into_raw()))
     }

@@ -45,6 +45,10 @@ impl Workspace {
         Ok(())
     }
 
+    pub fn discard(&self) {
+        let _ = remove(&self.path);
+    }
+
     /// A size limit is per file, so the total has to be watched.
     pub fn is_overfull(&self) -> bool {
         let mut bytes = 0;
@@ -63,7 +67,7 @@ impl Workspace {
 
 impl Drop for Workspace {
     fn drop(&mut self) {
-        let _ = remove(&self.path);
+        self.discard();
     }
 }
 

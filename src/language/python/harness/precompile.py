@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 MODE = py_compile.PycInvalidationMode.UNCHECKED_HASH
-# What every run needs, each after those that it imports. One file is quicker to read than six are to find.
-BUNDLED = ["loading", "faults", "channel", "values", "steps", "tasks"]
+# What every run needs, each after those that it imports. One file is quicker to read than several are to find.
+BUNDLED = ["compiling", "loading", "faults", "channel", "values", "steps", "tasks"]
 
 codes = [
     (f"_grade.{name}", compile(Path(f"_grade/{name}.py").read_bytes(), f"_grade/{name}.py", "exec")) for name in BUNDLED

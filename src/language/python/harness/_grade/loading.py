@@ -6,6 +6,8 @@ import posix
 import sys
 from _frozen_importlib import ModuleSpec
 
+from .compiling import compile_module
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import ast
@@ -111,7 +113,7 @@ class Submission:
 
     def code(self, path: str) -> "CodeType":
         if path not in self.compiled:
-            self.compiled[path] = compile(self.source(path), path, "exec", dont_inherit=True)
+            self.compiled[path] = compile_module(self.source(path), path)
             self.names |= names_in(self.compiled[path])
             self.spent |= not STATEFUL_NAMES.isdisjoint(self.names)
             self.prints = "print" in self.names

@@ -7,7 +7,7 @@ import posix
 import resource
 import sys
 
-from . import loading, tasks
+from . import compiling, loading, tasks
 
 OWN_PID = (0x7FFF1234).to_bytes(4, sys.byteorder)
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
@@ -70,8 +70,7 @@ def fork_on_demand() -> None:
 
 
 def prepare() -> None:
-    # Sets up what the compiler needs, which takes longer than a submission does to compile.
-    compile("", "", "exec")
+    compiling.warm_up()
     # A fork could open our log through /proc, and leave a message there for a later one.
     nowhere = posix.open("/dev/null", posix.O_RDWR)
     for descriptor in range(3):
