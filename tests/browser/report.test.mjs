@@ -228,11 +228,11 @@ test("a class of one with no failures says so", () =>
     assert.deepEqual(await texts(page, "#groups"), ["No one failed a rule."]);
   }));
 
-test("a shard that attempted no problem still has its students", () =>
+test("a class in which nobody attempted anything still has its students", () =>
   visit(report({ [id(1)]: { "work.zip": "not a zip" }, [id(2)]: {} }, "--shard", "1/2"), async (page) => {
     assert.deepEqual(await texts(page, "h1"), ["3 problems"]);
     assert.doesNotMatch(await page.innerText("body"), /NaN|undefined|Infinity/);
-    await page.getByRole("button", { name: id(1) }).click();
+    await page.getByRole("button", { name: id(1), exact: true }).click();
     assert.match(await page.textContent("#verdict"), /zip/);
   }));
 
