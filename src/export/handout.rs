@@ -124,12 +124,14 @@ fn contents(judge: &Judge) -> Result<Vec<SourceFile>, ExportError> {
     Ok(files)
 }
 
-/// A visible rule is secret too if its file of tests also holds a hidden rule's.
+/// A visible rule is secret too if its tests, or a file that they import, are a hidden rule's tests or the checks.
 fn is_secret(rule: &Rule, problem: &Problem) -> bool {
-    let tests =
-        |rule: &Rule| if let RuleKind::Pytest { files, .. } = &rule.kind { files.first().cloned() } else { None };
-    rule.hidden
-        || (tests(rule).is_some() && problem.rules.iter().any(|other| other.hidden && tests(other) == tests(rule)))
+    fn tests(rule: &Rule) -> &[SourceFile] {
+        if let RuleKind::Pytest { files, .. } = &rule.kind { files } else { &[] }
+    }
+    let hidden_tests = problem.rules.iter().filter(|other| other.hidden).filter_map(|other| tests(other).first());
+    let mut secrets = hidden_tests.chain(&problem.checks);
+    rule.hidden || secrets.any(|secret| tests(rule).iter().any(|file| file.bytes == secret.bytes))
 }
 
 fn data_files(rule: &Rule, folder: &str) -> std::io::Result<Vec<SourceFile>> {

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{Failed, Trial, Ungraded, fault};
 use crate::language::tools::{self, TestEvent, Tools};
-use crate::language::{Code, Job, Reply, Request, Session, Task};
+use crate::language::{Code, Job, Raised, Reply, Request, Session, Task};
 use crate::outcome::{Failure, Verdict};
 use crate::sandbox::{Ending, Limits, Sandbox, SourceFile};
 use crate::text;
@@ -61,6 +61,13 @@ impl Suite<'_> {
             "collecting the tests",
             &mut results,
         )?;
+        let is_broken_test = |raised: &Raised| {
+            raised.types.iter().any(|name| name == "SyntaxError")
+                && raised.frames.last().is_some_and(|frame| frame.file.starts_with(tools::TESTS_FOLDER))
+        };
+        if events.iter().any(|event| matches!(event, TestEvent::Crashed(raised) if is_broken_test(raised))) {
+            return Err(Ungraded::Cases(format!("{} has a syntax error", self.target)));
+        }
         let collected: Vec<String> = events
             .into_iter()
             .filter_map(|event| if let TestEvent::Collected(name) = event { Some(name) } else { None })

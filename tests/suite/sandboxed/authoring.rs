@@ -145,6 +145,7 @@ fn forbids_looks_at_uses_and_not_at_words() {
     }
     for forbidden in [
         "order = sorted",
+        "__name__ = '__main__'\nif __name__ == '__main__':\n    sorted([])",
         "sum = sum([1])",
         "while 0: pass",
         "[].reverse()",
@@ -297,4 +298,15 @@ fn mypy_gives_a_class_the_verdicts_that_it_gives_one_student() {
             assert_eq!(together["results"][n]["rules"][rule][key], alone[n % 7][rule][key], "{n}");
         }
     }
+}
+
+#[test]
+fn a_test_file_that_does_not_parse_is_not_the_students_fault() {
+    let course = Course::new("rules: [{name: T, pytest: test_it.py}]");
+    course
+        .write("problems/p/test_it.py", "def test_it(:")
+        .submit("main.py", "")
+        .grade()
+        .exits(2)
+        .says(&["syntax error"]);
 }

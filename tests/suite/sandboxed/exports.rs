@@ -85,3 +85,14 @@ fn an_autograder_runs_in_gradescopes_layout() {
     script("rm -r source/problems; ./run_autograder").exits(1);
     assert!(results()["score"].is_null() && results()["output"].is_string());
 }
+
+#[test]
+fn hidden_tests_stay_out_even_when_visible_ones_import_them() {
+    let course = Course::new("rules: [{name: V, pytest: test_v.py}, {name: H, hidden: true, pytest: test_h.py}]");
+    course.write("problems/p/test_v.py", "from test_h import ONE\ndef test_v(): assert ONE");
+    course
+        .write("problems/p/test_h.py", "ONE = 1\ndef test_h(): assert 98765")
+        .write("problems/p/reference/main.py", "");
+    course.run(&["export", "handout", "handout"]).exits(0);
+    assert!(!course.read_all("handout").contains("98765"));
+}

@@ -121,3 +121,9 @@ fn expected_and_actual_never_look_the_same() {
         assert!(run.exits(1).says(shown).text.len() < 1200, "{}", run.text);
     }
 }
+
+#[test]
+fn output_counts_however_it_is_written() {
+    Course::new(&one_rule("f() -> prints('a')"))
+        .expect_python("import typing\ndef f(): typing.sys.stdout.write('a')", &[]);
+}

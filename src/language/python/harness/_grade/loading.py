@@ -20,7 +20,7 @@ STATELESS = {
     *("functools", "heapq", "itertools", "json", "math", "numbers", "operator", "re", "statistics", "string", "time"),
     "typing",
 }
-STATEFUL_NAMES = {"open", "input", "__builtins__", "__import__", "eval", "exec", "__del__"}
+STATEFUL_NAMES = {"open", "input", "__builtins__", "__import__", "eval", "exec", "__del__", "sys"}
 # The prefix under which a file named like a standard module is imported, so that both can exist.
 ALIAS = "_own_"
 

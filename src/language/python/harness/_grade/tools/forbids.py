@@ -33,8 +33,9 @@ Use = tuple[int, str]
 def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> None:
     trees = {path: submission.tree(path) for path in options["own"]}
     for tree in trees.values() if not options["program"] else []:
-        # Only a whole program ever runs its main block.
-        tree.body = [node for node in tree.body if not (is_main_block(node) and not vars(node)["orelse"])]
+        # Only a whole program ever runs its main block, unless the module renames itself.
+        if "__name__" not in bound(tree):
+            tree.body = [node for node in tree.body if not (is_main_block(node) and not vars(node)["orelse"])]
     members = {name for tree in trees.values() for name in defined_members(tree)}
     # What a value's type is cannot be told from the source, so `list.sort` forbids any `.sort`.
     prefixes = [f"{kind.__name__}." for kind in BUILT_IN_TYPES]
