@@ -3,47 +3,33 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZero;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use crate::judge::{self, Judge, Options};
-use crate::language::cache;
-use crate::outcome::{Class, Outcome, ProblemSummary, Shard, Source, Student, Verdict};
-use crate::sandbox::Sandbox;
-use crate::spec::{self, Course};
+use crate::engine::{Engine, Request};
+use crate::judge::Options;
+use crate::outcome::{Class, ProblemSummary, Record, Shard, Source, Student, Verdict};
+use crate::report::{self, Detail};
+use crate::spec::{Course, Problem};
 use crate::submission::{Assignment, File, HandIn, Roster, Submission, assign};
-use crate::{parallel, text};
+use crate::{digest, parallel, text};
 
 /// How much of one submission's source is kept for the report.
 const MAX_SOURCE_CHARACTERS: usize = 30_000;
 
 pub struct Marker<'a> {
-    sandbox: &'a Sandbox,
+    engine: &'a Engine,
     course: &'a Course,
     /// The problems that were asked for, or none for any.
     wanted: Vec<&'a str>,
     options: Options,
-    seed: u64,
-    /// `None` inside for a problem whose file is broken.
-    judges: BTreeMap<&'a str, OnceLock<Option<Judge<'a>>>>,
+    /// The problems that could be answered.
+    ids: Vec<&'a str>,
 }
 
 impl<'a> Marker<'a> {
-    pub fn new(
-        sandbox: &'a Sandbox,
-        course: &'a Course,
-        wanted: Vec<&'a str>,
-        options: Options,
-        seed: u64,
-    ) -> Marker<'a> {
+    pub fn new(engine: &'a Engine, course: &'a Course, wanted: Vec<&'a str>, options: Options) -> Marker<'a> {
         let ids: Vec<&str> = if wanted.is_empty() { course.ids().collect() } else { wanted.clone() };
-        Marker {
-            sandbox,
-            course,
-            wanted,
-            options,
-            seed,
-            judges: ids.into_iter().map(|id| (id, OnceLock::new())).collect(),
-        }
+        Marker { engine, course, wanted, options, ids }
     }
 
     /// Grades part `number` `of` the roster, or all of it. `tick` is told the number of students after each one.
@@ -62,7 +48,7 @@ impl<'a> Marker<'a> {
             tick(hand_ins.len());
             attempt
         });
-        let has_rules = |summary: &ProblemSummary| !summary.rules.is_empty() || self.judge(&summary.id).is_none();
+        let has_rules = |summary: &ProblemSummary| !summary.rules.is_empty() || self.problem(&summary.id).is_none();
         let problems = set.into_iter().map(|id| self.summary(id)).filter(has_rules).collect();
         let shard = shard.map(|_| self.label(roster, number, of)).transpose()?;
         Ok(Class::new(problems, attempts, shard))
@@ -71,7 +57,7 @@ impl<'a> Marker<'a> {
     /// The problems that were set, and the one that most students answered, if there is just one such.
     /// It looks at the whole class, so that every shard decides alike.
     fn scope(&self, roster: &Roster, jobs: Option<NonZero<usize>>) -> (Vec<&'a str>, Option<&'a str>) {
-        let all: Vec<&str> = self.judges.keys().copied().collect();
+        let all: Vec<&str> = self.ids.clone();
         if all.len() == 1 {
             return (all, None);
         }
@@ -92,24 +78,22 @@ impl<'a> Marker<'a> {
         let mut assignment = assign(self.course, &self.wanted, files);
         if assignment.groups.is_empty() && !assignment.unplaced.is_empty() {
             // Or they may be for a problem that cannot be read, which is not the student's fault.
-            let broken = assignment.candidates.iter().copied().find(|id| self.judge(id).is_none());
+            let broken = assignment.candidates.iter().copied().find(|id| self.problem(id).is_none());
             assignment.groups.extend(broken.or(usual).map(|id| (id, std::mem::take(&mut assignment.unplaced))));
         }
         assignment
     }
 
-    fn judge(&self, id: &str) -> Option<&Judge<'a>> {
-        self.judges
-            .get(id)?
-            .get_or_init(|| self.course.problem(id).ok().map(|problem| Judge::new(self.sandbox, problem, self.seed)))
-            .as_ref()
+    /// `None` for one whose file is broken.
+    fn problem(&self, id: &str) -> Option<&'a Arc<Problem>> {
+        self.course.problem(id).ok()
     }
 
     fn summary(&self, id: &str) -> ProblemSummary {
-        self.judge(id).map_or_else(|| ProblemSummary::unknown(id), |judge| judge::summary(judge.problem, &self.options))
+        self.problem(id).map_or_else(|| ProblemSummary::unknown(id), |problem| self.options.summary(problem))
     }
 
-    fn mark(&self, hand_in: &HandIn, usual: Option<&'a str>) -> (Student, Vec<Outcome>) {
+    fn mark(&self, hand_in: &HandIn, usual: Option<&'a str>) -> (Student, Vec<Record>) {
         let student = hand_in.student.clone();
         let found = match hand_in.files() {
             Ok(found) => found,
@@ -117,38 +101,35 @@ impl<'a> Marker<'a> {
         };
         let assignment = self.assign(found.files, usual);
         let is_unclear = assignment.groups.is_empty() && !assignment.unplaced.is_empty();
-        let outcomes: Vec<Outcome> =
+        let outcomes: Vec<Record> =
             assignment.groups.iter().map(|(id, files)| self.outcome(id, files, &found.notes)).collect();
         let other_files = if outcomes.is_empty() { found.others } else { Vec::new() };
         (Student { trouble: is_unclear.then(|| assignment.unclear().to_string()), other_files, ..student }, outcomes)
     }
 
-    fn outcome(&self, id: &str, files: &[File], notes: &[String]) -> Outcome {
-        let Some(judge) = self.judge(id) else { return self.summary(id).unreadable() };
-        match Submission::new(judge.problem, files, None) {
+    fn outcome(&self, id: &str, files: &[File], notes: &[String]) -> Record {
+        let Some(problem) = self.problem(id) else { return self.summary(id).unreadable() };
+        match Submission::new(problem, files, None) {
             Ok(mut submission) => {
                 submission.notes.extend_from_slice(notes);
-                Outcome { sources: sources(&submission), ..judge.grade(&submission, &self.options, &mut |_| {}) }
+                let request = Request { problem: problem.clone(), submission, options: self.options.clone() };
+                let record = report::record(&self.engine.grade_through(&request), Detail::Usual);
+                Record { sources: sources(&request.submission), ..record }
             }
             Err(error) => self.summary(id).unjudged(Verdict::NotLoaded, &error.to_string()),
         }
     }
 
     fn label(&self, roster: &Roster, number: usize, of: usize) -> io::Result<Shard> {
-        let mut parts = vec![format!("{} {:?} {:?}", self.seed, self.options.rules, self.wanted)];
-        for problem in self.judges.keys().filter_map(|id| self.course.problem(id).ok()) {
-            parts.extend([problem.id.clone(), cache::key([std::fs::read(&problem.path)?])]);
-            for folder in problem.folder.iter() {
-                for (path, _) in spec::files_under(folder)? {
-                    parts.extend([cache::key([std::fs::read(folder.join(&path))?]), path]);
-                }
-            }
+        let mut parts = vec![format!("{} {:?} {:?}", self.options.seed, self.options.rules, self.wanted)];
+        for problem in self.ids.iter().filter_map(|id| self.course.outline(id).ok()) {
+            parts.push(problem.digest()?.to_owned());
         }
         Ok(Shard {
             number,
             of,
-            problems: cache::key(parts),
-            roster: cache::key(roster.hand_ins.iter().map(|hand_in| &hand_in.student.name)),
+            problems: digest::of(parts),
+            roster: digest::of(roster.hand_ins.iter().map(|hand_in| &hand_in.student.name)),
         })
     }
 }

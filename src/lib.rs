@@ -1,30 +1,50 @@
 //! An exercise grader and online judge. `docs/architecture.md` tells how the parts fit.
 //!
-//! Each module uses only those in the groups above its own.
+//! Open a [`Course`], make a [`Submission`] to one of its problems, and hand both to an [`Engine`].
 
-pub mod text;
+// Each module uses only those in the groups above its own.
+mod digest;
+mod memo;
+mod text;
 
-pub mod parallel;
-pub mod points;
-pub mod sandbox;
-pub mod value;
+mod parallel;
+mod points;
+mod sandbox;
+mod value;
 
-pub mod call;
-pub mod outcome;
+mod interface;
+mod outcome;
 
-pub mod syntax;
+mod call;
+mod syntax;
 
-pub mod language;
+mod language;
 
-pub mod spec;
+mod spec;
 
-pub mod submission;
+mod submission;
 
-pub mod judge;
+mod judge;
+mod report;
 
-pub mod check;
-pub mod class;
-pub mod export;
-pub mod report;
+mod engine;
 
-pub mod cli;
+mod check;
+mod class;
+mod export;
+
+mod cli;
+
+#[cfg(test)]
+mod properties;
+
+pub use cli::main;
+pub use engine::{Cancelled, Engine, Request, Settings};
+pub use judge::{Event, Options};
+pub use outcome::{
+    CaseOutcome, CaseResult, Failure, FailureKind, Outcome, Reader, Record, Redacted, RuleOutcome, Verdict,
+};
+pub use report::{Detail, record};
+pub use sandbox::{Cancel, Confinement};
+pub use spec::{Course, Problem};
+pub use submission::Submission;

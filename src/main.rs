@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    grade::cli::main()
+    grade::main()
 }

@@ -7,7 +7,11 @@ use std::thread;
 /// Room for the deepest values and expressions that are allowed.
 const STACK_BYTES: usize = 8 << 20;
 
-pub fn map<T: Sync, R: Send>(items: &[T], jobs: Option<NonZero<usize>>, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    jobs: Option<NonZero<usize>>,
+    work: impl Fn(&'a T) -> R + Sync,
+) -> Vec<R> {
     let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get).min(items.len());
     let next = AtomicUsize::new(0);
     let worker = || {

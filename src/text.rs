@@ -18,7 +18,13 @@ pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')
         || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+            | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}')
+}
+
+/// Like [`is_invisible`], with the marks that only change how their neighbour is drawn, and so need no escape.
+pub fn is_unseen(c: char) -> bool {
+    is_invisible(c) || matches!(c, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e0fff}')
 }
 
 /// Appends the escape that stands for `c` in a string literal.
@@ -60,6 +66,20 @@ pub fn clip(text: &str, most: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// The first `most` characters of `content`, at a cost that does not grow with the rest.
+pub fn brief(content: &dyn std::fmt::Display, most: usize) -> String {
+    struct Capped(String, usize);
+    impl Write for Capped {
+        fn write_str(&mut self, part: &str) -> std::fmt::Result {
+            self.0.push_str(part);
+            if self.0.len() > self.1 { Err(std::fmt::Error) } else { Ok(()) }
+        }
+    }
+    let mut out = Capped(String::new(), most * char::MAX.len_utf8());
+    let _ = write!(out, "{content}");
+    clip(&out.0, most)
 }
 
 /// The first `most` lines, each clipped, and a count of the rest.

@@ -1,57 +1,64 @@
 //! `--mutate`: grades small changes to the reference, to find the mistakes that no rule catches.
 
 use std::num::NonZero;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::solutions::{Candidate, Role};
-use crate::judge::{Judge, Options};
-use crate::language::tools::{Mutant, Tools};
-use crate::outcome::{Proof, Status, Survivor};
-use crate::{language, parallel};
+use super::solutions::{Graded, Role};
+use crate::engine::{Engine, Request};
+use crate::judge::Options;
+use crate::language::{self, Mutant, Subject};
+use crate::outcome::{Proof, Survivor, Verdict};
+use crate::sandbox::Cancel;
+use crate::spec::Problem;
+use crate::{parallel, text};
 
 /// A mutant that takes this long, and many times what the reference does, is taken to be looping.
 const LEAST_TIME: Duration = Duration::from_millis(100);
 const SLOWER: u32 = 5;
 
-pub fn run(judge: &Judge, candidates: &[Candidate], jobs: Option<NonZero<usize>>, proof: &mut Proof) {
-    let is_mutable = |candidate: &Candidate| {
-        matches!(candidate.role, Role::Reference) && candidate.submission.code.language == language::default()
+pub fn run(
+    engine: &Engine,
+    problem: &Arc<Problem>,
+    graded: &[Graded],
+    options: Options,
+    jobs: Option<NonZero<usize>>,
+    proof: &mut Proof,
+) {
+    let passes =
+        |each: &Graded| each.outcome.rules.iter().all(|rule| matches!(rule.verdict, Verdict::Passed | Verdict::NotRun));
+    let mut references = graded.iter().filter(|each| matches!(each.candidate.role, Role::Reference) && passes(each));
+    let Some((reference, analyser)) =
+        references.find_map(|each| Some((each, each.candidate.submission.code.language.analyser()?)))
+    else {
+        let able = language::ALL.into_iter().filter(|language| language.analyser().is_some());
+        let able = text::listed(able.map(|language| language.name()));
+        return proof.warnings.push(format!("--mutate needs a {able} reference that passes"));
     };
-    let reference = candidates
-        .iter()
-        .zip(&proof.solutions)
-        .find(|(candidate, solution)| is_mutable(candidate) && solution.result.status == Status::Passed);
-    let Some((reference, solution)) = reference else {
-        return proof.warnings.push(format!("--mutate needs a {} reference that passes", language::default().name()));
+    let original = &reference.candidate.submission;
+    let cancel = Cancel::default();
+    let mutants =
+        match analyser.mutants(Subject { runner: engine.runner(&cancel), code: &original.code, job: problem.job() }) {
+            Ok(mutants) => mutants,
+            Err(error) => return proof.obstacles.push(format!("the reference could not be mutated: {error}")),
+        };
+    let time_limits =
+        reference.outcome.rules.iter().map(|rule| LEAST_TIME.max(rule.slowest().unwrap_or_default() * SLOWER));
+    let options = Options { fail_fast: true, verdicts_only: true, time_limits: time_limits.collect(), ..options };
+    let survives = |mutant: &Mutant| {
+        let mut submission = original.clone();
+        for file in submission.code.files.iter_mut().filter(|file| file.path == original.code.entry) {
+            file.bytes = mutant.source.as_bytes().into();
+        }
+        let outcome = engine.grade_through(&Request { problem: problem.clone(), submission, options: options.clone() });
+        outcome.rules.iter().all(|rule| !rule.verdict.is_failure())
     };
-    let code = &reference.submission.code;
-    let mutants = match (Tools { sandbox: judge.sandbox, code, job: judge.problem.job() }).mutants() {
-        Ok(mutants) => mutants,
-        Err(error) => return proof.obstacles.push(format!("the reference could not be mutated: {error}")),
-    };
-    let time_limits = solution
-        .result
-        .rules
-        .iter()
-        .map(|rule| LEAST_TIME.max(Duration::from_millis(rule.time_ms.unwrap_or(0)) * SLOWER))
-        .collect();
-    let options = Options { fail_fast: true, verdicts_only: true, time_limits, ..Options::default() };
-    let survived = parallel::map(&mutants, jobs, |mutant| {
-        let mut submission = reference.submission.clone();
-        submission
-            .code
-            .files
-            .iter_mut()
-            .filter(|file| file.path == code.entry)
-            .for_each(|file| file.bytes = mutant.source.as_bytes().into());
-        judge.grade(&submission, &options, &mut |_| {}).rules.iter().all(|rule| !rule.verdict.is_failure())
-    });
     proof.mutants = Some(mutants.len());
-    let survivor = |Mutant { line, before, after, .. }| Survivor { file: reference.name.clone(), line, before, after };
-    proof.survivors = mutants
-        .into_iter()
-        .zip(survived)
-        .filter(|(_, survived)| *survived)
-        .map(|(mutant, _)| survivor(mutant))
-        .collect();
+    for (survived, Mutant { line, before, after, .. }) in
+        parallel::map(&mutants, jobs, survives).into_iter().zip(mutants)
+    {
+        if survived {
+            proof.survivors.push(Survivor { file: reference.candidate.name.clone(), line, before, after });
+        }
+    }
 }

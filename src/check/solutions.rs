@@ -3,8 +3,10 @@
 use std::fs;
 
 use crate::language;
+use crate::outcome::{Outcome, RuleOutcome};
+use crate::sandbox::SourceFile;
 use crate::spec::Problem;
-use crate::submission::Submission;
+use crate::submission::{Submission, SubmissionError};
 use crate::text;
 
 pub enum Role {
@@ -30,69 +32,90 @@ impl Role {
     }
 }
 
+/// A candidate, and what came of it.
+pub struct Graded<'a> {
+    pub candidate: &'a Candidate,
+    pub outcome: Outcome,
+    /// With other luck, the rules that ended within their time.
+    pub again: Vec<RuleOutcome>,
+}
+
 /// Adds to `errors` whatever is missing, unreadable or misnamed.
 pub fn gather(problem: &Problem, errors: &mut Vec<String>) -> Vec<Candidate> {
-    let mut found = Vec::new();
-    let by_language = |folder: &str, role: fn() -> Role| {
-        let name = |submission: &Result<Submission, _>| {
-            format!("{folder}/{}", submission.as_ref().map_or("", |submission| &submission.file))
-        };
-        Submission::each_language(problem, folder)
-            .into_iter()
-            .map(|submission| (name(&submission), role(), submission))
-            .collect::<Vec<_>>()
-    };
-    found.extend(by_language("reference", || Role::Reference));
+    let mut gathering = Gathering { problem, candidates: Vec::new(), errors };
+    gathering.add_each_language("reference", &problem.reference, || Role::Reference);
     for language in &problem.languages {
-        if !found
-            .iter()
-            .any(|(_, _, submission)| submission.as_ref().is_ok_and(|submission| submission.code.language == *language))
-        {
-            errors.push(format!("there is no reference/{}", language.file_name(&problem.module)));
+        if gathering.candidates.iter().all(|candidate| candidate.submission.code.language != *language) {
+            gathering.errors.push(format!("there is no reference/{}", language.file_name(&problem.module)));
         }
     }
-    let at = |folder: &str, name: &str, role| {
-        let path = format!("{folder}/{name}");
-        (path.clone(), role, Submission::at(problem, &problem.beside(&path).unwrap_or_default()))
-    };
-    found.extend(entries(problem, "accepted").iter().map(|name| at("accepted", name, Role::Accepted)));
-    let starters = by_language("starter", || Role::Starter { written: true });
-    if let (true, Some(language)) =
-        (starters.is_empty() && !problem.interface.items.is_empty(), problem.languages.first())
-    {
-        let made =
-            Submission::from_source(problem, &language.file_name(&problem.module), &language.starter(problem.job()));
-        found.push(("the starter".to_owned(), Role::Starter { written: false }, made));
+    for name in entries(problem, "accepted") {
+        gathering.add_at(format!("accepted/{name}"), Role::Accepted);
     }
-    found.extend(starters);
+    gathering.add_starters();
+    gathering.add_mistakes();
+    gathering.candidates
+}
 
-    let (files, promises) = (entries(problem, "wrong"), problem.file.wrong.as_ref().map_or(&[][..], |wrong| &wrong.0));
-    for (file, rules) in promises {
-        if !files.contains(file) {
-            errors.push(format!(
-                "`wrong` names {file}, which is not in wrong/; {}",
-                text::suggest(file, files.iter().map(String::as_str))
-            ));
-        }
-        let names = problem.rules.iter().map(|rule| rule.name.as_str());
-        let unknown = rules.0.iter().filter(|rule| !names.clone().any(|name| name == *rule));
-        errors.extend(unknown.map(|rule| {
-            format!("`wrong` names the rule `{rule}`, which does not exist; {}", text::suggest(rule, names.clone()))
-        }));
-    }
-    let promised = |name: &String| {
-        promises.iter().find(|(file, _)| file == name).map(|(_, rules)| rules.0.clone()).unwrap_or_default()
-    };
-    found.extend(files.iter().map(|name| at("wrong", name, Role::Wrong(promised(name)))));
+struct Gathering<'a> {
+    problem: &'a Problem,
+    candidates: Vec<Candidate>,
+    errors: &'a mut Vec<String>,
+}
 
-    let usable = |(name, role, submission): (String, Role, Result<Submission, _>)| match submission {
-        Ok(submission) => Some(Candidate { name, role, submission }),
-        Err(error) => {
-            errors.push(format!("{name}: {error}"));
-            None
+impl Gathering<'_> {
+    fn add(&mut self, name: String, role: Role, submission: Result<Submission, SubmissionError>) {
+        match submission {
+            Ok(submission) => self.candidates.push(Candidate { name, role, submission }),
+            Err(error) => self.errors.push(format!("{name}: {error}")),
         }
-    };
-    found.into_iter().filter_map(usable).collect()
+    }
+
+    fn add_at(&mut self, path: String, role: Role) {
+        let submission = Submission::at(self.problem, &self.problem.beside(&path).unwrap_or_default());
+        self.add(path, role, submission);
+    }
+
+    fn add_each_language(&mut self, folder: &str, files: &[SourceFile], role: fn() -> Role) {
+        for submission in Submission::each_language(self.problem, files) {
+            let name = format!("{folder}/{}", submission.as_ref().map_or("", |submission| &submission.file));
+            self.add(name, role(), submission);
+        }
+    }
+
+    fn add_starters(&mut self) {
+        let (problem, before) = (self.problem, self.candidates.len());
+        self.add_each_language("starter", &problem.starter, || Role::Starter { written: true });
+        let needs_one = self.candidates.len() == before && !problem.interface.items.is_empty();
+        if let Some(language) = problem.languages.first().filter(|_| needs_one) {
+            let made = Submission::from_source(
+                problem,
+                &language.file_name(&problem.module),
+                &language.starter(problem.job()),
+            );
+            self.add("the starter".to_owned(), Role::Starter { written: false }, made);
+        }
+    }
+
+    fn add_mistakes(&mut self) {
+        let files = entries(self.problem, "wrong");
+        let promises = self.problem.file.wrong.as_ref().map_or(&[][..], |wrong| &wrong.0);
+        let names: Vec<&str> = self.problem.rules.iter().map(|rule| rule.name.as_str()).collect();
+        for (file, rules) in promises {
+            if !files.contains(file) {
+                let help = text::suggest(file, files.iter().map(String::as_str));
+                self.errors.push(format!("`wrong` names {file}, which is not in wrong/; {help}"));
+            }
+            for rule in rules.0.iter().filter(|rule| !names.contains(&rule.as_str())) {
+                let help = text::suggest(rule, names.iter().copied());
+                self.errors.push(format!("`wrong` names the rule `{rule}`, which does not exist; {help}"));
+            }
+        }
+        for name in files {
+            let promised = promises.iter().find(|(file, _)| *file == name).map(|(_, rules)| rules.0.clone());
+            self.add_at(format!("wrong/{name}"), Role::Wrong(promised.unwrap_or_default()));
+        }
+    }
 }
 
 /// Each source file in `folder` is one solution, and so is each folder.
@@ -104,10 +127,4 @@ fn entries(problem: &Problem, folder: &str) -> Vec<String> {
     let mut names: Vec<String> = solutions.filter(|name| !name.starts_with('.') && !name.starts_with("__")).collect();
     names.sort();
     names
-}
-
-/// For a problem with no interface to say so.
-pub fn class_in_reference(candidates: &[Candidate]) -> Option<String> {
-    let code = &candidates.iter().find(|candidate| matches!(candidate.role, Role::Reference))?.submission.code;
-    code.text(&code.entry)?.lines().find_map(|line| text::words(line.strip_prefix("class ")?).next().map(str::to_owned))
 }

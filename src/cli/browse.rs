@@ -2,8 +2,9 @@
 
 use anyhow::{Result, bail};
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, Common};
-use super::{Exit, console};
 use crate::report::{Page, Tone, statement};
 use crate::sandbox::Limits;
 use crate::spec::{Case, Content, Problem};
@@ -25,7 +26,7 @@ pub struct ShowArgs {
 pub fn list(args: &ListArgs, common: &Common) -> Result<Exit> {
     let course = common.course(None)?;
     let (mut problems, mut exit) = (Vec::new(), Exit::Passed);
-    for loaded in parallel::map(&options::or_all(&course, Vec::new())?, common.jobs, |id| course.problem(id)) {
+    for loaded in parallel::map(&options::or_all(&course, Vec::new())?, common.jobs, |id| course.outline(id)) {
         match loaded {
             Ok(problem) => problems.push(problem),
             Err(error) => {
@@ -67,7 +68,7 @@ fn facts(problem: &Problem) -> String {
 
 pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
     let course = common.course(None)?;
-    let problem = course.problem(&args.id)?;
+    let problem = course.outline(&args.id)?;
     let mut page = Page::new(console::style(common));
     page.prose(0, Tone::Strong, problem.title());
     page.prose(0, Tone::Quiet, &format!("{} · {}\n ", problem.id, facts(problem)));
@@ -78,7 +79,7 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
         page.blank();
     }
     for name in &problem.file.examples.0 {
-        if let Some((_, case)) = problem.cases().find(|(rule, case)| !rule.hidden && case.name() == name) {
+        if let Some((_, case)) = problem.cases().find(|(rule, case)| !rule.hidden && case.name == *name) {
             page.labelled(0, (Tone::Strong, "Example: "), Tone::Plain, name);
             example(&mut page, case)?;
             page.blank();
@@ -114,12 +115,12 @@ fn example(page: &mut Page, case: &Case) -> Result<()> {
         }
         Ok(())
     };
-    match case {
-        Case::Program(case) => quote("input:   ", &case.input).and_then(|()| quote("output:  ", &case.answer)),
-        Case::Script(script) => {
-            quote("input:   ", &Content::Inline(script.stdin.clone()))?;
-            script.steps.iter().take(40).for_each(|step| page.code(4, Tone::Accent, &step.to_string()));
-            Ok(())
-        }
+    quote("input:   ", &case.stdin)?;
+    if let Some(answer) = case.stdout() {
+        quote("output:  ", answer)?;
     }
+    for step in case.steps().iter().take(40) {
+        page.code(4, Tone::Accent, &step.to_string());
+    }
+    Ok(())
 }

@@ -2,12 +2,13 @@
 
 use anyhow::{Result, bail};
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, Common, Format};
-use super::{Exit, console};
-use crate::judge::Judge;
+use crate::check::{self, Checking};
 use crate::outcome::Proof;
 use crate::report::{Page, Tone, github, json, junit, proof};
-use crate::{check, text};
+use crate::text;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 every problem holds, 1 one falls short, 2 one cannot be checked.")]
@@ -32,12 +33,16 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     if args.format == Format::Gradescope {
         bail!("`grade check` has no gradescope format\nhelp: choose text, json, junit or github");
     }
-    let (course, sandbox, style) = (common.course(None)?, common.sandbox()?, console::style(common));
+    let (course, engine, style) = (common.course(None)?, common.engine()?, console::style(common));
     let mut proofs = Vec::new();
     for id in options::or_all(&course, options::resolve(&course, &[&args.ids[..], &args.problem].concat())?)? {
         proofs.push(match course.problem(id) {
             Ok(problem) => {
-                let found = check::prove(&Judge::new(&sandbox, problem, common.seed), args.mutate, common.jobs);
+                let found = check::prove(
+                    &engine,
+                    problem,
+                    Checking { seed: common.seed, mutate: args.mutate, jobs: common.jobs },
+                );
                 if args.format == Format::Text {
                     console::print(&format!("{}\n\n", proof::text(&found, style, args.verbose).trim_end()))?;
                 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, Common, Selection};
-use super::{Exit, console};
 use crate::class::Marker;
 use crate::outcome::{Class, FORMAT_VERSION, Status};
 use crate::report::gradebook::Gradebook;
 use crate::report::{Page, Tone, class_folder, class_summary};
-use crate::sandbox::cleanup;
 use crate::submission::Roster;
 use crate::text;
 
@@ -60,11 +60,11 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Exit> {
-    let (course, sandbox) = (common.course(Some(&args.path))?, common.sandbox()?);
+    let (course, engine) = (common.course(Some(&args.path))?, common.engine()?);
     let wanted = args.selection.ids(&course)?;
     let ids = options::or_all(&course, wanted.clone())?;
     if !args.selection.rule.is_empty() {
-        args.selection.check_rules(&ids.iter().filter_map(|id| course.problem(id).ok()).collect::<Vec<_>>())?;
+        args.selection.check_rules(&ids.iter().filter_map(|id| course.outline(id).ok()).collect::<Vec<_>>())?;
     }
     let roster = Roster::read(&args.path, &course, &[&course.root, &args.outputs.out])?;
     ensure!(
@@ -78,7 +78,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let gradebook = args.outputs.prepare()?;
     let bar = ProgressBar::no_length()
         .with_style(ProgressStyle::with_template("Grading {bar:40} {pos}/{len} students, {eta} left")?);
-    let marker = Marker::new(&sandbox, &course, wanted, args.selection.options(), common.seed);
+    let marker = Marker::new(&engine, &course, wanted, args.selection.options(common));
     let class = marker.grade(&roster, args.shard, common.jobs, &|total| {
         bar.set_length(total as u64);
         bar.inc(1);
@@ -131,7 +131,7 @@ impl Outputs {
 
     fn write(&self, class: &Class, gradebook: Option<Gradebook>, common: &Common) -> Result<Exit> {
         let filled = gradebook.map(|gradebook| gradebook.fill(class)).transpose()?;
-        let running = cleanup::uninterrupted();
+        let running = common.interrupts.held_off();
         class_folder::write(&self.out, class, filled.as_ref().map(|filled| &filled.csv[..]))?;
         drop(running);
         let mut page = Page::new(console::style(common));

@@ -2,32 +2,30 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use clap::ColorChoice;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::Exit;
+use super::exit::Exit;
 use super::options::Common;
 use crate::report::{Page, Style, Tone, github};
 use crate::spec::CourseError;
-
-static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
 /// A reader that leaves early, as `head` does, is no error: the exit status is still the true one.
 pub fn print(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            READER_LEFT.store(true, Ordering::Relaxed);
-            Ok(())
-        }
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
     }
 }
 
 pub fn has_reader() -> bool {
-    !READER_LEFT.load(Ordering::Relaxed)
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+    let _ = poll(&mut watched, Some(&Timespec::default()));
+    !watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }
 
 /// Prints the last words of a command that went well.

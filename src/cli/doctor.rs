@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 
+use super::console;
+use super::exit::Exit;
 use super::options::Common;
-use super::{Exit, console};
-use crate::language::{self, cache, tools};
+use crate::language::{self, Language, Package, Runner};
 use crate::report::{Page, Tone};
-use crate::sandbox::{self, SandboxError};
-use crate::text;
+use crate::sandbox::{self, Cancel, Confinement, SandboxError};
+use crate::{parallel, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,53 +24,31 @@ enum Health {
     Bad,
 }
 
+/// A part of the set-up, how it is, and what to say of it.
+type Line = (&'static str, Health, String);
+
 pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let mut lines = vec![("grade", Health::Good, env!("CARGO_PKG_VERSION").to_owned())];
-    lines.push(match sandbox::describe() {
-        _ if !common.is_confined() => ("sandbox", Health::Lacking, "switched off; only limits apply".to_owned()),
-        Ok(means) => ("sandbox", Health::Good, means),
-        Err(reason) => ("sandbox", Health::Bad, SandboxError::Unavailable(reason).to_string()),
-    });
-    for language in language::ALL {
-        lines.push(match language.toolchain() {
-            Ok(toolchain) => {
-                (language.name(), Health::Good, format!("{}\n{}", toolchain.version, toolchain.program.display()))
-            }
-            Err(error) => (
-                language.name(),
-                if language == language::default() { Health::Bad } else { Health::Lacking },
-                error.to_string(),
-            ),
-        });
+    let (health, detail, confinement) = match sandbox::describe() {
+        _ if !common.is_confined() => {
+            (Health::Lacking, "switched off; only limits apply".to_owned(), Confinement::LimitsOnly)
+        }
+        Ok(means) => (Health::Good, means, Confinement::Full),
+        Err(reason) => (Health::Bad, SandboxError::Unavailable(reason).to_string(), Confinement::LimitsOnly),
+    };
+    lines.push(("sandbox", health, detail));
+    let (engine, cancel) = (common.engine_with(confinement)?, Cancel::default());
+    let runner = engine.runner(&cancel);
+    lines.extend(parallel::map(&language::ALL, None, |language| of_language(runner, *language)));
+    for package in language::ALL.iter().flat_map(|language| language.packages()) {
+        lines.push(of_package(runner, package, args.install));
     }
-    for package in [&tools::MYPY, &tools::PYTEST] {
-        lines.push(match (args.install || package.is_installed()).then(|| package.install()) {
-            Some(Ok(_)) => (package.name, Health::Good, package.version.to_owned()),
-            Some(Err(error)) => (package.name, Health::Bad, error.to_string()),
-            None => (
-                package.name,
-                Health::Lacking,
-                format!(
-                    "{} is fetched when a rule first needs it\nhelp: `grade doctor --install` fetches it now",
-                    package.version
-                ),
-            ),
-        });
-    }
-    lines.push(match (cache::location(), cache::writable("toolchains")) {
-        (Some(root), Ok(folder)) if folder.starts_with(root) => ("cache", Health::Good, root.display().to_string()),
-        _ => (
-            "cache",
-            Health::Lacking,
-            "cannot be written, so every run starts cold\nhelp: set GRADE_CACHE to a folder of your own".to_owned(),
-        ),
-    });
+    lines.push(of_cache(runner));
     lines.push(match common.course(None) {
-        Ok(course) => (
-            "problems",
-            Health::Good,
-            format!("{} in {}", text::count(course.ids().count(), "problem"), course.root.display()),
-        ),
+        Ok(course) => {
+            let count = text::count(course.ids().count(), "problem");
+            ("problems", Health::Good, format!("{count} in {}", course.root.display()))
+        }
         Err(error) => ("problems", Health::Lacking, error.to_string()),
     });
     let mut page = Page::new(console::style(common));
@@ -83,4 +62,42 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     }
     console::print(&page.take())?;
     Ok(if lines.iter().any(|line| matches!(line.1, Health::Bad)) { Exit::NoGrade } else { Exit::Passed })
+}
+
+/// A toolchain that is there is good only once it has run something in the sandbox.
+fn of_language(runner: Runner, language: &'static dyn Language) -> Line {
+    let toolchain = match language.toolchain(runner) {
+        Ok(toolchain) => toolchain,
+        Err(error) if language == language::default() => return (language.name(), Health::Bad, error.to_string()),
+        Err(error) => return (language.name(), Health::Lacking, error.to_string()),
+    };
+    let found = format!("{}\n{}", toolchain.version, toolchain.program.display());
+    match language::try_out(runner, language) {
+        Ok(()) => (language.name(), Health::Good, found),
+        Err(error) => (language.name(), Health::Bad, format!("{found}\ncannot grade anything: {error}")),
+    }
+}
+
+fn of_package(runner: Runner, package: &dyn Package, install: bool) -> Line {
+    let (name, version) = (package.name(), package.version());
+    if !install && !package.is_installed(runner) {
+        let detail =
+            format!("{version} is fetched when a rule first needs it\nhelp: `grade doctor --install` fetches it now");
+        return (name, Health::Lacking, detail);
+    }
+    match package.install(runner) {
+        Ok(()) => (name, Health::Good, version.to_owned()),
+        Err(error) => (name, Health::Bad, error.to_string()),
+    }
+}
+
+fn of_cache(runner: Runner) -> Line {
+    let cache = &runner.runtimes.cache;
+    match (cache.root(), cache.writable("toolchains")) {
+        (Some(root), Ok(folder)) if folder.starts_with(root) => ("cache", Health::Good, root.display().to_string()),
+        _ => {
+            let detail = "cannot be written, so every run starts cold\nhelp: set GRADE_CACHE to a folder of your own";
+            ("cache", Health::Lacking, detail.to_owned())
+        }
+    }
 }

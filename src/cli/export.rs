@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, Common};
-use super::{Exit, console};
 use crate::export::{gradescope, handout};
 use crate::spec::Problem;
 use crate::text;
@@ -35,10 +36,10 @@ enum Kind {
 pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let course = common.course(None)?;
     let ids = options::or_all(&course, options::resolve(&course, &args.problem)?)?;
-    let problems: Vec<&Problem> = ids.iter().map(|id| course.problem(id)).collect::<Result<_, _>>()?;
+    let problems: Vec<&Problem> = ids.iter().map(|id| course.outline(id)).collect::<Result<_, _>>()?;
     match args.kind {
         Kind::Handout => {
-            for id in handout::write(&common.sandbox()?, &problems, common.seed, &args.path)? {
+            for id in handout::write(&common.engine()?, &problems, common.seed, &args.path)? {
                 console::warn(&format!("{id} has no reference to check its handout against"), common);
             }
         }
@@ -56,6 +57,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
                     common,
                 );
             }
+            let _running = common.interrupts.held_off();
             gradescope::write(
                 &problems,
                 &format!("--seed {}{}", common.seed, if common.no_sandbox { " --no-sandbox" } else { "" }),

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
+use super::exit::Exit;
 use super::options::{Common, Format, Selection};
-use super::{Exit, command_near, console, watch};
-use crate::judge::{self, Judge, Options, Progress};
-use crate::outcome::{Outcome, ProblemSummary, Shown, Status, Verdict};
-use crate::report::{Tone, github, gradescope, json, junit, text};
-use crate::sandbox::Sandbox;
+use super::{console, watch};
+use crate::engine::{Engine, Request};
+use crate::judge::{Event, Options};
+use crate::outcome::{ProblemSummary, Reader, Record, Status, Verdict};
+use crate::report::{self, Detail, Tone, github, gradescope, json, junit, text};
+use crate::sandbox::Cancel;
 use crate::spec::{Course, Problem};
-use crate::submission::{Assignment, Files, Submission, SubmissionError, assign, assign_file};
+use crate::submission::{Assignment, File, Files, Submission, SubmissionError, assign, assign_file};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Args {
@@ -37,7 +39,8 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: &Args, common: &Common) -> Result<Exit> {
+/// `command_near` gives the command that a word may be a misspelling of.
+pub fn run(args: &Args, common: &Common, command_near: fn(&str) -> Option<String>) -> Result<Exit> {
     let Some(path) = args.paths.first() else { return what_next(common) };
     if !path.exists() {
         let name = path.to_string_lossy();
@@ -56,9 +59,9 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     } else if args.paths.len() > 1 {
         bail!("`grade` takes one PATH\nhelp: for many students, use `grade class FOLDER --out DIR`");
     }
-    let sandbox = common.sandbox()?;
-    let once = || Run { args, common, sandbox: &sandbox, path }.all();
-    if args.watch { watch::run(path, common, &sandbox, once) } else { once() }
+    let engine = common.engine()?;
+    let once = |cancel: &Cancel| Run { args, common, engine: &engine, cancel, path }.all();
+    if args.watch { watch::run(path, common, once) } else { once(&Cancel::default()) }
 }
 
 fn what_next(common: &Common) -> Result<Exit> {
@@ -92,7 +95,8 @@ fn what_next(common: &Common) -> Result<Exit> {
 struct Run<'a> {
     args: &'a Args,
     common: &'a Common,
-    sandbox: &'a Sandbox,
+    engine: &'a Engine,
+    cancel: &'a Cancel,
     path: &'a Path,
 }
 
@@ -106,44 +110,17 @@ impl Run<'_> {
             }
             found => found?,
         };
-        let problems: Vec<&Problem> = assignment.groups.keys().filter_map(|id| course.problem(id).ok()).collect();
+        let problems: Vec<&Problem> = assignment.groups.keys().filter_map(|id| course.outline(id).ok()).collect();
         self.args.selection.check_rules(&problems)?;
-        let options =
-            Options { fail_fast: self.args.fail_fast, verbose: self.args.verbose, ..self.args.selection.options() };
-        let (mut results, mut exit) = (Vec::<Shown<Outcome>>::new(), Exit::Passed);
+        let (mut results, mut exit) = (Vec::new(), Exit::Passed);
         for (id, group) in &assignment.groups {
-            let outcome = match course
-                .problem(id)
-                .map(|problem| (problem, Submission::new(problem, group, files.entry.as_deref())))
-            {
-                Ok((problem, _)) if judge::summary(problem, &options).rules.is_empty() => continue,
-                Ok((problem, Ok(mut submission))) => {
-                    submission.file =
-                        if self.path.is_dir() { self.path.join(&submission.file) } else { self.path.to_owned() }
-                            .display()
-                            .to_string();
-                    submission.notes.extend(files.notes.iter().cloned());
-                    self.judge(problem, &submission, &options, !results.is_empty())?
-                }
-                // On Gradescope, a student who can mend this needs to hear of it, and nobody else will.
-                Ok((problem, Err(error))) if self.args.format == Format::Gradescope => {
-                    judge::summary(problem, &options).unjudged(Verdict::NotLoaded, &error.to_string())
-                }
-                Ok((problem, Err(error))) => {
-                    console::complain(&anyhow!("{id}: {error}"), self.common);
-                    judge::summary(problem, &options).unjudged(Verdict::Ungraded, &error.to_string())
-                }
-                Err(error) => {
-                    console::complain(&error.into(), self.common);
-                    ProblemSummary::unknown(id).unreadable()
-                }
-            };
-            exit = exit.max(match outcome.status {
+            let Some(record) = self.one(&course, id, group, &files, !results.is_empty())? else { continue };
+            exit = exit.max(match record.status {
                 Status::Passed | Status::Missing => Exit::Passed,
                 Status::Failed => Exit::Failed,
                 Status::Ungraded => Exit::NoGrade,
             });
-            results.push(Outcome { student: student.clone(), ..outcome }.shown(self.args.reveal));
+            results.push(Record { student: student.clone(), ..record }.redacted(self.reader()));
             if exit == Exit::Failed && self.args.fail_fast {
                 break;
             }
@@ -194,7 +171,7 @@ impl Run<'_> {
                 bail!(SubmissionError::Nothing(self.path.display().to_string()));
             }
             // The one that this was meant for may be among the broken.
-            assignment.candidates.iter().try_for_each(|id| course.problem(id).map(drop))?;
+            assignment.candidates.iter().try_for_each(|id| course.outline(id).map(drop))?;
             super::options::or_all(course, Vec::new())?;
             bail!(assignment.unclear());
         } else if !assignment.unplaced.is_empty() {
@@ -203,33 +180,75 @@ impl Run<'_> {
         Ok((assignment, found, student))
     }
 
-    /// Prints the results as they come, if the format is text.
-    fn judge(
+    fn reader(&self) -> Reader {
+        if self.args.reveal { Reader::Staff } else { Reader::Student }
+    }
+
+    /// Grades `group` as an answer to the problem `id`, unless none of its rules is wanted.
+    fn one(
         &self,
-        problem: &Problem,
-        submission: &Submission,
-        options: &Options,
+        course: &Course,
+        id: &str,
+        group: &[File],
+        found: &Files,
         follows_another: bool,
-    ) -> Result<Outcome> {
-        let judge = Judge::new(self.sandbox, problem, self.common.seed);
-        let (is_live, reveal) = (self.args.format == Format::Text, self.args.reveal);
-        let (mut report, mut printing) = (text::Report::new(console::style(self.common)), Ok(()));
-        let mut show = |progress: Progress| match progress {
-            _ if !is_live || printing.is_err() || self.sandbox.go_on().is_err() => {}
-            Progress::Opened(outcome) => {
-                printing = console::print(&format!(
-                    "{}{}",
-                    if follows_another { "\n" } else { "" },
-                    report.opening(&outcome.shown(reveal))
-                ))
+    ) -> Result<Option<Record>> {
+        let problem = match course.problem(id) {
+            Ok(problem) => problem.clone(),
+            Err(error) => {
+                console::complain(&error.into(), self.common);
+                return Ok(Some(ProblemSummary::unknown(id).unreadable()));
             }
-            Progress::Judged(rule) => printing = console::print(&report.rule(&rule.shown(reveal))),
         };
-        let outcome = judge.grade_alone(submission, options, &mut show);
-        printing.and(self.sandbox.go_on())?;
-        if is_live {
-            console::print(&report.closing(&outcome.shown(reveal)))?;
+        let options = Options {
+            fail_fast: self.args.fail_fast,
+            has_spare_cores: true,
+            ..self.args.selection.options(self.common)
+        };
+        let summary = options.summary(&problem);
+        if summary.rules.is_empty() {
+            return Ok(None);
         }
-        Ok(outcome)
+        let mut submission = match Submission::new(&problem, group, found.entry.as_deref()) {
+            Ok(submission) => submission,
+            // On Gradescope, a student who can mend this needs to hear of it, and nobody else will.
+            Err(error) if self.args.format == Format::Gradescope => {
+                return Ok(Some(summary.unjudged(Verdict::NotLoaded, &error.to_string())));
+            }
+            Err(error) => {
+                console::complain(&anyhow!("{id}: {error}"), self.common);
+                return Ok(Some(summary.unjudged(Verdict::Ungraded, &error.to_string())));
+            }
+        };
+        let path = if self.path.is_dir() { self.path.join(&submission.file) } else { self.path.to_owned() };
+        submission.file = path.display().to_string();
+        submission.notes.extend(found.notes.iter().cloned());
+        self.judge(&Request { problem, submission, options }, follows_another).map(Some)
+    }
+
+    /// Prints the results as they come, if the format is text.
+    fn judge(&self, request: &Request, follows_another: bool) -> Result<Record> {
+        let detail = if self.args.verbose { Detail::Verbose } else { Detail::Usual };
+        if self.args.format != Format::Text {
+            return Ok(report::record(&self.engine.grade(request, self.cancel, &mut |_| {})?, detail));
+        }
+        let (mut page, mut printing) = (text::Report::new(console::style(self.common)), Ok(()));
+        let outcome = self.engine.grade(request, self.cancel, &mut |event| {
+            let lines = match event {
+                Event::Opened(outcome) => {
+                    let gap = if follows_another { "\n" } else { "" };
+                    gap.to_owned() + &page.opening(&report::record(outcome, detail).redacted(self.reader()))
+                }
+                Event::Judged(rule) => page
+                    .rule(&report::rule_record(rule, &request.submission.code.entry, detail).redacted(self.reader())),
+            };
+            if printing.is_ok() {
+                printing = console::print(&lines);
+            }
+        })?;
+        printing?;
+        let record = report::record(&outcome, detail);
+        console::print(&page.closing(&record.redacted(self.reader())))?;
+        Ok(record)
     }
 }

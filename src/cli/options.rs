@@ -1,13 +1,16 @@
 //! The options that several commands share.
 
+use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{ColorChoice, ValueEnum};
 
-use crate::judge::{self, Options};
-use crate::sandbox::Sandbox;
+use super::interrupts::Interrupts;
+use crate::engine::{Engine, Settings};
+use crate::judge::Options;
+use crate::sandbox::Confinement;
 use crate::spec::{Course, Problem};
 use crate::text;
 
@@ -17,7 +20,7 @@ pub struct Common {
     /// The course's problems [default: the nearest problems/ at or above here]
     #[arg(long, value_name = "DIR", env = "GRADE_PROBLEMS", global = true, hide_env_values = true)]
     pub problems: Option<PathBuf>,
-    /// Draw other generated cases
+    /// Draw other generated cases, and other random numbers for the submission
     #[arg(long, value_name = "N", default_value_t = 0, global = true)]
     pub seed: u64,
     /// How many submissions to grade at once [default: all cores]
@@ -29,6 +32,8 @@ pub struct Common {
     /// When to use colour
     #[arg(long, value_name = "WHEN", default_value = "auto", default_missing_value = "always", num_args = 0..=1, global = true)]
     pub color: ColorChoice,
+    #[arg(skip)]
+    pub interrupts: Interrupts,
 }
 
 /// Which problems and rules to grade.
@@ -40,6 +45,9 @@ pub struct Selection {
     /// Judge this rule only; may be repeated
     #[arg(long, value_name = "NAME")]
     pub rule: Vec<String>,
+    /// Start a new process for every case. It is slower, and should change no verdict
+    #[arg(long, hide = true)]
+    new_processes: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -63,8 +71,15 @@ impl Common {
             && !std::env::var("GRADE_NO_SANDBOX").is_ok_and(|value| matches!(value.as_str(), "1" | "true" | "yes"))
     }
 
-    pub fn sandbox(&self) -> Result<Sandbox> {
-        Ok(Sandbox::new(self.is_confined())?)
+    pub fn engine(&self) -> Result<Engine> {
+        self.engine_with(if self.is_confined() { Confinement::Full } else { Confinement::LimitsOnly })
+    }
+
+    pub fn engine_with(&self, confinement: Confinement) -> Result<Engine> {
+        let announce = |news: &str| _ = writeln!(std::io::stderr(), "{news}");
+        let engine = Engine::new(Settings { confinement, announce, ..Settings::default() })?;
+        self.interrupts.watch(engine.leftovers());
+        Ok(engine)
     }
 }
 
@@ -73,8 +88,8 @@ impl Selection {
         resolve(course, &self.problem)
     }
 
-    pub fn options(&self) -> Options {
-        Options { rules: self.rule.clone(), ..Options::default() }
+    pub fn options(&self, common: &Common) -> Options {
+        Options { rules: self.rule.clone(), seed: common.seed, new_processes: self.new_processes, ..Options::default() }
     }
 
     /// Fails if a rule that was asked for is in none of `problems`.
@@ -82,7 +97,7 @@ impl Selection {
         let rules = || problems.iter().flat_map(|problem| &problem.rules);
         for name in self.rule.iter().filter(|_| !problems.is_empty()) {
             let only = Options { rules: vec![name.clone()], ..Options::default() };
-            if !rules().any(|rule| judge::is_selected(rule, &only)) {
+            if problems.iter().all(|problem| only.selected(problem).next().is_none()) {
                 bail!(
                     "there is no rule `{name}`\nhelp: {}",
                     text::suggest(name, rules().map(|rule| rule.name.as_str()))

@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 use include_dir::{Dir, include_dir};
 
+use super::console;
+use super::exit::Exit;
 use super::options::Common;
-use super::{Exit, console, schema};
 use crate::export::{create_all, is_vacant, starter};
+use crate::report::json;
 use crate::sandbox::SourceFile;
 use crate::spec::Course;
+use crate::spec::file::ProblemFile;
 use crate::submission::Files;
 use crate::text;
 
@@ -44,7 +47,7 @@ pub struct InitArgs {
 
 pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     let course = common.course(None)?;
-    let problem = course.problem(&args.id)?;
+    let problem = course.outline(&args.id)?;
     let names = problem.languages.iter().map(|language| language.name());
     let wanted = args.language.as_deref().map(str::to_lowercase);
     let language = problem.languages.iter().find(|language| {
@@ -54,7 +57,7 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     });
     let wanted = wanted.unwrap_or_default();
     let language = language.ok_or_else(|| {
-        anyhow!("{} cannot be answered in {wanted}\nhelp: {}", problem.id, text::suggest(&wanted, names))
+        anyhow!("{} cannot be answered in {wanted}\nhelp: choose from: {}", problem.id, text::listed(names))
     })?;
     let home = course.root.parent().filter(|_| common.problems.is_none()).unwrap_or(Path::new(""));
     let folder = args.dir.clone().unwrap_or_else(|| home.join("submissions/mine")).join(&problem.id);
@@ -66,7 +69,7 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
             problem.id
         );
     }
-    let mut files = starter(problem, *language)?;
+    let mut files = starter(problem, *language);
     let provided: Vec<SourceFile> =
         problem.provided.iter().filter(|file| files.iter().all(|own| own.path != file.path)).cloned().collect();
     files.extend(provided);
@@ -104,10 +107,9 @@ pub fn new(args: &NewArgs, common: &Common) -> Result<Exit> {
 pub fn init(args: &InitArgs) -> Result<Exit> {
     let mut files = [embedded(&PROBLEMS, "problems/"), embedded(&SUBMISSIONS, "submissions/")].concat();
     files.push(SourceFile::new(".github/workflows/check.yml", include_str!("templates/check.yml")));
-    files.extend(
-        (!args.dir.join("README.md").exists())
-            .then(|| SourceFile::new("README.md", include_str!("templates/course.md"))),
-    );
+    if !args.dir.join("README.md").exists() {
+        files.push(SourceFile::new("README.md", include_str!("templates/course.md")));
+    }
     let in_the_way = ["problems", "submissions", ".github/workflows/check.yml"]
         .into_iter()
         .map(|name| args.dir.join(name))
@@ -118,6 +120,10 @@ pub fn init(args: &InitArgs) -> Result<Exit> {
     create_all(&args.dir, &files)?;
     let next = "grade list\n  grade start sliding-window work";
     console::finish(&format!("Wrote an example course. Next:\n\n  cd {}\n  {next}\n", typed(&args.dir)))
+}
+
+pub fn schema() -> String {
+    json::pretty(&schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<ProblemFile>())
 }
 
 /// The files built into this program under `folder`, each with `prefix` before its path.

@@ -2,29 +2,30 @@
 
 use std::io::IsTerminal;
 use std::path::Path;
-use std::sync::atomic::Ordering;
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use anyhow::Result;
 use notify::{Event, RecursiveMode, Watcher};
 
+use super::console;
+use super::exit::Exit;
 use super::options::Common;
-use super::{Exit, console};
 use crate::report::{Page, Tone};
-use crate::sandbox::Sandbox;
+use crate::sandbox::Cancel;
 
 /// An editor's save is several events. This long a quiet means that it is over.
 const SETTLE: Duration = Duration::from_millis(20);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-pub fn run(path: &Path, common: &Common, sandbox: &Sandbox, grade: impl Fn() -> Result<Exit>) -> Result<Exit> {
+pub fn run(path: &Path, common: &Common, grade: impl Fn(&Cancel) -> Result<Exit>) -> Result<Exit> {
     let (sender, changes) = mpsc::channel();
-    let cancelled = sandbox.cancelled.clone();
+    let current = Arc::new(Mutex::new(Cancel::default()));
+    let under_way = current.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         if event.is_ok_and(|event| matters(&event)) {
             // A fix for an endless loop should not have to wait for every rule to time out.
-            cancelled.store(true, Ordering::Relaxed);
+            under_way.lock().unwrap_or_else(PoisonError::into_inner).cancel();
             let _ = sender.send(());
         }
     })?;
@@ -36,10 +37,11 @@ pub fn run(path: &Path, common: &Common, sandbox: &Sandbox, grade: impl Fn() -> 
     watcher.watch(&common.course(Some(path))?.root, RecursiveMode::Recursive)?;
     let on_terminal = std::io::stdout().is_terminal();
     loop {
-        sandbox.cancelled.store(false, Ordering::Relaxed);
+        let cancel = Cancel::default();
+        *current.lock().unwrap_or_else(PoisonError::into_inner) = cancel.clone();
         console::print(if on_terminal { CLEAR_SCREEN } else { "" })?;
-        let exit = grade().unwrap_or_else(|error| {
-            if sandbox.go_on().is_ok() {
+        let exit = grade(&cancel).unwrap_or_else(|error| {
+            if !cancel.is_cancelled() {
                 console::complain(&error, common);
             }
             Exit::NoGrade

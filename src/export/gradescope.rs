@@ -7,7 +7,8 @@ use std::path::Path;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{ExportError, files_under};
+use super::error::ExportError;
+use super::files::files_under;
 use crate::sandbox::{self, SourceFile};
 use crate::spec::Problem;
 
@@ -39,7 +40,6 @@ pub fn write(problems: &[&Problem], options: &str, target: &Path) -> Result<(), 
     }
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let _running = sandbox::cleanup::uninterrupted();
     let mut zip = ZipWriter::new(tempfile::NamedTempFile::new_in(folder)?);
     for file in files {
         let mode = if file.path.starts_with("problems/") { 0o644 } else { 0o755 };

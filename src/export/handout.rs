@@ -1,42 +1,41 @@
 //! A course without its secrets. It is built up from what students may see, never copied and then cut down.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{ExportError, create_all, is_vacant, starter};
-use crate::judge::{Judge, Options, Ungraded};
-use crate::language::tools::{TESTS_FOLDER, Tools};
-use crate::language::{self, Code};
+use super::error::ExportError;
+use super::files::{create_all, is_vacant, starter};
+use crate::call::Expr;
+use crate::engine::{Engine, Request};
+use crate::judge::{Context, Options, Ungraded};
+use crate::language::{self, CHECKS_FILE, Subject, Suite};
 use crate::outcome::Verdict;
-use crate::sandbox::{Sandbox, SourceFile, cleanup};
+use crate::report::{self, Detail};
+use crate::sandbox::{Cancel, SourceFile};
 use crate::spec::file::{CaseFile, FullCase, Named, ProblemFile, RuleFile, Texts};
-use crate::spec::{CHECKS_FILE, Case, Content, Course, Expect, Problem, Rule, RuleKind};
+use crate::spec::{Case, Content, Course, Expect, Problem, Rule, RuleKind, Run};
 use crate::submission::Submission;
 
 /// Returns the problems that have no reference to check the handout against.
-pub fn write(sandbox: &Sandbox, problems: &[&Problem], seed: u64, target: &Path) -> Result<Vec<String>, ExportError> {
+pub fn write(engine: &Engine, problems: &[&Problem], seed: u64, target: &Path) -> Result<Vec<String>, ExportError> {
     if !is_vacant(target) {
         return Err(ExportError::Exists(target.to_owned()));
     }
+    let (options, cancel) = (Options { seed, ..Options::default() }, Cancel::default());
     let mut files = vec![SourceFile::new("README.md", include_str!("handout.md"))];
     for problem in problems {
-        let in_folder = |(path, bytes)| SourceFile { path: format!("problems/{}/{path}", problem.id), bytes };
-        files.extend(
-            contents(&Judge::new(sandbox, problem, seed))?
-                .into_iter()
-                .map(|file| (file.path, file.bytes))
-                .collect::<BTreeMap<_, _>>()
-                .into_iter()
-                .map(in_folder),
-        );
+        for (path, bytes) in Handout::of(&engine.context(problem, &options, &cancel))?.files {
+            files.push(SourceFile { path: format!("problems/{}/{path}", problem.id), bytes });
+        }
     }
-    let trial = cleanup::temporary_path()?;
-    create_all(&trial, &files)?;
-    let course = Course::open(&trial.join("problems"))?;
+    let draft = engine.leftovers().temporary_path()?;
+    create_all(&draft, &files)?;
+    let course = Course::open(&draft.join("problems"))?;
     let mut unchecked = Vec::new();
     for problem in problems {
-        if !verify(&Judge::new(sandbox, course.problem(&problem.id)?, seed), problem)? {
+        if !verify(engine, course.problem(&problem.id)?, problem, &options)? {
             unchecked.push(problem.id.clone());
         }
     }
@@ -45,130 +44,146 @@ pub fn write(sandbox: &Sandbox, problems: &[&Problem], seed: u64, target: &Path)
 }
 
 /// Whether there was a reference to grade.
-fn verify(handout: &Judge, original: &Problem) -> Result<bool, ExportError> {
-    let references: Vec<Submission> = Submission::each_language(original, "reference")
-        .into_iter()
-        .flatten()
-        .filter(|reference| reference.code.language.toolchain().is_ok())
-        .collect();
-    for reference in &references {
-        let outcome = handout.grade(reference, &Options::default(), &mut |_| {});
-        if let Some(rule) = outcome.rules.iter().find(|rule| !matches!(rule.verdict, Verdict::Passed | Verdict::NotRun))
+fn verify(engine: &Engine, handout: &Arc<Problem>, original: &Problem, options: &Options) -> Result<bool, ExportError> {
+    let mut references: Vec<Submission> =
+        Submission::each_language(original, &original.reference).into_iter().flatten().collect();
+    references.retain(|reference| reference.code.language.toolchain(engine.runner(&Cancel::default())).is_ok());
+    let has_reference = !references.is_empty();
+    for submission in references {
+        let outcome = engine.grade_through(&Request { problem: handout.clone(), submission, options: options.clone() });
+        let record = report::record(&outcome, Detail::ForCheck);
+        if let Some(rule) = record.rules.iter().find(|rule| !matches!(rule.verdict, Verdict::Passed | Verdict::NotRun))
         {
-            let why = outcome.failures_of(rule).first().map(|failure| failure.headline()).unwrap_or_default();
+            let why = record.failures_of(rule).first().map(|failure| failure.headline()).unwrap_or_default();
             return Err(ExportError::Unsound(original.id.clone(), format!("`{}`: {why}", rule.name)));
         }
     }
-    Ok(!references.is_empty())
+    Ok(has_reference)
 }
 
-fn contents(judge: &Judge) -> Result<Vec<SourceFile>, ExportError> {
-    let problem = judge.problem;
-    let unanswered = |error| ExportError::Unanswered(problem.id.clone(), error);
-    let (mut files, mut rules, mut checks) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, (rule, written)) in problem.rules.iter().zip(&problem.file.rules).enumerate() {
-        if is_secret(rule, problem) {
+/// One problem's part of a handout, as it is built up.
+#[derive(Default)]
+struct Handout {
+    files: BTreeMap<String, Arc<[u8]>>,
+    /// The checks and the builtins that its rules call.
+    checks: BTreeSet<String>,
+    builtins: BTreeSet<String>,
+}
+
+impl Handout {
+    fn of(context: &Context) -> Result<Handout, ExportError> {
+        let (problem, mut handout) = (context.problem, Handout::default());
+        let unanswered = |error| ExportError::Unanswered(problem.id.clone(), error);
+        let rules = (0..problem.rules.len()).map(|index| handout.add_rule(context, index));
+        let rules = rules.collect::<Result<_, _>>().map_err(unanswered)?;
+        handout.add_checks(context).map_err(unanswered)?;
+        // With no reference beside it, a handout could not tell those names from the submission's.
+        let builtins = Texts(handout.builtins.iter().cloned().collect());
+        let file = ProblemFile { rules, builtins, setup: None, wrong: None, ..problem.file.clone() };
+        handout.add("problem.yaml".to_owned(), serde_yaml::to_string(&file)?.as_bytes());
+        let statement = problem.statement()?;
+        if !statement.is_empty() {
+            handout.add("statement.md".to_owned(), statement.as_bytes());
+        }
+        for file in &problem.provided {
+            handout.add(format!("provided/{}", file.path), &file.bytes);
+        }
+        for file in problem.languages.iter().flat_map(|language| starter(problem, *language)) {
+            handout.add(format!("starter/{}", file.path), &file.bytes);
+        }
+        Ok(handout)
+    }
+
+    fn add(&mut self, path: String, bytes: &[u8]) {
+        self.files.insert(path, bytes.into());
+    }
+
+    /// Adds the files that the rule at `index` needs, and gives the rule as students get it.
+    fn add_rule(&mut self, context: &Context, index: usize) -> Result<RuleFile, Ungraded> {
+        let (rule, written) = (&context.problem.rules[index], &context.problem.file.rules[index]);
+        if is_secret(rule, context.problem) {
             let RuleFile { name, points, hidden, .. } = written.clone();
-            rules.push(RuleFile { name, points, hidden, withheld: true, ..RuleFile::default() });
-            continue;
+            return Ok(RuleFile { name, points, hidden, withheld: true, ..RuleFile::default() });
         }
         let mut public = RuleFile { setup: None, generate: None, ..written.clone() };
         match (&rule.kind, &written.data) {
-            (_, Some(folder)) => files.extend(data_files(rule, folder)?),
-            (RuleKind::Pytest { target, files: tests }, _) => {
+            (_, Some(folder)) => self.add_data(rule, folder.trim_end_matches('/'))?,
+            (RuleKind::Suite(suite), _) => {
                 let folder = format!("tests/{}", index + 1);
-                files.extend(tests.iter().map(|file| SourceFile {
-                    path: format!("{folder}/{}", file.path.trim_start_matches(TESTS_FOLDER)),
-                    ..file.clone()
-                }));
-                public.pytest = Some(format!("{folder}/{target}"));
+                for file in &suite.files {
+                    self.add(format!("{folder}/{}", file.path.trim_start_matches(Suite::FOLDER)), &file.bytes);
+                }
+                public.pytest = Some(format!("{folder}/{}", suite.target));
             }
             (RuleKind::Cases(_) | RuleKind::Generate(_), _) => {
-                let cases = judge.cases(index).map_err(unanswered)?;
-                public.cases = Some(Named(cases.iter().map(|case| (case.name().to_owned(), literal(case))).collect()));
-                checks.extend(cases.into_iter().flat_map(checks_of));
+                let mut cases = Vec::new();
+                for case in context.answered_cases(index)? {
+                    self.note_names(&case);
+                    cases.push((case.name.clone(), literal(&case)?));
+                }
+                public.cases = Some(Named(cases));
             }
             _ => {}
         }
-        checks.extend(rule.output.checker.as_deref());
-        rules.push(public);
+        self.checks.extend(rule.output.checker.clone());
+        Ok(public)
     }
-    if let Some(source) = problem.checks.clone().filter(|_| !checks.is_empty()) {
-        checks.dedup();
-        let code = Code {
-            language: language::default(),
-            entry: CHECKS_FILE.to_owned(),
-            module: "checks".to_owned(),
-            files: vec![source],
-        };
-        let pruned = Tools { sandbox: judge.sandbox, code: &code, job: problem.job() }.pruned(&checks);
-        files.push(SourceFile::new(CHECKS_FILE, pruned.map_err(|error| unanswered(Ungraded::Language(error)))?));
+
+    fn add_data(&mut self, rule: &Rule, folder: &str) -> io::Result<()> {
+        for case in rule.cases() {
+            self.add(format!("{folder}/{}.in", case.name), &case.stdin.read()?);
+            if let Some(answer) = case.stdout() {
+                self.add(format!("{folder}/{}.ans", case.name), &answer.read()?);
+            }
+        }
+        Ok(())
     }
-    files.push(SourceFile::new(
-        "problem.yaml",
-        serde_yaml::to_string(&ProblemFile { rules, setup: None, wrong: None, ..problem.file.clone() })?,
-    ));
-    files.extend(
-        problem.beside("statement.md").map(fs::read).transpose()?.map(|bytes| SourceFile::new("statement.md", bytes)),
-    );
-    files.extend(
-        problem.provided.iter().map(|file| SourceFile { path: format!("provided/{}", file.path), ..file.clone() }),
-    );
-    for language in &problem.languages {
-        files.extend(
-            starter(problem, *language)?
-                .into_iter()
-                .map(|file| SourceFile { path: format!("starter/{}", file.path), ..file }),
-        );
+
+    fn note_names(&mut self, case: &Case) {
+        for step in case.steps() {
+            if let Some(Expect::Satisfies { check, .. }) = &step.expect {
+                self.checks.insert(check.clone());
+            }
+            step.expr.visit(&mut |part| {
+                if let Expr::Builtin(name) = part {
+                    self.builtins.insert(name.clone());
+                }
+            });
+        }
     }
-    Ok(files)
+
+    fn add_checks(&mut self, context: &Context) -> Result<(), Ungraded> {
+        let Some(file) = context.problem.checks.as_ref().filter(|_| !self.checks.is_empty()) else { return Ok(()) };
+        let code = language::checks(file, &[]);
+        if let Some(analyser) = code.language.analyser() {
+            let names: Vec<&str> = self.checks.iter().map(String::as_str).collect();
+            let pruned =
+                analyser.pruned(Subject { runner: context.runner, code: &code, job: context.problem.job() }, &names)?;
+            self.add(CHECKS_FILE.to_owned(), pruned.as_bytes());
+        }
+        Ok(())
+    }
 }
 
 /// A visible rule is secret too if its tests, or a file that they import, are a hidden rule's tests or the checks.
 fn is_secret(rule: &Rule, problem: &Problem) -> bool {
-    fn tests(rule: &Rule) -> &[SourceFile] {
-        if let RuleKind::Pytest { files, .. } = &rule.kind { files } else { &[] }
-    }
-    let hidden_tests = problem.rules.iter().filter(|other| other.hidden).filter_map(|other| tests(other).first());
+    let hidden_tests =
+        problem.rules.iter().filter(|other| other.hidden).filter_map(|other| other.suite()?.files.first());
     let mut secrets = hidden_tests.chain(&problem.checks);
-    rule.hidden || secrets.any(|secret| tests(rule).iter().any(|file| file.bytes == secret.bytes))
-}
-
-fn data_files(rule: &Rule, folder: &str) -> std::io::Result<Vec<SourceFile>> {
-    let mut files = Vec::new();
-    for case in rule.cases() {
-        if let Case::Program(case) = case {
-            for (content, ending) in [(&case.input, "in"), (&case.answer, "ans")] {
-                files.push(SourceFile::new(
-                    format!("{}/{}.{ending}", folder.trim_end_matches('/'), case.name),
-                    content.read()?,
-                ));
-            }
-        }
-    }
-    Ok(files)
+    let uses = |secret: &SourceFile| {
+        rule.suite().is_some_and(|suite| suite.files.iter().any(|file| file.bytes == secret.bytes))
+    };
+    rule.hidden || secrets.any(uses)
 }
 
 /// A case with its set-up and its answers written out, and its comments gone.
-fn literal(case: &Case) -> CaseFile {
-    let text = |content: &Content| Some(String::from_utf8_lossy(&content.read().unwrap_or_default()).into_owned());
-    match case {
-        Case::Program(case) => {
-            CaseFile::Full(FullCase { stdin: text(&case.input), steps: None, stdout: text(&case.answer) })
-        }
-        Case::Script(script) => {
-            let steps = Texts(vec![script.steps.iter().map(|step| format!("{step}\n")).collect()]);
-            if script.stdin.is_empty() {
-                CaseFile::Steps(steps)
-            } else {
-                CaseFile::Full(FullCase { stdin: Some(script.stdin.clone()), steps: Some(steps), stdout: None })
-            }
-        }
-    }
-}
-
-fn checks_of(case: &Case) -> impl Iterator<Item = &str> {
-    case.steps().iter().filter_map(|step| {
-        if let Some(Expect::Satisfies { check, .. }) = &step.expect { Some(check.as_str()) } else { None }
+fn literal(case: &Case) -> io::Result<CaseFile> {
+    let text = |content: &Content| content.read().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let (stdin, stdout) = (Some(text(&case.stdin)?), case.stdout().map(text).transpose()?);
+    let steps = Texts(vec![case.steps().iter().map(|step| format!("{step}\n")).collect()]);
+    Ok(match case.run {
+        Run::Program => CaseFile::Full(FullCase { stdin, steps: None, stdout }),
+        Run::Steps(_) if case.stdin.is_empty() => CaseFile::Steps(steps),
+        Run::Steps(_) => CaseFile::Full(FullCase { stdin, steps: Some(steps), stdout }),
     })
 }

@@ -1,58 +1,58 @@
-//! Calls the problem's own `checks.py`, in a process that the submission never runs in.
+//! Calls the problem's own checks, in a process that the submission never runs in.
 
 use std::ops::ControlFlow;
 
-use super::{Trial, Ungraded, fault};
-use crate::call::{Action, Expr};
-use crate::language::{self, Code, Opened, Reply, Request, Session, Task, tools};
-use crate::outcome::Failure;
-use crate::spec::CHECKS_FILE;
+use super::grading::Context;
+use super::ungraded::Ungraded;
+use crate::call::{Action, Expr, Fate, Lowering};
+use crate::interface::Interface;
+use crate::language::{self, Job, Opened, Raised, Reply, Request, Session, TOOL_LIMITS, Task};
+use crate::outcome::failure::Excerpt;
+use crate::sandbox::{Ending, Limit};
 use crate::text;
 use crate::value::Value;
 
-/// What the check `name` finds wrong with `result`.
+/// What the check `name` finds wrong with `result`, given the call's `arguments` and the keyword of each that has one.
 pub fn satisfies(
-    trial: &Trial,
+    context: &Context,
     name: &str,
     result: &Value,
     arguments: &[(Option<String>, Value)],
-) -> Result<Option<String>, Ungraded> {
-    if !result.is_data() {
-        return Ok(Some(
-            "The answer should be made of plain values, such as numbers, text, lists and dicts.".to_owned(),
-        ));
+) -> Result<Option<Excerpt>, Ungraded> {
+    let (mut plain, mut keywords) = (vec![Expr::Value(result.clone())], Vec::new());
+    for (keyword, value) in arguments.iter().cloned() {
+        match keyword {
+            Some(keyword) => keywords.push((keyword, Expr::Value(value))),
+            None => plain.push(Expr::Value(value)),
+        }
     }
-    let plain = arguments.iter().filter(|(keyword, _)| keyword.is_none()).map(|(_, value)| value);
-    let keywords = arguments.iter().filter_map(|(keyword, value)| Some((keyword.clone()?, Expr::Value(value.clone()))));
-    call(trial, name, [result].into_iter().chain(plain).cloned().collect(), keywords.collect())
+    call(context, name, plain, keywords)
 }
 
 /// What the check `name` finds wrong with a program's output, given its input and the answer.
-pub fn checker(trial: &Trial, name: &str, texts: [&[u8]; 3]) -> Result<Option<String>, Ungraded> {
-    call(trial, name, texts.map(|bytes| Value::Str(String::from_utf8_lossy(bytes).into())).into(), Vec::new())
+pub fn checker(context: &Context, name: &str, texts: [&[u8]; 3]) -> Result<Option<Excerpt>, Ungraded> {
+    let arguments = texts.map(|bytes| Expr::Value(Value::Str(String::from_utf8_lossy(bytes).into())));
+    call(context, name, arguments.into(), Vec::new())
 }
 
 fn call(
-    trial: &Trial,
+    context: &Context,
     name: &str,
-    arguments: Vec<Value>,
+    plain: Vec<Expr>,
     keywords: Vec<(String, Expr)>,
-) -> Result<Option<String>, Ungraded> {
-    let problem = trial.judge.problem;
+) -> Result<Option<Excerpt>, Ungraded> {
     let broken = |reason: String| Ungraded::Check(name.to_owned(), reason);
-    let files = problem.provided.iter().chain(&problem.checks).cloned().collect();
-    let code =
-        Code { language: language::default(), entry: CHECKS_FILE.to_owned(), module: "checks".to_owned(), files };
-    let mut session = match Session::open(trial.judge.sandbox, &code, problem.job())? {
+    let file = context.problem.checks.as_ref().ok_or_else(|| broken("there is no such file".to_owned()))?;
+    let code = language::checks(file, &context.problem.provided);
+    let job = Job { interface: &Interface::default(), program: false, seed: context.options.seed };
+    let mut session = match Session::open(context.runner, &code, job)? {
         Opened::Ready(session) => session,
         Opened::Rejected(reason) => return Err(broken(reason)),
     };
-    let call =
-        Expr::Call(Expr::Global(name.to_owned()).into(), arguments.into_iter().map(Expr::Value).collect(), keywords);
-    let actions = [Action::Show(call.into())];
-    let request = Request::new(Task::Steps(&actions), tools::LIMITS);
+    let call = Expr::Call(Expr::Global(name.to_owned()).into(), plain, keywords);
+    let step = Lowering::new(job.interface, code.language.conventions().calls).step(&call, Fate::Show)?.encode();
     let (mut answer, mut raised) = (None, None);
-    let run = session.run(&request, &mut |reply, _| {
+    let run = session.run(&Request::new(Task::Steps(&[Action::Step(&step)]), TOOL_LIMITS), &mut |reply, _| {
         match reply {
             Reply::Value(value) => answer = Some(value),
             Reply::Raised(error) => raised = Some(error),
@@ -60,17 +60,21 @@ fn call(
         }
         ControlFlow::Continue(())
     })?;
-    match answer {
-        Some(Value::None) => Ok(None),
-        Some(Value::Str(said)) => Ok(Some(text::excerpt(&said, 10))),
-        Some(other) => Err(broken(format!("it gave {}, and should give None or a message", other.brief(40)))),
-        None => {
-            // The line's number, but not its source, which students are not meant to see.
-            let Failure { message, trace, .. } =
-                fault::stopped(&session, raised.as_deref(), run.ending, tools::LIMITS).1;
-            Err(broken(
-                trace.last().map_or(message.clone(), |frame| format!("{message} ({}:{})", frame.file, frame.line)),
-            ))
-        }
+    match (answer, raised) {
+        (Some(Value::None), _) => Ok(None),
+        (Some(Value::Str(said)), _) => Ok(Some(Excerpt::of(&said))),
+        (Some(other), _) => Err(broken(format!("it gave {}, and should give None or a message", other.brief(40)))),
+        (None, Some(raised)) => Err(broken(described(&raised))),
+        (None, None) if run.ending == Ending::Exceeded(Limit::Time) => Err(broken("it did not finish".to_owned())),
+        (None, None) => Err(broken("it crashed".to_owned())),
+    }
+}
+
+/// With the line's number, but not its source, which students are not meant to see.
+fn described(raised: &Raised) -> String {
+    let error = text::clip(format!("{}: {}", raised.kind, raised.message).trim_end_matches(": "), 500);
+    match raised.frames.last() {
+        Some(place) => format!("{error} ({}:{})", place.file, place.line),
+        None => error,
     }
 }

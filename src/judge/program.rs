@@ -1,60 +1,64 @@
-//! Runs the submission as a whole program, and judges what it prints.
+//! Runs the submission as a whole program, and judges what came of it.
 
 use std::ops::ControlFlow;
 
-use super::{Failed, Trial, Ungraded, checks, diff, fault};
+use super::grading::RuleRun;
+use super::ungraded::Ungraded;
+use super::{checks, difference, stop};
 use crate::language::{Cause, Reply, Session, Task};
-use crate::outcome::{Failure, Verdict};
+use crate::outcome::failure::{Excerpt, Input, Phase};
+use crate::outcome::{CaseOutcome, Failure, FailureKind};
 use crate::sandbox::Ending;
-use crate::spec::{Content, ProgramCase};
-use crate::text;
+use crate::spec::{Case, Expectation};
 
-/// An input of up to this many lines is shown whole.
-const MAX_INPUT_LINES: usize = 24;
-
-pub fn judge(trial: &mut Trial, session: &mut Session, case: &ProgramCase) -> Result<Option<Failed>, Ungraded> {
-    let unreadable = |error: std::io::Error| Ungraded::Cases(error.to_string());
-    let rules = &trial.rule.output;
-    let input = case.input.read().map_err(unreadable)?;
+pub fn judge(run: RuleRun, session: &mut Session, case: &Case) -> Result<CaseOutcome, Ungraded> {
+    let input = case.stdin.read()?;
     let mut raised = None;
-    let run = session.run(&trial.request(Task::Program, &input), &mut |reply, _| {
+    let ran = session.run(&run.request(Task::Program, &input), &mut |reply, _| {
         if let Reply::Raised(error) = reply {
             raised.get_or_insert(error);
         }
         ControlFlow::Continue(())
     })?;
-    trial.slowest = trial.slowest.max(run.charged);
-    let (verdict, mut failure) = if run.ending == Ending::Exited(0) {
-        let output = session
-            .stdout()
-            .map_or(Ok(Vec::new()), |stdout| stdout.read(0, trial.limits.output_kb << 10))
-            .map_err(unreadable)?;
-        let answer = case.answer.read().map_err(unreadable)?;
-        let failure = match &rules.checker {
-            Some(name) => checks::checker(trial, name, [&output, &input, &answer])?
-                .map(|said| Failure { printed: fault::printed(session, 0..u64::MAX), ..Failure::saying(said) }),
-            None => diff::outputs(rules.comparison, &answer, &output)
-                .map(|failure| Failure { printed: fault::printed(session, 0..0), ..failure }),
+    let is_unloadable = raised.as_ref().is_some_and(|error| error.cause == Cause::Unloadable);
+    for expectation in &case.expectations {
+        let failure = match expectation {
+            Expectation::ExitStatus(status) if ran.ending == Ending::Exited(*status) => None,
+            Expectation::ExitStatus(_) => Some(stop::failure(
+                &session.stop(raised.take(), ran.ending, run.limits),
+                session.code,
+                run.job.interface,
+            )),
+            Expectation::Stdout(answer) => judge_output(run, session, &input, &answer.read()?)?,
         };
-        let Some(failure) = failure else { return Ok(None) };
-        (Verdict::WrongAnswer, failure)
-    } else {
-        let (verdict, mut failure) = fault::stopped(session, raised.as_deref(), run.ending, trial.limits);
-        let cause = raised.map(|error| error.cause);
-        if cause == Some(Cause::Exit)
-            || (cause.is_none() && verdict == Verdict::Error && matches!(run.ending, Ending::Exited(_)))
-        {
-            failure.notes.push("A program must end with status 0.".to_owned());
+        if let Some(failure) = failure {
+            let phase = if is_unloadable { Phase::Loading } else { Phase::AsProgram };
+            let folder = run.context.problem.folder.as_ref();
+            let file = case.stdin.path().and_then(|path| Some(path.strip_prefix(folder?).ok()?.display().to_string()));
+            let input = Some(Input { text: Excerpt::of(&String::from_utf8_lossy(&input)), file });
+            return Ok(CaseOutcome::new(&case.name, ran.charged, Some(Failure { phase, input, ..failure })));
         }
-        (if cause == Some(Cause::Unloadable) { Verdict::NotLoaded } else { verdict }, failure)
-    };
-    let input = String::from_utf8_lossy(&input);
-    let is_short = input.lines().nth(MAX_INPUT_LINES).is_none();
-    if let (Content::File(path), Some(folder), false) = (&case.input, &trial.judge.problem.folder, is_short) {
-        failure
-            .notes
-            .push(format!("The whole input is the problem's {}.", path.strip_prefix(folder).unwrap_or(path).display()));
     }
-    let input = text::excerpt(&input, if is_short { MAX_INPUT_LINES } else { MAX_INPUT_LINES / 3 });
-    Ok(Some(Failed::new(verdict, Failure { case: case.name.clone(), input, ..failure })))
+    Ok(CaseOutcome::new(&case.name, ran.charged, None))
+}
+
+fn judge_output(run: RuleRun, session: &Session, input: &[u8], answer: &[u8]) -> Result<Option<Failure>, Ungraded> {
+    let (output, comparison) = (session.output()?, run.rule.output.comparison);
+    let with_printed =
+        |kind: FailureKind, range| Failure { printed: stop::printed(&session.aftermath(range)), ..kind.into() };
+    let Some(checker) = &run.rule.output.checker else {
+        let difference = difference::of_outputs(comparison, answer, &output);
+        return Ok(difference.map(|difference| with_printed(FailureKind::WrongOutput(difference.into()), 0..0)));
+    };
+    let mut first_complaint = None;
+    for reading in output.readings(comparison, answer) {
+        match checks::checker(run.context, checker, [&reading, input, answer]) {
+            Ok(None) => return Ok(None),
+            Ok(Some(said)) => _ = first_complaint.get_or_insert(said),
+            Err(error) if first_complaint.is_none() => return Err(error),
+            // It need not cope with prompts, which it was told nothing of.
+            Err(_) => {}
+        }
+    }
+    Ok(first_complaint.map(|said| with_printed(FailureKind::Unsatisfied { actual: None, said }, 0..u64::MAX)))
 }

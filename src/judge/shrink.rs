@@ -4,15 +4,16 @@
 //! could have made, but for having fewer repeats. The effort is counted in work and not in time, so
 //! that the result is the same on every machine.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Trial;
-use super::script::{self, Found};
+use super::answer_key::AnswerKey;
+use super::grading::RuleRun;
+use super::reference::Reference;
+use super::steps::{self, Attempt};
 use crate::language::Session;
 use crate::outcome::Verdict;
-use crate::spec::{Case, Draw, Generator, Script};
-
-type Rounds = Vec<Vec<Draw>>;
+use crate::spec::{Case, Content, Draw, Drawn, Generator, Rounds};
 
 /// In steps run, or their equivalent.
 const EFFORT: usize = 9000;
@@ -25,46 +26,46 @@ const SHORT_ENOUGH: usize = 3;
 /// Of the cases after the first to fail, only this many rounds are tried.
 const GLANCE: usize = 10;
 
-/// Returns `found` itself unless a smaller case fails in the same way.
-pub fn shrink(trial: &mut Trial, session: &mut Session, generator: &Generator, position: usize, found: Found) -> Found {
-    if !matches!(found.verdict, Verdict::WrongAnswer | Verdict::Error) {
-        return found;
+/// A smaller case that fails in the same way as `failed`, the attempt at the case at `position`, did.
+pub fn shrink(
+    mut run: RuleRun,
+    session: &mut Session,
+    generator: &Generator,
+    position: usize,
+    failed: &Attempt,
+) -> Option<(Arc<Drawn>, Attempt)> {
+    let verdict = failed.verdict();
+    if !matches!(verdict, Verdict::WrongAnswer | Verdict::Error) {
+        return None;
     }
-    let (judge, index, limits, slowest) = (trial.judge, trial.index, trial.limits, trial.slowest);
-    let (Ok(draws), cases) = (judge.reference.finish(index), judge.reference.cases(index)) else { return found };
-    trial.limits.time = limits.time.min((slowest * 4).max(PATIENCE / 8));
-    let effort = (30 * found.step).clamp(EFFORT, 6 * EFFORT);
+    let (key, reference) = run.context.answers().ok()?;
+    let cases = key.all(&reference, run.index).ok()?;
+    run.limits.time = run.limits.time.min((failed.time * 4).max(PATIENCE / 8));
     let mut shrinker = Shrinker {
-        trial,
+        run,
         session,
-        reference: None,
+        key,
+        reference,
+        reference_session: None,
         generator,
-        verdict: found.verdict,
-        effort,
+        verdict,
+        effort: (30 * failed.step).clamp(EFFORT, 6 * EFFORT),
         deadline: Instant::now() + PATIENCE,
     };
-    let mut starts = vec![draws[position][..generator.rounds_through(found.step)].to_vec()];
-    for (rounds, case) in draws.iter().zip(cases).skip(position + 1) {
-        if let (Case::Script(script), true) =
-            (case, shrinker.effort > effort * 2 / 3 && starts.iter().all(|start| start.len() > SHORT_ENOUGH))
-        {
-            let length = (0..script.steps.len()).take_while(|&step| generator.rounds_through(step) <= GLANCE).count();
-            let opening = Script { steps: script.steps[..length].to_vec(), name: String::new(), stdin: String::new() };
-            starts.extend(shrinker.failing_rounds(&opening).map(|length| rounds[..length].to_vec()));
-        }
-    }
-    starts.sort_by_key(|rounds| size(rounds));
+    let first = cases[position].rounds[..generator.rounds_through(failed.step)].to_vec();
     let mut best: Option<Rounds> = None;
-    for start in starts.into_iter().take(3) {
-        if best.as_ref().is_none_or(|best| best.len() > SHORT_ENOUGH) {
-            best = best.into_iter().chain([shrinker.reduce(start)]).min_by_key(|rounds| size(rounds));
+    for start in shrinker.starts(first, &cases[position + 1..]).into_iter().take(3) {
+        if best.as_ref().is_some_and(|best| best.len() <= SHORT_ENOUGH) {
+            break;
+        }
+        let reduced = shrinker.reduce(start);
+        if best.as_ref().is_none_or(|best| size(&reduced) < size(best)) {
+            best = Some(reduced);
         }
     }
-    let smallest =
-        best.and_then(|rounds| judge.reference.replay(&mut shrinker.reference, index, generator, rounds).ok());
-    let confirmed = smallest.and_then(|drawn| script::judge(trial, session, &drawn.script).ok().flatten());
-    (trial.limits, trial.slowest) = (limits, slowest);
-    confirmed.filter(|smaller| smaller.verdict == found.verdict).unwrap_or(found)
+    let smallest = shrinker.replay(best?)?;
+    let attempt = steps::attempt(run, shrinker.session, &smallest.case).ok()?;
+    (attempt.verdict() == verdict).then_some((smallest, attempt))
 }
 
 fn size(rounds: &[Vec<Draw>]) -> (usize, usize, u128) {
@@ -75,27 +76,51 @@ fn size(rounds: &[Vec<Draw>]) -> (usize, usize, u128) {
     )
 }
 
-struct Shrinker<'s, 't, 'a, 'c> {
-    trial: &'s mut Trial<'t, 'a>,
+struct Shrinker<'s, 'c> {
+    run: RuleRun<'s>,
     session: &'s mut Session<'c>,
-    reference: Option<Box<Session<'t>>>,
+    key: &'s AnswerKey,
+    reference: Reference<'s>,
+    reference_session: Option<Box<Session<'s>>>,
     generator: &'s Generator,
     verdict: Verdict,
     effort: usize,
     deadline: Instant,
 }
 
-impl Shrinker<'_, '_, '_, '_> {
-    /// How many rounds `script` takes to fail in the same way, if it does.
-    fn failing_rounds(&mut self, script: &Script) -> Option<usize> {
-        let attempt = script::attempt(self.trial, self.session, script).ok()?;
-        let cost = script.steps.len() + if attempt.reused_process { COST_OF_A_TRY } else { COST_OF_A_PROCESS };
-        let hung = attempt.found.as_ref().is_some_and(|found| found.verdict == Verdict::TimeLimit);
-        self.effort = if hung || Instant::now() > self.deadline { 0 } else { self.effort.saturating_sub(cost) };
-        attempt
-            .found
-            .filter(|found| found.verdict == self.verdict)
-            .map(|found| self.generator.rounds_through(found.step))
+impl Shrinker<'_, '_> {
+    /// `first`, and the openings of those `later` cases that fail as soon, the smallest first.
+    fn starts(&mut self, first: Rounds, later: &[Arc<Drawn>]) -> Vec<Rounds> {
+        let (mut starts, reserve) = (vec![first], self.effort * 2 / 3);
+        for drawn in later {
+            if self.effort <= reserve || starts.iter().any(|start| start.len() <= SHORT_ENOUGH) {
+                break;
+            }
+            let steps = drawn.case.steps();
+            let length = (0..steps.len()).take_while(|&step| self.generator.rounds_through(step) <= GLANCE).count();
+            let opening = Case::of_steps(String::new(), Content::EMPTY, steps[..length].to_vec());
+            if let Some(length) = self.failing_rounds(&opening) {
+                starts.push(drawn.rounds[..length].to_vec());
+            }
+        }
+        starts.sort_by_key(|rounds| size(rounds));
+        starts
+    }
+
+    fn replay(&mut self, rounds: Rounds) -> Option<Arc<Drawn>> {
+        self.key.replay(&self.reference, &mut self.reference_session, (self.run.index, self.generator), rounds).ok()
+    }
+
+    /// How many rounds `case` takes to fail in the same way, if it does.
+    fn failing_rounds(&mut self, case: &Case) -> Option<usize> {
+        let attempt = steps::attempt(self.run, self.session, case).ok();
+        let Some(attempt) = attempt.filter(|attempt| attempt.verdict() != Verdict::TimeLimit) else {
+            self.effort = 0;
+            return None;
+        };
+        let cost = case.steps().len() + if attempt.reused_process { COST_OF_A_TRY } else { COST_OF_A_PROCESS };
+        self.effort = if Instant::now() > self.deadline { 0 } else { self.effort.saturating_sub(cost) };
+        (attempt.verdict() == self.verdict).then(|| self.generator.rounds_through(attempt.step))
     }
 
     /// Makes `candidate` the `best` if it is smaller and still fails.
@@ -103,19 +128,17 @@ impl Shrinker<'_, '_, '_, '_> {
         if self.effort == 0 || candidate == *best {
             return false;
         }
-        let judge = self.trial.judge;
-        let Ok(mut drawn) = judge.reference.replay(&mut self.reference, self.trial.index, self.generator, candidate)
-        else {
+        let Some(drawn) = self.replay(candidate) else {
             self.effort = 0;
             return false;
         };
-        let Some(length) = self.failing_rounds(&drawn.script) else { return false };
-        drawn.rounds.truncate(length);
-        let smaller = size(&drawn.rounds) < size(best);
-        if smaller {
-            *best = drawn.rounds;
+        let Some(length) = self.failing_rounds(&drawn.case) else { return false };
+        let rounds = &drawn.rounds[..length.min(drawn.rounds.len())];
+        let is_smaller = size(rounds) < size(best);
+        if is_smaller {
+            *best = rounds.to_vec();
         }
-        smaller
+        is_smaller
     }
 
     fn reduce(&mut self, mut best: Rounds) -> Rounds {
@@ -155,7 +178,9 @@ impl Shrinker<'_, '_, '_, '_> {
                 {
                     next.value = next.value.saturating_add(elapsed);
                 }
-                start += if self.improves(best, candidate) { 0 } else { length };
+                if !self.improves(best, candidate) {
+                    start += length;
+                }
             }
             length /= 2;
         }

@@ -1,103 +1,150 @@
 //! What passes between the grader and a harness: JSON, one document a line.
 //!
-//! A request is a header, then any actions, then an empty line. A harness replies `"loaded"` once
-//! the submission has loaded, and then once for each action. Before a reply, it sends
-//! `{"printed": OFFSET}` if its standard output has grown.
+//! A request is a [`Header`], then any actions (`call/operation.rs`), then an empty line. A harness replies `"loaded"`
+//! once the submission has loaded, and then once for each action. Between replies it sends any [`Mark`]s.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::Code;
 use crate::call::Action;
 use crate::value::{VALUE_TOO_LARGE, Value};
 
 /// Only a value has reason to be longer.
 const MAX_OTHER_REPLY: usize = 1 << 20;
 
-#[derive(Clone, Copy)]
+/// What every harness can do.
+#[derive(Clone, Copy, Serialize)]
+#[serde(tag = "task", rename_all = "lowercase")]
 pub enum Task<'a> {
     /// Check the syntax, and run nothing.
     Compile,
     /// Load the submission afresh, then act.
-    Steps(&'a [Action]),
+    Steps(#[serde(skip)] &'a [Action<'a>]),
     /// Run the submission as a whole program, and exit as it does.
     Program,
-    /// Load, act, and send a [`Culprit`] for each thing that has changed.
-    Culprits(&'a [Action]),
-    /// Something that only one language's harness does, and its arguments.
-    Tool(&'a str, &'a serde_json::Value),
+    /// Load, act, and send a `Culprit` for each thing that has changed.
+    Culprits(#[serde(skip)] &'a [Action<'a>]),
 }
 
-impl<'a> Task<'a> {
-    pub(super) fn actions(self) -> &'a [Action] {
+/// A [`Task`], or something that only one language's harness does. It is written as `task` and its own keys.
+pub trait AnyTask: Serialize {
+    fn actions(&self) -> &[Action<'_>] {
+        &[]
+    }
+
+    fn ends_the_process(&self) -> bool {
+        false
+    }
+
+    /// Whether the next task needs what this one leaves in the process.
+    fn keeps_its_process(&self) -> bool {
+        false
+    }
+}
+
+impl AnyTask for Task<'_> {
+    fn actions(&self) -> &[Action<'_>] {
         if let Task::Steps(actions) | Task::Culprits(actions) = self { actions } else { &[] }
     }
 
-    pub(super) fn is_metered(self) -> bool {
-        self.actions().iter().any(|action| matches!(action, Action::Weigh(())))
+    fn ends_the_process(&self) -> bool {
+        matches!(self, Task::Program)
     }
+}
 
-    pub(super) fn encode(self, code: &Code, actions: &[Action], ignore_prompts: bool) -> serde_json::Result<Vec<u8>> {
-        #[derive(Serialize)]
-        struct Header<'a> {
-            task: &'a str,
-            entry: &'a str,
-            module: &'a str,
-            files: Vec<&'a str>,
-            ignore_prompts: bool,
-            with: serde_json::Value,
-        }
-        let (task, with) = match self {
-            Task::Compile => ("compile", json!({})),
-            Task::Steps(_) => ("steps", json!({"metered": self.is_metered()})),
-            Task::Program => ("program", json!({})),
-            Task::Culprits(_) => ("culprits", json!({})),
-            Task::Tool(name, arguments) => (name, arguments.clone()),
-        };
-        let files = code.sources().map(|file| file.path.as_str()).collect();
-        let mut request = serde_json::to_vec(&Header {
-            task,
-            entry: &code.entry,
-            module: &code.module,
-            files,
-            ignore_prompts,
-            with,
-        })?;
-        for action in actions {
+#[derive(Serialize)]
+pub struct Header<'a, T> {
+    #[serde(flatten)]
+    pub task: &'a T,
+    pub entry: &'a str,
+    pub module: &'a str,
+    /// The entry file's folder, within the process's own.
+    pub folder: &'a str,
+    /// The source files, by their paths from there.
+    pub files: Vec<&'a str>,
+    /// What random numbers start from, on each load.
+    pub seed: u32,
+    /// Whether it will be asked to weigh its live memory.
+    pub metered: bool,
+    /// Whether to send [`Mark::Prompt`] and [`Mark::Read`].
+    pub marks_prompts: bool,
+}
+
+impl<T: AnyTask> Header<'_, T> {
+    pub fn request(&self) -> std::io::Result<Vec<u8>> {
+        let mut request = serde_json::to_vec(self)?;
+        for action in self.task.actions() {
             request.push(b'\n');
-            serde_json::to_writer(&mut request, action)?;
+            request.extend(action.line());
         }
         request.extend(b"\n\n");
         Ok(request)
     }
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// One line from a harness.
+#[derive(Debug)]
+pub enum Message {
+    Reply(Reply),
+    Mark(Mark),
+}
+
+#[derive(Debug)]
 pub enum Reply {
     Loaded,
     /// An action that has no result to send.
     Done,
     Value(Value),
     Raised(Box<Raised>),
-    Printed(u64),
     /// One finding of a tool.
     Found(serde_json::Value),
 }
 
-impl Reply {
-    /// `None` for anything that is not a reply. The submission can write here too.
-    pub fn decode(line: &[u8]) -> Option<Reply> {
+/// News of the standard output, by offsets into it.
+#[derive(Debug)]
+pub enum Mark {
+    /// `{"printed": END}`, before a reply, if it has grown.
+    Printed(u64),
+    /// `{"prompt": [START, END]}`: this part was printed by a call that asks for input.
+    Prompt(u64, u64),
+    /// `{"read": END}`: it was this long when the code went to read its input.
+    Read(u64),
+}
+
+impl Message {
+    /// `None` for anything that is not a message. The submission can write here too.
+    pub fn decode(line: &[u8]) -> Option<Message> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        enum Wire {
+            Loaded,
+            Done,
+            Value(Value),
+            Raised(Box<Raised>),
+            Found(serde_json::Value),
+            Printed(u64),
+            Prompt(u64, u64),
+            Read(u64),
+        }
         if line.len() > MAX_OTHER_REPLY && !line.starts_with(br#"{"value":"#) {
             return None;
         }
-        match serde_json::from_slice(line) {
-            Ok(reply) => Some(reply),
-            Err(error) => error
-                .to_string()
-                .starts_with(VALUE_TOO_LARGE)
-                .then(|| Reply::Value(Value::Other(format!("<{VALUE_TOO_LARGE}>").into()))),
-        }
+        let wire = match serde_json::from_slice(line) {
+            Ok(wire) => wire,
+            Err(error) if error.to_string().starts_with(VALUE_TOO_LARGE) => {
+                Wire::Value(Value::Other(format!("<{VALUE_TOO_LARGE}>").into()))
+            }
+            Err(_) => return None,
+        };
+        Some(match wire {
+            Wire::Loaded => Message::Reply(Reply::Loaded),
+            Wire::Done => Message::Reply(Reply::Done),
+            Wire::Value(value) => Message::Reply(Reply::Value(value)),
+            Wire::Raised(raised) => Message::Reply(Reply::Raised(raised)),
+            Wire::Found(found) => Message::Reply(Reply::Found(found)),
+            Wire::Printed(end) => Message::Mark(Mark::Printed(end)),
+            Wire::Prompt(start, end) => Message::Mark(Mark::Prompt(start, end)),
+            Wire::Read(end) => Message::Mark(Mark::Read(end)),
+        })
     }
 }
 
@@ -107,7 +154,7 @@ pub struct Raised {
     pub cause: Cause,
     /// What to call it: `KeyError`, `panic`.
     pub kind: String,
-    /// Its class and base classes. Empty in a language whose error types go unchecked.
+    /// Its class and base classes. Where error types go unchecked it is empty, but for an accident.
     pub types: Vec<String>,
     pub message: String,
     pub help: String,
@@ -121,9 +168,13 @@ pub struct Raised {
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Cause {
+    /// The code raised it on purpose or, in a language whose error types are checked, let it through.
     #[default]
     Raised,
-    /// An error that nobody raises on purpose, such as a misspelt variable.
+    /// The runtime or a library raised it, in a language whose error types go unchecked. Its `types` are its
+    /// counterparts in a problem file, the nearest first: `IndexError` and `LookupError` for a bad index.
+    Accident,
+    /// An error that nobody raises on purpose, such as a misspelt variable, or a starter's "not written yet".
     Slip,
     /// The step names something that the submission lacks, or has in a form that does not fit.
     Missing,
@@ -139,13 +190,4 @@ pub struct Place {
     pub line: usize,
     #[serde(default)]
     pub function: String,
-}
-
-/// Something that outlives the objects that a case makes.
-#[derive(Debug, Deserialize)]
-pub struct Culprit {
-    pub name: String,
-    pub file: String,
-    pub line: usize,
-    pub advice: String,
 }

@@ -1,33 +1,43 @@
 //! One built solution, and the process that currently runs it.
 //!
-//! Starting a process costs far more than a case does, so one is used again when its harness vouches
-//! that the code can leave nothing behind, and the judge confirms any failure in a new one.
+//! Starting a process costs far more than a case does, so one is used again when its harness vouches that the next
+//! load will be as fresh as in a new one. No failure is ever tried a second time, so a harness must be sure.
 
-use std::borrow::Cow;
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::ops::{ControlFlow, Range};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use super::{Autopsy, Build, Built, Code, Job, LanguageError, Reply, Task, positional};
-use crate::call::{Action, Expr};
-use crate::sandbox::{Command, Ending, Launch, Limits, Process, Sandbox, Stream};
+use super::definition::{Build, Code, CrashReport, Job, Runnable};
+use super::error::LanguageError;
+use super::protocol::{AnyTask, Header, Raised, Reply, Task};
+use super::reader::{Folders, Reader, StepOutput};
+use super::runtimes::Runner;
+use crate::call::Action;
+use crate::sandbox::{Ending, Launch, Limits, Process};
+use crate::value::{Prompt, Transcript};
 
-pub struct Request<'a> {
-    pub task: Task<'a>,
+/// A case this long may leave garbage for the next to collect on its own clock, and a new process costs little beside it.
+const LONG_CASE: Duration = Duration::from_millis(50);
+const MAX_FINDINGS: usize = 100_000;
+/// How much of what was printed is kept to explain a failure.
+const KEPT_STDOUT_BYTES: u64 = 4096;
+const KEPT_STDERR_BYTES: u64 = 32 << 10;
+
+pub struct Request<'a, T = Task<'a>> {
+    pub task: T,
     pub stdin: &'a [u8],
     pub limits: Limits,
     /// A process that has seen a secret never takes a request that is not one.
     pub secret: bool,
-    /// Drop what is printed in asking for input.
-    pub ignore_prompts: bool,
+    /// Note what is printed in asking for input.
+    pub marks_prompts: bool,
 }
 
-impl<'a> Request<'a> {
+impl<T> Request<'_, T> {
     /// With no input, and no secret.
-    pub fn new(task: Task<'a>, limits: Limits) -> Request<'a> {
-        Request { task, stdin: &[], limits, secret: false, ignore_prompts: false }
+    pub fn new(task: T, limits: Limits) -> Self {
+        Request { task, stdin: &[], limits, secret: false, marks_prompts: false }
     }
 }
 
@@ -39,6 +49,24 @@ pub struct Run {
     pub charged: Duration,
 }
 
+/// What a process leaves to explain a failure by.
+#[derive(Clone, Default)]
+pub struct Aftermath {
+    /// The start of what it printed.
+    pub stdout: String,
+    pub is_stdout_cut: bool,
+    pub crash: CrashReport,
+}
+
+/// Code that raised an error, or came to an end that it should not have.
+#[derive(Clone)]
+pub struct Stop {
+    pub raised: Option<Box<Raised>>,
+    pub ending: Ending,
+    pub limits: Limits,
+    pub aftermath: Aftermath,
+}
+
 pub enum Opened<'a> {
     Ready(Box<Session<'a>>),
     /// The compiler's own words.
@@ -46,80 +74,89 @@ pub enum Opened<'a> {
 }
 
 pub struct Session<'a> {
-    sandbox: &'a Sandbox,
+    runner: Runner<'a>,
     pub code: &'a Code,
-    pub job: Job<'a>,
-    built: Built,
-    /// A tool's own way to start, in place of the language's.
-    command: Option<Command>,
+    job: Job<'a>,
+    runnable: Box<dyn Runnable>,
+    may_reuse: bool,
     live: Option<Live<'a>>,
 }
 
 struct Live<'a> {
     process: Process<'a>,
-    /// What the process was started with, and cannot change: memory, output, and whether it is metered.
-    fixed: (u64, u64, bool),
-    secret: bool,
-    reusable: bool,
+    setup: ProcessSetup,
+    has_seen_secret: bool,
+    is_reusable: bool,
+    /// Those since the last reply, by their offsets from the end of what had been printed by then.
+    prompts: Vec<Prompt>,
+}
+
+/// What a process is started with, and cannot change.
+#[derive(Clone, Copy, PartialEq)]
+struct ProcessSetup {
+    memory_mb: u64,
+    output_kb: u64,
+    metered: bool,
 }
 
 impl<'a> Session<'a> {
-    pub fn open(sandbox: &'a Sandbox, code: &'a Code, job: Job<'a>) -> Result<Opened<'a>, LanguageError> {
-        Ok(match code.language.build(sandbox, code, job)? {
-            Build::Ready(built) => {
-                Opened::Ready(Box::new(Session { sandbox, code, job, built, command: None, live: None }))
-            }
+    pub fn open(runner: Runner<'a>, code: &'a Code, job: Job<'a>) -> Result<Opened<'a>, LanguageError> {
+        Ok(match code.language.build(runner, code, job)? {
+            Build::Ready(runnable) => Opened::Ready(Box::new(Session::new(runner, code, job, runnable))),
             Build::Rejected(reason) => Opened::Rejected(reason),
         })
     }
 
-    pub(super) fn for_tool(
-        sandbox: &'a Sandbox,
-        code: &'a Code,
-        job: Job<'a>,
-        command: Command,
-        warm: Vec<String>,
-    ) -> Session<'a> {
-        Session { sandbox, code, job, built: Built { warm, ..Built::default() }, command: Some(command), live: None }
+    pub(super) fn new(runner: Runner<'a>, code: &'a Code, job: Job<'a>, runnable: Box<dyn Runnable>) -> Session<'a> {
+        Session { runner, code, job, may_reuse: runnable.may_reuse_process(), runnable, live: None }
     }
 
-    /// Passes each reply to `listener` as it comes, with the standard output that its offsets refer to.
-    pub fn run(
+    pub fn never_reuse(&mut self) {
+        self.may_reuse = false;
+    }
+
+    /// Passes each reply to `listener` as it comes, with what was printed on the way to it.
+    pub fn run<T: AnyTask>(
         &mut self,
-        request: &Request,
-        listener: &mut dyn FnMut(Reply, &Stream) -> ControlFlow<()>,
+        request: &Request<T>,
+        listener: &mut dyn FnMut(Reply, &StepOutput) -> ControlFlow<()>,
     ) -> Result<Run, LanguageError> {
         let limits = request.limits;
-        let fixed = (limits.memory_mb, limits.output_kb, request.task.is_metered());
-        let alone = !request.stdin.is_empty() || matches!(request.task, Task::Program) || fixed.2;
-        let usable = |live: &Live| live.reusable && !alone && live.fixed == fixed && (request.secret || !live.secret);
-        let previous = self.live.take().filter(usable);
+        let metered = request.task.actions().iter().any(|action| matches!(action, Action::Weigh));
+        let setup = ProcessSetup { memory_mb: limits.memory_mb, output_kb: limits.output_kb, metered };
+        let needs_own_process = !request.stdin.is_empty() || request.task.ends_the_process() || metered;
+        let fits = |live: &Live| live.is_reusable && live.setup == setup && (request.secret || !live.has_seen_secret);
+        let previous = self.live.take().filter(|live| fits(live) && !needs_own_process);
         let reused = previous.is_some();
         let mut process = match previous {
             Some(live) => live.process,
-            None => self.start(request)?,
+            None => self.start(request, metered)?,
         };
-        let encoded = request
-            .task
-            .encode(self.code, &self.adapted(request.task.actions())?, request.ignore_prompts)
-            .map_err(std::io::Error::from)?;
-        let mut garbled = false;
-        let ending = process.ask(&encoded, limits, &mut |line, stdout| match Reply::decode(line) {
-            Some(reply) => listener(reply, stdout),
-            None => {
-                garbled = true;
-                ControlFlow::Break(())
-            }
-        })?;
-        let ending = if garbled { Ending::Garbled } else { ending };
-        let reusable = ending == Ending::Answered { reusable: true } && !alone && !self.built.needs_fresh_process;
+        let header = Header {
+            task: &request.task,
+            entry: &self.code.entry,
+            module: &self.code.module,
+            folder: &self.code.folder,
+            files: self.code.sources().map(|file| file.path.as_str()).collect(),
+            seed: self.job.seed as u32,
+            metered,
+            marks_prompts: request.marks_prompts,
+        };
+        let mut reader = Reader::new(&process, limits);
+        let ending =
+            process.ask(&header.request()?, limits, &mut |line, stdout| reader.read(line, stdout, listener))?;
+        let ending = reader.cut.unwrap_or(ending);
         let charged = process.charged;
-        self.live = Some(Live { process, fixed, secret: request.secret, reusable });
+        let is_clean =
+            self.may_reuse && !needs_own_process && (charged < LONG_CASE || request.task.keeps_its_process());
+        let is_reusable = is_clean && ending == Ending::Answered { reusable: true };
+        self.live =
+            Some(Live { process, setup, has_seen_secret: request.secret, is_reusable, prompts: reader.prompts });
         Ok(Run { ending, reused, charged })
     }
 
     /// Runs a task that replies with findings, and must finish.
-    pub fn collect<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Vec<T>, LanguageError> {
+    pub fn collect<T: AnyTask, F: DeserializeOwned>(&mut self, request: &Request<T>) -> Result<Vec<F>, LanguageError> {
         let (mut findings, mut trouble) = (Vec::new(), None);
         let run = self.run(request, &mut |reply, _| {
             match reply {
@@ -127,33 +164,41 @@ impl<'a> Session<'a> {
                 Reply::Raised(raised) => trouble = Some(format!("{}: {}", raised.kind, raised.message)),
                 _ => {}
             }
-            if findings.len() < 100_000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if findings.len() < MAX_FINDINGS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         match (trouble, run.ending) {
             (None, Ending::Answered { .. }) => Ok(findings),
             (Some(trouble), _) => Err(LanguageError::Broken(trouble)),
             (None, ending) => {
-                Err(LanguageError::Broken(format!("a tool did not finish ({ending:?}) {}", self.autopsy().printed)))
+                let said = self.aftermath(0..0).crash.printed;
+                Err(LanguageError::Broken(format!("a tool did not finish ({ending:?}) {said}")))
             }
         }
     }
 
-    /// The standard output of the last request.
-    pub fn stdout(&self) -> Option<&Stream> {
-        self.live.as_ref().map(|live| &live.process.stdout)
+    /// All that a whole program printed.
+    pub fn output(&self) -> std::io::Result<Transcript> {
+        let Some(Live { process, prompts, .. }) = &self.live else { return Ok(Transcript::default()) };
+        StepOutput { stream: &process.stdout, range: process.stdout.start()..process.stdout.end(), prompts }.read()
     }
 
-    /// Reads the standard error of the last request.
-    pub fn autopsy(&self) -> Autopsy {
-        let stderr = self.live.as_ref().map(|live| live.process.stderr.tail(32 << 10)).unwrap_or_default();
-        self.code.language.autopsy(&self.without_folder(&stderr))
+    /// What the last request left, with the `printed` part of its standard output.
+    pub fn aftermath(&self, printed: Range<u64>) -> Aftermath {
+        let Some(Live { process, .. }) = &self.live else { return Aftermath::default() };
+        let folders = Folders::of(process);
+        let from = printed.start.max(process.stdout.start());
+        let bytes =
+            process.stdout.read(from, printed.end.saturating_sub(from).min(KEPT_STDOUT_BYTES)).unwrap_or_default();
+        Aftermath {
+            stdout: folders.removed_from(&String::from_utf8_lossy(&bytes)),
+            is_stdout_cut: bytes.len() as u64 == KEPT_STDOUT_BYTES,
+            crash: self.code.language.read_crash(&folders.removed_from(&process.stderr.tail(KEPT_STDERR_BYTES))),
+        }
     }
 
-    /// `text` without the temporary folder's name, which is new every time and means nothing to the student.
-    pub fn without_folder(&self, text: &str) -> String {
-        self.live
-            .as_ref()
-            .map_or_else(|| text.to_owned(), |live| text.replace(&format!("{}/", live.process.folder().display()), ""))
+    /// The last request as one that stopped short, with all that it printed.
+    pub fn stop(&self, raised: Option<Box<Raised>>, ending: Ending, limits: Limits) -> Stop {
+        Stop { raised, ending, limits, aftermath: self.aftermath(0..u64::MAX) }
     }
 
     /// Ends the current process, so that the next request gets a new one.
@@ -161,36 +206,15 @@ impl<'a> Session<'a> {
         self.live = None;
     }
 
-    fn start(&self, request: &Request) -> Result<Process<'a>, LanguageError> {
-        let command = match &self.command {
-            Some(command) => Cow::Borrowed(command),
-            None => Cow::Owned(self.code.language.command(&self.built, request.limits, request.task.is_metered())?),
-        };
+    fn start<T>(&self, request: &Request<T>, metered: bool) -> Result<Process<'a>, LanguageError> {
         let launch = Launch {
-            command: &command,
+            command: &self.runnable.command(request.limits, metered),
+            folder: &self.code.folder,
             files: &self.code.files,
             stdin: request.stdin,
             limits: request.limits,
-            warm: &self.built.warm,
+            warm: self.runnable.warm(),
         };
-        Ok(self.sandbox.start(&launch)?)
-    }
-
-    fn adapted<'s>(&self, actions: &'s [Action]) -> Result<Cow<'s, [Action]>, LanguageError> {
-        if self.code.language.conventions().keywords {
-            return Ok(actions.into());
-        }
-        let adapt =
-            |expr: &Arc<Expr>| match positional::rewrite(expr, self.job.interface).map_err(LanguageError::Broken)? {
-                Cow::Borrowed(_) => Ok::<_, LanguageError>(expr.clone()),
-                Cow::Owned(rewritten) => Ok(Arc::new(rewritten)),
-            };
-        let adapt_action = |action: &Action| match action {
-            Action::Do(expr) => adapt(expr).map(Action::Do),
-            Action::Show(expr) => adapt(expr).map(Action::Show),
-            Action::Bind(name, expr) => adapt(expr).map(|expr| Action::Bind(name.clone(), expr)),
-            other => Ok(other.clone()),
-        };
-        actions.iter().map(adapt_action).collect()
+        Ok(self.runner.start(&launch)?)
     }
 }

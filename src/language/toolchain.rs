@@ -11,7 +11,9 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
-use super::{LanguageError, cache};
+use super::cache::Cache;
+use super::error::LanguageError;
+use crate::digest;
 
 /// What version managers go by, in the environment and in the working folder or above it.
 const STEERING_VARIABLES: [&str; 6] =
@@ -24,6 +26,19 @@ pub struct Toolchain {
     pub version: String,
     /// The folders that it cannot run without.
     pub readable: Vec<PathBuf>,
+    /// What tells this copy of `program` from one that replaces it.
+    #[serde(default)]
+    stamp: String,
+}
+
+impl Toolchain {
+    pub fn new(program: PathBuf, version: String, readable: Vec<PathBuf>) -> Toolchain {
+        Toolchain { program, version, readable, stamp: String::new() }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        stamp(&self.program) == self.stamp
+    }
 }
 
 pub struct Search {
@@ -47,22 +62,19 @@ impl Search {
         }
     }
 
-    pub fn find(&self) -> Result<Toolchain, LanguageError> {
+    pub fn find(&self, cache: &Cache) -> Result<Toolchain, LanguageError> {
         let front = self.front()?;
-        let name = cache::key(steering(&front).iter().map(|part| part.as_encoded_bytes()));
-        let remembered = cache::location().and_then(|root| fs::read(root.join("toolchains").join(&name)).ok());
-        if let Some((toolchain, stamped)) =
-            remembered.and_then(|json| serde_json::from_slice::<(Toolchain, String)>(&json).ok())
-            && stamp(&toolchain.program) == stamped
-        {
+        let name = digest::of(steering(&front).iter().map(|part| part.as_encoded_bytes()));
+        let json = cache.root().and_then(|root| fs::read(root.join("toolchains").join(&name)).ok());
+        let remembered = json.and_then(|json| serde_json::from_slice::<Toolchain>(&json).ok());
+        if let Some(toolchain) = remembered.filter(Toolchain::is_unchanged) {
             return Ok(toolchain);
         }
-        let toolchain = (self.probe)(&front)
+        let mut toolchain = (self.probe)(&front)
             .map_err(|reason| self.unavailable(format!("{} cannot be used: {reason}", front.display())))?;
+        toolchain.stamp = stamp(&toolchain.program);
         // Half a file does not parse, and only costs another probe.
-        if let (Ok(folder), Ok(json)) =
-            (cache::writable("toolchains"), serde_json::to_vec(&(&toolchain, stamp(&toolchain.program))))
-        {
+        if let (Ok(folder), Ok(json)) = (cache.writable("toolchains"), serde_json::to_vec(&toolchain)) {
             let _ = fs::write(folder.join(name), json);
         }
         Ok(toolchain)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, Outcome, RuleOutcome, Status, Verdict};
+use super::{FORMAT_VERSION, ForStaff, Record, RuleRecord, Status, Verdict};
 use crate::points::Points;
 use crate::text;
 
@@ -17,7 +17,12 @@ pub struct Class {
     pub problems: Vec<ProblemSummary>,
     pub students: Vec<Student>,
     /// For each student in turn, one for each problem.
-    pub results: Vec<Outcome>,
+    #[serde(serialize_with = "for_staff")]
+    pub results: Vec<Record>,
+}
+
+fn for_staff<S: serde::Serializer>(records: &[Record], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(records.iter().map(ForStaff))
 }
 
 /// Which part of a class this is, and what all the parts must have in common.
@@ -69,7 +74,7 @@ pub struct Student {
 /// One student's results on all the problems.
 pub struct Row<'a> {
     pub student: &'a Student,
-    pub results: &'a [Outcome],
+    pub results: &'a [Record],
 }
 
 /// Students who failed one rule in the same way.
@@ -99,7 +104,7 @@ pub enum MergeError {
 
 impl Class {
     /// Takes each student with the problems that they attempted, and marks the rest as missing.
-    pub fn new(problems: Vec<ProblemSummary>, attempts: Vec<(Student, Vec<Outcome>)>, shard: Option<Shard>) -> Class {
+    pub fn new(problems: Vec<ProblemSummary>, attempts: Vec<(Student, Vec<Record>)>, shard: Option<Shard>) -> Class {
         let mut class = Class { version: FORMAT_VERSION, shard, problems, ..Class::default() };
         for (student, mut outcomes) in attempts {
             for problem in &class.problems {
@@ -107,7 +112,7 @@ impl Class {
                     .iter()
                     .position(|outcome| outcome.problem == problem.id)
                     .map(|at| outcomes.swap_remove(at));
-                class.results.push(Outcome {
+                class.results.push(Record {
                     student: student.name.clone(),
                     ..found.unwrap_or_else(|| problem.missing(&student))
                 });
@@ -193,35 +198,30 @@ impl ProblemSummary {
     }
 
     /// The result of a student whom no rule could be run for.
-    pub fn unjudged(&self, verdict: Verdict, reason: &str) -> Outcome {
+    pub fn unjudged(&self, verdict: Verdict, reason: &str) -> Record {
         let rule = |rule: &RuleSummary| {
-            RuleOutcome {
-                name: rule.name.clone(),
-                max_score: rule.points,
-                hidden: rule.hidden,
-                ..RuleOutcome::default()
-            }
-            .judged(verdict)
+            RuleRecord { name: rule.name.clone(), max_score: rule.points, hidden: rule.hidden, ..RuleRecord::default() }
+                .judged(verdict)
         };
-        let (rules, fault) = (self.rules.iter().map(rule).collect(), Some(super::Failure::saying(reason)));
-        Outcome { problem: self.id.clone(), rules, fault, ..Outcome::default() }.totalled()
+        let (rules, fault) = (self.rules.iter().map(rule).collect(), Some(super::Explanation::saying(reason)));
+        Record { problem: self.id.clone(), rules, fault, ..Record::default() }.totalled()
     }
 
     /// The mistake itself is not quoted, as its line could be from a hidden case.
-    pub fn unreadable(&self) -> Outcome {
+    pub fn unreadable(&self) -> Record {
         self.unjudged(
             Verdict::Ungraded,
             "This problem's own file has a mistake. Its author can see it with `grade check`.",
         )
     }
 
-    fn missing(&self, student: &Student) -> Outcome {
+    fn missing(&self, student: &Student) -> Record {
         let reason = match (&student.trouble, &student.other_files[..]) {
             (Some(trouble), _) => return self.unjudged(Verdict::NotLoaded, trouble),
             (None, []) => "Nothing was handed in for this problem.".to_owned(),
             (None, others) => format!("No source file was handed in, only: {}", text::listed(others)),
         };
-        Outcome { status: Status::Missing, score: Some(Points::ZERO), ..self.unjudged(Verdict::NotRun, &reason) }
+        Record { status: Status::Missing, score: Some(Points::ZERO), ..self.unjudged(Verdict::NotRun, &reason) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Failure, Outcome, Verdict};
+use super::{Explanation, Record, Verdict};
 
 #[derive(Default, Serialize)]
 pub struct Proof {
@@ -29,7 +29,8 @@ pub struct Solution {
     pub is_right: bool,
     /// How its result differs from what the problem promises.
     pub errors: Vec<String>,
-    pub result: Outcome,
+    #[serde(serialize_with = "Record::serialize")]
+    pub result: Record,
 }
 
 /// A change to the reference that no rule noticed.
@@ -43,7 +44,7 @@ pub struct Survivor {
 
 impl Solution {
     /// The first few failures that explain its errors.
-    pub fn surprises(&self) -> Vec<Failure> {
+    pub fn surprises(&self) -> Vec<Explanation> {
         let unexpected = self.result.rules.iter().filter(|rule| self.is_right || rule.verdict == Verdict::Ungraded);
         let failures = self.result.fault.iter().chain(unexpected.flat_map(|rule| &rule.failures));
         failures.take(if self.errors.is_empty() { 0 } else { 2 }).cloned().collect()

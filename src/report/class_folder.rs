@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Style, csv, html, text as report};
-use crate::outcome::{Class, Outcome, Row};
+use crate::outcome::{Class, Record, Row};
 use crate::text;
 
 /// Lists the files that we wrote, a line each: a hash of its contents, a space, and its name.
@@ -130,8 +130,9 @@ fn feedback_names(class: &Class) -> Vec<String> {
 
 fn feedback(row: &Row) -> String {
     // With no timing, so that the same work always gets the same file.
-    let report =
-        |outcome: &Outcome| report::whole(&Outcome { time_ms: 0, ..outcome.clone() }.shown(false), Style::PLAIN);
+    let report = |outcome: &Record| {
+        report::whole(&Record { time_ms: 0, ..outcome.clone() }.redacted(crate::outcome::Reader::Student), Style::PLAIN)
+    };
     format!(
         "Feedback for {}\n\n{}",
         text::inert(&row.student.name),

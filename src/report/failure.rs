@@ -1,13 +1,13 @@
 //! Lays out one failure: the case, the calls that led to it, and how the answer differs.
 
 use super::{Page, Style, Tone};
-use crate::outcome::{DiffLine, Failure, Frame};
+use crate::outcome::{DiffLine, Explanation, Frame};
 use crate::text;
 
 const BAR: (Tone, &str) = (Tone::Quiet, "│ ");
 
 /// For formats that carry failures as plain text.
-pub fn plain(failures: &[Failure], hint: Option<&String>) -> String {
+pub fn plain(failures: &[Explanation], hint: Option<&String>) -> String {
     let mut page = Page::new(Style::PLAIN);
     failures.iter().for_each(|failure| write(&mut page, 0, failure));
     hint.inspect(|hint| write_hint(&mut page, 0, hint));
@@ -18,7 +18,7 @@ pub fn write_hint(page: &mut Page, indent: usize, hint: &str) {
     page.labelled(indent, (Tone::Accent, "hint: "), Tone::Plain, hint);
 }
 
-pub fn write(page: &mut Page, indent: usize, failure: &Failure) {
+pub fn write(page: &mut Page, indent: usize, failure: &Explanation) {
     if !failure.case.is_empty() {
         page.prose(indent, Tone::Plain, &failure.case);
     }
@@ -53,8 +53,8 @@ fn quote(page: &mut Page, indent: usize, heading: &str, content: &str) {
     }
 }
 
-fn write_step(page: &mut Page, indent: usize, failure: &Failure) {
-    let Failure { step, expected, actual, .. } = failure;
+fn write_step(page: &mut Page, indent: usize, failure: &Explanation) {
+    let Explanation { step, expected, actual, .. } = failure;
     match (expected, actual) {
         _ if step.is_empty() => {}
         (Some(expected), Some(actual)) if failure.diff.is_empty() => {

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use super::{Style, failure, proof, text as report};
-use crate::outcome::{Failure, Outcome, Proof, Shown, Solution, Verdict};
+use crate::outcome::{Explanation, Proof, Record, Redacted, Solution, Verdict};
 use crate::text::{self, inert, inert_lines};
 
 /// GitHub drops a summary of over 1 MiB whole.
@@ -16,10 +16,10 @@ pub struct Output {
     pub summary: String,
 }
 
-pub fn results(results: &[Shown<Outcome>]) -> Output {
+pub fn results(results: &[Redacted<Record>]) -> Output {
     let mut annotations = String::new();
     for outcome in results {
-        let mut annotate = |title: &str, failures: &[Failure], body: String| {
+        let mut annotate = |title: &str, failures: &[Explanation], body: String| {
             let entry = outcome.file.as_deref().unwrap_or_default();
             let frame = failures.first().and_then(|failure| failure.trace.last());
             let file = frame.map_or_else(
@@ -46,7 +46,7 @@ pub fn results(results: &[Shown<Outcome>]) -> Output {
             );
         }
     }
-    let section = |outcome: &Shown<Outcome>| {
+    let section = |outcome: &Redacted<Record>| {
         let score =
             outcome.score.map_or_else(|| "ungraded".to_owned(), |score| format!("{score}/{}", outcome.max_score));
         (format!("{}: {score}", outcome.problem), report::whole(outcome, Style::PLAIN))

@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::{Style, failure, json, text};
-use crate::outcome::{Outcome, Shown, Verdict};
+use crate::outcome::{Record, Redacted, Verdict};
 use crate::points::Points;
 use crate::text::{inert, inert_lines};
 
-pub fn results(results: &[Shown<Outcome>]) -> String {
+pub fn results(results: &[Redacted<Record>]) -> String {
     let Some(score) = results.iter().map(|outcome| outcome.score).sum::<Option<Points>>() else {
         // With no score, Gradescope records a failed autograder and not a zero.
         let reports: Vec<String> = results.iter().map(|outcome| text::whole(outcome, Style::PLAIN)).collect();

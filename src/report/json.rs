@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use crate::outcome::{FORMAT_VERSION, Outcome, Proof, Shown};
+use crate::outcome::{FORMAT_VERSION, Proof, Record, Redacted};
 use crate::text;
 
-pub fn results(results: &[Shown<Outcome>]) -> String {
+pub fn results(results: &[Redacted<Record>]) -> String {
     #[derive(Serialize)]
     struct Document<'a> {
         version: u32,
-        results: &'a [Shown<Outcome>],
+        results: &'a [Redacted<Record>],
     }
     pretty(&Document { version: FORMAT_VERSION, results })
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
 use super::failure;
-use crate::outcome::{Outcome, Proof, Shown, Verdict};
+use crate::outcome::{Proof, Record, Redacted, Verdict};
 use crate::text::{inert, inert_lines};
 
-pub fn results(results: &[Shown<Outcome>]) -> Result<String, SerializeError> {
+pub fn results(results: &[Redacted<Record>]) -> Result<String, SerializeError> {
     let mut report = Report::new("grade");
     for outcome in results {
         let mut suite = TestSuite::new(inert(&outcome.problem));

@@ -14,5 +14,7 @@ mod page;
 pub mod proof;
 pub mod statement;
 pub mod text;
+mod wording;
 
 pub use page::{Page, Style, Tone};
+pub use wording::{Detail, record, rule_record};

@@ -1,7 +1,7 @@
 //! What a student sees. It can be written a rule at a time, as results come.
 
 use super::{Page, Style, Tone, failure};
-use crate::outcome::{Failure, Outcome, RuleOutcome, Shown, Status, Verdict};
+use crate::outcome::{Explanation, Record, Redacted, RuleRecord, Status, Verdict};
 use crate::text;
 
 /// Where a rule's points end.
@@ -13,7 +13,7 @@ pub struct Report {
     told: Vec<(String, Option<(String, usize)>)>,
 }
 
-pub fn whole(outcome: &Shown<Outcome>, style: Style) -> String {
+pub fn whole(outcome: &Redacted<Record>, style: Style) -> String {
     let mut report = Report::new(style);
     let rules: String =
         [report.opening(outcome)].into_iter().chain(outcome.each_rule().map(|rule| report.rule(&rule))).collect();
@@ -25,7 +25,7 @@ impl Report {
         Report { page: Page::new(style), told: Vec::new() }
     }
 
-    pub fn opening(&mut self, outcome: &Shown<Outcome>) -> String {
+    pub fn opening(&mut self, outcome: &Redacted<Record>) -> String {
         let page = &mut self.page;
         let language = outcome.language.as_ref().map_or_else(String::new, |language| format!(" · {language}"));
         let file = outcome.file.as_ref().map_or_else(String::new, |file| format!(" · {file}"));
@@ -44,7 +44,7 @@ impl Report {
         page.take()
     }
 
-    pub fn rule(&mut self, rule: &Shown<RuleOutcome>) -> String {
+    pub fn rule(&mut self, rule: &Redacted<RuleRecord>) -> String {
         self.heading(rule);
         for case in &rule.passed_cases {
             self.page.labelled(6, (Tone::Good, "✓ "), Tone::Quiet, case);
@@ -63,7 +63,7 @@ impl Report {
         self.page.take()
     }
 
-    pub fn closing(&mut self, outcome: &Shown<Outcome>) -> String {
+    pub fn closing(&mut self, outcome: &Redacted<Record>) -> String {
         let count = |verdict| outcome.rules.iter().filter(|rule| rule.verdict == verdict).count();
         let mut parts =
             vec![format!("{} of {} passed", count(Verdict::Passed), text::count(outcome.rules.len(), "rule"))];
@@ -83,7 +83,7 @@ impl Report {
         self.page.take()
     }
 
-    fn heading(&mut self, rule: &RuleOutcome) {
+    fn heading(&mut self, rule: &RuleRecord) {
         let (tone, mark) = mark(rule.verdict);
         let remarks = [
             rule.hidden.then_some("hidden"),
@@ -112,7 +112,7 @@ impl Report {
         }
     }
 
-    fn is_retold(&mut self, verdict: Verdict, failure: &Failure) -> bool {
+    fn is_retold(&mut self, verdict: Verdict, failure: &Explanation) -> bool {
         let error = (failure.message.clone(), failure.trace.last().map(|frame| (frame.file.clone(), frame.line)));
         // Two crashes with no line to their name need not be the same crash.
         let is_particular = error.1.is_some() || failure.message.contains('`') || verdict == Verdict::Ungraded;

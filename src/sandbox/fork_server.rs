@@ -2,8 +2,8 @@
 //!
 //! The server is already confined to its folder, and never reads a submission. Over its descriptor 3:
 //!
-//! 1. We send `MEMORY FILE_SIZE FILTER WORD...` with the six descriptors of the new process. The fork
-//!    applies both limits and the seccomp filter (hex, or `-`), which takes away forking itself.
+//! 1. We send `MEMORY FILE_SIZE FILTER FOLDER WORD...` with the six descriptors of the new process. The fork moves
+//!    to the folder (hex), and applies both limits and the seccomp filter (hex, or `-`), which takes away forking itself.
 //! 2. The server sends the fork's id.
 //! 3. We send a byte. The server kills the fork, reaps it and sends its wait status.
 //!
@@ -12,15 +12,21 @@
 use std::io::{self, IoSlice, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::Pid;
 
-use super::spawn::{self, Caps, Child};
+use super::error::SandboxError;
+use super::launch::{Command, Ending, Launch};
+use super::leftovers::Leftovers;
+use super::os;
+use super::spawn::{self, Caps, Child, Spawner};
+use super::stream::Stream;
 use super::workspace::Workspace;
-use super::{Command, Ending, SandboxError, Stream, cleanup, os};
 
 /// How long a runtime may take to start on a machine that is very busy.
 pub const PATIENCE: Duration = Duration::from_secs(120);
@@ -31,42 +37,49 @@ pub struct ForkServer {
     child: Child,
     control: UnixStream,
     log: Stream,
+    leftovers: Arc<Leftovers>,
     pub workspace: Workspace,
 }
 
 impl ForkServer {
-    pub fn start(command: &Command, confined: bool) -> Result<ForkServer, SandboxError> {
-        let filter = if confined { os::fork_filter()? } else { "-" };
-        let (workspace, log) = (Workspace::new()?, Stream::new()?);
+    pub fn start(spawner: &Spawner, command: &Command) -> Result<ForkServer, SandboxError> {
+        let filter = if spawner.confined { os::fork_filter()? } else { "-" };
+        let (workspace, log) = (Workspace::new(&spawner.leftovers)?, Stream::new()?);
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(PATIENCE))?;
         let descriptors = [log.file.as_fd(), log.file.as_fd(), log.file.as_fd(), theirs.as_fd()];
-        let child = Child::spawn(command, &workspace.path, &descriptors, None, confined)?;
-        Ok(ForkServer { command: command.clone(), filter, child, control, log, workspace })
+        let child = spawner.spawn(command, &workspace, &descriptors, None)?;
+        let leftovers = spawner.leftovers.clone();
+        Ok(ForkServer { command: command.clone(), filter, child, control, log, leftovers, workspace })
     }
 
     pub fn runs(&self, command: &Command) -> bool {
         self.command == *command
     }
 
-    pub fn fork(&mut self, descriptors: &[BorrowedFd], caps: Caps, warm: &[String]) -> Result<Pid, SandboxError> {
-        let request = format!("{} {} {} {}", caps.memory, caps.file_size, self.filter, warm.join(" "));
+    pub fn fork(&mut self, launch: &Launch, descriptors: &[BorrowedFd]) -> Result<Pid, SandboxError> {
+        self.workspace.stage(launch.folder, launch.files)?;
+        let Caps { memory, file_size } = Caps::new(launch.command, launch.limits);
+        let folder = self.workspace.working_folder.as_os_str().as_bytes();
+        let folder: String = folder.iter().map(|byte| format!("{byte:02x}")).collect();
+        let request = format!("{memory} {file_size} {} {folder} {}", self.filter, launch.warm.join(" "));
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(6))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
         ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
-        let _running = cleanup::uninterrupted();
+        let leftovers = self.leftovers.clone();
+        let _running = leftovers.unhalted();
         let sent = sendmsg(&self.control, &[IoSlice::new(request.as_bytes())], &mut ancillary, SendFlags::empty());
         let pid = sent.ok().and_then(|_| self.receive().ok()).and_then(|pid| Pid::from_raw(pid.max(0)));
         let pid =
             pid.ok_or_else(|| SandboxError::NoStart(self.command.program.display().to_string(), self.log.tail(1000)))?;
-        cleanup::track(pid);
+        leftovers.track(pid);
         Ok(pid)
     }
 
     /// Kills the fork unless it has ended, and tells how it ended.
     pub fn finish(&mut self, fork: Pid) -> io::Result<Ending> {
         let status = self.control.write_all(b"!").and_then(|()| self.receive());
-        cleanup::forget(fork);
+        self.leftovers.forget(fork);
         status.map(spawn::ending)
     }
 

@@ -2,8 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::ops::ControlFlow;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -12,16 +11,26 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::cancel::Cancel;
 use super::clock::{Clock, TICK};
+use super::error::SandboxError;
 use super::fork_server::{ForkServer, PATIENCE};
-use super::spawn::{Caps, Child, MAX_REUSED_BYTES};
+use super::inbox::{Inbox, Listener};
+use super::launch::{Ending, Launch, Limit, Limits, Role};
+use super::os;
+use super::pool::Pool;
+use super::spawn::{Caps, Child, MAX_REUSED_BYTES, Spawner};
+use super::stream::Stream;
 use super::workspace::Workspace;
-use super::{Ending, Launch, Limit, Limits, Role, Sandbox, SandboxError, Stream, os};
 
-const MAX_REPLY_BYTES: usize = 32 << 20;
-
-/// Takes each reply line as it arrives, with the process's standard output for reference.
-pub type Listener<'a> = dyn FnMut(&[u8], &Stream) -> ControlFlow<()> + 'a;
+/// What came of listening for the bell.
+#[derive(PartialEq)]
+enum Bell {
+    Silent,
+    Rung(u8),
+    /// The process has ended.
+    Closed,
+}
 
 enum Parent {
     Us(Child, Workspace),
@@ -29,7 +38,8 @@ enum Parent {
 }
 
 pub struct Process<'a> {
-    sandbox: &'a Sandbox,
+    pool: &'a Pool,
+    cancel: &'a Cancel,
     /// Taken only on drop.
     parent: Option<Parent>,
     pid: Pid,
@@ -46,7 +56,12 @@ pub struct Process<'a> {
 }
 
 impl<'a> Process<'a> {
-    pub(super) fn start(sandbox: &'a Sandbox, launch: &Launch) -> Result<Process<'a>, SandboxError> {
+    pub(super) fn start(
+        spawner: &Spawner,
+        pool: &'a Pool,
+        launch: &Launch,
+        cancel: &'a Cancel,
+    ) -> Result<Process<'a>, SandboxError> {
         let (stdin, requests) = (os::anonymous_file()?, os::anonymous_file()?);
         stdin.write_all_at(launch.stdin, 0)?;
         let (stdout, stderr, replies) = (Stream::new()?, Stream::new()?, Stream::new()?);
@@ -59,21 +74,20 @@ impl<'a> Process<'a> {
             replies.file.as_fd(),
             requests.as_fd(),
         ];
-        let (command, caps) = (launch.command, Caps::new(launch.command, launch.limits));
-        let (pid, parent) = if sandbox.wants_server(command) {
-            let mut server = sandbox.fork_server(command)?;
-            server.workspace.stage(launch.files)?;
-            (server.fork(&descriptors, caps, launch.warm)?, Parent::Server(server))
+        let command = launch.command;
+        let (pid, parent) = if pool.is_worth_a_server(command) {
+            fork(spawner, pool, launch, &descriptors)?
         } else {
-            let mut workspace = Workspace::new()?;
-            workspace.stage(launch.files)?;
-            let child = Child::spawn(command, &workspace.path, &descriptors, Some(caps), sandbox.confined)?;
+            let mut workspace = Workspace::new(&spawner.leftovers)?;
+            workspace.stage(launch.folder, launch.files)?;
+            let child = spawner.spawn(command, &workspace, &descriptors, Some(Caps::new(command, launch.limits)))?;
             (child.pid(), Parent::Us(child, workspace))
         };
         drop(theirs);
         let (parent, charged) = (Some(parent), Duration::ZERO);
         let mut process = Process {
-            sandbox,
+            pool,
+            cancel,
             parent,
             pid,
             last_words: command.last_words,
@@ -87,14 +101,20 @@ impl<'a> Process<'a> {
             charged,
         };
         // Until it rings, none of the submission has run, so a failure is ours.
-        if command.role != Role::Compiler && !matches!(process.listen(PATIENCE)?, Some(Some(_))) {
+        if command.role != Role::Compiler && !matches!(process.listen(PATIENCE)?, Bell::Rung(_)) {
             let reason = format!("{:?} {}", process.finish()?, process.stderr.tail(1000));
             return Err(SandboxError::NoStart(command.program.display().to_string(), reason));
         }
         Ok(process)
     }
 
+    /// Its working folder.
     pub fn folder(&self) -> &Path {
+        self.workspace().map_or(Path::new(""), |workspace| &workspace.working_folder)
+    }
+
+    /// The private folder that holds its working folder.
+    pub fn root(&self) -> &Path {
         self.workspace().map_or(Path::new(""), |workspace| &workspace.path)
     }
 
@@ -106,7 +126,7 @@ impl<'a> Process<'a> {
     }
 
     /// Sends `request`, and passes the replies to `listener` until the process answers, ends or must be stopped.
-    pub fn ask(&mut self, request: &[u8], limits: Limits, listener: &mut Listener) -> io::Result<Ending> {
+    pub fn ask(&mut self, request: &[u8], limits: Limits, listener: &mut Listener) -> Result<Ending, SandboxError> {
         if self.requested > 0 {
             [&mut self.stdout, &mut self.stderr, &mut self.replies].into_iter().for_each(Stream::begin);
         }
@@ -116,14 +136,14 @@ impl<'a> Process<'a> {
         let _ = self.bell.write(b"?");
         let mut clock = Clock::start(self.pid);
         self.charged = Duration::ZERO;
-        let mut inbox = Inbox { at: self.replies.start(), partial: Vec::new(), closed: None };
+        let mut inbox = Inbox::new(&self.replies);
         let ending = loop {
             match self.listen(TICK.min(limits.time.saturating_sub(self.charged).max(TICK / 10)))? {
-                Some(Some(byte)) => break Ending::Answered { reusable: byte == b'+' && self.has_room() },
-                Some(None) => break self.finish()?,
-                None => self.charged = clock.charged(),
+                Bell::Rung(byte) => break Ending::Answered { reusable: byte == b'+' && self.has_room() },
+                Bell::Closed => break self.finish()?,
+                Bell::Silent => self.charged = clock.charged(),
             }
-            self.sandbox.go_on()?;
+            self.cancel.check()?;
             if let Some(limit) = self.exceeded(limits) {
                 self.interrupt()?;
                 break Ending::Exceeded(limit);
@@ -145,14 +165,13 @@ impl<'a> Process<'a> {
         })
     }
 
-    /// `None` if nothing happened in time, else the byte that was rung, or `Some(None)` if the process ended.
-    fn listen(&mut self, time: Duration) -> io::Result<Option<Option<u8>>> {
+    fn listen(&mut self, time: Duration) -> io::Result<Bell> {
         let timeout = Timespec::try_from(time).map_err(io::Error::other)?;
         if rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&self.bell, PollFlags::IN)], Some(&timeout)))? == 0 {
-            return Ok(None);
+            return Ok(Bell::Silent);
         }
         let mut byte = [0];
-        Ok(Some(self.bell.read_exact(&mut byte).ok().map(|()| byte[0])))
+        Ok(self.bell.read_exact(&mut byte).map_or(Bell::Closed, |()| Bell::Rung(byte[0])))
     }
 
     fn has_room(&self) -> bool {
@@ -178,7 +197,7 @@ impl<'a> Process<'a> {
     fn interrupt(&mut self) -> io::Result<Ending> {
         let _ = kill_process(self.pid, Signal::INT);
         let mut clock = Clock::start(self.pid);
-        while self.listen(TICK / 2)?.is_none() && clock.charged() < self.last_words {}
+        while self.listen(TICK / 2)? == Bell::Silent && clock.charged() < self.last_words {}
         self.finish()
     }
 
@@ -201,38 +220,23 @@ impl Drop for Process<'_> {
             workspace.discard();
         }
         if let (Ok(_), Some(Parent::Server(server))) = (self.finish(), self.parent.take()) {
-            self.sandbox.idle().push(server);
+            self.pool.put_back(server);
         }
     }
 }
 
-/// Cuts the reply file into lines.
-struct Inbox {
-    at: u64,
-    partial: Vec<u8>,
-    /// Why no more lines are wanted.
-    closed: Option<Ending>,
-}
-
-impl Inbox {
-    fn deliver(&mut self, replies: &Stream, stdout: &Stream, listener: &mut Listener) -> io::Result<()> {
-        let end = replies.end();
-        while self.at < end && self.closed.is_none() {
-            let chunk = replies.read(self.at, 1 << 16)?;
-            self.at += chunk.len().max(1) as u64;
-            for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
-                self.partial.extend_from_slice(piece);
-                if self.partial.len() > MAX_REPLY_BYTES {
-                    self.closed = Some(Ending::Garbled);
-                } else if piece.ends_with(b"\n") {
-                    self.closed = listener(&self.partial, stdout).is_break().then_some(Ending::Dismissed);
-                    self.partial.clear();
-                }
-                if self.closed.is_some() {
-                    break;
-                }
-            }
+/// A server may have died while it waited. It is then dropped, and the next one is tried.
+fn fork(
+    spawner: &Spawner,
+    pool: &Pool,
+    launch: &Launch,
+    descriptors: &[BorrowedFd],
+) -> Result<(Pid, Parent), SandboxError> {
+    while let Some(mut server) = pool.take(launch.command) {
+        if let Ok(pid) = server.fork(launch, descriptors) {
+            return Ok((pid, Parent::Server(server)));
         }
-        Ok(())
     }
+    let mut server = ForkServer::start(spawner, launch.command)?;
+    Ok((server.fork(launch, descriptors)?, Parent::Server(server)))
 }

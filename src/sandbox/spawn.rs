@@ -3,11 +3,15 @@
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setrlimit};
 
-use super::{Command, Ending, Limits, cleanup, os};
+use super::launch::{Command, Ending, Limits};
+use super::leftovers::Leftovers;
+use super::os;
+use super::workspace::{MAX_SCRATCH_MB, Workspace};
 
 /// A process is not reused once it has written this much, so that its file size limit stays far off.
 pub const MAX_REUSED_BYTES: u64 = 8 << 20;
@@ -23,28 +27,37 @@ pub struct Caps {
 impl Caps {
     pub fn new(command: &Command, limits: Limits) -> Caps {
         // The output limit is watched; this only bounds a flood between two looks.
-        let file_size = (limits.output_kb << 10).max(super::MAX_SCRATCH_MB << 20) + 2 * MAX_REUSED_BYTES;
+        let file_size = (limits.output_kb << 10).max(MAX_SCRATCH_MB << 20) + 2 * MAX_REUSED_BYTES;
         Caps { memory: (limits.memory_mb + command.overhead_mb) << 20, file_size }
     }
 }
 
 /// A process that we started ourselves, in a group of its own.
-pub struct Child(std::process::Child);
+pub struct Child {
+    process: std::process::Child,
+    leftovers: Arc<Leftovers>,
+}
 
-impl Child {
+pub struct Spawner {
+    pub confined: bool,
+    pub leftovers: Arc<Leftovers>,
+}
+
+impl Spawner {
     /// `descriptors` become 0, 1, 2 and so on. A fork server has no `caps`, as each fork sets its own.
     #[allow(unsafe_code)]
     pub fn spawn(
+        &self,
         command: &Command,
-        folder: &Path,
+        workspace: &Workspace,
         descriptors: &[BorrowedFd],
         caps: Option<Caps>,
-        confined: bool,
     ) -> io::Result<Child> {
+        let folder = &workspace.path;
         // Copies well above the targets, so that placing one cannot overwrite the next.
         let copies: Vec<OwnedFd> =
             descriptors.iter().map(|fd| rustix::io::fcntl_dupfd_cloexec(fd, 10)).collect::<Result<_, _>>()?;
-        let mut confinement = os::Confinement::prepare(command, folder, caps.is_none(), confined)?;
+        let mut restraints = os::Restraints::prepare(command, folder, caps.is_none(), self.confined)?;
         let memory = if command.sparse_memory { Resource::Data } else { Resource::As };
         let stack = command.stack_mb.max(8) << 20;
         let in_child = move || {
@@ -56,7 +69,7 @@ impl Child {
                 let _ = cap(memory, caps.memory);
                 cap(Resource::Fsize, caps.file_size)?;
             }
-            confinement.enter()?;
+            restraints.enter()?;
             for (target, copy) in (0..).zip(&copies) {
                 // SAFETY: `copy` is open, and nothing uses what `target` was before the exec.
                 if unsafe { libc::dup2(copy.as_raw_fd(), target) } < 0 {
@@ -72,17 +85,35 @@ impl Child {
             .envs(command.env.iter().cloned())
             .env("HOME", folder)
             .env("TMPDIR", folder);
-        child.args(caps.is_none().then_some("--fork-server")).current_dir(folder).process_group(0);
+        child.current_dir(&workspace.working_folder).process_group(0);
+        if caps.is_none() {
+            child.arg("--fork-server");
+        }
         // SAFETY: between fork and exec, `in_child` makes system calls only. It takes no lock and allocates nothing.
         unsafe { child.pre_exec(in_child) };
-        let _running = cleanup::uninterrupted();
-        let child = Child(child.spawn()?);
-        cleanup::track(child.pid());
+        let _running = self.leftovers.unhalted();
+        let child = Child { process: spawn_when_free(&mut child)?, leftovers: self.leftovers.clone() };
+        self.leftovers.track(child.pid());
         Ok(child)
     }
+}
 
+/// A program that has just been written cannot be run while another thread's fork, yet to exec, holds it open.
+fn spawn_when_free(command: &mut std::process::Command) -> io::Result<std::process::Child> {
+    for _ in 0..5000 {
+        match command.spawn() {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            result => return result,
+        }
+    }
+    command.spawn()
+}
+
+impl Child {
     pub fn pid(&self) -> Pid {
-        Pid::from_child(&self.0)
+        Pid::from_child(&self.process)
     }
 
     pub fn kill(&self) {
@@ -93,8 +124,8 @@ impl Child {
     /// Kills the process unless it has ended, and tells how it ended.
     pub fn finish(&mut self) -> io::Result<Ending> {
         self.kill();
-        cleanup::forget(self.pid());
-        self.0.wait().map(|status| ending(status.into_raw()))
+        self.leftovers.forget(self.pid());
+        self.process.wait().map(|status| ending(status.into_raw()))
     }
 }
 

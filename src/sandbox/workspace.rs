@@ -1,13 +1,15 @@
 //! The folder that a process works in: a copy of its sources, and its only place to write.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::{SourceFile, cleanup};
+use super::folders::remove;
+use super::launch::SourceFile;
+use super::leftovers::Leftovers;
 
 /// How much a process may add to its folder.
 pub const MAX_SCRATCH_MB: u64 = 64;
@@ -15,34 +17,57 @@ const MAX_SCRATCH_FILES: usize = 2000;
 
 pub struct Workspace {
     pub path: PathBuf,
+    /// Where the process starts: `path`, or a folder inside it.
+    pub working_folder: PathBuf,
+    leftovers: Arc<Leftovers>,
     staged_files: usize,
     staged_bytes: u64,
 }
 
 impl Workspace {
-    pub fn new() -> io::Result<Workspace> {
-        let _running = cleanup::uninterrupted();
-        let path = cleanup::temporary_path()?;
+    pub fn new(leftovers: &Arc<Leftovers>) -> io::Result<Workspace> {
+        let _running = leftovers.unhalted();
+        let path = leftovers.temporary_path()?;
         fs::create_dir(&path)?;
-        Ok(Workspace { path, staged_files: 0, staged_bytes: 0 })
+        let leftovers = leftovers.clone();
+        Ok(Workspace { working_folder: path.clone(), path, leftovers, staged_files: 0, staged_bytes: 0 })
     }
 
-    /// Leaves exactly `files` in the folder. The folder itself stays, as the sandbox's rules name it.
-    pub fn stage(&mut self, files: &[SourceFile]) -> io::Result<()> {
-        let _running = cleanup::uninterrupted();
+    /// Leaves exactly `files` here, by their paths from `folder`. The top folder stays, as the sandbox's rules name it.
+    pub fn stage(&mut self, folder: &str, files: &[SourceFile]) -> io::Result<()> {
+        let _running = self.leftovers.unhalted();
         for entry in fs::read_dir(&self.path)? {
             let entry = entry?;
             if entry.file_type()?.is_dir() { remove(&entry.path()) } else { fs::remove_file(entry.path()) }?;
         }
-        for file in files {
-            if let Some((folder, _)) = file.path.rsplit_once('/') {
-                fs::create_dir_all(self.path.join(folder))?;
-            }
-            fs::write(self.path.join(&file.path), &file.bytes)?;
+        self.working_folder = self.inside(&self.path, folder)?;
+        if !folder.is_empty() {
+            fs::create_dir_all(&self.working_folder)?;
         }
-        self.staged_files = files.len();
+        for file in files {
+            let path = self.inside(&self.working_folder, &file.path)?;
+            if let Some(parent) = path.parent().filter(|parent| *parent != self.working_folder) {
+                fs::create_dir_all(parent)?;
+            }
+            fs::write(path, &file.bytes)?;
+        }
+        self.staged_files = files.len() + folder.matches('/').count();
         self.staged_bytes = files.iter().map(|file| file.bytes.len() as u64).sum();
         Ok(())
+    }
+
+    /// Where `relative` leads from `start`, provided that it never leaves the workspace.
+    fn inside(&self, start: &Path, relative: &str) -> io::Result<PathBuf> {
+        let mut path = start.to_owned();
+        for part in Path::new(relative).components() {
+            match part {
+                Component::Normal(name) => path.push(name),
+                Component::CurDir => {}
+                Component::ParentDir if path != self.path => _ = path.pop(),
+                _ => return Err(io::Error::other(format!("{relative} leads out of its folder"))),
+            }
+        }
+        Ok(path)
     }
 
     pub fn discard(&self) {
@@ -69,27 +94,4 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         self.discard();
     }
-}
-
-pub fn private_folder() -> io::Result<PathBuf> {
-    tempfile::Builder::new()
-        .prefix("grade-")
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir()?
-        .keep()
-        .canonicalize()
-}
-
-/// Removes a folder, even one in which a process made folders that it then locked.
-pub fn remove(folder: &Path) -> io::Result<()> {
-    fs::remove_dir_all(folder).or_else(|_| {
-        let mut pending = vec![folder.to_path_buf()];
-        while let Some(next) = pending.pop() {
-            fs::set_permissions(&next, Permissions::from_mode(0o700))?;
-            let folders =
-                fs::read_dir(&next)?.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-            pending.extend(folders.map(|entry| entry.path()));
-        }
-        fs::remove_dir_all(folder)
-    })
 }

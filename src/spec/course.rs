@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Once, OnceLock};
 use std::{env, fs, io};
 
-use super::{Problem, SpecError, load};
+use super::error::SpecError;
+use super::load;
+use super::problem::Problem;
 use crate::text;
 
 const FOLDER: &str = "problems";
@@ -31,7 +33,12 @@ pub enum CourseError {
 pub struct Course {
     pub root: PathBuf,
     /// Every name in the folder that may be a problem's.
-    problems: BTreeMap<String, OnceLock<Box<Result<Problem, SpecError>>>>,
+    problems: BTreeMap<String, Slot>,
+}
+
+struct Slot {
+    loaded: OnceLock<Result<Arc<Problem>, Box<SpecError>>>,
+    held: Once,
 }
 
 impl Course {
@@ -42,7 +49,10 @@ impl Course {
             .filter_map(|entry| entry.file_name().into_string().ok())
             .filter(|name| !name.starts_with('.'));
         let id = |name: String| name.strip_suffix(".yaml").or(name.strip_suffix(".yml")).unwrap_or(&name).to_owned();
-        Ok(Course { root: root.to_owned(), problems: names.map(|name| (id(name), OnceLock::new())).collect() })
+        Ok(Course {
+            root: root.to_owned(),
+            problems: names.map(|name| (id(name), Slot { loaded: OnceLock::new(), held: Once::new() })).collect(),
+        })
     }
 
     /// The nearest `problems/` at or above the working folder, passing over any that came with `graded`.
@@ -87,22 +97,37 @@ impl Course {
         self.named_like(name).ok_or_else(|| CourseError::NoSuchProblem(id.to_owned(), text::suggest(name, self.ids())))
     }
 
-    pub fn problem(&self, id: &str) -> Result<&Problem, CourseError> {
-        let (id, cell) = match self.problems.get_key_value(id) {
-            Some((id, cell)) if cell.get().is_some() => (id.as_str(), cell),
+    /// The problem as its files are now, or were when this course was first asked for it.
+    pub fn problem(&self, id: &str) -> Result<&Arc<Problem>, CourseError> {
+        let (problem, slot) = self.read(id)?;
+        slot.held.call_once(|| problem.hold());
+        Ok(problem)
+    }
+
+    /// Like [`Course::problem`], but leaves its data unread, for when it is only to be looked at.
+    pub fn outline(&self, id: &str) -> Result<&Problem, CourseError> {
+        Ok(self.read(id)?.0)
+    }
+
+    fn read(&self, id: &str) -> Result<(&Arc<Problem>, &Slot), CourseError> {
+        let (id, slot) = match self.problems.get_key_value(id) {
+            Some((id, slot)) if slot.loaded.get().is_some() => (id.as_str(), slot),
             _ => self.id(id).map(|id| (id, &self.problems[id]))?,
         };
-        let loaded = cell.get_or_init(|| {
-            let mut files = self.files_of(id);
-            Box::new(match (files.next().unwrap_or_default(), files.next()) {
-                (first, Some(second)) => Err(SpecError::new(
-                    &first,
-                    format!("{} is the same problem", second.display()),
-                    "remove one of the two",
-                )),
-                (path, None) => load::load(id, &path, path.parent().filter(|folder| *folder != self.root)),
-            })
-        });
-        Result::as_ref(loaded).map_err(|error| Box::new(error.clone()).into())
+        match slot.loaded.get_or_init(|| self.load(id).map(Arc::new).map_err(Box::new)) {
+            Ok(problem) => Ok((problem, slot)),
+            Err(error) => Err(error.clone().into()),
+        }
+    }
+
+    fn load(&self, id: &str) -> Result<Problem, SpecError> {
+        let mut files = self.files_of(id);
+        let path = files.next().unwrap_or_default();
+        match files.next() {
+            Some(second) => {
+                Err(SpecError::new(&path, format!("{} is the same problem", second.display()), "remove one of the two"))
+            }
+            None => load::load(id, &path, path.parent().filter(|folder| *folder != self.root)),
+        }
     }
 }

@@ -28,7 +28,7 @@ pub struct SourcePlace {
 }
 
 /// A mistake whose place is known by its route, until it is needed as a line.
-pub(super) struct Mistake {
+pub(super) struct RoutedError {
     route: Route,
     /// For one inside a script: the index of its line there, that line, and the byte in it.
     within: Option<(usize, String, usize)>,
@@ -36,14 +36,14 @@ pub(super) struct Mistake {
     help: String,
 }
 
-impl Mistake {
-    pub fn new(route: &[String], message: impl Into<String>, help: impl Into<String>) -> Mistake {
-        Mistake { route: route.to_vec(), within: None, message: message.into(), help: help.into() }
+impl RoutedError {
+    pub fn new(route: &[String], message: impl Into<String>, help: impl Into<String>) -> RoutedError {
+        RoutedError { route: route.to_vec(), within: None, message: message.into(), help: help.into() }
     }
 
-    pub fn in_script(route: &[String], script: &str, error: SyntaxError) -> Mistake {
+    pub fn in_script(route: &[String], script: &str, error: SyntaxError) -> RoutedError {
         let SourcePlace { line, source, column } = SourcePlace::new(script, error.offset);
-        Mistake { within: Some((line - 1, source, column)), ..Mistake::new(route, error.message, error.help) }
+        RoutedError { within: Some((line - 1, source, column)), ..RoutedError::new(route, error.message, error.help) }
     }
 
     pub fn located(mut self, path: &Path, source: &str) -> SpecError {

@@ -4,24 +4,26 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::generate::Dice;
-use super::{Expect, Step};
-use crate::call::Expr;
-use crate::syntax::interface::Interface;
+use super::dice::Dice;
+use super::step::{Expect, Step};
+use crate::call::{Conversion, Expr};
+use crate::interface::Interface;
 use crate::syntax::{Line, Node, SyntaxError};
 use crate::text;
 use crate::value::{self, Kind, MAX_DEPTH, MAX_SIZE, Value, arithmetic};
 
 /// The total [`Value::size`] that one problem may work out.
 pub const MAX_TOTAL_SIZE: usize = 15 * MAX_SIZE;
-const BUILTINS: [&str; 4] = ["len", "str", "repr", "list"];
 
 /// What is wrong with a step, and a likely fix.
-pub(super) struct Flaw(pub String, pub String);
+pub(super) struct StepError {
+    pub message: String,
+    pub help: String,
+}
 
-impl Flaw {
-    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Flaw {
-        Flaw(message.into(), help.into())
+impl StepError {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> StepError {
+        StepError { message: message.into(), help: help.into() }
     }
 }
 
@@ -32,13 +34,17 @@ pub(super) enum Binding {
     Live,
     /// A value that cannot change, so it is written in wherever the name is.
     Frozen(Arc<Value>),
-    /// A collection as it was bound, and whether the submission has had a chance to change it.
-    Mutable(Arc<Value>, bool),
+    /// A collection that the submission has not yet had a chance to change.
+    Untouched(Arc<Value>),
+    /// A collection as it was bound, before it was handed to the submission.
+    Lent(Arc<Value>),
 }
 
 #[derive(Clone)]
 pub(super) struct Expander<'a> {
     pub interface: &'a Interface,
+    /// The names that are Python's own.
+    pub builtins: &'a [String],
     /// What is left of [`MAX_TOTAL_SIZE`].
     pub room: &'a Cell<usize>,
     pub names: HashMap<String, Binding>,
@@ -48,17 +54,17 @@ pub(super) struct Expander<'a> {
 
 impl Expander<'_> {
     pub fn step(&mut self, line: &Line) -> Result<Step, SyntaxError> {
-        self.try_step(line).map_err(|Flaw(message, help)| SyntaxError::new(line.offset, message, help))
+        self.try_step(line).map_err(|StepError { message, help }| SyntaxError::new(line.offset, message, help))
     }
 
-    fn try_step(&mut self, line: &Line) -> Result<Step, Flaw> {
+    fn try_step(&mut self, line: &Line) -> Result<Step, StepError> {
         let expr = self.expr(&line.node)?;
         self.lend(&expr);
         let expect = line.expected.as_ref().map(|(node, _)| self.expect(node, &expr)).transpose()?;
         if let Some(name) = &line.binds {
             let binding = match &expr {
                 Expr::Value(value) if value.is_frozen() => Binding::Frozen(value.clone().into()),
-                Expr::Value(value) => Binding::Mutable(value.clone().into(), false),
+                Expr::Value(value) => Binding::Untouched(value.clone().into()),
                 _ => Binding::Live,
             };
             self.names.insert(name.clone(), binding);
@@ -72,22 +78,23 @@ impl Expander<'_> {
             expr: expr.into(),
             expect_written: expect_written.map(|(_, text)| text.clone()),
             expect,
+            lowered: Default::default(),
         })
     }
 
     /// Notes that the submission may change the collections that `expr` names.
     fn lend(&mut self, expr: &Expr) {
-        match expr {
-            Expr::Local(name) => {
-                if let Some(Binding::Mutable(_, lent)) = self.names.get_mut(name) {
-                    *lent = true;
-                }
+        expr.visit(&mut |part| {
+            if let Expr::Local(name) = part
+                && let Some(binding) = self.names.get_mut(name)
+                && let Binding::Untouched(value) = binding
+            {
+                *binding = Binding::Lent(value.clone());
             }
-            _ => expr.parts().into_iter().for_each(|part| self.lend(part)),
-        }
+        });
     }
 
-    pub fn expr(&mut self, node: &Node) -> Result<Expr, Flaw> {
+    pub fn expr(&mut self, node: &Node) -> Result<Expr, StepError> {
         Ok(match node {
             Node::Literal(value) => Expr::Value(self.charged(value.clone())?),
             Node::Arithmetic(..) => Expr::Value(self.constant(node)?),
@@ -101,7 +108,7 @@ impl Expander<'_> {
                     let keywords = keywords
                         .iter()
                         .map(|(name, node)| Ok((name.clone(), self.expr(node)?)))
-                        .collect::<Result<_, Flaw>>()?;
+                        .collect::<Result<_, StepError>>()?;
                     Expr::Call(callee.into(), arguments, keywords)
                 }
             },
@@ -116,30 +123,32 @@ impl Expander<'_> {
         })
     }
 
-    fn exprs<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> Result<Vec<Expr>, Flaw> {
+    fn exprs<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> Result<Vec<Expr>, StepError> {
         nodes.into_iter().map(|node| self.expr(node)).collect()
     }
 
     /// A value that the grader can work out for itself.
-    pub fn constant(&mut self, node: &Node) -> Result<Value, Flaw> {
+    pub fn constant(&mut self, node: &Node) -> Result<Value, StepError> {
         match node {
             Node::Arithmetic(operator, left, right) => {
                 let result = arithmetic::apply(operator, &self.constant(left)?, &self.constant(right)?);
-                self.charged(result.map_err(|error| Flaw::new(error.to_string(), ""))?)
+                self.charged(result.map_err(|error| StepError::new(error.to_string(), ""))?)
             }
             Node::Call(_, arguments, _) if matches!(node.as_call(), Some(("len", [_]))) => {
                 match self.constant(&arguments[0])? {
                     Value::Str(text) => Ok(Value::Int(text.chars().count() as i64)),
                     Value::Items(_, items) => Ok(Value::Int(items.len() as i64)),
-                    other => Err(Flaw::new(format!("the length of this {} is not known here", other.type_name()), "")),
+                    other => {
+                        Err(StepError::new(format!("the length of this {} is not known here", other.type_name()), ""))
+                    }
                 }
             }
             Node::Items(kind, nodes) => {
                 items(*kind, nodes.iter().map(|node| self.constant(node)).collect::<Result<_, _>>()?)
             }
             Node::Name(name) => match self.names.get(name) {
-                Some(Binding::Frozen(value) | Binding::Mutable(value, false)) => self.charged(Value::clone(value)),
-                Some(_) => Err(Flaw::new(
+                Some(Binding::Frozen(value) | Binding::Untouched(value)) => self.charged(Value::clone(value)),
+                Some(_) => Err(StepError::new(
                     format!("`{name}` is in the submission's hands, so its value is not known here"),
                     "write the value out",
                 )),
@@ -147,7 +156,7 @@ impl Expander<'_> {
             },
             _ => match self.expr(node)? {
                 Expr::Value(value) => Ok(value),
-                live => Err(Flaw::new(
+                live => Err(StepError::new(
                     format!("`{}` is not a plain value", text::clip(&live.to_string(), 60)),
                     "arithmetic and expected values take only literals and drawn values",
                 )),
@@ -155,9 +164,9 @@ impl Expander<'_> {
         }
     }
 
-    pub fn charged(&self, value: Value) -> Result<Value, Flaw> {
+    pub fn charged(&self, value: Value) -> Result<Value, StepError> {
         let too_much = || {
-            Flaw::new(
+            StepError::new(
                 format!("this problem's values come to over {MAX_TOTAL_SIZE} items"),
                 "use `data` for large inputs",
             )
@@ -166,15 +175,13 @@ impl Expander<'_> {
         Ok(value)
     }
 
-    fn name(&mut self, name: &str) -> Result<Expr, Flaw> {
+    fn name(&mut self, name: &str) -> Result<Expr, StepError> {
         match self.names.get(name) {
             Some(Binding::Frozen(value)) => return self.charged(Value::clone(value)).map(Expr::Value),
             Some(_) => {}
-            None if self.declares(name) => return Ok(Expr::Global(name.to_owned())),
+            None if self.interface.declares(name) => return Ok(Expr::Global(name.to_owned())),
+            None if self.builtins.iter().any(|builtin| builtin == name) => return Ok(Expr::Builtin(name.to_owned())),
             None if matches!(name, "true" | "false" | "null" | "none") => return Err(unknown_value(name)),
-            None if name == "sorted" && !self.interface.items.is_empty() => {
-                return Err(Flaw::new("steps have no `sorted`", "to ignore order, expect unordered([...])"));
-            }
             None if self.interface.items.is_empty() => return Ok(Expr::Global(name.to_owned())),
             None => {
                 let known = self
@@ -187,19 +194,14 @@ impl Expander<'_> {
                     || format!("declare it, or bind it first with `{name} = ...`"),
                     |near| format!("did you mean `{near}`?"),
                 );
-                return Err(Flaw::new(format!("`{name}` is not in the interface"), help));
+                return Err(StepError::new(format!("`{name}` is not in the interface"), help));
             }
         }
         Ok(Expr::Local(name.to_owned()))
     }
 
-    fn declares(&self, name: &str) -> bool {
-        self.interface.item(name).is_some()
-            || self.interface.imports.iter().any(|line| text::words(line).any(|word| word == name))
-    }
-
     /// A call that is ours and not the submission's: a generator, a builtin, or a way to write a value.
-    fn special(&mut self, node: &Node) -> Result<Option<Expr>, Flaw> {
+    fn special(&mut self, node: &Node) -> Result<Option<Expr>, StepError> {
         if let Node::Call(callee, arguments, _) = node
             && let Node::Attr(owner, generator) = &**callee
             && matches!(&**owner, Node::Name(name) if name == "any")
@@ -207,34 +209,34 @@ impl Expander<'_> {
             return self.draw(generator, arguments).map(Some);
         }
         let Some((name, arguments)) =
-            node.as_call().filter(|(name, _)| !self.names.contains_key(*name) && !self.declares(name))
+            node.as_call().filter(|(name, _)| !self.names.contains_key(*name) && !self.interface.declares(name))
         else {
             return Ok(None);
         };
         let value = match (name, arguments) {
             ("set", []) => Value::Items(Kind::Set, [].into()),
             ("float", [Node::Literal(Value::Str(digits))]) => {
-                Value::Float(digits.parse().map_err(|_| Flaw::new("this is not a float", ""))?)
+                Value::Float(digits.parse().map_err(|_| StepError::new("this is not a float", ""))?)
             }
             ("list", [inner]) if matches!(inner.as_call(), Some(("range", _))) => {
                 self.range(inner.as_call().map_or(&[], |call| call.1))?
             }
             (_, [argument]) => {
-                let builtin = BUILTINS.into_iter().find(|builtin| *builtin == name);
-                return builtin.map(|builtin| Ok(Expr::Builtin(builtin, self.expr(argument)?.into()))).transpose();
+                let Some(conversion) = Conversion::named(name) else { return Ok(None) };
+                return Ok(Some(Expr::Convert(conversion, self.expr(argument)?.into())));
             }
             _ => return Ok(None),
         };
         self.charged(value).map(|value| Some(Expr::Value(value)))
     }
 
-    fn range(&mut self, arguments: &[Node]) -> Result<Value, Flaw> {
+    fn range(&mut self, arguments: &[Node]) -> Result<Value, StepError> {
         let bounds: Vec<Value> = arguments.iter().map(|node| self.constant(node)).collect::<Result<_, _>>()?;
         let (start, stop, step) = match bounds[..] {
             [Value::Int(stop)] => (0, stop, 1),
             [Value::Int(start), Value::Int(stop)] => (start, stop, 1),
             [Value::Int(start), Value::Int(stop), Value::Int(step)] if step != 0 => (start, stop, step),
-            _ => return Err(Flaw::new("`range` takes one to three integers", "")),
+            _ => return Err(StepError::new("`range` takes one to three integers", "")),
         };
         let numbers = std::iter::successors(Some(start), |n| n.checked_add(step))
             .take_while(|n| if step > 0 { *n < stop } else { *n > stop });
@@ -242,13 +244,13 @@ impl Expander<'_> {
     }
 }
 
-fn unknown_value(name: &str) -> Flaw {
+fn unknown_value(name: &str) -> StepError {
     let help = match name {
         "true" | "false" | "null" | "none" => "write True, False or None".to_owned(),
         _ if name.ends_with("Error") => format!("write raises({name})"),
         _ => format!("text needs quotes: \"{name}\""),
     };
-    Flaw::new(format!("`{name}` is not a value"), help)
+    StepError::new(format!("`{name}` is not a value"), help)
 }
 
 /// The plain values, or else the expressions back again.
@@ -264,7 +266,7 @@ fn paired<T>(flat: Vec<T>) -> Vec<(T, T)> {
     std::iter::from_fn(|| flat.next().zip(flat.next())).collect()
 }
 
-pub(super) fn items(kind: Kind, mut values: Vec<Value>) -> Result<Value, Flaw> {
+pub(super) fn items(kind: Kind, mut values: Vec<Value>) -> Result<Value, StepError> {
     if kind == Kind::Set {
         require_frozen(values.iter())?;
         values.sort_by(value::order);
@@ -273,26 +275,26 @@ pub(super) fn items(kind: Kind, mut values: Vec<Value>) -> Result<Value, Flaw> {
     within_limits(Value::Items(kind, values.into()))
 }
 
-fn dict(pairs: Vec<(Value, Value)>) -> Result<Value, Flaw> {
+fn dict(pairs: Vec<(Value, Value)>) -> Result<Value, StepError> {
     require_frozen(pairs.iter().map(|pair| &pair.0))?;
     if let Some(pair) = value::sorted_pairs(&pairs).windows(2).find(|pair| value::order(&pair[0].0, &pair[1].0).is_eq())
     {
-        return Err(Flaw::new(format!("this dict has the key {} twice", pair[0].0.brief(40)), ""));
+        return Err(StepError::new(format!("this dict has the key {} twice", pair[0].0.brief(40)), ""));
     }
     within_limits(Value::Dict(pairs.into()))
 }
 
-fn require_frozen<'a>(mut values: impl Iterator<Item = &'a Value>) -> Result<(), Flaw> {
+fn require_frozen<'a>(mut values: impl Iterator<Item = &'a Value>) -> Result<(), StepError> {
     let changeable = values.find(|value| !value.is_frozen());
     changeable.map_or(Ok(()), |value| {
-        Err(Flaw::new(format!("a {} cannot be a key, or in a set", value.type_name()), "use a tuple"))
+        Err(StepError::new(format!("a {} cannot be a key, or in a set", value.type_name()), "use a tuple"))
     })
 }
 
-fn within_limits(value: Value) -> Result<Value, Flaw> {
+fn within_limits(value: Value) -> Result<Value, StepError> {
     match (value.size() > MAX_SIZE, value.depth() > MAX_DEPTH) {
-        (true, _) => Err(Flaw::new(arithmetic::ArithmeticError::TooLarge.to_string(), "")),
-        (_, true) => Err(Flaw::new(format!("this value nests more than {MAX_DEPTH} deep"), "")),
+        (true, _) => Err(StepError::new(arithmetic::ArithmeticError::TooLarge.to_string(), "")),
+        (_, true) => Err(StepError::new(format!("this value nests more than {MAX_DEPTH} deep"), "")),
         _ => Ok(value),
     }
 }

@@ -1,10 +1,9 @@
 //! What may follow a step's arrow.
 
-use std::fmt;
-
 use regex::Regex;
 
-use super::expand::{Binding, Expander, Flaw};
+use super::expand::{Binding, Expander, StepError};
+use super::step::Expect;
 use crate::call::Expr;
 use crate::syntax::Node;
 use crate::text;
@@ -32,26 +31,8 @@ const COMMON_ERRORS: [&str; 8] = [
     "Exception",
 ];
 
-#[derive(Clone)]
-pub enum Expect {
-    Value(Pattern),
-    /// A plain text need only be part of the error's message.
-    Raises {
-        kind: String,
-        message: Option<Pattern>,
-    },
-    Prints(String),
-    /// Whatever the reference solution gives or raises.
-    Reference,
-    /// With the call's arguments, and the keyword of each that has one.
-    Satisfies {
-        check: String,
-        arguments: Vec<(Option<String>, Value)>,
-    },
-}
-
 impl Expander<'_> {
-    pub(super) fn expect(&mut self, node: &Node, step: &Expr) -> Result<Expect, Flaw> {
+    pub(super) fn expect(&mut self, node: &Node, step: &Expr) -> Result<Expect, StepError> {
         if matches!(node, Node::Name(name) if name == "reference") {
             return Ok(Expect::Reference);
         }
@@ -63,7 +44,7 @@ impl Expander<'_> {
                 if let Some(common) =
                     COMMON_ERRORS.into_iter().find(is_misspelt).filter(|_| self.interface.item(kind).is_none())
                 {
-                    return Err(Flaw::new(
+                    return Err(StepError::new(
                         format!("`{kind}` is not in the interface"),
                         format!("did you mean `{common}`?"),
                     ));
@@ -85,7 +66,7 @@ impl Expander<'_> {
     }
 
     /// A call's arguments as the problem gave them, whatever the submission has since done to them.
-    fn arguments_of(&self, step: &Expr) -> Result<Vec<(Option<String>, Value)>, Flaw> {
+    fn arguments_of(&self, step: &Expr) -> Result<Vec<(Option<String>, Value)>, StepError> {
         let Expr::Call(_, plain, keywords) = step else { return Ok(Vec::new()) };
         let arguments = plain
             .iter()
@@ -93,21 +74,22 @@ impl Expander<'_> {
             .chain(keywords.iter().map(|(name, argument)| (Some(name.clone()), argument)));
         let value = |argument: &Expr| match argument {
             Expr::Value(value) => Some(value.clone()),
-            Expr::Local(name) => self.names.get(name).and_then(|binding| {
-                if let Binding::Mutable(value, _) = binding { Some(Value::clone(value)) } else { None }
-            }),
+            Expr::Local(name) => match self.names.get(name)? {
+                Binding::Untouched(value) | Binding::Lent(value) => Some(Value::clone(value)),
+                Binding::Live | Binding::Frozen(_) => None,
+            },
             _ => None,
         };
         let values = arguments.map(|(name, argument)| Some((name, value(argument)?))).collect::<Option<_>>();
         values.ok_or_else(|| {
-            Flaw::new(
+            StepError::new(
                 "`satisfies` needs plain values as the call's arguments",
                 "a check runs away from the submission and its objects",
             )
         })
     }
 
-    fn pattern(&mut self, node: &Node) -> Result<Pattern, Flaw> {
+    fn pattern(&mut self, node: &Node) -> Result<Pattern, StepError> {
         if !has_pattern(node) {
             if let Some(near) = node.as_call().and_then(|(name, _)| text::near_match(name, FORMS.map(|form| form.0))) {
                 return Err(misused(near));
@@ -127,7 +109,7 @@ impl Expander<'_> {
                     |error: regex::Error| error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
                 Pattern::Matches(
                     source.into(),
-                    regex.map_err(|error| Flaw::new("this regular expression is broken", reason(error)))?,
+                    regex.map_err(|error| StepError::new("this regular expression is broken", reason(error)))?,
                 )
             }
             (_, Some(("unordered", [items]))) => match self.pattern(items)? {
@@ -141,7 +123,7 @@ impl Expander<'_> {
                 pairs
                     .iter()
                     .map(|(key, item)| Ok((self.constant(key)?, self.pattern(item)?)))
-                    .collect::<Result<_, Flaw>>()?,
+                    .collect::<Result<_, StepError>>()?,
             ),
             (Node::Call(callee, ..), _) => {
                 return Err(misused(if let Node::Name(name) = &**callee { name } else { "" }));
@@ -150,7 +132,7 @@ impl Expander<'_> {
         })
     }
 
-    fn patterns(&mut self, nodes: &[Node]) -> Result<Vec<Pattern>, Flaw> {
+    fn patterns(&mut self, nodes: &[Node]) -> Result<Vec<Pattern>, StepError> {
         nodes.iter().map(|node| self.pattern(node)).collect()
     }
 }
@@ -164,27 +146,14 @@ fn has_pattern(node: &Node) -> bool {
     }
 }
 
-fn misused(name: &str) -> Flaw {
+fn misused(name: &str) -> StepError {
     let form = FORMS.iter().find(|form| form.0 == name).map_or("a value", |form| form.1);
-    Flaw::new("this is not something that a step can expect", format!("write {form}"))
+    StepError::new("this is not something that a step can expect", format!("write {form}"))
 }
 
-fn too_many() -> Flaw {
-    Flaw::new(
+fn too_many() -> StepError {
+    StepError::new(
         format!("over {} unordered items cannot have patterns among them", Pattern::MAX_UNORDERED),
         "use `satisfies`",
     )
-}
-
-impl fmt::Display for Expect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Expect::Value(pattern) => pattern.fmt(f),
-            Expect::Raises { kind, message: None } => write!(f, "raises({kind})"),
-            Expect::Raises { kind, message: Some(message) } => write!(f, "raises({kind}, {message})"),
-            Expect::Prints(text) => write!(f, "prints({})", Value::from(text.as_str())),
-            Expect::Reference => f.write_str("reference"),
-            Expect::Satisfies { check, .. } => write!(f, "satisfies({check})"),
-        }
-    }
 }

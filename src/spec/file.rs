@@ -1,10 +1,10 @@
 //! A problem file as it is written. These types both parse it and, with their comments, make its JSON Schema.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::yaml::text;
-pub use super::yaml::{Named, Texts};
+pub use super::scalars::{Named, Texts};
+use super::scalars::{TextsOrMap, text};
 use crate::points::Points;
 
 /// A problem for `grade`: named rules about how a submission behaves.
@@ -30,6 +30,9 @@ pub struct ProblemFile {
     /// A Python stub of what the submission must define.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interface: Option<String>,
+    /// Names in steps that are Python's own, where no `interface` or reference tells. A handout has this written in.
+    #[serde(default, skip_serializing_if = "Texts::is_empty")]
+    pub builtins: Texts,
     /// Steps that open every case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setup: Option<Texts>,
@@ -89,7 +92,7 @@ pub struct RuleFile {
     /// Accept a program's numbers within this absolute or relative distance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<f64>,
-    /// Drop what `input()` prints.
+    /// Accept the output with or without what is printed in asking for input.
     #[serde(default, skip_serializing_if = "is_false")]
     pub ignore_prompts: bool,
     /// A function in `checks.py` that judges a program's output.
@@ -139,6 +142,13 @@ pub enum Compare {
 pub enum CaseFile {
     Steps(Texts),
     Full(FullCase),
+}
+
+impl<'de> Deserialize<'de> for CaseFile {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<CaseFile, D::Error> {
+        let expecting = "steps, or `stdin` with `steps` or `stdout`";
+        input.deserialize_any(TextsOrMap { expecting, of_texts: CaseFile::Steps, of_map: CaseFile::Full })
+    }
 }
 
 #[derive(Clone, Deserialize, JsonSchema, Serialize)]

@@ -1,32 +1,28 @@
 //! Reads a problem file, and checks all that is not particular to one rule.
 
 use std::cell::Cell;
-use std::fs;
+use std::collections::HashSet;
 use std::path::Path;
-use std::time::Duration;
+use std::sync::OnceLock;
+use std::{fs, io};
 
-use walkdir::WalkDir;
-
-use super::error::Mistake;
+use super::content::Content;
+use super::error::{RoutedError, SpecError};
 use super::expand::MAX_TOTAL_SIZE;
-use super::file::{LimitsFile, ProblemFile};
-use super::rule::RuleReader;
-use super::{CHECKS_FILE, Problem, SpecError, yaml};
-use crate::language::{self, Language};
-use crate::sandbox::{Limits, SourceFile};
-use crate::syntax::interface::Interface;
+use super::file::ProblemFile;
+use super::folder::{read_provided, read_solutions};
+use super::limits::{DEFAULT_LIMITS, limits};
+use super::problem::Problem;
+use super::reader::RuleReader;
+use super::rule;
+use super::yaml::{self, route};
+use crate::interface::Interface;
+use crate::language::{self, CHECKS_FILE, Language};
+use crate::sandbox::SourceFile;
+use crate::syntax::parse_interface;
 use crate::text;
 
 const MAX_FILE_MB: u64 = 16;
-const MAX_PROVIDED_MB: u64 = 64;
-const DEFAULT_LIMITS: Limits = Limits { time: Duration::from_secs(5), memory_mb: 256, output_kb: 1024 };
-
-/// `route!(parent; "key", 3)` is `parent` and then those.
-macro_rules! route {
-    ($parent:expr; $($part:expr),*) => { &[&$parent[..], &[$($part.to_string()),*]].concat() };
-    ($($part:expr),*) => { &[$($part.to_string()),*] };
-}
-pub(super) use route;
 
 pub fn load(id: &str, path: &Path, folder: Option<&Path>) -> Result<Problem, SpecError> {
     let unreadable = |error: std::io::Error| SpecError::new(path, format!("this file cannot be read: {error}"), "");
@@ -51,13 +47,26 @@ pub fn load(id: &str, path: &Path, folder: Option<&Path>) -> Result<Problem, Spe
     }
     let source = source.trim_end().strip_suffix("\n---").map_or(source.clone(), |document| format!("{document}\n"));
     let file = yaml::parse(&source).map_err(|error| SpecError::from_yaml(path, &source, &error))?;
-    build(id, path, folder, file).map_err(|mistake| mistake.located(path, &source))
+    build(id, path, folder, &source, file).map_err(|mistake| mistake.located(path, &source))
 }
 
-fn build(id: &str, path: &Path, folder: Option<&Path>, file: ProblemFile) -> Result<Problem, Mistake> {
+fn build(
+    id: &str,
+    path: &Path,
+    folder: Option<&Path>,
+    source: &str,
+    file: ProblemFile,
+) -> Result<Problem, RoutedError> {
     let stub = file.interface.as_deref().unwrap_or_default();
-    let interface = Interface::parse(stub).map_err(|error| Mistake::in_script(route!("interface"), stub, error))?;
+    let interface = parse_interface(stub).map_err(|error| RoutedError::in_script(route!("interface"), stub, error))?;
+    let beside = |name: &str, read: fn(&Path) -> io::Result<Vec<SourceFile>>| match folder {
+        Some(folder) => read(&folder.join(name))
+            .map_err(|error| RoutedError::new(&[], format!("{name}/ cannot be read: {error}"), "")),
+        None => Ok(Vec::new()),
+    };
+    let reference = beside("reference", read_solutions)?;
     let checks = folder.and_then(|folder| fs::read(folder.join(CHECKS_FILE)).ok());
+    let statement = folder.and_then(|folder| Content::of_file(folder.join("statement.md")).ok());
     let mut problem = Problem {
         id: id.to_owned(),
         path: path.to_owned(),
@@ -65,118 +74,96 @@ fn build(id: &str, path: &Path, folder: Option<&Path>, file: ProblemFile) -> Res
         languages: languages(&file, &interface)?,
         module: module(&file)?,
         limits: limits(file.limits, DEFAULT_LIMITS, &[])?,
+        builtins: builtins(&file, &interface, &reference, source)?,
         interface,
         rules: Vec::new(),
-        provided: folder.map_or(Ok(Vec::new()), |folder| provided(&folder.join("provided")))?,
+        provided: beside("provided", read_provided)?,
+        reference,
+        starter: beside("starter", read_solutions)?,
         checks: checks.map(|bytes| SourceFile::new(CHECKS_FILE, text::without_bom(bytes))),
+        statement: statement.unwrap_or(Content::EMPTY),
+        source: source.to_owned(),
+        digest: OnceLock::new(),
         file,
     };
     if problem.file.rules.is_empty() {
-        return Err(Mistake::new(
+        return Err(RoutedError::new(
             route!("rules"),
             "a problem needs at least one rule",
             "add `- name: ...` and its `cases:`",
         ));
     }
     let room = Cell::new(MAX_TOTAL_SIZE);
-    let mut names = std::collections::HashSet::new();
+    let mut names = HashSet::new();
     let mut rules = Vec::new();
     for (at, rule) in problem.file.rules.iter().enumerate() {
         if !names.insert(rule.name.trim()) {
-            return Err(Mistake::new(
+            return Err(RoutedError::new(
                 route!("rules", at, "name"),
                 "another rule has this name",
                 "rename one of the two",
             ));
         }
-        rules.push(
-            RuleReader { problem: &problem, file: rule, route: route!("rules", at).to_vec(), room: &room }.read()?,
-        );
+        let reader = RuleReader { problem: &problem, file: rule, route: route!("rules", at).to_vec(), room: &room };
+        rules.push(rule::read(&reader)?);
     }
     problem.rules = rules;
     Ok(problem)
 }
 
-fn languages(file: &ProblemFile, interface: &Interface) -> Result<Vec<&'static dyn Language>, Mistake> {
+fn languages(file: &ProblemFile, interface: &Interface) -> Result<Vec<&'static dyn Language>, RoutedError> {
     let mut languages = Vec::new();
     for (at, name) in file.languages.0.iter().enumerate() {
-        let unknown = || {
-            Mistake::new(
-                route!("languages", at),
-                format!("unknown language `{name}`"),
-                text::suggest(name, language::ALL.map(|each| each.name())),
-            )
-        };
+        let unknown =
+            || RoutedError::new(route!("languages", at), format!("unknown language `{name}`"), language::suggest(name));
         let language = language::named(&name.to_lowercase()).ok_or_else(unknown)?;
         if let Some(reason) = language.cannot_implement(interface) {
-            return Err(Mistake::new(
+            return Err(RoutedError::new(
                 route!("interface"),
                 format!("this interface cannot be written in {name}"),
                 reason,
             ));
         }
-        languages.extend((!languages.contains(&language)).then_some(language));
+        if !languages.contains(&language) {
+            languages.push(language);
+        }
     }
     Ok(if languages.is_empty() { vec![language::default()] } else { languages })
 }
 
-fn module(file: &ProblemFile) -> Result<String, Mistake> {
+/// Steps are written as Python, but a name is its builtin only where we can tell that the submission is not to define it.
+fn builtins(
+    file: &ProblemFile,
+    interface: &Interface,
+    reference: &[SourceFile],
+    source: &str,
+) -> Result<Vec<String>, RoutedError> {
+    let all = language::default().conventions().builtins;
+    let mut names = file.builtins.0.clone();
+    if let Some(at) = names.iter().position(|name| !all.contains(&name.as_str())) {
+        let help = text::suggest(&names[at], all.iter().copied());
+        return Err(RoutedError::new(route!("builtins", at), format!("`{}` is not a builtin", names[at]), help));
+    }
+    let sources = reference.iter().filter_map(|file| Some((language::of_file(&file.path)?, text::decode(&file.bytes))));
+    let sources: Vec<_> = sources.collect();
+    if !interface.items.is_empty() || !sources.is_empty() {
+        let is_free = |name: &&&str| {
+            source.contains(**name) && !sources.iter().any(|(language, source)| language.defines(source, name))
+        };
+        names.extend(all.iter().filter(is_free).map(|name| (*name).to_owned()));
+    }
+    Ok(names)
+}
+
+fn module(file: &ProblemFile) -> Result<String, RoutedError> {
     let name = file.file.as_deref().unwrap_or("main");
     let stem = language::of_file(name).and(name.rsplit_once('.')).map_or(name, |(stem, _)| stem);
     if stem.is_empty() || !stem.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-')) {
-        return Err(Mistake::new(
+        return Err(RoutedError::new(
             route!("file"),
             "this is not a file's name",
             "use letters, digits and `_`, as in `main`",
         ));
     }
     Ok(stem.to_owned())
-}
-
-/// `inherited`, with whatever is `given` at `route` laid over it.
-pub(super) fn limits(given: Option<LimitsFile>, inherited: Limits, route: &[String]) -> Result<Limits, Mistake> {
-    let given = given.unwrap_or_default();
-    let checked = |key: &str, value: Option<u64>, inherited: u64, most: u64| match value {
-        Some(value) if !(1..=most).contains(&value) => {
-            Err(Mistake::new(route!(route; "limits", key), format!("`{key}` must be from 1 to {most}"), ""))
-        }
-        _ => Ok(value.unwrap_or(inherited)),
-    };
-    Ok(Limits {
-        time: Duration::from_millis(checked("time_ms", given.time_ms, inherited.time.as_millis() as u64, 3_600_000)?),
-        memory_mb: checked("memory_mb", given.memory_mb, inherited.memory_mb, 1 << 20)?,
-        output_kb: checked("output_kb", given.output_kb, inherited.output_kb, 1 << 20)?,
-    })
-}
-
-/// Every file under `folder` but for editors' and systems' litter, by its path from there.
-pub fn files_under(folder: &Path) -> Result<Vec<(String, u64)>, walkdir::Error> {
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "__pycache__" || name == "__MACOSX")
-    };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted) {
-        let entry = entry?;
-        if let (true, Ok(path)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
-            files.push((path.to_string_lossy().into_owned(), entry.metadata()?.len()));
-        }
-    }
-    Ok(files)
-}
-
-fn provided(folder: &Path) -> Result<Vec<SourceFile>, Mistake> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let unreadable =
-        |error: &dyn std::error::Error| Mistake::new(&[], format!("provided/ cannot be read: {error}"), "");
-    let files = files_under(folder).map_err(|error| unreadable(&error))?;
-    if files.iter().map(|file| file.1).sum::<u64>() > MAX_PROVIDED_MB << 20 {
-        return Err(Mistake::new(&[], format!("provided/ holds over {MAX_PROVIDED_MB} MB"), ""));
-    }
-    let read = |(path, _): (String, u64)| {
-        fs::read(folder.join(&path)).map(|bytes| SourceFile::new(path, bytes)).map_err(|error| unreadable(&error))
-    };
-    files.into_iter().map(read).collect()
 }

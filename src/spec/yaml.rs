@@ -1,17 +1,11 @@
 //! Reading YAML without losing a line number, a repeated key or all of our memory.
 
-use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fmt;
-use std::marker::PhantomData;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::file::{CaseFile, FullCase, ProblemFile};
+use serde::Deserializer;
+use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 /// What a file may come to, in bytes, once its aliases are written out.
 const MAX_EXPANDED: usize = 32 << 20;
@@ -20,7 +14,14 @@ const SUSPICIOUS_DEPTH: usize = 1500;
 /// The keys and positions that lead to a place in the file. A position is a number in a string.
 pub type Route = Vec<String>;
 
-pub fn parse(source: &str) -> Result<ProblemFile, serde_yaml::Error> {
+/// `route!(parent; "key", 3)` is `parent` and then those.
+macro_rules! route {
+    ($parent:expr; $($part:expr),*) => { &[&$parent[..], &[$($part.to_string()),*]].concat() };
+    ($($part:expr),*) => { &[$($part.to_string()),*] };
+}
+pub(super) use route;
+
+pub fn parse<T: DeserializeOwned>(source: &str) -> Result<T, serde_yaml::Error> {
     // The parser's time is quadratic in the depth of brackets, and it finds them too deep only after
     // reading them all. So it is first shown just their start, which also tells if they are only text.
     let mut depth = 0usize;
@@ -177,130 +178,5 @@ impl Visitor<'_> for NewKey<'_> {
 
     fn visit_str<E: de::Error>(self, key: &str) -> Result<usize, E> {
         if self.0.insert(key.to_owned()) { Ok(key.len()) } else { Err(E::custom(format!("repeated key `{key}`"))) }
-    }
-}
-
-/// A scalar as it was typed, even `null` or nothing at all.
-pub fn text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
-    String::deserialize(input).map(Some)
-}
-
-/// One text or a list of them.
-#[derive(Clone, Default)]
-pub struct Texts(pub Vec<String>);
-
-impl Texts {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Takes a key with nothing after it as an empty list, not as a key that is absent.
-    pub(super) fn present<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Texts>, D::Error> {
-        Texts::deserialize(input).map(Some)
-    }
-}
-
-impl Serialize for Texts {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        if let [only] = self.0.as_slice() { only.serialize(out) } else { self.0.serialize(out) }
-    }
-}
-
-impl<'de> Deserialize<'de> for Texts {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Texts, D::Error> {
-        match input.deserialize_any(TextsOrCase { case: false })? {
-            CaseFile::Steps(texts) => Ok(texts),
-            CaseFile::Full(_) => Ok(Texts::default()),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for CaseFile {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<CaseFile, D::Error> {
-        input.deserialize_any(TextsOrCase { case: true })
-    }
-}
-
-/// By hand, as an untagged enum would lose the line of a mistake inside it.
-struct TextsOrCase {
-    case: bool,
-}
-
-impl<'de> Visitor<'de> for TextsOrCase {
-    type Value = CaseFile;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.case { "steps, or `stdin` with `steps` or `stdout`" } else { "text, or a list" })
-    }
-
-    fn visit_unit<E>(self) -> Result<CaseFile, E> {
-        Ok(CaseFile::Steps(Texts::default()))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<CaseFile, E> {
-        Ok(CaseFile::Steps(Texts(vec![text.to_owned()])))
-    }
-
-    fn visit_u64<E: de::Error>(self, n: u64) -> Result<CaseFile, E> {
-        self.visit_str(&n.to_string())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<CaseFile, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(items)).map(|texts| CaseFile::Steps(Texts(texts)))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<CaseFile, A::Error> {
-        if !self.case {
-            return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
-        }
-        FullCase::deserialize(MapAccessDeserializer::new(entries)).map(CaseFile::Full)
-    }
-}
-
-impl JsonSchema for Texts {
-    fn schema_name() -> Cow<'static, str> {
-        "Texts".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["string", "integer", "array"], "items": {"type": ["string", "number"]}})
-    }
-}
-
-/// A map that keeps its order.
-#[derive(Clone)]
-pub struct Named<T>(pub Vec<(String, T)>);
-
-impl<T: Serialize> Serialize for Named<T> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_map(self.0.iter().map(|(name, item)| (name, item)))
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Named<T>, D::Error> {
-        struct Entries<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
-            type Value = Named<T>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("lines of the form `name: ...`")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Named<T>, A::Error> {
-                std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Named)
-            }
-        }
-        input.deserialize_map(Entries(PhantomData))
-    }
-}
-
-impl<T: JsonSchema> JsonSchema for Named<T> {
-    fn schema_name() -> Cow<'static, str> {
-        format!("Named{}", T::schema_name()).into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        BTreeMap::<String, T>::json_schema(generator)
     }
 }

@@ -139,7 +139,7 @@ fn mentioned<'a>(course: &'a Course, choices: &[&'a str], files: &[File]) -> Vec
         words.extend(text::words(&file.text()).map(fold));
     }
     let is_mentioned = |id: &&str| {
-        let paths = course.problem(id).map(|problem| problem.interface.paths()).unwrap_or_default();
+        let paths = course.outline(id).map(|problem| problem.interface.paths()).unwrap_or_default();
         let mut names = paths.iter().filter_map(|path| path.rsplit('.').next()).filter(|name| !name.starts_with("__"));
         !paths.is_empty() && names.all(|name| words.contains(&fold(name)))
     };

@@ -74,7 +74,13 @@ pub fn prepare(problem: &Problem, files: &[File], named: Option<&str>) -> Result
     staged.retain(|file| !folders.contains(&file.path) || file.path == entry_name);
     staged.retain(|file| !file.path.starts_with(&format!("{entry_name}/")));
     Ok(Submission {
-        code: Code { language, entry: entry_name, module: problem.module.clone(), files: staged },
+        code: Code {
+            language,
+            entry: entry_name,
+            module: problem.module.clone(),
+            folder: String::new(),
+            files: staged,
+        },
         own,
         file: entry.path.clone(),
         notes,

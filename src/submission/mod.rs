@@ -15,6 +15,7 @@ pub use files::{File, Files};
 pub use roster::{HandIn, Roster};
 
 use crate::language::Code;
+use crate::sandbox::SourceFile;
 use crate::spec::Problem;
 use crate::text;
 
@@ -67,12 +68,8 @@ impl Submission {
     }
 
     /// The solutions in one of the problem's folders, such as `reference`: at most one for each language.
-    pub fn each_language(problem: &Problem, folder: &str) -> Vec<Result<Submission, SubmissionError>> {
-        let files = match problem.beside(folder).map(|folder| Files::at(&folder, None)) {
-            Some(Ok(found)) => found.files,
-            Some(Err(error)) => return vec![Err(error)],
-            None => return Vec::new(),
-        };
+    pub fn each_language(problem: &Problem, folder: &[SourceFile]) -> Vec<Result<Submission, SubmissionError>> {
+        let files: Vec<File> = folder.iter().map(|file| File::in_memory(&file.path, &file.bytes)).collect();
         let of_language =
             |language| files.iter().filter(|file| file.language() == Some(language)).cloned().collect::<Vec<_>>();
         let listed = crate::language::ALL.into_iter().filter(|language| problem.languages.contains(language));

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::SyntaxError;
+use super::error::SyntaxError;
 use crate::value::Value;
 
 const MAX_DIGITS: usize = 100_000;

@@ -1,7 +1,8 @@
 //! A script of steps into [`Line`]s.
 
+use super::error::SyntaxError;
 use super::lexer::{Lexer, Token};
-use super::{Line, Node, SyntaxError};
+use super::node::{Line, Node};
 use crate::value::{Kind, MAX_DEPTH, Value};
 
 const USE_AN_ARROW: &str = "write `EXPRESSION -> EXPECTED`";

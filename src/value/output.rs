@@ -38,13 +38,22 @@ impl Comparison {
                 && part(tokens(wanted).enumerate(), tokens(given).enumerate(), |w, g| self.same_token(w, g)).is_none())
     }
 
-    fn same_token(self, wanted: &[u8], given: &[u8]) -> bool {
-        let close = || {
-            let (tolerance, w, g) = (self.tolerance?, number(wanted)?, number(given)?);
-            let rounding = 4.0 * f64::EPSILON * w.abs() * f64::from(tolerance > 0.0);
-            Some((w - g).abs() <= tolerance * w.abs().max(1.0) + rounding)
-        };
-        wanted == given || close() == Some(true)
+    /// Under a tolerance, the text around the numbers must be the same, and the numbers close.
+    fn same_token(self, mut wanted: &[u8], mut given: &[u8]) -> bool {
+        let Some(tolerance) = self.tolerance.filter(|_| wanted != given) else { return wanted == given };
+        // `2.` is a number too, as numpy prints it. But where both end so, it is the end of a sentence.
+        let is_sentence_end = wanted.ends_with(b".") && given.ends_with(b".");
+        if let (Some(w), Some(g), false) = (lone_number(wanted), lone_number(given), is_sentence_end) {
+            return is_close(w, g, tolerance);
+        }
+        loop {
+            let (before_wanted, before_given) = (take_text(&mut wanted), take_text(&mut given));
+            match (take_number(&mut wanted), take_number(&mut given)) {
+                _ if before_wanted != before_given => return false,
+                (Some(w), Some(g)) if is_close(w, g, tolerance) => {}
+                (w, g) => return w.is_none() && g.is_none(),
+            }
+        }
     }
 }
 
@@ -84,7 +93,57 @@ fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-/// `inf` and `nan` are words, not numbers.
-fn number(token: &[u8]) -> Option<f64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|x: &f64| x.is_finite())
+fn lone_number(token: &[u8]) -> Option<&str> {
+    str::from_utf8(token).ok().filter(|token| token.parse::<f64>().is_ok_and(f64::is_finite))
+}
+
+/// Takes what comes before the first number in `text`, or all of it.
+fn take_text<'a>(text: &mut &'a [u8]) -> &'a [u8] {
+    let length = (0..text.len()).find(|&at| number_length(&text[at..]) > 0).unwrap_or(text.len());
+    let (taken, rest) = text.split_at(length);
+    *text = rest;
+    taken
+}
+
+fn take_number<'a>(text: &mut &'a [u8]) -> Option<&'a str> {
+    let (number, rest) = text.split_at(number_length(text));
+    *text = rest;
+    str::from_utf8(number).ok().filter(|number| !number.is_empty())
+}
+
+/// The length of the number that `text` starts with, or 0. `inf` and `nan` are words, and a full stop is no point.
+fn number_length(text: &[u8]) -> usize {
+    let digits_from = |at: usize| text.iter().skip(at).take_while(|byte| byte.is_ascii_digit()).count();
+    let sign_at = |at: usize| usize::from(matches!(text.get(at), Some(b'+' | b'-')));
+    let mut end = sign_at(0) + digits_from(sign_at(0));
+    if text.get(end) == Some(&b'.') && digits_from(end + 1) > 0 {
+        end += 1 + digits_from(end + 1);
+    }
+    if end == sign_at(0) {
+        return 0;
+    }
+    let exponent = end + 1 + sign_at(end + 1);
+    if matches!(text.get(end), Some(b'e' | b'E')) && digits_from(exponent) > 0 {
+        end = exponent + digits_from(exponent);
+    }
+    end
+}
+
+fn is_close(wanted: &str, given: &str, tolerance: f64) -> bool {
+    if wanted == given {
+        return true;
+    }
+    if let (Some(w), Some(g)) = (integer(wanted), integer(given)) {
+        return w == g;
+    }
+    let (Ok(w), Ok(g)) = (wanted.parse::<f64>(), given.parse::<f64>()) else { return false };
+    let rounding = if tolerance > 0.0 { 4.0 * f64::EPSILON * w.abs() } else { 0.0 };
+    w.is_finite() && (w - g).abs() <= tolerance * w.abs().max(1.0) + rounding
+}
+
+/// Whether a whole number is below zero, and its digits without padding, however many there are.
+fn integer(number: &str) -> Option<(bool, &str)> {
+    let digits = number.trim_start_matches(['+', '-']).trim_start_matches('0');
+    let is_whole = number.bytes().skip(1).all(|byte| byte.is_ascii_digit()) && !number.starts_with('.');
+    is_whole.then_some((number.starts_with('-') && !digits.is_empty(), digits))
 }

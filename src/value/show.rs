@@ -37,16 +37,7 @@ impl Display for Value {
 impl Value {
     /// The first `most` characters of the literal, at a cost that does not grow with the rest.
     pub fn brief(&self, most: usize) -> String {
-        struct Capped(String, usize);
-        impl Write for Capped {
-            fn write_str(&mut self, part: &str) -> fmt::Result {
-                self.0.push_str(part);
-                if self.0.len() > self.1 { Err(fmt::Error) } else { Ok(()) }
-            }
-        }
-        let mut out = Capped(String::new(), most * char::MAX.len_utf8());
-        let _ = write!(out, "{self}");
-        text::clip(&out.0, most)
+        text::brief(self, most)
     }
 }
 

@@ -15,11 +15,13 @@ mod sandboxed {
     pub mod first_steps;
     pub mod formats;
     pub mod generated;
+    pub mod javascript;
     pub mod languages;
     pub mod misbehaving;
     pub mod problem_files;
     pub mod programs;
     pub mod rules;
+    pub mod rust;
     pub mod values;
 }
 

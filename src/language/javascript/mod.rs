@@ -2,17 +2,19 @@
 
 mod starter;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 
-use super::toolchain::{Search, output};
-use super::{Autopsy, Build, Built, Code, Conventions, Job, Language, LanguageError, Place, Toolchain, cache};
-use crate::call::Expr;
-use crate::sandbox::{Command, Limits, Sandbox};
-use crate::syntax::interface::Interface;
+use super::definition::{Build, Code, Conventions, CrashReport, Job, Language, Runnable};
+use super::error::LanguageError;
+use super::protocol::Place;
+use super::runtimes::Runner;
+use super::toolchain::{Search, Toolchain, output};
+use crate::call::Calls;
+use crate::sandbox::{Command, Limits};
 use crate::text;
 use crate::value::Value;
 
@@ -48,45 +50,24 @@ impl Language for JavaScript {
             other_entries: &["index"],
             library_entry: None,
             import_words: &["require", "import", "from"],
-            keywords: false,
+            comment: "//",
+            calls: Calls::ByPosition,
+            builtins: &[],
             rewinds_input: false,
+            search: SEARCH,
         }
     }
 
-    fn toolchain(&self) -> Result<&'static Toolchain, LanguageError> {
-        static FOUND: LazyLock<Result<Toolchain, LanguageError>> = LazyLock::new(|| SEARCH.find());
-        FOUND.as_ref().map_err(Clone::clone)
-    }
-
-    fn build(&self, _: &Sandbox, code: &Code, _: Job) -> Result<Build, LanguageError> {
-        self.toolchain()?;
-        let needs_fresh_process =
+    fn build(&self, runner: Runner, code: &Code, _: Job) -> Result<Build, LanguageError> {
+        let node = runner.toolchain(&SEARCH)?;
+        let harness = runner.harness(&HARNESS, &node, |_| Ok(()))?;
+        let is_stateful =
             code.sources().any(|file| text::words(&text::decode(&file.bytes)).any(|word| STATEFUL.contains(&word)));
-        Ok(Build::Ready(Built { needs_fresh_process, ..Built::default() }))
-    }
-
-    fn command(&self, _: &Built, limits: Limits, metered: bool) -> Result<Command, LanguageError> {
-        static FOLDER: LazyLock<Result<PathBuf, LanguageError>> =
-            LazyLock::new(|| cache::harness(&HARNESS, "", |_| Ok(())));
-        let (node, harness) = (self.toolchain()?, FOLDER.clone()?);
-        let mut args: Vec<_> =
-            FLAGS.iter().chain(if metered { &METERED_FLAGS[..] } else { &[] }).map(Into::into).collect();
-        // Told its limit, the collector works to stay under it.
-        args.extend([format!("--max-old-space-size={}", limits.memory_mb).into(), harness.join("main.cjs").into()]);
-        Ok(Command {
-            program: node.program.clone(),
-            args,
-            env: vec![("MALLOC_ARENA_MAX", "1".into()), ("UV_THREADPOOL_SIZE", "2".into())],
-            readable: node.readable.iter().cloned().chain([harness]).collect(),
-            sparse_memory: true,
-            overhead_mb: 128,
-            last_words: Duration::from_millis(40),
-            ..Command::default()
-        })
+        Ok(Build::Ready(Box::new(Script { node, harness, is_stateful })))
     }
 
     /// Reads the stack that `--trace-sigint` prints, and V8's last words.
-    fn autopsy(&self, stderr: &str) -> Autopsy {
+    fn read_crash(&self, stderr: &str) -> CrashReport {
         let (printed, stack) = stderr.rsplit_once("KEYBOARD_INTERRUPT").unwrap_or((stderr, ""));
         let place = |line: &str| {
             let mut parts = line.trim().strip_prefix("at ")?.trim_end_matches(')').rsplitn(3, ':').skip(1);
@@ -95,7 +76,7 @@ impl Language for JavaScript {
             Some(Place { file: file.to_owned(), line, function: function.to_owned() })
         };
         let last_words = OUT_OF_MEMORY.iter().filter_map(|sign| printed.find(sign)).min();
-        Autopsy {
+        CrashReport {
             frames: stack.lines().rev().filter_map(place).collect(),
             out_of_memory: last_words.is_some(),
             is_memory_safe: false,
@@ -108,14 +89,40 @@ impl Language for JavaScript {
         starter::write(job)
     }
 
-    fn cannot_evaluate(&self, expr: &Expr, _: &Interface) -> Option<String> {
-        match expr {
-            Expr::Value(value) if value.contains(&|part| matches!(part, Value::Bytes(_))) => {
-                Some("it has no bytes".to_owned())
-            }
-            Expr::Builtin("repr", _) => Some("it has no `repr`".to_owned()),
-            _ => None,
+    fn cannot_hold(&self, value: &Value) -> Option<&'static str> {
+        matches!(value, Value::Bytes(_)).then_some("it has no bytes")
+    }
+}
+
+struct Script {
+    node: std::sync::Arc<Toolchain>,
+    harness: PathBuf,
+    is_stateful: bool,
+}
+
+impl Runnable for Script {
+    fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
+        let mut args: Vec<_> = FLAGS.map(Into::into).into();
+        if metered {
+            args.extend(METERED_FLAGS.map(Into::into));
         }
+        // Told its limit, the collector works to stay under it.
+        args.push(format!("--max-old-space-size={}", limits.memory_mb).into());
+        args.push(self.harness.join("main.cjs").into());
+        Cow::Owned(Command {
+            program: self.node.program.clone(),
+            args,
+            env: vec![("MALLOC_ARENA_MAX", "1".into()), ("UV_THREADPOOL_SIZE", "2".into())],
+            readable: self.node.readable.iter().chain([&self.harness]).cloned().collect(),
+            sparse_memory: true,
+            overhead_mb: 128,
+            last_words: Duration::from_millis(40),
+            ..Command::default()
+        })
+    }
+
+    fn may_reuse_process(&self) -> bool {
+        !self.is_stateful
     }
 }
 
@@ -134,5 +141,5 @@ fn probe(front: &Path) -> Result<Toolchain, String> {
         .into_iter()
         .flat_map(|prefix| ["lib", "share/nodejs"].map(|folder| prefix.join(folder)))
         .collect();
-    Ok(Toolchain { program, version: version.to_owned(), readable })
+    Ok(Toolchain::new(program, version.to_owned(), readable))
 }

@@ -1,7 +1,7 @@
 //! A JavaScript starter, made from the interface.
 
-use crate::language::Job;
-use crate::syntax::interface::{Item, Shape};
+use crate::interface::{Item, Parameter, Shape};
+use crate::language::definition::Job;
 
 pub fn write(job: Job) -> String {
     let mut parts: Vec<String> = job.interface.items.iter().map(|item| declaration(item, false)).collect();
@@ -12,15 +12,15 @@ pub fn write(job: Job) -> String {
 
 fn declaration(item: &Item, is_member: bool) -> String {
     let indent = if is_member { "  " } else { "" };
-    let parameters: Vec<String> =
-        item.parameters().iter().map(|parameter| camel_case(&parameter.name.replace('*', "..."))).collect();
+    let written = |each: &Parameter| format!("{}{}", if each.is_variadic { "..." } else { "" }, camel_case(&each.name));
+    let parameters: Vec<String> = item.parameters().iter().map(written).collect();
     let (name, parameters) = (camel_case(&item.name), parameters.join(", "));
     let doc =
         item.doc.as_ref().map_or_else(String::new, |doc| format!("{indent}/** {} */\n", doc.replace("*/", "* /")));
     let modifier = if is_member && item.is_static() { "static " } else { "" };
     let head = match (&item.shape, item.name.as_str()) {
-        (Shape::Class(members), _) => {
-            let members: Vec<String> = members.iter().map(|member| declaration(member, true)).collect();
+        (Shape::Class(_), _) => {
+            let members: Vec<String> = item.all_members().map(|member| declaration(member, true)).collect();
             return format!("{doc}class {name} {{\n{}}}\n", members.join("\n"));
         }
         (Shape::Variable(_), _) => {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::language::Job;
-use crate::syntax::interface::{Interface, Item, Shape};
+use crate::interface::{Interface, Item, Shape};
+use crate::language::definition::Job;
 use crate::text;
 
 /// The names that a stub may use without importing them, by module.
@@ -69,14 +69,15 @@ fn declaration(item: &Item, indent: &str) -> String {
         .map(|doc| format!("{indent}    \"\"\"{}\"\"\"\n", doc.replace('\\', "\\\\").replace('"', "\\\"")));
     let body = match &item.shape {
         Shape::Variable(_) => return format!("{indent}{}\n", item.header),
-        Shape::Function(..) if item.name == "__init__" => format!("{indent}    pass\n"),
-        Shape::Function(..) => format!("{indent}    raise NotImplementedError\n"),
-        Shape::Class(members) if members.is_empty() => "    pass\n".to_owned(),
-        Shape::Class(members) => {
+        Shape::Function(_) if item.is_constructor() => format!("{indent}    pass\n"),
+        Shape::Function(_) => format!("{indent}    raise NotImplementedError\n"),
+        Shape::Class(class) if class.members.is_empty() => "    pass\n".to_owned(),
+        Shape::Class(class) => {
             let gap = |at: usize, member: &Item| {
-                if at > 0 && matches!(member.shape, Shape::Function(..)) { "\n" } else { "" }
+                if at > 0 && matches!(member.shape, Shape::Function(_)) { "\n" } else { "" }
             };
-            members
+            class
+                .members
                 .iter()
                 .enumerate()
                 .map(|(at, member)| format!("{}{}", gap(at, member), declaration(member, "    ")))

@@ -6,21 +6,18 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::language::cache;
-use crate::sandbox::cleanup;
+use crate::language::cache::Cache;
 
 const MAX_BYTES: u64 = 512 << 20;
 
-pub fn find(key: &str) -> io::Result<Option<PathBuf>> {
-    let path = cache::writable("builds")?.join(key);
+pub fn find(cache: &Cache, key: &str) -> io::Result<Option<PathBuf>> {
+    let path = cache.writable("builds")?.join(key);
     Ok(File::open(&path).and_then(|file| file.set_modified(SystemTime::now())).ok().map(|()| path))
 }
 
-pub fn keep(key: &str, executable: &Path) -> io::Result<PathBuf> {
-    let folder = cache::writable("builds")?;
+pub fn keep(cache: &Cache, key: &str, executable: &Path) -> io::Result<PathBuf> {
+    let folder = cache.writable("builds")?;
     trim(&folder, MAX_BYTES)?;
-    // A process forked while the copy is open for writing would hold it open, and it could not be run.
-    let _no_forks = cleanup::exclusively();
     let mut copy = tempfile::NamedTempFile::new_in(&folder)?;
     io::copy(&mut File::open(executable)?, copy.as_file_mut())?;
     copy.as_file().set_permissions(fs::Permissions::from_mode(0o700))?;

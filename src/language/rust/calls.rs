@@ -1,7 +1,7 @@
 //! The ways in which the glue can call something that a student wrote.
 
 use super::types;
-use crate::syntax::interface::{Interface, Item, Parameter, Shape, Type};
+use crate::interface::{Interface, Item, Parameter, Shape, Type};
 
 /// How arguments are handed over.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,15 +25,14 @@ pub fn ways(item: &Item, class: Option<&Item>, interface: &Interface) -> Vec<Str
     let receiver = (class.is_some() && !item.is_static()).then_some(owner.as_str());
     let target = if receiver.is_some() { format!("__this.{name}") } else { format!("{owner}::{name}") };
     let parameters = item.parameters();
-    let (result, templates) = match &item.shape {
-        Shape::Class(_) => (Type { name: item.name.clone(), arguments: Vec::new() }, vec![format!("{target}::new(@)")]),
-        Shape::Function(_, result) if item.name == "__str__" => (result.clone(), vec!["__this.to_string()".to_owned()]),
-        Shape::Function(_, result) if !item.has_decorator("property") => (result.clone(), vec![format!("{target}(@)")]),
-        Shape::Function(_, result) | Shape::Variable(result) => {
-            (result.clone(), vec![format!("&{target}"), format!("{target}()")])
-        }
+    let result = item.result();
+    let templates = match &item.shape {
+        Shape::Class(_) => vec![format!("{target}::new(@)")],
+        _ if item.name == "__str__" => vec!["__this.to_string()".to_owned()],
+        _ if item.is_read() => vec![format!("&{target}"), format!("{target}()")],
+        _ => vec![format!("{target}(@)")],
     };
-    let passings = if parameters.iter().any(|parameter| types::is_class(&parameter.kind, interface)) {
+    let passings = if parameters.iter().any(|parameter| interface.class(&parameter.kind).is_some()) {
         &[Passing::Shared, Passing::Inferred, Passing::Cloned][..]
     } else {
         &[Passing::Inferred, Passing::Typed, Passing::Forever][..if parameters.is_empty() { 1 } else { 3 }]
@@ -71,9 +70,9 @@ impl Call<'_> {
             before += "let __args = &*__args.to_vec().leak(); ";
         }
         for (at, Parameter { name, kind, .. }) in self.parameters.iter().enumerate() {
-            if types::is_class(kind, self.interface) {
+            if let Some(class) = self.interface.class(kind) {
                 let object =
-                    format!("h::{borrow}::<super::{}>(__args.get({at}).unwrap_or(&h::Value::None))?", kind.name);
+                    format!("h::{borrow}::<super::{}>(__args.get({at}).unwrap_or(&h::Value::None))?", class.name);
                 before += &format!(
                     "let mut __s{at} = {object}{}; ",
                     if passing == Passing::Cloned { ".clone()" } else { "" }
@@ -100,8 +99,8 @@ impl Call<'_> {
             .rev()
             .fold(template.to_owned(), |text, (at, argument)| text.replace(&format!("@{at}"), argument));
         let expression = numbered.replace('@', &arguments.join(", "));
-        let encode = if types::is_class(self.result, self.interface) {
-            format!("h::object::<super::{0}>({0:?}, __result)", self.result.name)
+        let encode = if let Some(class) = self.interface.class(self.result) {
+            format!("h::object::<super::{0}>({0:?}, __result)", class.name)
         } else {
             "h::ToValue::to_value(&__result)".to_owned()
         };

@@ -3,17 +3,19 @@
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
+use super::builds;
 use super::glue::{self, Glue};
-use super::{Rust, builds};
-use crate::language::toolchain::output;
-use crate::language::{Code, Job, Language, LanguageError, cache};
-use crate::sandbox::{Command, Ending, Launch, Limits, Process, Role, Sandbox, SourceFile};
+use crate::digest;
+use crate::language::definition::{Code, Job};
+use crate::language::error::LanguageError;
+use crate::language::runtimes::Runner;
+use crate::language::toolchain::{Toolchain, output};
+use crate::sandbox::{Command, Ending, Launch, Limits, Process, Role, SourceFile};
 
 static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/harness");
 
@@ -53,8 +55,14 @@ enum Attempt<'a> {
 }
 
 /// The executable, or what is wrong with the student's code.
-pub fn executable(sandbox: &Sandbox, code: &Code, job: Job) -> Result<Result<PathBuf, String>, LanguageError> {
-    let harness = harness()?;
+pub fn executable(
+    runner: Runner,
+    toolchain: &Toolchain,
+    code: &Code,
+    job: Job,
+) -> Result<Result<PathBuf, String>, LanguageError> {
+    let harness = harness(runner, toolchain)?;
+    let cache = &runner.runtimes.cache;
     let mut flags: Vec<OsString> = BUILD_FLAGS.map(OsString::from).into();
     flags.push(if job.program { "-Copt-level=2" } else { "-Copt-level=0" }.into());
     flags.push(format!("--extern=grade_harness={}", harness.join("libgrade_harness.rlib").display()).into());
@@ -63,19 +71,21 @@ pub fn executable(sandbox: &Sandbox, code: &Code, job: Job) -> Result<Result<Pat
     let mut glue = Glue::new(code, job);
     let inputs = glue.files();
     let sources = inputs.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
-    let key = cache::key(
+    let key = digest::of(
         sources
             .chain(flags.iter().map(|flag| flag.as_encoded_bytes()))
             .chain([code.entry.as_bytes(), env!("CARGO_PKG_VERSION").as_bytes()]),
     );
-    if let Some(path) = builds::find(&key)? {
+    if let Some(path) = builds::find(cache, &key)? {
         return Ok(Ok(path));
     }
-    let rustc = Rustc { sandbox, entry: &code.entry, harness };
+    let rustc = Rustc { runner, toolchain, folder: &code.folder, entry: &code.entry, harness };
     let mut edition = None;
     loop {
         let errors = match rustc.run(&glue.files(), edition.unwrap_or(EDITIONS[0]), &flags)? {
-            Attempt::Compiled(process) => return Ok(Ok(builds::keep(&key, &process.folder().join(".executable"))?)),
+            Attempt::Compiled(process) => {
+                return Ok(Ok(builds::keep(cache, &key, &process.folder().join(".executable"))?));
+            }
             Attempt::Failed(errors) => errors,
             Attempt::Stopped => return Ok(Err(too_demanding())),
         };
@@ -98,7 +108,9 @@ pub fn executable(sandbox: &Sandbox, code: &Code, job: Job) -> Result<Result<Pat
 }
 
 struct Rustc<'a> {
-    sandbox: &'a Sandbox,
+    runner: Runner<'a>,
+    toolchain: &'a Toolchain,
+    folder: &'a str,
     entry: &'a str,
     harness: PathBuf,
 }
@@ -118,7 +130,7 @@ impl<'a> Rustc<'a> {
     }
 
     fn run(&self, files: &[SourceFile], edition: &str, flags: &[OsString]) -> Result<Attempt<'a>, LanguageError> {
-        let rustc = Rust.toolchain()?;
+        let rustc = self.toolchain;
         let programs = rustc.readable.iter().filter(|folder| folder.ends_with("bin"));
         let command = Command {
             program: rustc.program.clone(),
@@ -135,8 +147,14 @@ impl<'a> Rustc<'a> {
             sparse_memory: true,
             ..Command::default()
         };
-        let mut process =
-            self.sandbox.start(&Launch { command: &command, files, stdin: &[], limits: LIMITS, warm: &[] })?;
+        let mut process = self.runner.start(&Launch {
+            command: &command,
+            folder: self.folder,
+            files,
+            stdin: &[],
+            limits: LIMITS,
+            warm: &[],
+        })?;
         let ending = process.ask(&[], LIMITS, &mut |_, _| ControlFlow::Continue(()))?;
         let stderr = process.stderr.head(1 << 20);
         let is_error = |found: &Diagnostic| found.level == "error" && !found.rendered.contains("aborting due to");
@@ -171,18 +189,14 @@ fn too_demanding() -> String {
     format!("compiling it took over {} seconds or {} MB", LIMITS.time.as_secs(), LIMITS.memory_mb)
 }
 
-fn harness() -> Result<PathBuf, LanguageError> {
-    static FOLDER: LazyLock<Result<PathBuf, LanguageError>> = LazyLock::new(|| {
-        let rustc = Rust.toolchain()?;
-        cache::harness(&HARNESS, &rustc.version, |folder: &Path| {
-            let mut command = std::process::Command::new(&rustc.program);
-            command
-                .args([EDITIONS[0], "--crate-type=rlib", "--crate-name=grade_harness", "-Copt-level=2", "--out-dir"])
-                .arg(folder);
-            // So that its frames look like the standard library's, and are left out with them.
-            command.arg(format!("--remap-path-prefix={}=/rustc/harness", folder.display())).arg(folder.join("lib.rs"));
-            output(&mut command).map(drop).map_err(LanguageError::Broken)
-        })
-    });
-    FOLDER.clone()
+fn harness(runner: Runner, rustc: &Toolchain) -> Result<PathBuf, LanguageError> {
+    runner.harness(&HARNESS, rustc, |folder: &Path| {
+        let mut command = std::process::Command::new(&rustc.program);
+        command
+            .args([EDITIONS[0], "--crate-type=rlib", "--crate-name=grade_harness", "-Copt-level=2", "--out-dir"])
+            .arg(folder);
+        // So that its frames look like the standard library's, and are left out with them.
+        command.arg(format!("--remap-path-prefix={}=/rustc/harness", folder.display())).arg(folder.join("lib.rs"));
+        output(&mut command).map(drop).map_err(LanguageError::Broken)
+    })
 }

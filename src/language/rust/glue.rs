@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 
 use super::{calls, types};
-use crate::language::{Code, Job};
+use crate::interface::{Interface, Item};
+use crate::language::definition::{Code, Job};
 use crate::sandbox::SourceFile;
-use crate::syntax::interface::{Interface, Item};
 use crate::text;
 
 pub const FILE: &str = "__grade.rs";
@@ -49,11 +49,7 @@ impl<'a> Glue<'a> {
             signature: "fn main()".into(),
             refusals: Vec::new(),
         }];
-        for item in &job.interface.items {
-            entries.push(entry(item, None, job.interface));
-            let members = item.members().iter().filter(|member| member.name != "__init__");
-            entries.extend(members.map(|member| entry(member, Some(item), job.interface)));
-        }
+        entries.extend(job.interface.entries().map(|each| entry(each.item, each.class, job.interface)));
         // What is in a module, and not brought into the entry file, is looked for there last.
         if code.sources().count() > 1 {
             for entry in &mut entries[1..] {
@@ -105,8 +101,7 @@ impl<'a> Glue<'a> {
                 ),
             });
         }
-        let table: String =
-            self.entries.iter().enumerate().skip(1).map(|(at, entry)| format!("({:?}, e{at}), ", entry.path)).collect();
+        let table: String = (1..self.entries.len()).map(|at| format!("e{at}, ")).collect();
         lines.push(format!("pub fn run() -> ::std::process::ExitCode {{ h::serve(&[{table}], e0) }}"));
         let root = self.code.text(&self.code.entry).unwrap_or_default();
         let modules = root

@@ -6,18 +6,23 @@ mod compile;
 mod glue;
 mod types;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::toolchain::{Search, on_path, output};
-use super::{
-    Autopsy, Build, Built, Code, Conventions, Culprit, Job, Language, LanguageError, Place, Session, Toolchain,
-};
-use crate::call::{Action, Expr};
-use crate::sandbox::{Command, Limits, Sandbox};
-use crate::syntax::interface::Interface;
+use num_traits::ToPrimitive;
+
+use super::definition::{Build, Code, Conventions, CrashReport, Job, Language, Runnable};
+use super::error::LanguageError;
+use super::protocol::Place;
+use super::runtimes::Runner;
+use super::toolchain::{Search, Toolchain, on_path, output};
+use crate::call::Calls;
+use crate::interface::Interface;
+use crate::outcome::failure::Culprit;
+use crate::sandbox::{Command, Limits};
 use crate::text;
+use crate::value::Value;
 
 const SEARCH: Search = Search {
     variable: "GRADE_RUSTC",
@@ -38,41 +43,24 @@ impl Language for Rust {
             other_entries: &["lib"],
             library_entry: Some("lib"),
             import_words: &["mod ", "#[path"],
-            keywords: false,
+            comment: "//",
+            calls: Calls::ByEntry,
+            builtins: &[],
             rewinds_input: false,
+            search: SEARCH,
         }
     }
 
-    fn toolchain(&self) -> Result<&'static Toolchain, LanguageError> {
-        static FOUND: LazyLock<Result<Toolchain, LanguageError>> = LazyLock::new(|| SEARCH.find());
-        FOUND.as_ref().map_err(Clone::clone)
-    }
-
-    fn build(&self, sandbox: &Sandbox, code: &Code, job: Job) -> Result<Build, LanguageError> {
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
         let stateful = |source: &str| text::words(&source.replace("'static", "")).any(|word| STATEFUL.contains(&word));
-        let needs_fresh_process = code.sources().any(|file| stateful(&text::decode(&file.bytes)));
-        Ok(match compile::executable(sandbox, code, job)? {
-            Ok(executable) => {
-                Build::Ready(Built { executable: Some(executable), needs_fresh_process, ..Built::default() })
-            }
+        let is_stateful = code.sources().any(|file| stateful(&text::decode(&file.bytes)));
+        Ok(match compile::executable(runner, &*runner.toolchain(&SEARCH)?, code, job)? {
+            Ok(program) => Build::Ready(Box::new(Executable { program, is_stateful })),
             Err(errors) => Build::Rejected(errors),
         })
     }
 
-    fn command(&self, built: &Built, _: Limits, _: bool) -> Result<Command, LanguageError> {
-        let program = built.executable.clone().unwrap_or_default();
-        let env = vec![("MALLOC_ARENA_MAX", "1".into())];
-        Ok(Command {
-            program,
-            env,
-            overhead_mb: 16,
-            stack_mb: 64,
-            last_words: Duration::from_millis(150),
-            ..Command::default()
-        })
-    }
-
-    fn autopsy(&self, stderr: &str) -> Autopsy {
+    fn read_crash(&self, stderr: &str) -> CrashReport {
         let (printed, places) = stderr.rsplit_once("\n-- stopped at --\n").unwrap_or((stderr, ""));
         let place = |line: &str| {
             let (file, line) = line.rsplit_once(':')?;
@@ -80,7 +68,7 @@ impl Language for Rust {
         };
         let memory = printed.rfind("memory allocation of ");
         let last_words = memory.map(|at| printed[..at].rfind('\n').unwrap_or(0));
-        Autopsy {
+        CrashReport {
             frames: places.lines().filter_map(place).collect(),
             out_of_memory: memory.is_some(),
             is_memory_safe: true,
@@ -89,9 +77,9 @@ impl Language for Rust {
     }
 
     /// Only a `static` can outlive a case, so the source tells.
-    fn culprits(&self, session: &mut Session, _: &[Action], _: Limits) -> Vec<Culprit> {
+    fn culprits_in_source(&self, code: &Code) -> Option<Vec<Culprit>> {
         let mut culprits = Vec::new();
-        for file in session.code.sources() {
+        for file in code.sources() {
             for (line, source) in (1..).zip(text::decode(&file.bytes).replace("'static", "").lines()) {
                 let mut words = text::words(source.split("//").next().unwrap_or_default())
                     .skip_while(|word| *word != "static")
@@ -105,7 +93,7 @@ impl Language for Rust {
                 }
             }
         }
-        culprits
+        Some(culprits)
     }
 
     fn starter(&self, job: Job) -> String {
@@ -116,8 +104,34 @@ impl Language for Rust {
         types::cannot_implement(interface)
     }
 
-    fn cannot_evaluate(&self, expr: &Expr, interface: &Interface) -> Option<String> {
-        types::cannot_evaluate(expr, interface)
+    fn cannot_hold(&self, value: &Value) -> Option<&'static str> {
+        match value {
+            Value::Bytes(_) => Some("it has no bytes"),
+            Value::Big(n) if n.to_i128().is_none() => Some("its integers end at 2 ** 127"),
+            _ => None,
+        }
+    }
+}
+
+struct Executable {
+    program: PathBuf,
+    is_stateful: bool,
+}
+
+impl Runnable for Executable {
+    fn command(&self, _: Limits, _: bool) -> Cow<'_, Command> {
+        Cow::Owned(Command {
+            program: self.program.clone(),
+            env: vec![("MALLOC_ARENA_MAX", "1".into())],
+            overhead_mb: 16,
+            stack_mb: 64,
+            last_words: Duration::from_millis(150),
+            ..Command::default()
+        })
+    }
+
+    fn may_reuse_process(&self) -> bool {
+        !self.is_stateful
     }
 }
 
@@ -135,5 +149,5 @@ fn probe(front: &Path) -> Result<Toolchain, String> {
     let prefixes = [sysroot.as_path(), linker.ancestors().nth(2).unwrap_or(Path::new("/usr")), Path::new("/usr")];
     let readable =
         prefixes.iter().flat_map(|prefix| ["bin", "lib", "libexec"].map(|folder| prefix.join(folder))).collect();
-    Ok(Toolchain { program, version, readable })
+    Ok(Toolchain::new(program, version, readable))
 }

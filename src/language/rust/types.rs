@@ -1,11 +1,7 @@
 //! The interface in Rust's terms: what it can express, and how a student might declare it.
 
-use num_traits::ToPrimitive;
-
-use crate::call::Expr;
-use crate::language::Job;
-use crate::syntax::interface::{Interface, Item, Shape, Type};
-use crate::value::Value;
+use crate::interface::{Interface, Item, Shape, Type};
+use crate::language::definition::Job;
 
 const KEYWORDS: [&str; 14] =
     ["const", "enum", "fn", "gen", "impl", "let", "loop", "match", "mod", "move", "ref", "static", "type", "use"];
@@ -20,46 +16,46 @@ pub fn identifier(name: &str) -> String {
     }
 }
 
-pub fn is_class(kind: &Type, interface: &Interface) -> bool {
-    interface.item(&kind.name).is_some_and(Item::is_class)
-}
-
 /// The usual Rust type for a value of this kind, if there is one.
 fn owned(kind: &Type) -> Option<String> {
-    let all = |kinds: &[Type]| kinds.iter().map(owned).collect::<Option<Vec<_>>>().map(|names| names.join(", "));
-    Some(match (kind.name.as_str(), kind.arguments.as_slice()) {
-        ("int", []) => "i64".to_owned(),
-        ("float", []) => "f64".to_owned(),
-        ("bool", []) => "bool".to_owned(),
-        ("str", []) => "String".to_owned(),
-        ("None", []) => "()".to_owned(),
-        ("list" | "Sequence", [item]) => format!("Vec<{}>", owned(item)?),
-        ("set", [item]) => format!("std::collections::HashSet<{}>", owned(item)?),
-        ("dict" | "Mapping", pair @ [_, _]) => format!("std::collections::HashMap<{}>", all(pair)?),
-        ("tuple", [only]) => format!("({},)", owned(only)?),
-        ("tuple", items) if (2..=6).contains(&items.len()) => format!("({})", all(items)?),
-        ("|", [inner, none] | [none, inner]) if none.name == "None" => format!("Option<{}>", owned(inner)?),
+    Some(match kind {
+        Type::Int => "i64".to_owned(),
+        Type::Float => "f64".to_owned(),
+        Type::Bool => "bool".to_owned(),
+        Type::Str => "String".to_owned(),
+        Type::None => "()".to_owned(),
+        Type::List(item) => format!("Vec<{}>", owned(item)?),
+        Type::Set(item) => format!("std::collections::HashSet<{}>", owned(item)?),
+        Type::Dict(key, item) => format!("std::collections::HashMap<{}, {}>", owned(key)?, owned(item)?),
+        Type::Tuple(items) if items.len() == 1 => format!("({},)", owned(&items[0])?),
+        Type::Tuple(items) if (2..=6).contains(&items.len()) => {
+            format!("({})", items.iter().map(owned).collect::<Option<Vec<_>>>()?.join(", "))
+        }
+        Type::Optional(inner) => format!("Option<{}>", owned(inner)?),
         _ => return None,
     })
 }
 
+fn spelt(kind: &Type) -> String {
+    if let Type::Named(class) = kind { class.clone() } else { owned(kind).unwrap_or_default() }
+}
+
 /// The usual type for a parameter. A `mutable` list also fits where a shared one is wanted.
 pub fn parameter(kind: &Type, mutable: bool) -> String {
-    match (kind.name.as_str(), owned(kind)) {
-        ("str", _) => "&str".to_owned(),
-        ("list" | "Sequence", Some(vector)) if mutable => format!("&mut {vector}"),
-        ("list" | "Sequence", Some(vector)) => format!("&[{}]", &vector["Vec<".len()..vector.len() - 1]),
-        (_, Some(other)) => other,
-        (class, None) => format!("&{class}"),
+    match kind {
+        Type::Str => "&str".to_owned(),
+        Type::List(_) if mutable => format!("&mut {}", spelt(kind)),
+        Type::List(item) => format!("&[{}]", spelt(item)),
+        Type::Named(class) => format!("&{class}"),
+        _ => spelt(kind),
     }
 }
 
 fn signature(item: &Item, class: Option<&Item>) -> String {
-    let result = match &item.shape {
-        Shape::Class(_) => Some("Self".to_owned()),
-        Shape::Function(_, kind) | Shape::Variable(kind) => {
-            Some(owned(kind).unwrap_or_else(|| kind.name.clone())).filter(|name| name != "()")
-        }
+    let result = match item.result() {
+        _ if item.is_class() => Some("Self".to_owned()),
+        Type::None => None,
+        kind => Some(spelt(&kind)),
     };
     let name = identifier(if item.is_class() { "new" } else { &item.name });
     let on_instance = class.is_some() && !item.is_static();
@@ -68,9 +64,9 @@ fn signature(item: &Item, class: Option<&Item>) -> String {
     }
     // A function that returns nothing has to be changing something.
     let changes_arguments = result.is_none() && class.is_none();
-    let parameters = item
-        .parameters()
-        .into_iter()
+    let parameters = item.parameters();
+    let parameters = parameters
+        .iter()
         .map(|each| format!("{}: {}", identifier(&each.name), parameter(&each.kind, changes_arguments)));
     let parameters: Vec<String> = on_instance.then(|| "&mut self".to_owned()).into_iter().chain(parameters).collect();
     format!("fn {name}({}){}", parameters.join(", "), result.map_or_else(String::new, |name| format!(" -> {name}")))
@@ -101,8 +97,7 @@ pub fn starter(job: Job) -> String {
     for item in &job.interface.items {
         if item.is_class() {
             let members = item
-                .members()
-                .iter()
+                .all_members()
                 .filter(|member| member.name != "__init__")
                 .map(|member| declare(member, Some(item), "    "));
             let members: Vec<String> = [declare(item, None, "    ")].into_iter().chain(members).collect();
@@ -118,59 +113,13 @@ pub fn starter(job: Job) -> String {
 }
 
 pub fn cannot_implement(interface: &Interface) -> Option<String> {
-    interface.items.iter().flat_map(|item| [item].into_iter().chain(item.members())).find_map(|item| {
-        let result = match &item.shape {
-            Shape::Function(_, kind) | Shape::Variable(kind) if item.name != "__init__" => Some(kind.clone()),
-            _ => None,
-        };
-        let mut kinds = item.parameters().into_iter().map(|parameter| parameter.kind).chain(result);
-        let odd = kinds.any(|kind| owned(&kind).is_none() && !is_class(&kind, interface));
-        (odd || item.parameters().iter().any(|parameter| parameter.name.starts_with('*'))).then(|| {
-            format!("`{}` needs a full set of types, from int, float, bool, str, None, list, tuple, set, dict, `T | None` and classes", item.name)
-        })
-    })
-}
-
-pub fn cannot_evaluate(expr: &Expr, interface: &Interface) -> Option<String> {
-    let has_method = |name: &str| interface.items.iter().any(|class| class.member(name).is_some());
-    match expr {
-        Expr::Value(value) if value.contains(&|part| matches!(part, Value::Bytes(_))) => {
-            Some("it has no bytes".to_owned())
-        }
-        Expr::Value(value) if value.contains(&|part| matches!(part, Value::Big(n) if n.to_i128().is_none())) => {
-            Some("its integers end at 2 ** 127".to_owned())
-        }
-        Expr::Builtin("repr", _) => Some("it has no `repr`".to_owned()),
-        Expr::Builtin("str", _) if !has_method("__str__") => Some("`str` needs a `__str__` in `interface`".to_owned()),
-        Expr::Global(name) | Expr::Attr(_, name) if interface.meanings(expr).is_empty() => {
-            Some(format!("it needs `{name}` in `interface`"))
-        }
-        Expr::Call(callee, arguments, _) => {
-            let takes = |item: &&Item| {
-                let parameters = item.parameters();
-                let fitting =
-                    |(argument, kind): (&Expr, &Type)| !matches!(argument, Expr::Value(value) if !fits(value, kind));
-                parameters.len() == arguments.len()
-                    && arguments.iter().zip(parameters.iter().map(|each| &each.kind)).all(fitting)
-            };
-            (!interface.meanings(callee).iter().any(takes))
-                .then(|| format!("the arguments of `{callee}` do not have the types in `interface`"))
-        }
-        _ => None,
-    }
-}
-
-fn fits(value: &Value, kind: &Type) -> bool {
-    match (kind.name.as_str(), value) {
-        ("|", _) => kind.arguments.iter().any(|choice| fits(value, choice)),
-        ("float", Value::Int(_)) => true,
-        ("tuple", Value::Items(_, items)) if items.len() != kind.arguments.len() => false,
-        (name, _)
-            if name == value.type_name()
-                || matches!((name, value), ("Sequence", Value::Items(..)) | ("Mapping", Value::Dict(_))) =>
-        {
-            value.children().zip(kind.arguments.iter().cycle()).all(|(child, kind)| fits(child, kind))
-        }
-        _ => false,
-    }
+    let is_known = |kind: &Type| owned(kind).is_some() || interface.class(kind).is_some();
+    let is_typed = |item: &Item| {
+        is_known(&item.result()) && item.parameters().iter().all(|each| is_known(&each.kind) && !each.is_variadic)
+    };
+    let untyped = interface.entries().find(|entry| !is_typed(entry.item))?;
+    Some(format!(
+        "`{}` needs a full set of types, from int, float, bool, str, None, list, tuple, set, dict, `T | None` and classes",
+        untyped.item.name
+    ))
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::failure;
-use crate::outcome::{Class, Failure, FailureGroup, Outcome, ProblemSummary, Source, Status, Student, Verdict};
+use crate::outcome::{Class, Explanation, FailureGroup, ProblemSummary, Record, Source, Status, Student, Verdict};
 use crate::points::Points;
 
 const PAGE: &str = include_str!("page.html");
@@ -84,8 +84,8 @@ pub fn report(class: &Class) -> serde_json::Result<String> {
     Ok(page.replacen("/* data */", &data, 1))
 }
 
-fn work<'a>(outcome: &'a Outcome, positions: &mut HashMap<String, usize>) -> Work<'a> {
-    let mut cell = |verdict, failures: &'a [Failure]| {
+fn work<'a>(outcome: &'a Record, positions: &mut HashMap<String, usize>) -> Work<'a> {
+    let mut cell = |verdict, failures: &'a [Explanation]| {
         let next = positions.len();
         let explanation =
             (!failures.is_empty()).then(|| *positions.entry(failure::plain(failures, None)).or_insert(next));

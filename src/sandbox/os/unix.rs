@@ -31,11 +31,11 @@ pub fn loaded_libraries() -> io::Result<Vec<PathBuf>> {
     Err(io::Error::other("this needs a Linux build of grade"))
 }
 
-pub struct Confinement;
+pub struct Restraints;
 
-impl Confinement {
-    pub fn prepare(_: &Command, _: &Path, _: bool, confined: bool) -> io::Result<Confinement> {
-        if confined { Err(io::Error::other(NEEDS_LINUX)) } else { Ok(Confinement) }
+impl Restraints {
+    pub fn prepare(_: &Command, _: &Path, _: bool, confined: bool) -> io::Result<Restraints> {
+        if confined { Err(io::Error::other(NEEDS_LINUX)) } else { Ok(Restraints) }
     }
 
     pub fn enter(&mut self) -> io::Result<()> {

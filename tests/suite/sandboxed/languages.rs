@@ -155,49 +155,6 @@ fn the_same_values_reach_every_language() {
 }
 
 #[test]
-fn rust_takes_modules_and_checks_overflow() {
-    let course = Course::new(TALLY);
-    course
-        .submit("main.rs", "mod tally;\nuse crate::tally::Tally;")
-        .write("mine/p/tally.rs", &RUST.doing("return i64::MAX - 1 + amount;"));
-    course.expect(&[("Large", "error")]).grade().says(&["overflow", "tally.rs:6"]);
-    course.run(&["mine/p/main.rs"]).says(&["2 of 3"]);
-}
-
-#[test]
-fn javascript_takes_any_module_style() {
-    let course = Course::new(TALLY);
-    for (main, helper) in [
-        (format!("{}module.exports = Tally;", JAVASCRIPT.source), String::new()),
-        (format!("export default {}", JAVASCRIPT.source.replace("addTo", "add_to")), String::new()),
-        ("const { Tally } = require('./my-tally');".to_owned(), format!("{}exports.Tally = Tally;", JAVASCRIPT.source)),
-        (
-            "import 'node:fs';\nimport { Tally } from './my-tally.js';\nawait 0;".to_owned(),
-            format!("export {}", JAVASCRIPT.source),
-        ),
-        (
-            format!(
-                "if (require.main === module) throw 1;\nloads = (typeof loads === 'undefined' ? 0 : loads) + 1;\nif (loads > 1) throw 2;\n{}",
-                JAVASCRIPT.source
-            ),
-            String::new(),
-        ),
-    ] {
-        course
-            .submit("main.js", &main)
-            .write("mine/p/my-tally.js", &helper)
-            .expect(&[])
-            .run(&["mine/p/main.js"])
-            .exits(0);
-    }
-    course
-        .submit("main.js", "const _ = require('lodash');")
-        .expect(NOT_LOADED)
-        .grade()
-        .says(&["standard library", "main.js:1"]);
-}
-
-#[test]
 fn only_the_language_in_use_needs_its_toolchain() {
     let course = Course::new(TALLY);
     let without_others =
@@ -207,40 +164,4 @@ fn only_the_language_in_use_needs_its_toolchain() {
     course.submit("main.rs", RUST.source);
     without_others(&["mine"]).exits(2).says(&["ungraded", "install Rust"]);
     Course::new(&one_rule("f() -> 1")).submit("main.js", "").grade().exits(2).says(&["takes main.py"]);
-}
-
-#[test]
-fn rust_takes_the_layouts_and_signatures_that_students_write() {
-    let course = Course::new(TALLY);
-    course.submit("src/lib.rs", RUST.source).write("mine/p/src/main.rs", "fn main() {}").expect(&[]);
-    course
-        .submit("main.rs", "mod tally;\nmod demo { pub fn main() {} }\npub(crate) fn main() { demo::main() }")
-        .write("mine/p/tally.rs", RUST.source)
-        .expect(&[]);
-    course.write("mine/p/tally.rs", &RUST.source.replace("pub fn new", "fn new")).grade().says(&["needs `pub`"]);
-    let keeping = RUST
-        .source
-        .replace("<String", "<&'static str")
-        .replace("key: &str", "key: &'static str")
-        .replace(".to_string()", "");
-    course.submit("main.rs", &keeping).expect(&[]);
-
-    let interface = "languages: [rust]\ninterface: |\n  class P:\n      def same(self, other: P) -> bool\n      def plus(self, other: P) -> P\n";
-    let source = "#[derive(Clone, Default)] struct P; impl P { fn same(&self, _: &P) -> bool { true } fn plus(&self, other: P) -> P { other } }";
-    Course::new(&format!("{interface}{}", one_rule("p = P()\np.plus(p).same(p) -> True\np.same(p) -> True")))
-        .submit("main.rs", source)
-        .expect(&[]);
-}
-
-#[test]
-fn a_javascript_dict_is_an_object_or_a_map_as_the_student_likes() {
-    let steps = "counts = {'size': 1, 'a': 2}\nbump(counts, 'a') -> 2\nbump(counts, 'get') -> 3\nbump({1: 5}, 1) -> 1\ncounts -> {'size': 1, 'a': 3, 'get': 1}";
-    let course = Course::new(&format!("languages: [javascript]\n{}", one_rule(steps)));
-    course
-        .submit(
-            "main.js",
-            "module.exports = (d, key) => { d[key] = (d[key] ?? 0) + 1; return Object.keys(d).length; };",
-        )
-        .expect(&[]);
-    course.submit("main.js", "const bump = (d, key) => [...d.set(key, (d.get(key) ?? 0) + 1)].length;").expect(&[]);
 }

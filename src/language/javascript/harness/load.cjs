@@ -27,7 +27,7 @@ class Unloadable extends Error {
 
 class Submission {
   /** Whether loading again in this process might not be a fresh start. */
-  spent = false;
+  tainted = false;
   /** @type {Map<string, Loaded>} */
   scripts = new Map();
   /** @type {Map<string, vm.Module>} */
@@ -111,7 +111,7 @@ class Submission {
    */
   resolve(name, from) {
     if (isBuiltin(name)) {
-      this.spent ||= !STATELESS.test(name);
+      this.tainted ||= !STATELESS.test(name);
       return name;
     }
     const path = posix.relative(this.folder, posix.resolve(this.folder, posix.dirname(from), name));

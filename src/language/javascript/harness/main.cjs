@@ -91,11 +91,11 @@ async function serve() {
         await runSteps(submission, raise, header.task === "culprits");
       }
     } catch (error) {
-      submission.spent = true;
+      submission.tainted = true;
       raise(error);
     }
     submission.unload();
-    header = answer(!submission.spent);
+    header = answer(!submission.tainted);
   }
 }
 

@@ -25,8 +25,10 @@ function spellings(name) {
 }
 
 class Steps {
-  /** @type {Map<string, unknown>} */
-  names = new Map();
+  /** @type {unknown[]} */
+  slots = [];
+  /** @type {unknown[]} */
+  results = [];
 
   /**
    * @param {Loaded} loaded
@@ -38,69 +40,90 @@ class Steps {
   }
 
   /**
-   * @param {Record<string, any>} action
+   * @param {any[]} action
    * @returns {string | Promise<string>} The reply.
    */
   act(action) {
-    if ("again" in action) {
-      this.names.clear();
+    if (action[0] === "weigh") return `{"value":${liveBytes()}}`;
+    if (action[0] === "again") {
+      this.slots = [];
       return '"done"';
     }
-    if ("weigh" in action) return `{"value":${liveBytes()}}`;
-    /** @param {unknown} value */
-    const reply = (value) => {
-      if ("bind" in action) this.names.set(action.bind[0], value);
-      return "show" in action ? `{"value":${encode(value)}}` : '"done"';
-    };
-    const value = this.evaluate("bind" in action ? action.bind[1] : (action.show ?? action.do ?? null));
-    return value instanceof Promise ? value.then(reply) : reply(value);
+    this.results = [];
+    return this.goOn(action);
   }
 
   /**
-   * @param {any} expr
-   * @returns {any} A promise, if the submission gave one anywhere inside.
+   * Runs the operations that have no result yet.
+   * @param {any[]} step
+   * @returns {string | Promise<string>}
    */
-  evaluate(expr) {
-    if (!Array.isArray(expr)) return expr;
-    const [tag, first, second] = expr;
+  goOn(step) {
+    const { results } = this;
+    while (results.length + 1 < step.length) {
+      const result = this.run(step[results.length + 1]);
+      if (result instanceof Promise) return result.then((value) => (results.push(value), this.goOn(step)));
+      results.push(result);
+    }
+    const [fate, value] = [step[0], results[results.length - 1]];
+    if (fate === "show") return `{"value":${encode(value)}}`;
+    if (fate !== "drop") this.slots[fate] = value;
+    return '"done"';
+  }
+
+  /** @param {any[]} operation */
+  run([name, first, second, third]) {
+    if (name === "global") return this.global(first);
+    const subject = this.operand(first);
+    switch (name) {
+      case "value":
+        return subject;
+      case "method":
+        return invoke(member(subject, second), subject, this.operands(third));
+      case "call":
+        return invoke(subject, undefined, this.operands(second));
+      case "attribute": {
+        // Where Python has an attribute, a getter method will do.
+        const found = member(subject, second);
+        return typeof found === "function" ? found.call(subject) : found;
+      }
+      case "item": {
+        const at = this.operand(second);
+        return subject instanceof Map ? subject.get(at) : at < 0 ? subject.at(at) : subject[at];
+      }
+      default:
+        return builtin(name, subject);
+    }
+  }
+
+  /**
+   * @param {any} written
+   * @returns {any}
+   */
+  operand(written) {
+    if (!Array.isArray(written)) return written;
+    const [tag, first] = written;
     switch (tag) {
-      case "local":
-        return this.names.get(first);
-      case "global":
-        return this.global(first);
+      case "slot":
+        return this.slots[first];
+      case "result":
+        return this.results[first];
       case "int":
         return first.startsWith("-") ? -BigInt(`0x${first.slice(1)}`) : BigInt(`0x${first}`);
       case "float":
         return Number(first.replace("inf", "Infinity"));
-      case "attr":
-        // Where Python has an attribute, a getter method will do.
-        return this.after([first], ([owner]) =>
-          typeof member(owner, second) === "function" ? member(owner, second).call(owner) : member(owner, second),
-        );
-      case "index":
-        return this.after([first, second], ([owner, at]) =>
-          owner instanceof Map ? owner.get(at) : at < 0 ? owner.at(at) : owner[at],
-        );
-      case "builtin":
-        return this.after([second], ([value]) => builtin(first, value));
-      case "call":
-        if (first[0] === "attr")
-          return this.after([first[1], ...second], ([owner, ...rest]) => invoke(member(owner, first[2]), owner, rest));
-        return this.after([first, ...second], ([callee, ...rest]) => invoke(callee, undefined, rest));
       case "dict":
-        return this.after(expr.slice(1), (items) => require("./dict.cjs").dict(items, this.submission));
+        return require("./dict.cjs").dict(this.operands(written.slice(1)), this.submission);
+      case "set":
+        return new Set(this.operands(written.slice(1)));
       default:
-        return this.after(expr.slice(1), (items) => (tag === "set" ? new Set(items) : items));
+        return this.operands(written.slice(1));
     }
   }
 
-  /**
-   * @param {any[]} exprs
-   * @param {(values: any[]) => unknown} use
-   */
-  after(exprs, use) {
-    const values = exprs.map((expr) => this.evaluate(expr));
-    return values.some((value) => value instanceof Promise) ? Promise.all(values).then(use) : use(values);
+  /** @param {any[]} written */
+  operands(written) {
+    return written.map((each) => this.operand(each));
   }
 
   /**

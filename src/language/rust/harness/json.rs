@@ -42,9 +42,8 @@ impl Json {
         self.pairs().find(|pair| pair.0 == key).map_or(&Json::Scalar(Value::None), |pair| pair.1)
     }
 
-    /// An object's first key and value.
-    pub fn entry(&self) -> (&str, &Json) {
-        self.pairs().next().unwrap_or(("", self))
+    pub fn number(&self) -> usize {
+        if let Json::Scalar(Value::Int(n)) = self { *n as usize } else { 0 }
     }
 }
 

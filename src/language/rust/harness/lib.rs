@@ -21,7 +21,7 @@ pub use value::{Fault, Value};
 pub type Entry = fn(&Value, &[Value], &mut Vec<Option<Value>>) -> Result<Value, Fault>;
 pub type Program = fn() -> Result<ExitCode, Fault>;
 
-pub fn serve(entries: &[(&str, Entry)], program: Program) -> ExitCode {
+pub fn serve(entries: &[Entry], program: Program) -> ExitCode {
     // Our `main` stands in for the student's, which may call itself.
     static STARTED: AtomicBool = AtomicBool::new(false);
     if STARTED.swap(true, Ordering::Relaxed) {
@@ -46,7 +46,7 @@ pub fn serve(entries: &[(&str, Entry)], program: Program) -> ExitCode {
         }
         runtime::report_exits();
         channel.send("\"loaded\"");
-        let mut steps = Steps { entries, names: HashMap::new() };
+        let mut steps = Steps { entries, slots: HashMap::new(), results: Vec::new() };
         while let Some(action) = next() {
             channel.send(&guarded(|| steps.act(&action)).unwrap_or_else(|fault| fault.reply()));
         }
@@ -76,75 +76,63 @@ impl Channel {
 }
 
 struct Steps<'a> {
-    entries: &'a [(&'a str, Entry)],
-    names: HashMap<String, Value>,
+    entries: &'a [Entry],
+    slots: HashMap<usize, Value>,
+    results: Vec<Value>,
 }
 
 impl Steps<'_> {
     fn act(&mut self, action: &Json) -> Result<String, Fault> {
-        match action.entry() {
-            ("show", expr) => return Ok(self.evaluate(expr)?.reply()),
-            ("weigh", _) => return Ok(Value::Int(runtime::live_bytes() as i128).reply()),
-            ("do", expr) => drop(self.evaluate(expr)?),
-            ("bind", pair) => {
-                let value = self.evaluate(pair.at(1))?;
-                self.names.insert(pair.at(0).text().to_owned(), value);
-            }
-            _ => self.names.clear(),
+        let fate = action.at(0);
+        match fate.text() {
+            "weigh" => return Ok(Value::Int(runtime::live_bytes() as i128).reply()),
+            "again" => self.slots.clear(),
+            _ => self.results.clear(),
+        }
+        for operation in action.items().iter().skip(1) {
+            let result = self.run(operation)?;
+            self.results.push(result);
+        }
+        let value = self.results.drain(..).next_back().unwrap_or(Value::None);
+        match fate.text() {
+            "show" => return Ok(value.reply()),
+            "drop" | "again" => {}
+            _ => _ = self.slots.insert(fate.number(), value),
         }
         Ok("\"done\"".to_owned())
     }
 
-    fn evaluate(&mut self, expr: &Json) -> Result<Value, Fault> {
-        let Json::Array(parts) = expr else { return Ok(expr.scalar()) };
-        let (first, second) = (expr.at(1), expr.at(2));
-        match expr.at(0).text() {
-            "local" => {
-                self.names.get(first.text()).cloned().ok_or_else(|| Fault::missing("an earlier step failed", &[]))
-            }
-            "global" | "attr" => self.call(expr, &[]),
-            "call" => self.call(first, second.items()),
-            "index" => match self.evaluate(first)? {
-                object @ Value::Object(..) => self.member(&object, "__getitem__", std::slice::from_ref(second)),
-                collection => collection.index(&self.evaluate(second)?),
-            },
-            "builtin" => match self.evaluate(second)? {
-                object @ Value::Object(..) => self.member(&object, &format!("__{}__", first.text()), &[]),
-                value => value.builtin(first.text()),
-            },
-            "int" => Ok(i128::from_str_radix(first.text(), 16).map_or(Value::None, Value::Int)),
-            "float" => Ok(first.text().parse().map_or(Value::None, Value::Float)),
+    fn run(&mut self, operation: &Json) -> Result<Value, Fault> {
+        match operation.at(0).text() {
+            "entry" => self.enter(operation.at(1).number(), operation.at(2), operation.at(3).items()),
+            "value" => Ok(self.operand(operation.at(1))),
+            "item" => self.operand(operation.at(1)).index(&self.operand(operation.at(2))),
+            name => self.operand(operation.at(1)).builtin(name),
+        }
+    }
+
+    fn operand(&self, written: &Json) -> Value {
+        let Json::Array(parts) = written else { return written.scalar() };
+        let first = written.at(1);
+        match written.at(0).text() {
+            "slot" => self.slots.get(&first.number()).cloned().unwrap_or(Value::None),
+            "result" => self.results.get(first.number()).cloned().unwrap_or(Value::None),
+            "int" => i128::from_str_radix(first.text(), 16).map_or(Value::None, Value::Int),
+            "float" => first.text().parse().map_or(Value::None, Value::Float),
             tag => {
                 let kind = ["tuple", "set", "dict"].into_iter().find(|kind| *kind == tag).unwrap_or("list");
-                Ok(Value::Items(kind, parts.iter().skip(1).map(|part| self.evaluate(part)).collect::<Result<_, _>>()?))
+                Value::Items(kind, parts.iter().skip(1).map(|part| self.operand(part)).collect())
             }
         }
     }
 
-    /// Reading a field or a constant is a call with no arguments.
-    fn call(&mut self, callee: &Json, arguments: &[Json]) -> Result<Value, Fault> {
-        let (owner, name) = (callee.at(1), callee.at(2).text());
-        match (callee.at(0).text(), owner.at(0).text()) {
-            ("global", _) => self.enter(owner.text(), &Value::None, arguments),
-            (_, "global") => self.enter(&format!("{}.{name}", owner.at(1).text()), &Value::None, arguments),
-            _ => self.evaluate(owner).and_then(|object| self.member(&object, name, arguments)),
-        }
-    }
-
-    fn member(&mut self, object: &Value, name: &str, arguments: &[Json]) -> Result<Value, Fault> {
-        let class = if let Value::Object(class, _) = object { class } else { "a value" };
-        self.enter(&format!("{class}.{name}"), object, arguments)
-    }
-
-    fn enter(&mut self, path: &str, this: &Value, arguments: &[Json]) -> Result<Value, Fault> {
-        let entry = self.entries.iter().find(|(name, _)| *name == path).map(|(_, entry)| *entry);
-        let entry = entry.ok_or_else(|| Fault::missing(&format!("`{path}` is not in the interface"), &[]))?;
-        let values: Vec<Value> = arguments.iter().map(|argument| self.evaluate(argument)).collect::<Result<_, _>>()?;
+    fn enter(&mut self, entry: usize, receiver: &Json, arguments: &[Json]) -> Result<Value, Fault> {
+        let values: Vec<Value> = arguments.iter().map(|argument| self.operand(argument)).collect();
         let mut changed = Vec::new();
-        let result = entry(this, &values, &mut changed);
+        let result = self.entries[entry](&self.operand(receiver), &values, &mut changed);
         for (argument, value) in arguments.iter().zip(changed) {
-            if let ("local", Some(value)) = (argument.at(0).text(), value) {
-                self.names.insert(argument.at(1).text().to_owned(), value);
+            if let ("slot", Some(value)) = (argument.at(0).text(), value) {
+                self.slots.insert(argument.at(1).number(), value);
             }
         }
         result

@@ -52,7 +52,7 @@ pub fn loaded_libraries() -> io::Result<Vec<PathBuf>> {
 }
 
 /// Made before the fork, so that the child need only make system calls.
-pub struct Confinement {
+pub struct Restraints {
     /// A fork server outlives the thread that started it, so it watches its socket instead.
     dies_with: Option<Pid>,
     walls: Option<Walls>,
@@ -65,13 +65,13 @@ struct Walls {
     denied: Option<bpf::Filter>,
 }
 
-impl Confinement {
-    pub fn prepare(command: &Command, folder: &Path, forks: bool, confined: bool) -> io::Result<Confinement> {
+impl Restraints {
+    pub fn prepare(command: &Command, folder: &Path, forks: bool, confined: bool) -> io::Result<Restraints> {
         let walls = || -> io::Result<Walls> {
             let denied = (!forks).then(|| syscalls::denied(command.role)).transpose()?;
             Ok(Walls { ruleset: files::ruleset(command, folder)?, allowed: syscalls::allowed()?, denied })
         };
-        Ok(Confinement { dies_with: (!forks).then(getpid), walls: confined.then(walls).transpose()? })
+        Ok(Restraints { dies_with: (!forks).then(getpid), walls: confined.then(walls).transpose()? })
     }
 
     /// Runs in the child, between fork and exec.

@@ -41,7 +41,7 @@ class Channel:
         header: dict[str, Any] = scan(line.decode(), 0)[0]
         return header
 
-    def actions(self) -> "Iterator[dict[str, Any]]":
+    def actions(self) -> "Iterator[list[Any]]":
         """One at a time, so that a long case does not use up the submission's memory."""
         for line in iter(self.requests.readline, b"\n"):
             yield scan(line.decode(), 0)[0]

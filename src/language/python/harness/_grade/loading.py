@@ -62,8 +62,8 @@ class Submission:
         self.names: set[str] = set()
         self.standard_only = True
         # Whether loading again in this process might not be a fresh start.
-        self.spent = False
-        # While it is not spent, this is its only way to write.
+        self.tainted = False
+        # While it is not tainted, this is its only way to write.
         self.prints = False
 
     def load(self, name: str) -> "ModuleType":
@@ -85,7 +85,7 @@ class Submission:
                 del sys.modules[name]
             vars(module).clear()
         self.loaded.clear()
-        self.spent |= any(vars(thing) != before for thing, before in self.borrowed.values())
+        self.tainted |= any(vars(thing) != before for thing, before in self.borrowed.values())
 
     def borrow(self, name: str) -> None:
         """Notes what a standard module holds, and those of its classes that are named, to see if they change."""
@@ -115,7 +115,7 @@ class Submission:
         if path not in self.compiled:
             self.compiled[path] = compile_module(self.source(path), path)
             self.names |= names_in(self.compiled[path])
-            self.spent |= not STATEFUL_NAMES.isdisjoint(self.names)
+            self.tainted |= not STATEFUL_NAMES.isdisjoint(self.names)
             self.prints = "print" in self.names
         return self.compiled[path]
 
@@ -141,7 +141,7 @@ class Submission:
                 real_import("collections.abc" if name == "collections" else name)
                 self.borrow(name)
             elif top in sys.stdlib_module_names or not self.owns(top):
-                self.spent = True
+                self.tainted = True
         return real_import(name, globals, locals, fromlist, level)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:

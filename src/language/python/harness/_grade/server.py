@@ -53,7 +53,7 @@ def fork_on_demand() -> None:
         if not request:
             posix._exit(0)
         descriptors = memoryview(ancillary[0][2]).cast("i").tolist()
-        memory, file_size, instructions, *words = request.decode().split()
+        memory, file_size, instructions, folder, *words = request.decode().split()
         warm_up(words)
         pid = posix.fork()
         if pid == 0:
@@ -62,6 +62,7 @@ def fork_on_demand() -> None:
                 posix.dup2(descriptor, target)
             posix.closerange(len(descriptors), max(descriptors) + 1)
             posix.setpgid(0, 0)
+            posix.chdir(bytes.fromhex(folder))
             cap(resource.RLIMIT_AS, int(memory))
             cap(resource.RLIMIT_FSIZE, int(file_size))
             confine(instructions)

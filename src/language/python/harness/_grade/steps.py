@@ -1,5 +1,6 @@
-"""Evaluates the expressions of a case."""
+"""Runs the operations of a case, as the grader's `call/operation.rs` describes them."""
 
+import builtins
 import gc
 import posix
 import sys
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 COLLECTIONS: "dict[str, Callable[[Any], object]]" = {"list": list, "tuple": tuple, "set": set}
-BUILTINS: "dict[str, Callable[[Any], object]]" = {"len": len, "str": str, "repr": repr, "list": list}
+# As they are before the submission can change them.
+BUILTINS = dict(vars(builtins))
 SCALARS: "dict[str, Callable[[str], object]]" = {
     "int": lambda digits: int(digits, 16),
     "float": float,
@@ -35,30 +37,31 @@ class Steps:
     def __init__(self, submission: Submission, module: "ModuleType") -> None:
         self.submission = submission
         self.module = module
-        self.names: dict[str, object] = {}
+        self.slots: dict[int, object] = {}
+        self.results: list[Any] = []
         self.loop: Any = None
 
-    def act(self, action: "dict[str, Any]") -> str:
+    def act(self, action: "list[Any]") -> str:
         """Returns the reply."""
-        if "show" in action:
-            value = self.evaluate(action["show"])
-            return (
-                '{"value":true}'
-                if value is True
-                else '{"value":false}'
-                if value is False
-                else f'{{"value":{encode(value)}}}'
-            )
-        if "do" in action:
-            self.evaluate(action["do"])
-        elif "bind" in action:
-            self.names[action["bind"][0]] = self.evaluate(action["bind"][1])
-        elif "again" in action:
-            self.names.clear()
+        fate = action[0]
+        if fate == "again":
+            self.slots.clear()
             self.rewind_input()
-        elif "weigh" in action:
+            return '"done"'
+        if fate == "weigh":
             gc.collect()
             return f'{{"value":{sys.modules["_tracemalloc"].get_traced_memory()[0]}}}'
+        results = self.results
+        try:
+            for operation in action[1:]:
+                results.append(self.run(operation))
+            value = results[-1]
+        finally:
+            results.clear()
+        if fate == "show":
+            return f'{{"value":{encode(value)}}}'
+        if fate != "drop":
+            self.slots[fate] = value
         return '"done"'
 
     def rewind_input(self) -> None:
@@ -67,43 +70,52 @@ class Steps:
             posix.lseek(0, 0, 0)
             sys.stdin = open(0, closefd=False)  # noqa: SIM115
 
-    def evaluate(self, expr: "Any") -> "Any":
-        if type(expr) is not list:
-            return expr
-        tag = expr[0]
-        if tag == "call":
-            _, callee, arguments, keywords = expr
-            callee = self.evaluate(callee)
-            for argument in arguments:
-                if type(argument) is list:
-                    arguments = self.each(arguments)
-                    break
-            result = (
-                callee(*arguments, **{name: self.evaluate(item) for name, item in keywords})
-                if keywords
-                else callee(*arguments)
-            )
-            return self.finish(result) if type(result) is Coroutine else result
-        if tag == "attr":
-            return look_up(self.evaluate(expr[1]), expr[2])
-        if tag == "local":
-            return self.names[expr[1]]
-        if tag == "global":
-            return look_up(self.module, expr[1])
-        if tag == "index":
-            return self.evaluate(expr[1])[self.evaluate(expr[2])]
-        if tag == "builtin":
-            return BUILTINS[expr[1]](self.evaluate(expr[2]))
+    def run(self, operation: "list[Any]") -> "Any":
+        name = operation[0]
+        if name == "method":
+            return self.call(look_up(self.operand(operation[1]), operation[2]), operation[3], operation[4])
+        if name == "global":
+            return look_up(self.module, operation[1])
+        if name == "builtin":
+            return BUILTINS[operation[1]]
+        subject = self.operand(operation[1])
+        if name == "call":
+            return self.call(subject, operation[2], operation[3])
+        if name == "attribute":
+            return look_up(subject, operation[2])
+        if name == "item":
+            return subject[self.operand(operation[2])]
+        return subject if name == "value" else BUILTINS[name](subject)
+
+    def call(self, callee: "Any", arguments: "list[Any]", keywords: "list[Any]") -> object:
+        for argument in arguments:
+            if type(argument) is list:
+                arguments = self.operands(arguments)
+                break
+        if keywords:
+            result = callee(*arguments, **{name: self.operand(item) for name, item in keywords})
+        else:
+            result = callee(*arguments)
+        return self.finish(result) if type(result) is Coroutine else result
+
+    def operand(self, written: "Any") -> "Any":
+        if type(written) is not list:
+            return written
+        tag = written[0]
+        if tag == "slot":
+            return self.slots[written[1]]
+        if tag == "result":
+            return self.results[written[1]]
         if tag in SCALARS:
-            return SCALARS[tag](expr[1])
-        items = self.each(expr[1:])
+            return SCALARS[tag](written[1])
+        items = self.operands(written[1:])
         return dict(zip(items[::2], items[1::2], strict=True)) if tag == "dict" else COLLECTIONS[tag](items)
 
-    def each(self, exprs: "list[Any]") -> "list[Any]":
-        return [self.evaluate(expr) if type(expr) is list else expr for expr in exprs]
+    def operands(self, written: "list[Any]") -> "list[Any]":
+        return [self.operand(each) if type(each) is list else each for each in written]
 
     def finish(self, coroutine: object) -> object:
-        self.submission.spent = True
+        self.submission.tainted = True
         self.loop = self.loop or __import__("asyncio").new_event_loop()
         return self.loop.run_until_complete(coroutine)
 

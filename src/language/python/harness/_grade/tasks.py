@@ -44,17 +44,17 @@ def serve() -> None:
         set_prompts(header)
         try:
             task = {"steps": run_steps, "compile": compile_only}.get(header["task"]) or tool(header["task"]).run
-            task(channel, submission, header["with"])
+            task(channel, submission, header)
         except BaseException as error:
-            submission.spent = True
+            submission.tainted = True
             channel.report("raised", faults.describe(error, submission))
-        if not submission.spent:
+        if not submission.tainted:
             submission.unload()
-        header = channel.answer(reusable=not submission.spent)
+        header = channel.answer(reusable=not submission.tainted)
 
 
 def set_prompts(header: "dict[str, Any]") -> None:
-    builtins.input = (lambda prompt="": real_input()) if header["ignore_prompts"] else real_input
+    builtins.input = (lambda prompt="": real_input()) if header["marks_prompts"] else real_input
 
 
 def tool(name: str) -> "Any":
@@ -74,7 +74,7 @@ def run_steps(channel: Channel, submission: Submission, options: "dict[str, Any]
     for action in channel.actions():
         try:
             reply = steps.act(action)
-            channel.send(reply, submission.spent or submission.prints)
+            channel.send(reply, submission.tainted or submission.prints)
         except BaseException as error:
             channel.report("raised", faults.describe(error, submission))
 

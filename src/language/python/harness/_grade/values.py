@@ -21,6 +21,10 @@ class TooLargeError(Exception):
 def encode(value: object) -> str:
     if value is None:
         return "null"
+    if value is True:
+        return "true"
+    if value is False:
+        return "false"
     if type(value) is int and -SMALL < value < SMALL:
         return str(value)
     try:

@@ -25,7 +25,7 @@ Suspect = tuple[str, int, str, Callable[[], object]]
 
 def run(channel: Channel, submission: Submission, options: dict[str, object]) -> None:
     steps = Steps(submission, submission.load(submission.name))
-    submission.spent = True
+    submission.tainted = True
     watched = []
     for name, module in submission.loaded.items():
         if path := submission.paths.get(name.removeprefix(ALIAS)):

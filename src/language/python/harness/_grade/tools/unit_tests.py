@@ -34,7 +34,7 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
     # Only now, so that they show in a traceback but are not the submission's modules.
     submission.files += [f"{submission.folder}/{TESTS}/{name}" for name in os.listdir(TESTS)]
     pytest.main([*FLAGS, f"{TESTS}/{options['target']}"], plugins=[Driver(channel, submission)])
-    submission.spent = True
+    submission.tainted = True
 
 
 class Driver:
@@ -57,7 +57,7 @@ class Driver:
         for name in tests:
             self.channel.report("found", {"collected": name})
         while True:
-            item = tests.get(self.channel.answer(reusable=True)["with"]["name"])
+            item = tests.get(self.channel.answer(reusable=True)["name"])
             if item:
                 # With a next item in view, fixtures of wider scope stay up, as they would in one run.
                 following = session.items[session.items.index(item) + 1 :][:1]

@@ -1,0 +1,88 @@
+//! Grades every solution in a problem's folder, and gathers what that shows.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use super::solutions::{self, Candidate, Graded};
+use super::{mutate, remarks};
+use crate::engine::{Engine, Request};
+use crate::judge::Options;
+use crate::language::{Package, Runner};
+use crate::outcome::{Proof, Solution, Verdict};
+use crate::parallel;
+use crate::report::{self, Detail};
+use crate::sandbox::Cancel;
+use crate::spec::{Problem, RuleKind, SourceCheck};
+
+/// Added to the seed, to see whether a verdict depends on luck.
+const ANOTHER_SEED: u64 = 20_240_229;
+
+#[derive(Clone, Copy)]
+pub struct Checking {
+    pub seed: u64,
+    pub mutate: bool,
+    pub jobs: Option<NonZero<usize>>,
+}
+
+pub fn prove(engine: &Engine, problem: &Arc<Problem>, checking: Checking) -> Proof {
+    let cancel = Cancel::default();
+    let runner = engine.runner(&cancel);
+    let mut proof = Proof {
+        problem: problem.id.clone(),
+        file: problem.path.display().to_string(),
+        rules: problem.rules.iter().map(|rule| rule.name.clone()).collect(),
+        obstacles: missing_tools(runner, problem),
+        ..Proof::default()
+    };
+    let mut candidates = solutions::gather(problem, &mut proof.errors);
+    candidates.retain(|candidate| candidate.submission.code.language.toolchain(runner).is_ok());
+    proof.errors.extend(remarks::example_errors(problem));
+
+    let graded =
+        parallel::map(&candidates, checking.jobs, |candidate| grade_twice(engine, problem, candidate, checking.seed));
+    for each in &graded {
+        proof.solutions.push(Solution {
+            name: each.candidate.name.clone(),
+            is_right: each.candidate.role.is_right(),
+            errors: remarks::errors(each, proof.obstacles.is_empty()),
+            result: report::record(&each.outcome, Detail::ForCheck),
+        });
+    }
+    proof.warnings = remarks::warnings(problem, &graded);
+    if checking.mutate {
+        let options = Options { seed: checking.seed, ..Options::default() };
+        mutate::run(engine, problem, &graded, options, checking.jobs, &mut proof);
+    }
+    proof
+}
+
+/// The second time with other luck, and without waiting for any time limit again.
+fn grade_twice<'a>(engine: &Engine, problem: &Arc<Problem>, candidate: &'a Candidate, seed: u64) -> Graded<'a> {
+    let options = Options { seed, verdicts_only: !candidate.role.is_right(), ..Options::default() };
+    let mut request = Request { problem: problem.clone(), submission: candidate.submission.clone(), options };
+    let outcome = engine.grade_through(&request);
+    let in_time = outcome.rules.iter().filter(|rule| rule.verdict != Verdict::TimeLimit);
+    request.options.rules = in_time.map(|rule| rule.name.clone()).collect();
+    request.options.submission_seed = Some(seed.wrapping_add(ANOTHER_SEED));
+    request.options.verdicts_only = true;
+    let again = if request.options.rules.is_empty() { Vec::new() } else { engine.grade_through(&request).rules };
+    Graded { candidate, outcome, again }
+}
+
+fn missing_tools(runner: Runner, problem: &Problem) -> Vec<String> {
+    let mut missing = Vec::new();
+    for language in &problem.languages {
+        missing.extend(language.toolchain(runner).err());
+        let mut packages: Vec<&dyn Package> = Vec::new();
+        if problem.rules.iter().any(|rule| matches!(rule.kind, RuleKind::Source(SourceCheck::Types { .. }))) {
+            packages.extend(language.analyser().map(|analyser| analyser.type_checker()));
+        }
+        if problem.rules.iter().any(|rule| rule.suite().is_some()) {
+            packages.extend(language.test_runner().map(|tests| tests.package()));
+        }
+        missing.extend(packages.into_iter().filter_map(|package| package.install(runner).err()));
+    }
+    let mut missing: Vec<String> = missing.iter().map(ToString::to_string).collect();
+    missing.dedup();
+    missing
+}

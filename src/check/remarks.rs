@@ -1,0 +1,126 @@
+//! Where a problem falls short, and what its author should know.
+
+use super::solutions::{Graded, Role};
+use crate::outcome::{FailureKind, RuleOutcome, Verdict};
+use crate::spec::{Problem, RuleKind, SourceCheck};
+use crate::text;
+
+pub fn example_errors(problem: &Problem) -> Vec<String> {
+    let visible: Vec<&str> =
+        problem.cases().filter(|(rule, _)| !rule.hidden).map(|(_, case)| case.name.as_str()).collect();
+    let mut errors = Vec::new();
+    for name in problem.file.examples.0.iter().filter(|name| !visible.contains(&name.as_str())) {
+        errors.push(if problem.cases().any(|(_, case)| case.name == *name) {
+            format!("the example `{name}` is a case of a hidden rule")
+        } else {
+            format!("the example `{name}` is not a case; {}", text::suggest(name, visible.iter().copied()))
+        });
+    }
+    errors
+}
+
+/// An ungraded rule counts against the problem only when we have `all_tools`.
+pub fn errors(graded: &Graded, all_tools: bool) -> Vec<String> {
+    let Graded { candidate, outcome, again } = graded;
+    let names = |test: &dyn Fn(&RuleOutcome) -> bool| {
+        text::listed(outcome.rules.iter().filter(|rule| test(rule)).map(|rule| &rule.name))
+    };
+    let (failed, ungraded) =
+        (names(&|rule| rule.verdict.is_failure()), names(&|rule| rule.verdict == Verdict::Ungraded));
+    let mut errors = Vec::new();
+    match &candidate.role {
+        Role::Reference | Role::Accepted if !failed.is_empty() => {
+            errors.push(format!("should pass, but fails: {failed}"))
+        }
+        Role::Starter { .. } | Role::Wrong(_) if failed.is_empty() && ungraded.is_empty() => {
+            errors.push("should fail, but passes every rule".to_owned());
+        }
+        Role::Wrong(_)
+            if outcome.load_failure.is_some()
+                && outcome.rules.iter().all(|rule| rule.verdict == Verdict::NotLoaded) =>
+        {
+            errors.push("does not load, so it proves nothing about the rules".to_owned());
+        }
+        Role::Wrong(promised) => {
+            let passed =
+                outcome.rules.iter().filter(|rule| rule.verdict == Verdict::Passed && promised.contains(&rule.name));
+            errors.extend(passed.map(|rule| format!("should fail `{}`, but passes it", rule.name)));
+        }
+        _ => {}
+    }
+    if all_tools && !ungraded.is_empty() {
+        errors.push(format!("could not be graded on: {ungraded}"));
+    }
+    let repeated = outcome.rules.iter().filter(|rule| rule.verdict != Verdict::TimeLimit);
+    for (first, second) in repeated.zip(again).filter(|(first, second)| first.verdict != second.verdict) {
+        let (name, first, second) = (&first.name, first.verdict.words(), second.verdict.words());
+        errors.push(format!(
+            "is not repeatable on `{name}`: {first}, then {second} under another hash seed. Does a case depend on a set's order, or on random numbers?"
+        ));
+    }
+    errors
+}
+
+pub fn warnings(problem: &Problem, graded: &[Graded]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let written = || graded.iter().filter(|each| !matches!(each.candidate.role, Role::Starter { written: false }));
+    for (at, rule) in problem.rules.iter().enumerate().filter(|(_, rule)| !matches!(rule.kind, RuleKind::Withheld)) {
+        if !written().any(|each| fails_on_its_merits(&each.outcome.rules[at])) {
+            warnings.push(format!("nothing fails `{}`; add a mistake to wrong/", rule.name));
+        }
+        for each in written().filter(|each| matches!(each.candidate.role, Role::Reference)) {
+            let (used, budget) = (each.outcome.rules[at].slowest().unwrap_or_default(), rule.limits.time);
+            if used * 2 > budget {
+                let (name, used, budget) = (&each.candidate.name, used.as_millis(), budget.as_millis());
+                warnings.push(format!("{name} uses over half the time for `{}`: {used} of {budget} ms", rule.name));
+            }
+        }
+    }
+    for starter in graded.iter().filter(|each| matches!(each.candidate.role, Role::Starter { .. })) {
+        warnings.extend(starter_warnings(problem, starter));
+    }
+    if let Some(class) = some_class(problem, graded).filter(|_| !problem.rules.iter().any(|rule| rule.twice)) {
+        warnings.push(format!(
+            "`{class}` is a class, but no rule has `twice: true` to catch state that its instances share"
+        ));
+    }
+    warnings
+}
+
+fn is_only_the_starter(rule: &RuleOutcome) -> bool {
+    rule.failures().any(|(_, failure)| matches!(failure.kind, FailureKind::StillTheStarter))
+}
+
+fn fails_on_its_merits(rule: &RuleOutcome) -> bool {
+    rule.verdict.is_failure() && !is_only_the_starter(rule)
+}
+
+fn starter_warnings(problem: &Problem, starter: &Graded) -> Vec<String> {
+    let name = &starter.candidate.name;
+    if starter.outcome.load_failure.is_some() {
+        return vec![format!("{name} does not load")];
+    }
+    let mut warnings = Vec::new();
+    for (rule, outcome) in problem.rules.iter().zip(&starter.outcome.rules) {
+        // `forbids` asks for work of its own accord.
+        let asks_for_work = matches!(rule.kind, RuleKind::Source(SourceCheck::Forbids(_)));
+        if outcome.verdict == Verdict::Passed {
+            warnings.push(format!("{name} passes `{}`, which so earns points for no work", rule.name));
+        } else if is_only_the_starter(outcome) && !asks_for_work {
+            warnings.push(format!(
+                "{name} passes `{}` after any edit at all; write a starter/ that leaves it to do",
+                rule.name
+            ));
+        }
+    }
+    warnings
+}
+
+/// One of the interface's or, for a problem that has none to say so, of the reference's.
+fn some_class(problem: &Problem, graded: &[Graded]) -> Option<String> {
+    if !problem.interface.items.is_empty() || problem.job().program {
+        return problem.interface.items.iter().find(|item| item.is_class()).map(|item| item.name.clone());
+    }
+    let code = &graded.iter().find(|each| matches!(each.candidate.role, Role::Reference))?.candidate.submission.code;
+    code.text(&code.entry)?.lines().find_map(|line| text::words(line.strip_prefix("class ")?).next().map(str::to_owned))
+}

@@ -1,0 +1,102 @@
+//! The commands that there are, and running the one that was asked for.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::exit::Exit;
+use super::options::Common;
+use super::{browse, check, class, console, doctor, export, grade, scaffold};
+
+const EXAMPLES: &str = "\
+Examples:
+  grade init course && cd course      make an example course
+  grade start sliding-window work     put a problem's starter in work/
+  grade work                          grade it, rule by rule
+  grade check --mutate                prove the problems; see what they miss
+  grade class submissions --out out   grade a folder or a zip of students
+
+Exit status: 0 passed, 1 failed a rule, 2 no grade could be given.";
+
+/// Grades code against named behaviour rules, and shows why each one fails.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 80, override_usage = "grade [OPTIONS] PATH\n       grade COMMAND ...")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    grade: grade::Args,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the problems
+    List(browse::ListArgs),
+    /// Show a problem's statement, examples and rules
+    Show(browse::ShowArgs),
+    /// Put a problem's starter in DIR/ID/
+    Start(scaffold::StartArgs),
+    /// Write a new problem to edit
+    New(scaffold::NewArgs),
+    /// Prove that right solutions pass and wrong ones fail
+    Check(check::Args),
+    /// Grade a folder or zip of students
+    Class(class::Args),
+    /// Join the results of several `class --shard` runs
+    Merge(class::MergeArgs),
+    /// Write a handout for students, or a Gradescope autograder
+    Export(export::Args),
+    /// Write an example course
+    Init(scaffold::InitArgs),
+    /// Show the interpreters, tools and sandbox that will be used
+    Doctor(doctor::Args),
+    /// Print the JSON Schema of a problem file
+    Schema,
+    /// Print a completion script for your shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // A bug of ours is "no grade", like any other fault of ours.
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&cli)));
+    let exit = result.unwrap_or(Ok(Exit::NoGrade)).unwrap_or_else(|error| {
+        console::complain(&error, &cli.common);
+        Exit::NoGrade
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(cli: &Cli) -> Result<Exit> {
+    let common = &cli.common;
+    common.interrupts.listen()?;
+    match &cli.command {
+        None => grade::run(&cli.grade, common, command_near),
+        Some(_) if cli.grade != grade::Args::default() => {
+            anyhow::bail!("a command's own options and paths go after its name\nhelp: see `grade --help`")
+        }
+        Some(Command::List(args)) => browse::list(args, common),
+        Some(Command::Show(args)) => browse::show(args, common),
+        Some(Command::Start(args)) => scaffold::start(args, common),
+        Some(Command::New(args)) => scaffold::new(args, common),
+        Some(Command::Init(args)) => scaffold::init(args),
+        Some(Command::Check(args)) => check::run(args, common),
+        Some(Command::Class(args)) => class::run(args, common),
+        Some(Command::Merge(args)) => class::merge(args, common),
+        Some(Command::Export(args)) => export::run(args, common),
+        Some(Command::Doctor(args)) => doctor::run(args, common),
+        Some(Command::Schema) => console::finish(&scaffold::schema()),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "grade", &mut script);
+            console::finish(&String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+fn command_near(word: &str) -> Option<String> {
+    crate::text::near_match(word, Cli::command().get_subcommands().map(clap::Command::get_name)).map(str::to_owned)
+}

@@ -1,0 +1,70 @@
+//! The rules that read the source and do not run it.
+
+use super::grading::RuleRun;
+use super::stop;
+use super::ungraded::Ungraded;
+use crate::language::{Finding, LanguageError, Place, SnippetLine};
+use crate::outcome::failure::{KEPT, WrongTyping};
+use crate::outcome::{CaseOutcome, Failure, FailureKind};
+use crate::spec::{Problem, SourceCheck};
+use crate::submission::Submission;
+use crate::text;
+
+const MAX_FINDINGS: usize = 100;
+
+pub fn judge(run: RuleRun, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungraded> {
+    let (subject, own) = (run.subject(), run.submission.files_in_use());
+    let no_analyser = || LanguageError::Broken(format!("{} source cannot be analysed", subject.code.language.name()));
+    let analyser = subject.code.language.analyser().ok_or_else(no_analyser)?;
+    let mut failures = Vec::new();
+    let findings = match check {
+        SourceCheck::Declares(paths) => analyser.declarations(subject, paths)?,
+        SourceCheck::Forbids(_) if is_written_starter(run.context.problem, run.submission) => {
+            failures.push(FailureKind::StillTheStarter.into());
+            Vec::new()
+        }
+        SourceCheck::Forbids(names) => analyser.forbidden_uses(subject, names, &own)?,
+        SourceCheck::Types { snippet, strict } => {
+            let errors = analyser.type_errors(subject, snippet, *strict, &own)?;
+            failures.extend(
+                snippet_failures(analyser.type_checker().name(), &errors.snippet).into_iter().map(Failure::from),
+            );
+            errors.elsewhere
+        }
+    };
+    for Finding { file, line, message, differs } in findings.into_iter().take(MAX_FINDINGS) {
+        let trace = stop::frame(subject.code, &Place { file, line, function: String::new() }).into_iter().collect();
+        failures
+            .push(Failure { trace, ..FailureKind::Finding { message: text::clip(&message, KEPT), differs }.into() });
+    }
+    if failures.is_empty() {
+        return Ok(vec![CaseOutcome::unnamed(None)]);
+    }
+    Ok(failures.into_iter().map(|failure| CaseOutcome::unnamed(Some(failure))).collect())
+}
+
+/// Whether every source that is in use is as it was in the problem's `starter/`.
+fn is_written_starter(problem: &Problem, submission: &Submission) -> bool {
+    let code = &submission.code;
+    submission.files_in_use().into_iter().filter_map(|path| code.text(path)).all(|source| {
+        problem.starter.iter().any(|file| code.language.is_same_source(&source, &text::decode(&file.bytes)))
+    })
+}
+
+/// Compares the checker's errors with those that the snippet marks.
+fn snippet_failures(checker: &'static str, lines: &[SnippetLine]) -> Vec<FailureKind> {
+    if let Some(error) = lines.first().and_then(|import| import.reported.first()) {
+        return vec![FailureKind::Uncheckable { checker, error: text::clip(error, KEPT) }];
+    }
+    let mut failures = Vec::new();
+    for SnippetLine { code, expected, reported } in lines {
+        let absent = expected.iter().find(|text| !reported.iter().any(|message| message.contains(*text)));
+        let surplus = reported.iter().find(|message| !expected.iter().any(|text| message.contains(text)));
+        if absent.is_some() || surplus.is_some() {
+            let (due, surplus) = (absent.or(expected.first()).cloned(), surplus.map(|error| text::clip(error, KEPT)));
+            let typing = WrongTyping { checker, code: code.clone(), due, is_due_absent: absent.is_some(), surplus };
+            failures.push(FailureKind::WrongTyping(typing.into()));
+        }
+    }
+    failures
+}

@@ -1,0 +1,101 @@
+//! Runs one case made of steps.
+
+use std::time::Duration;
+
+use super::grading::RuleRun;
+use super::listener::{Listener, Misstep};
+use super::ungraded::Ungraded;
+use super::{growth, misstep, stop};
+use crate::call::Action;
+use crate::language::{Request, Session, Task};
+use crate::outcome::failure::{Culprit, Excerpt, Input, Phase};
+use crate::outcome::{CaseOutcome, Failure, FailureKind, Verdict};
+use crate::spec::{self, Case};
+
+/// One run of a case.
+pub struct Attempt {
+    pub time: Duration,
+    pub reused_process: bool,
+    /// As yet without what only helps to understand it.
+    pub failure: Option<Failure>,
+    /// The position of the step that failed.
+    pub step: usize,
+}
+
+impl Attempt {
+    pub fn verdict(&self) -> Verdict {
+        self.failure.as_ref().map_or(Verdict::Passed, Failure::verdict)
+    }
+}
+
+pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attempt, Ungraded> {
+    let steps = case.steps();
+    let mut actions = once(run, case)?;
+    if run.rule.twice {
+        actions = [&actions[..], &[Action::Again], &actions[..]].concat();
+    } else if run.rule.bounded_memory {
+        actions = growth::with_weighings(actions);
+    }
+    let mut listener = Listener::new(run, steps, &actions);
+    let stdin = case.stdin.read()?;
+    let ran =
+        session.run(&run.request(Task::Steps(&actions), &stdin), &mut |reply, output| listener.hear(reply, output))?;
+    let result = listener.finish(ran.ending)?;
+
+    let is_repeating = run.rule.twice && result.steps_done >= steps.len();
+    let step = (result.steps_done - if is_repeating { steps.len() } else { 0 }).min(steps.len() - 1);
+    let has_ended = matches!(result.misstep, Some(Misstep::Ended(_)));
+    let while_loading = |raised, ending| {
+        let failure = stop::failure(&session.stop(raised, ending, run.limits), session.code, run.job.interface);
+        Some(Failure { phase: Phase::Loading, ..failure })
+    };
+    let failure = match result.misstep {
+        None => {
+            growth::judge(&result.weights, steps.iter().filter(|step| step.binds.is_none()).count()).map(Failure::from)
+        }
+        Some(Misstep::Raised(raised)) if !result.loaded => while_loading(Some(raised), ran.ending),
+        Some(Misstep::Ended(ending)) if !result.loaded => while_loading(None, ending),
+        Some(misstep) => {
+            let failure = misstep::failure(run, session, &steps[..=step], misstep, result.printed)?;
+            Some(Failure { phase: if is_repeating { Phase::Repeating } else { Phase::Running }, ..failure })
+        }
+    };
+    if has_ended {
+        // It may have rung the bell itself, and still be running.
+        session.retire();
+    }
+    Ok(Attempt { time: ran.charged, reused_process: ran.reused, failure, step })
+}
+
+/// The outcome of an `attempt` at `case`, with all that explains its failure.
+pub fn outcome(run: RuleRun, session: &mut Session, case: &Case, attempt: Attempt) -> Result<CaseOutcome, Ungraded> {
+    let Some(mut failure) = attempt.failure else { return Ok(CaseOutcome::new(&case.name, attempt.time, None)) };
+    if !case.stdin.is_empty() {
+        failure.input = Some(Input { text: Excerpt::of(&String::from_utf8_lossy(&case.stdin.read()?)), file: None });
+    }
+    if failure.phase != Phase::Loading && !matches!(failure.kind, FailureKind::MemoryGrows { .. }) {
+        failure.steps = Some(misstep::trail(&case.steps()[..attempt.step], &case.steps()[attempt.step]));
+    }
+    let may_be_shared_state =
+        run.rule.twice && matches!(failure.verdict(), Verdict::SharedState | Verdict::WrongAnswer);
+    if may_be_shared_state && !run.context.options.verdicts_only {
+        failure.culprits = culprits(run, session, &once(run, case)?);
+    }
+    Ok(CaseOutcome::new(&case.name, attempt.time, Some(failure)))
+}
+
+/// One action for each step.
+fn once<'c>(run: RuleRun, case: &'c Case) -> Result<Vec<Action<'c>>, Ungraded> {
+    let calls = run.submission.code.language.conventions().calls;
+    Ok(spec::lowered(case.steps(), run.job.interface, calls)?.into_iter().map(Action::Step).collect())
+}
+
+/// What keeps its contents after `actions` have run.
+fn culprits(run: RuleRun, session: &mut Session, actions: &[Action]) -> Vec<Culprit> {
+    let code = session.code;
+    let request = Request { secret: true, ..Request::new(Task::Culprits(actions), run.limits) };
+    let mut culprits =
+        code.language.culprits_in_source(code).or_else(|| session.collect(&request).ok()).unwrap_or_default();
+    culprits.truncate(10);
+    culprits
+}

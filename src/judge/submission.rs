@@ -1,0 +1,162 @@
+//! Judges one submission, rule by rule.
+
+use std::sync::OnceLock;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::grading::{Context, RuleRun, needs_reference};
+use super::options::Options;
+use super::ungraded::{Ungraded, tried_twice};
+use super::{loading, rule, source, suite};
+use crate::language::{Job, Session};
+use crate::outcome::{CaseOutcome, Failure, FailureKind, Outcome, RuleOutcome, Verdict};
+use crate::spec::{Problem, Rule, RuleKind, SourceCheck};
+use crate::submission::Submission;
+
+/// Results, as they come.
+pub enum Event<'a> {
+    /// The submission has loaded, or has failed to. There are no rules in this yet.
+    Opened(&'a Outcome),
+    Judged(&'a RuleOutcome),
+}
+
+/// The result of a rule that only reads the source, whichever thread got to it first.
+type Reading = OnceLock<Result<Vec<CaseOutcome>, Ungraded>>;
+
+struct Grading<'a> {
+    context: &'a Context<'a>,
+    submission: &'a Submission,
+    job: Job<'a>,
+    /// By rule.
+    readings: Vec<Reading>,
+}
+
+pub fn grade(context: &Context, submission: &Submission, events: &mut dyn FnMut(Event)) -> Outcome {
+    let Context { problem, options, .. } = context;
+    let job = Job { seed: options.submission_seed.unwrap_or(options.seed), ..problem.job() };
+    let grading =
+        Grading { context, submission, job, readings: problem.rules.iter().map(|_| OnceLock::new()).collect() };
+    thread::scope(|scope| {
+        if options.has_spare_cores && !options.fail_fast {
+            grading.work_ahead(scope);
+        }
+        grading.judge(events)
+    })
+}
+
+/// The outcome of a job that could not be carried through.
+pub fn ungraded(problem: &Problem, submission: &Submission, options: &Options, reason: Ungraded) -> Outcome {
+    let rules = options.selected(problem).map(|(_, rule)| rule_outcome(rule, Verdict::Ungraded, Vec::new())).collect();
+    Outcome { rules, ..opening(problem, submission, Some(reason.into())) }
+}
+
+impl Grading<'_> {
+    /// Checks types, and asks the reference, on other threads. If none can be had, that is done when it is needed.
+    fn work_ahead<'s>(&'s self, scope: &'s thread::Scope<'s, '_>) {
+        let (mut type_checks, mut answered) = (Vec::new(), Vec::new());
+        for (index, rule) in self.context.options.selected(self.context.problem) {
+            match &rule.kind {
+                RuleKind::Source(check @ SourceCheck::Types { .. }) => type_checks.push((index, check)),
+                _ if needs_reference(rule) => answered.push(index),
+                _ => {}
+            }
+        }
+        if !type_checks.is_empty() {
+            let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                for (index, check) in type_checks {
+                    let _ = self.read_source(index, check);
+                }
+            });
+        }
+        if !answered.is_empty() {
+            let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                for index in answered {
+                    let _ = self.context.answers().and_then(|(key, reference)| key.all(&reference, index));
+                }
+            });
+        }
+    }
+
+    fn judge(&self, events: &mut dyn FnMut(Event)) -> Outcome {
+        let (started, Context { problem, options, runner, .. }) = (Instant::now(), self.context);
+        let mut loading = loading::load(self.context, &self.submission.code, self.job);
+        let load_failure =
+            options.selected(problem).find_map(|(_, rule)| loading.for_rule(rule, problem).err().cloned());
+        let mut outcome = opening(problem, self.submission, load_failure);
+        // What a cancelled job has found since is only that its processes were stopped.
+        let mut tell = |event: Event| {
+            if !runner.cancel.is_cancelled() {
+                events(event);
+            }
+        };
+        tell(Event::Opened(&outcome));
+        let (is_starter, mut given_up) = (self.is_made_starter(), false);
+        for (index, rule) in options.selected(problem) {
+            let judged = match loading.for_rule(rule, problem) {
+                _ if matches!(rule.kind, RuleKind::Withheld) => rule_outcome(rule, Verdict::NotRun, Vec::new()),
+                Err(failure) => rule_outcome(rule, failure.verdict(), Vec::new()),
+                Ok(_) if given_up => rule_outcome(rule, Verdict::NotRun, Vec::new()),
+                Ok(session) => self.judge_rule(session, index, is_starter),
+            };
+            given_up |= (options.fail_fast && judged.verdict.is_failure()) || runner.cancel.is_cancelled();
+            tell(Event::Judged(&judged));
+            outcome.rules.push(judged);
+        }
+        Outcome { time: started.elapsed(), ..outcome }
+    }
+
+    fn judge_rule(&self, session: &mut Session, index: usize, is_starter: bool) -> RuleOutcome {
+        let run = RuleRun::new(self.context, self.submission, self.job, index);
+        let mut cases = Vec::new();
+        let result = match &run.rule.kind {
+            RuleKind::Source(check) => self.read_source(index, check).map(|found| cases = found),
+            RuleKind::Suite(suite) => tried_twice(|| suite::judge(run, suite)).map(|found| cases = found),
+            _ => rule::judge_cases(run, session, &mut cases),
+        };
+        if let Err(error) = result {
+            cases.push(CaseOutcome::unnamed(Some(error.into())));
+        }
+        if is_starter && cases.iter().all(|case| case.failure().is_none()) {
+            cases.push(CaseOutcome::unnamed(Some(FailureKind::StillTheStarter.into())));
+        }
+        let verdict = cases.iter().find_map(CaseOutcome::failure).map_or(Verdict::Passed, Failure::verdict);
+        rule_outcome(run.rule, verdict, cases)
+    }
+
+    fn read_source(&self, index: usize, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungraded> {
+        let run = RuleRun::new(self.context, self.submission, self.job, index);
+        self.readings[index].get_or_init(|| tried_twice(|| source::judge(run, check))).clone()
+    }
+
+    /// Whether all that there is of it is the starter that we make from the interface.
+    fn is_made_starter(&self) -> bool {
+        let Submission { code, own, .. } = self.submission;
+        let is_same = |source: &str| code.language.is_same_source(source, &code.language.starter(self.job));
+        own.len() == 1 && code.text(&code.entry).is_some_and(|source| is_same(&source))
+    }
+}
+
+fn opening(problem: &Problem, submission: &Submission, load_failure: Option<Failure>) -> Outcome {
+    Outcome {
+        problem: problem.id.clone(),
+        language: submission.code.language.name(),
+        file: submission.file.clone(),
+        entry: submission.code.entry.clone(),
+        notes: submission.notes.clone(),
+        time: Duration::ZERO,
+        load_failure,
+        rules: Vec::new(),
+    }
+}
+
+fn rule_outcome(rule: &Rule, verdict: Verdict, cases: Vec<CaseOutcome>) -> RuleOutcome {
+    RuleOutcome {
+        name: rule.name.clone(),
+        max_score: rule.points,
+        hidden: rule.hidden,
+        hint: rule.hint.clone(),
+        is_generated: matches!(rule.kind, RuleKind::Generate(_)),
+        verdict,
+        cases,
+    }
+}

@@ -1,0 +1,185 @@
+//! What a language must tell and do, and the code that it does it with.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::error::LanguageError;
+use super::protocol::Place;
+use super::runtimes::Runner;
+use super::toolchain::{Search, Toolchain};
+use crate::call::Calls;
+use crate::interface::Interface;
+use crate::outcome::failure::Culprit;
+use crate::sandbox::{Command, Limits, SourceFile};
+use crate::text;
+use crate::value::Value;
+
+pub struct Conventions {
+    pub name: &'static str,
+    /// The usual one first.
+    pub extensions: &'static [&'static str],
+    /// File stems that also mark the entry file.
+    pub other_entries: &'static [&'static str],
+    /// The stem of a file that, if it has all of the interface, comes before the usual entry file.
+    pub library_entry: Option<&'static str>,
+    /// Words that mark a line as naming another source file.
+    pub import_words: &'static [&'static str],
+    /// What starts a comment that runs to the end of its line.
+    pub comment: &'static str,
+    pub calls: Calls,
+    /// The names that a step may use with no definition, in a problem for this language alone.
+    pub builtins: &'static [&'static str],
+    /// Whether standard input can be read afresh within one process.
+    pub rewinds_input: bool,
+    pub search: Search,
+}
+
+/// One solution's files.
+#[derive(Clone)]
+pub struct Code {
+    pub language: &'static dyn Language,
+    /// The name of the file to load.
+    pub entry: String,
+    /// What the problem calls that file, without its extension.
+    pub module: String,
+    /// Where that file lies in what was handed in: empty, or a path that ends in `/`. The code runs there.
+    pub folder: String,
+    /// By their paths from `folder`. One that lies outside it starts with a `../` for each level, and no more.
+    pub files: Vec<SourceFile>,
+}
+
+/// What the code will be asked to do.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub interface: &'a Interface,
+    /// Whether it is ever run as a whole program.
+    pub program: bool,
+    /// What random numbers, hash order and their like start from, in every case.
+    pub seed: u64,
+}
+
+pub enum Build {
+    Ready(Box<dyn Runnable>),
+    /// The compiler's own words.
+    Rejected(String),
+}
+
+/// Code that is ready to be started, any number of times.
+pub trait Runnable: Send {
+    /// How to start the harness. It is `metered` if it will be asked to weigh its live memory.
+    fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command>;
+
+    /// False if the source shows that loading it again in one process might not be a fresh start.
+    /// Otherwise the harness decides, after each request.
+    fn may_reuse_process(&self) -> bool {
+        true
+    }
+
+    /// What a fork server should prepare.
+    fn warm(&self) -> &[String] {
+        &[]
+    }
+}
+
+/// What a process's standard error tells of its sudden end.
+#[derive(Clone, Default)]
+pub struct CrashReport {
+    /// Where it was, outermost first.
+    pub frames: Vec<Place>,
+    pub out_of_memory: bool,
+    /// Whether a segmentation fault can only mean that the stack ran out.
+    pub is_memory_safe: bool,
+    /// What the submission itself wrote there.
+    pub printed: String,
+}
+
+pub trait Language: Sync {
+    fn conventions(&self) -> &'static Conventions;
+
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError>;
+
+    fn read_crash(&self, stderr: &str) -> CrashReport;
+
+    /// Source that loads, and does nothing yet.
+    fn starter(&self, job: Job) -> String;
+
+    /// What could outlive a case, if the source alone tells. Otherwise the harness is asked.
+    fn culprits_in_source(&self, _: &Code) -> Option<Vec<Culprit>> {
+        None
+    }
+
+    /// Whether `source` defines `name` at its top level. It matters only for a name among the `builtins`.
+    fn defines(&self, source: &str, name: &str) -> bool {
+        text::words(source).any(|word| word == name)
+    }
+
+    /// Why this language cannot implement the interface, if it cannot.
+    fn cannot_implement(&self, _: &Interface) -> Option<String> {
+        None
+    }
+
+    /// Why this language has nothing for `value` itself, whatever is inside it, if it has not.
+    fn cannot_hold(&self, _value: &Value) -> Option<&'static str> {
+        None
+    }
+}
+
+impl dyn Language {
+    pub fn name(&self) -> &'static str {
+        self.conventions().name
+    }
+
+    /// `main.py` for `main`.
+    pub fn file_name(&self, stem: &str) -> String {
+        format!("{stem}.{}", self.conventions().extensions[0])
+    }
+
+    pub fn has_extension_of(&self, path: &str) -> bool {
+        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        self.conventions().extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+    }
+
+    pub fn toolchain(&self, runner: Runner) -> Result<Arc<Toolchain>, LanguageError> {
+        runner.toolchain(&self.conventions().search)
+    }
+
+    /// The words of those lines of `source` that bring in other files.
+    pub fn imported<'a>(&self, source: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let markers = self.conventions().import_words;
+        let imports = source.lines().filter(move |line| markers.iter().any(|marker| line.contains(marker)));
+        imports.flat_map(text::words)
+    }
+
+    /// Whether two sources differ only in their layout and their comments.
+    pub fn is_same_source(&self, a: &str, b: &str) -> bool {
+        fn bare<'a>(source: &'a str, comment: &'a str) -> impl Iterator<Item = char> {
+            let code = source.lines().map(move |line| line.split_once(comment).map_or(line, |(code, _)| code));
+            code.flat_map(str::chars).filter(|c| !c.is_whitespace())
+        }
+        let comment = self.conventions().comment;
+        bare(a, comment).eq(bare(b, comment))
+    }
+}
+
+impl PartialEq for dyn Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Code {
+    /// Code that is `entry` and nothing else.
+    pub fn of_file(language: &'static dyn Language, entry: SourceFile) -> Code {
+        let module = entry.path.rsplit_once('.').map_or(entry.path.as_str(), |(stem, _)| stem).to_owned();
+        Code { language, entry: entry.path.clone(), module, folder: String::new(), files: vec![entry] }
+    }
+
+    pub fn text(&self, path: &str) -> Option<Cow<'_, str>> {
+        self.files.iter().find(|file| file.path == path).map(|file| text::decode(&file.bytes))
+    }
+
+    /// The files that are in this code's language, as opposed to data.
+    pub fn sources(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().filter(|file| self.language.has_extension_of(&file.path))
+    }
+}

@@ -1,0 +1,147 @@
+//! Reads Python source with Python's own parser, and with mypy.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::install::Wheel;
+use super::interpreter::Interpreter;
+use super::language::Python;
+use super::starter;
+use crate::interface::Interface;
+use crate::language::definition::{Code, Job};
+use crate::language::error::LanguageError;
+use crate::language::protocol::AnyTask;
+use crate::language::runtimes::Runner;
+use crate::language::session::{Request, Session};
+use crate::language::tools::{Analyser, Finding, Mutant, Package, SnippetLine, Subject, TOOL_LIMITS, TypeErrors};
+use crate::sandbox::SourceFile;
+
+static MYPY: Wheel = Wheel { name: "mypy", version: "2.5.0", prepare: fill_mypy_cache };
+
+/// The file that mypy's findings in the snippet are reported under.
+const SNIPPET: &str = "<snippet>";
+const EXPECTS_ERROR: &str = "# E:";
+const COMMON_IMPORTS: &str = "import __future__, abc, bisect, collections, collections.abc, dataclasses, datetime, enum, \
+                              functools, heapq, itertools, json, math, os, random, re, string, threading, time, typing";
+
+#[rustfmt::skip]
+const KEYWORDS: [&str; 32] = [
+    "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif", "else", "except",
+    "finally", "for", "from", "global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise",
+    "return", "try", "while", "with", "yield",
+];
+
+/// Each is a module in the harness's `tools`.
+#[derive(Serialize)]
+#[serde(tag = "task", rename_all = "lowercase")]
+enum Tool<'a> {
+    Declares { stub: String, paths: &'a [String] },
+    Forbids { names: &'a [String], own: &'a [&'a str], program: bool },
+    Mypy { snippet: &'a str, strict: bool, own: &'a [&'a str], names: Vec<&'a str>, cache: String },
+    Mutants,
+    Prune { names: &'a [&'a str] },
+}
+
+impl AnyTask for Tool<'_> {}
+
+impl Tool<'_> {
+    fn warm_word(&self) -> &'static str {
+        match self {
+            Tool::Declares { .. } => "+declares",
+            Tool::Forbids { .. } => "+forbids",
+            Tool::Mypy { strict: false, .. } => "+mypy",
+            Tool::Mypy { strict: true, .. } => "+mypy:strict",
+            Tool::Mutants => "+mutants",
+            Tool::Prune { .. } => "+prune",
+        }
+    }
+
+    fn ask<F: DeserializeOwned>(self, subject: Subject, package: Option<&Path>) -> Result<Vec<F>, LanguageError> {
+        let mut interpreter = Interpreter::new(subject.runner, 0, vec![self.warm_word().to_owned()])?;
+        if let Some(folder) = package {
+            interpreter = interpreter.with_package(folder);
+        }
+        let mut session = Session::new(subject.runner, subject.code, subject.job, Box::new(interpreter));
+        session.collect(&Request::new(self, TOOL_LIMITS))
+    }
+}
+
+pub struct SourceReader;
+
+impl Analyser for SourceReader {
+    fn declarations(&self, subject: Subject, paths: &[String]) -> Result<Vec<Finding>, LanguageError> {
+        Tool::Declares { stub: starter::stub(subject.job.interface), paths }.ask(subject, None)
+    }
+
+    fn cannot_forbid(&self, name: &str, _: &Interface) -> Option<String> {
+        let keyword = name.split('.').find(|part| KEYWORDS.contains(part)).filter(|part| *part != name)?;
+        Some(format!("`{keyword}` is a keyword, so it stands alone"))
+    }
+
+    fn forbidden_uses(&self, subject: Subject, names: &[String], own: &[&str]) -> Result<Vec<Finding>, LanguageError> {
+        Tool::Forbids { names, own, program: subject.job.program }.ask(subject, None)
+    }
+
+    fn type_checker(&self) -> &'static dyn Package {
+        &MYPY
+    }
+
+    fn type_errors(
+        &self,
+        subject: Subject,
+        snippet: &str,
+        strict: bool,
+        own: &[&str],
+    ) -> Result<TypeErrors, LanguageError> {
+        let mut errors = TypeErrors { snippet: Vec::new(), elsewhere: Vec::new() };
+        for line in [""].into_iter().chain(snippet.lines()) {
+            let mut parts = line.split(EXPECTS_ERROR).map(|part| part.trim().to_owned());
+            let code = parts.next().unwrap_or_default();
+            errors.snippet.push(SnippetLine { code, expected: parts.collect(), reported: Vec::new() });
+        }
+        for found in run_mypy(subject, &MYPY.folder(subject.runner)?, snippet, strict, own)? {
+            if found.file != SNIPPET {
+                errors.elsewhere.push(found);
+            } else if let Some(line) = errors.snippet.get_mut(found.line) {
+                line.reported.push(found.message);
+            }
+        }
+        Ok(errors)
+    }
+
+    fn mutants(&self, subject: Subject) -> Result<Vec<Mutant>, LanguageError> {
+        Tool::Mutants.ask(subject, None)
+    }
+
+    fn pruned(&self, subject: Subject, names: &[&str]) -> Result<String, LanguageError> {
+        Ok(Tool::Prune { names }.ask::<String>(subject, None)?.concat())
+    }
+}
+
+fn run_mypy(
+    subject: Subject,
+    folder: &Path,
+    snippet: &str,
+    strict: bool,
+    own: &[&str],
+) -> Result<Vec<Finding>, LanguageError> {
+    let names = subject.job.interface.items.iter().map(|item| item.name.as_str()).collect();
+    let cache = folder.join(if strict { "cache-strict" } else { "cache" }).to_string_lossy().into_owned();
+    Tool::Mypy { snippet, strict, own, names, cache }.ask(subject, Some(folder))
+}
+
+/// Has mypy analyse the common modules once, unconfined and on our own text. Later runs can only read the result.
+fn fill_mypy_cache(runner: Runner, folder: &Path) -> Result<(), LanguageError> {
+    let runtimes = runner.runtimes.unconfined();
+    let subject = Subject {
+        runner: Runner { runtimes: &runtimes, cancel: runner.cancel },
+        code: &Code::of_file(&Python, SourceFile::new("main.py", "")),
+        job: Job { interface: &Interface::default(), program: false, seed: 0 },
+    };
+    for strict in [false, true] {
+        run_mypy(subject, folder, COMMON_IMPORTS, strict, &[])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! Finds the interpreter, and starts our harness in it.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::time::Duration;
+
+use include_dir::{Dir, include_dir};
+
+use crate::language::definition::Runnable;
+use crate::language::error::LanguageError;
+use crate::language::runtimes::Runner;
+use crate::language::toolchain::{Search, Toolchain, output};
+use crate::sandbox::{Command, Limits, Role};
+
+static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/python/harness");
+
+pub const SEARCH: Search =
+    Search { variable: "GRADE_PYTHON", programs: &["python3", "python"], wanted: "Python 3.10 or later", probe };
+
+pub struct Interpreter {
+    pub command: Command,
+    /// Modules to import, and `+tool`s to prepare, before a fork.
+    pub warm: Vec<String>,
+}
+
+impl Interpreter {
+    pub fn new(runner: Runner, seed: u64, warm: Vec<String>) -> Result<Interpreter, LanguageError> {
+        let python = runner.toolchain(&SEARCH)?;
+        let harness = runner.harness(&HARNESS, &python, |folder| {
+            let mut precompile = std::process::Command::new(&python.program);
+            precompile.args(["-I", "-S", "precompile.py"]).current_dir(folder);
+            output(&mut precompile).map(drop).map_err(LanguageError::Broken)
+        })?;
+        let mut env = vec![
+            ("PYTHONUTF8", "1".into()),
+            ("PYTHONHASHSEED", (seed as u32).to_string().into()),
+            ("LC_ALL", "C".into()),
+            ("MALLOC_ARENA_MAX", "1".into()),
+        ];
+        if let Some(folders) = std::env::var_os("LD_LIBRARY_PATH") {
+            env.push(("LD_LIBRARY_PATH", folders));
+        }
+        let command = Command {
+            program: python.program.clone(),
+            args: vec!["-S".into(), "-s".into(), "-B".into(), harness.join("start.pyc").into()],
+            env,
+            readable: python.readable.iter().cloned().chain([harness]).collect(),
+            role: Role::Forking,
+            overhead_mb: 32,
+            stack_mb: 256,
+            last_words: Duration::from_millis(15),
+            ..Command::default()
+        };
+        Ok(Interpreter { command, warm })
+    }
+
+    /// Lets it import what was installed in `folder`.
+    pub fn with_package(mut self, folder: &Path) -> Interpreter {
+        self.command.env.push(("PYTHONPATH", folder.join("site").into()));
+        self.command.readable.push(folder.to_owned());
+        self
+    }
+}
+
+impl Runnable for Interpreter {
+    fn command(&self, _: Limits, _: bool) -> Cow<'_, Command> {
+        Cow::Borrowed(&self.command)
+    }
+
+    fn warm(&self) -> &[String] {
+        &self.warm
+    }
+}
+
+fn probe(front: &Path) -> Result<Toolchain, String> {
+    let script = include_str!("harness/probe.py");
+    let json = output(std::process::Command::new(front).args(["-I", "-c", script]))?;
+    serde_json::from_str(&json).map_err(|_| "it is not Python".to_owned())
+}

@@ -1,0 +1,102 @@
+//! Python as a [`Language`].
+
+use std::collections::BTreeSet;
+
+use super::interpreter::{Interpreter, SEARCH};
+use super::starter;
+use crate::call::Calls;
+use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
+use crate::language::error::LanguageError;
+use crate::language::protocol::Place;
+use crate::language::runtimes::Runner;
+use crate::syntax::{Node, parse_steps};
+use crate::text;
+use crate::value::Value;
+
+/// The most words that are offered to a fork server as modules to import ahead.
+const MAX_WARM: usize = 100;
+
+#[rustfmt::skip]
+const BUILTINS: &[&str] = &[
+    "abs", "aiter", "all", "anext", "any", "ascii", "bin", "bool", "bytearray", "bytes", "callable", "chr", "complex",
+    "delattr", "dict", "dir", "divmod", "enumerate", "filter", "float", "format", "frozenset", "getattr", "hasattr",
+    "hash", "hex", "id", "int", "isinstance", "issubclass", "iter", "len", "list", "map", "max", "min", "next", "object",
+    "oct", "open", "ord", "pow", "print", "range", "repr", "reversed", "round", "set", "setattr", "slice", "sorted",
+    "str", "sum", "tuple", "type", "vars", "zip",
+];
+
+pub struct Python;
+
+impl Language for Python {
+    fn conventions(&self) -> &'static Conventions {
+        &Conventions {
+            name: "python",
+            extensions: &["py"],
+            other_entries: &[],
+            library_entry: None,
+            import_words: &["import"],
+            comment: "#",
+            calls: Calls::ByName,
+            builtins: BUILTINS,
+            rewinds_input: true,
+            search: SEARCH,
+        }
+    }
+
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
+        // The server imports those of these words that are on its own list of common modules.
+        let is_module_like =
+            |word: &&str| word.len() < 20 && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        let mut warm = BTreeSet::new();
+        for file in code.sources() {
+            let source = text::decode(&file.bytes);
+            warm.extend(code.language.imported(&source).filter(is_module_like).take(MAX_WARM).map(str::to_owned));
+        }
+        let interpreter = Interpreter::new(runner, job.seed, warm.into_iter().take(MAX_WARM).collect())?;
+        Ok(Build::Ready(Box::new(interpreter)))
+    }
+
+    /// Reads the traceback that `faulthandler` writes on a crash or an interrupt.
+    fn read_crash(&self, stderr: &str) -> CrashReport {
+        let Some(heading) = stderr.rfind("Stack (most recent call first):") else {
+            return CrashReport { printed: stderr.to_owned(), ..CrashReport::default() };
+        };
+        let frame = |line: &str| {
+            let (file, rest) = line.strip_prefix("  File \"")?.rsplit_once("\", line ")?;
+            let (line, function) = rest.split_once(" in ")?;
+            Some(Place { file: unescaped(file), line: line.parse().ok()?, function: unescaped(function) })
+        };
+        let mut frames: Vec<Place> = stderr[heading..].lines().filter_map(frame).collect();
+        frames.reverse();
+        let dump = ["Fatal Python error", "Stack (most recent"]
+            .iter()
+            .find_map(|start| stderr.rfind(start))
+            .unwrap_or(heading);
+        CrashReport { frames, printed: stderr[..dump].to_owned(), ..CrashReport::default() }
+    }
+
+    fn starter(&self, job: Job) -> String {
+        starter::write(job)
+    }
+
+    fn defines(&self, source: &str, name: &str) -> bool {
+        source.lines().filter(|line| !line.starts_with([' ', '\t', '#'])).any(|line| {
+            let mut words = text::words(line).skip_while(|word| *word == "async");
+            match words.next() {
+                Some("def" | "class") => words.next() == Some(name),
+                Some("from" | "import") => words.any(|word| word == name),
+                _ => line.split_once('=').is_some_and(|(targets, _)| {
+                    targets.split(':').next().unwrap_or_default().split(',').any(|target| target.trim() == name)
+                }),
+            }
+        })
+    }
+}
+
+/// `faulthandler` writes anything outside ASCII as Python's own escapes.
+fn unescaped(name: &str) -> String {
+    match parse_steps(&format!("\"{name}\"")).ok().and_then(|mut lines| lines.pop()).map(|line| line.node) {
+        Some(Node::Literal(Value::Str(text))) => text.into(),
+        _ => name.to_owned(),
+    }
+}

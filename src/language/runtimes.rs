@@ -1,0 +1,103 @@
+//! What all jobs share: the sandbox, the cache, and the toolchains and tools that have been found.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use include_dir::Dir;
+
+use super::cache::Cache;
+use super::error::LanguageError;
+use super::toolchain::{Search, Toolchain};
+use crate::digest;
+use crate::memo::Memo;
+use crate::sandbox::{Cancel, Launch, Process, Sandbox, SandboxError};
+
+/// Tells the user of a wait that they would not expect.
+pub type Announce = fn(&str);
+
+pub struct Runtimes {
+    pub sandbox: Sandbox,
+    pub cache: Cache,
+    announce: Announce,
+    announced: Mutex<HashSet<String>>,
+    toolchains: Memos<Arc<Toolchain>>,
+    folders: Memos<PathBuf>,
+}
+
+/// The runtimes, as one job uses them.
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    pub runtimes: &'a Runtimes,
+    pub cancel: &'a Cancel,
+}
+
+struct Memos<T>(Mutex<HashMap<String, Arc<Memo<T, LanguageError>>>>);
+
+impl<T> Memos<T> {
+    fn named(&self, name: &str) -> Arc<Memo<T, LanguageError>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_default().clone()
+    }
+}
+
+impl Runtimes {
+    pub fn new(sandbox: Sandbox, cache_folder: Option<PathBuf>, announce: Announce) -> Runtimes {
+        let cache = Cache::new(cache_folder, sandbox.leftovers().clone());
+        let (toolchains, folders) = (Memos(Mutex::default()), Memos(Mutex::default()));
+        Runtimes { sandbox, cache, announce, announced: Mutex::default(), toolchains, folders }
+    }
+
+    /// Once only, however often the work is tried.
+    pub(super) fn announce(&self, news: String) {
+        if self.announced.lock().unwrap_or_else(PoisonError::into_inner).insert(news.clone()) {
+            (self.announce)(&news);
+        }
+    }
+
+    /// For running our own text through a tool that must write into the cache.
+    pub(super) fn unconfined(&self) -> Runtimes {
+        Runtimes::new(self.sandbox.unconfined(), self.cache.root().map(Path::to_owned), self.announce)
+    }
+}
+
+impl<'a> Runner<'a> {
+    pub(super) fn start(self, launch: &Launch) -> Result<Process<'a>, SandboxError> {
+        self.runtimes.sandbox.start(launch, self.cancel)
+    }
+
+    pub(super) fn toolchain(self, search: &Search) -> Result<Arc<Toolchain>, LanguageError> {
+        let find = || search.find(&self.runtimes.cache).map(Arc::new);
+        self.runtimes.toolchains.named(search.variable).get(|found| found.is_unchanged(), find, || true)
+    }
+
+    /// The folder that `make` gives, remembered under `name` for as long as it is there.
+    pub(super) fn folder(
+        self,
+        name: &str,
+        make: impl FnOnce(&Cache) -> Result<PathBuf, LanguageError>,
+    ) -> Result<PathBuf, LanguageError> {
+        let memo = self.runtimes.folders.named(name);
+        memo.get(|folder| Cache::is_ready(folder), || make(&self.runtimes.cache), || !self.cancel.is_cancelled())
+    }
+
+    /// A folder holding the built-in `harness`, once `prepare` has readied it for `toolchain`.
+    pub(super) fn harness(
+        self,
+        harness: &Dir,
+        toolchain: &Toolchain,
+        prepare: impl FnOnce(&Path) -> Result<(), LanguageError>,
+    ) -> Result<PathBuf, LanguageError> {
+        self.folder(&format!("harness for {} {}", toolchain.program.display(), toolchain.version), |cache| {
+            let mut parts = vec![toolchain.version.as_bytes()];
+            let mut folders = vec![harness];
+            while let Some(folder) = folders.pop() {
+                parts.extend(folder.files().map(|file| file.contents()));
+                folders.extend(folder.dirs());
+            }
+            cache.folder("harnesses", &digest::of(parts), |folder| {
+                harness.extract(folder)?;
+                prepare(folder)
+            })
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! What a language may offer besides running code: reading its source, and running a suite of tests on it.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::definition::{Code, Job};
+use super::error::LanguageError;
+use super::runtimes::Runner;
+use super::session::Stop;
+use crate::interface::Interface;
+use crate::sandbox::{Limits, SourceFile};
+
+/// For the tools themselves, not for the code that they look at.
+pub const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory_mb: 2048, output_kb: 1024 };
+
+/// The code that a tool is put to.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub runner: Runner<'a>,
+    pub code: &'a Code,
+    pub job: Job<'a>,
+}
+
+/// Something that is fetched on first use.
+pub trait Package: Sync {
+    fn name(&self) -> &'static str;
+    fn version(&self) -> &'static str;
+    fn is_installed(&self, runner: Runner) -> bool;
+    fn install(&self, runner: Runner) -> Result<(), LanguageError>;
+}
+
+/// Reads source in the sandbox, and runs none of it. `own` are the author's files that are in use.
+pub trait Analyser: Sync {
+    /// Where the declarations at `paths` differ from the interface's.
+    fn declarations(&self, subject: Subject, paths: &[String]) -> Result<Vec<Finding>, LanguageError>;
+
+    /// Why `name` could never be found by [`Analyser::forbidden_uses`], if it could not.
+    fn cannot_forbid(&self, name: &str, interface: &Interface) -> Option<String>;
+
+    /// Where the code uses one of `names`. Code that holds no work yet gets a finding that says so.
+    fn forbidden_uses(&self, subject: Subject, names: &[String], own: &[&str]) -> Result<Vec<Finding>, LanguageError>;
+
+    fn type_checker(&self) -> &'static dyn Package;
+
+    /// Checks `snippet` against the code and, if `strict`, the code itself.
+    fn type_errors(
+        &self,
+        subject: Subject,
+        snippet: &str,
+        strict: bool,
+        own: &[&str],
+    ) -> Result<TypeErrors, LanguageError>;
+
+    fn mutants(&self, subject: Subject) -> Result<Vec<Mutant>, LanguageError>;
+
+    /// The entry file without its comments, and with only what the functions `names` need.
+    fn pruned(&self, subject: Subject, names: &[&str]) -> Result<String, LanguageError>;
+}
+
+/// Something to say about one line of the source.
+#[derive(Debug, Deserialize)]
+pub struct Finding {
+    pub file: String,
+    pub line: usize,
+    pub message: String,
+    /// Both sides, where a declaration differs from the interface's.
+    pub differs: Option<(String, String)>,
+}
+
+pub struct TypeErrors {
+    /// For each line of the snippet, with the import of the code as line 0.
+    pub snippet: Vec<SnippetLine>,
+    /// Errors and suppressions in the code itself.
+    pub elsewhere: Vec<Finding>,
+}
+
+pub struct SnippetLine {
+    pub code: String,
+    /// The text of each error that the snippet says is due here.
+    pub expected: Vec<String>,
+    pub reported: Vec<String>,
+}
+
+/// A small change to the entry file.
+#[derive(Debug, Deserialize)]
+pub struct Mutant {
+    pub line: usize,
+    pub before: String,
+    pub after: String,
+    pub source: String,
+}
+
+pub trait TestRunner: Sync {
+    fn package(&self) -> &'static dyn Package;
+
+    /// Reads the file of tests at `path`, and what it needs. `module` is the solution's name, which is no helper.
+    fn read_suite(&self, path: &Path, node: &str, module: &str) -> io::Result<Suite>;
+
+    /// Runs the `required` tests or, without such a list, those that count. Each has `limits` of its own.
+    fn run(
+        &self,
+        subject: Subject,
+        suite: &Suite,
+        required: Option<&[String]>,
+        limits: Limits,
+    ) -> Result<Vec<TestResult>, LanguageError>;
+}
+
+pub struct Suite {
+    /// `FILE[::NODE]`, with the file's folder taken off.
+    pub target: String,
+    /// The file of tests first. Each path starts with [`Suite::FOLDER`].
+    pub files: Vec<SourceFile>,
+}
+
+impl Suite {
+    /// Where an instructor's tests lie. No submission has a hidden folder.
+    pub const FOLDER: &str = ".tests/";
+}
+
+pub struct TestResult {
+    /// Empty where the trouble is not any one test's.
+    pub name: String,
+    pub time: Duration,
+    pub end: TestEnd,
+}
+
+pub enum TestEnd {
+    Passed,
+    /// An assertion did not hold, or the code had the test skipped.
+    Failed(Box<Stop>),
+    Crashed(Box<Stop>),
+    /// It was required, and nothing was heard of it.
+    Absent,
+    /// The suite holds no tests.
+    Empty,
+    /// The code changes how tests are run or reported.
+    Tampered,
+}

@@ -1,0 +1,260 @@
+//! One failure, as facts. Putting it into words, and fitting those to a width, is for `report/`.
+//!
+//! Text that could be of any length is cut at [`KEPT`] characters, which is more than any report shows. It is raw: a
+//! report must make it safe.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::difference::{OutputDifference, ValueDifference};
+use super::verdict::Verdict;
+use crate::text;
+
+pub const KEPT: usize = 600;
+const KEPT_LINES: usize = 100;
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub phase: Phase,
+    pub input: Option<Input>,
+    pub steps: Option<StepTrail>,
+    /// The submission's own lines, outermost first.
+    pub trace: Vec<Frame>,
+    pub printed: Printed,
+    /// What the harness has to say of this kind of error.
+    pub help: String,
+    pub misspelling: Option<Misspelling>,
+    pub culprits: Vec<Culprit>,
+}
+
+#[derive(Clone, Debug)]
+pub enum FailureKind {
+    /// A fault of ours, the machine's or the problem's. `grade check` shows the author more of some.
+    Ungraded {
+        reason: String,
+        is_for_the_author: bool,
+    },
+    /// The compiler's own words.
+    NotCompiled(Excerpt),
+    WrongValue {
+        difference: Box<ValueDifference>,
+        may_lack_return: bool,
+    },
+    /// It gave this value where an error was due.
+    NoError(String),
+    /// What one of the problem's checks said, of this value if it was a step's.
+    Unsatisfied {
+        actual: Option<String>,
+        said: Excerpt,
+    },
+    /// A check can only be given plain values, and this is none.
+    NotPlain(String),
+    WrongOutput(Box<OutputDifference>),
+    /// An error was due, but not this one.
+    WrongError(Error, ErrorMismatch),
+    Raised(Error),
+    /// A test's own assertion did not hold.
+    Asserted(Error),
+    /// It lacks something that a step names, or has it in a form that does not fit.
+    Missing(String),
+    Exited(Exit),
+    Signalled(i32),
+    StackOverflow,
+    Exceeded(Excess),
+    /// It wrote to the grader's own channels.
+    Meddled,
+    MemoryGrows {
+        bytes_per_call: f64,
+        calls: usize,
+    },
+    /// Something in the source, with both sides where a declaration differs from the interface's.
+    Finding {
+        message: String,
+        differs: Option<(String, String)>,
+    },
+    /// The type checker could not even import it.
+    Uncheckable {
+        checker: &'static str,
+        error: String,
+    },
+    WrongTyping(Box<WrongTyping>),
+    /// A test that counts was never reached.
+    TestAbsent,
+    NoTests {
+        runner: &'static str,
+        target: String,
+    },
+    TamperedWithTests,
+    /// It would have passed, but it is the starter and no work has been done on it.
+    StillTheStarter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Loading,
+    /// In a step, a test or a reading of the source.
+    Running,
+    /// In the second run of a case that passed its first.
+    Repeating,
+    AsProgram,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub kind: String,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ErrorMismatch {
+    Type,
+    Message,
+    /// The runtime raised it, and not the student's code.
+    Accident,
+}
+
+#[derive(Clone, Debug)]
+pub enum Exit {
+    Silently,
+    WithStatus(i64),
+    Saying(String),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Excess {
+    Time(Duration),
+    Memory { mb: u64 },
+    Output { kb: u64 },
+    Files { mb: u64 },
+}
+
+/// A line of a snippet on which the type checker's errors are not the ones that are due.
+#[derive(Clone, Debug)]
+pub struct WrongTyping {
+    pub checker: &'static str,
+    pub code: String,
+    /// An error that is due, and whether it was reported.
+    pub due: Option<String>,
+    pub is_due_absent: bool,
+    /// An error that was reported and is not due.
+    pub surplus: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub text: Excerpt,
+    /// Its path in the problem's folder, if it is a file there.
+    pub file: Option<String>,
+}
+
+/// The step that failed, and those that led up to it, each on one line.
+#[derive(Clone, Debug)]
+pub struct StepTrail {
+    /// The first and the last of those before it, with `skipped` more between the two.
+    pub first: Vec<String>,
+    pub skipped: usize,
+    pub last: Vec<String>,
+    /// Up to its arrow, and after it.
+    pub call: String,
+    pub expected: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Frame {
+    pub file: String,
+    pub line: usize,
+    pub function: String,
+    pub source: String,
+    /// How many frames like those above were left out after this one.
+    pub folded: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Printed {
+    /// The start of the standard output.
+    pub stdout: String,
+    pub is_stdout_cut: bool,
+    /// The last lines of the standard error.
+    pub stderr: Vec<String>,
+}
+
+/// A name that was not found, and one much like it that was.
+#[derive(Clone, Debug)]
+pub struct Misspelling {
+    pub sought: String,
+    pub found: String,
+}
+
+/// Something that outlives the objects that a case makes.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Culprit {
+    pub name: String,
+    pub file: String,
+    pub line: usize,
+    pub advice: String,
+}
+
+/// The first lines of a text.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub lines: Vec<String>,
+    /// How many lines the whole has.
+    pub total: usize,
+}
+
+impl Excerpt {
+    pub fn of(whole: &str) -> Excerpt {
+        let lines = whole.lines().take(KEPT_LINES).map(|line| text::clip(line, KEPT)).collect();
+        Excerpt { lines, total: whole.lines().count() }
+    }
+}
+
+impl From<FailureKind> for Failure {
+    fn from(kind: FailureKind) -> Failure {
+        Failure {
+            kind,
+            phase: Phase::Running,
+            input: None,
+            steps: None,
+            trace: Vec::new(),
+            printed: Printed::default(),
+            help: String::new(),
+            misspelling: None,
+            culprits: Vec::new(),
+        }
+    }
+}
+
+impl Failure {
+    pub fn verdict(&self) -> Verdict {
+        match (self.kind.verdict(), self.phase) {
+            (Verdict::Error, Phase::Loading) => Verdict::NotLoaded,
+            (Verdict::Error | Verdict::WrongAnswer, Phase::Repeating) => Verdict::SharedState,
+            (verdict, _) => verdict,
+        }
+    }
+}
+
+impl FailureKind {
+    fn verdict(&self) -> Verdict {
+        use FailureKind::*;
+        match self {
+            Ungraded { .. } => Verdict::Ungraded,
+            NotCompiled(_) => Verdict::NotLoaded,
+            Exceeded(Excess::Time(_)) => Verdict::TimeLimit,
+            Exceeded(Excess::Memory { .. }) | MemoryGrows { .. } => Verdict::MemoryLimit,
+            Exceeded(Excess::Output { .. } | Excess::Files { .. }) => Verdict::OutputLimit,
+            Raised(_) | Missing(_) | Exited(_) | Signalled(_) | StackOverflow | Meddled | NoTests { .. } => {
+                Verdict::Error
+            }
+            WrongValue { .. } | NoError(_) | Unsatisfied { .. } | NotPlain(_) | WrongOutput(_) | WrongError(..) => {
+                Verdict::WrongAnswer
+            }
+            Finding { .. } | Uncheckable { .. } | WrongTyping(_) | StillTheStarter => Verdict::WrongAnswer,
+            Asserted(_) | TestAbsent | TamperedWithTests => Verdict::WrongAnswer,
+        }
+    }
+}

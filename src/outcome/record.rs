@@ -1,0 +1,182 @@
+//! An outcome put into words, as version 1 of the JSON results holds it. Every report is made from these, so that
+//! stored results can be reported on as new ones are.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::failure::Frame;
+use super::verdict::{Status, Verdict};
+use crate::points::Points;
+
+pub const FORMAT_VERSION: u32 = 1;
+
+/// One student's result on one problem, hidden rules and all.
+///
+/// So that it cannot be sent to a student by accident, it is not `Serialize`. It is written out as `Redacted`, or by
+/// calling `Record::serialize` by name.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, remote = "Self")]
+pub struct Record {
+    pub student: String,
+    pub problem: String,
+    pub language: Option<String>,
+    /// The entry file.
+    pub file: Option<String>,
+    pub status: Status,
+    /// `None` when ungraded.
+    pub score: Option<Points>,
+    pub max_score: Points,
+    pub time_ms: u64,
+    /// What is worth knowing about how the files were read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// What kept the submission from loading. It stands for each failed rule that has no failure of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Explanation>,
+    pub rules: Vec<RuleRecord>,
+    /// In a class's results, for its report.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct RuleRecord {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<Points>,
+    pub max_score: Points,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    /// Only for a rule that failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// The time charged for its slowest case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<u64>,
+    /// Only with `--verbose`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub passed_cases: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Explanation>,
+}
+
+/// All that there is to say about one failure. Each part may be empty. The text is raw: a report must make it safe.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Explanation {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub case: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input: String,
+    /// The steps that led up to it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
+    /// The step that failed, up to its arrow.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub step: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+    /// What happened, in one sentence.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    /// For what is too long to compare at a glance.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<DiffLine>,
+    /// Outermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<Frame>,
+    /// A compiler's own words.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub printed: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DiffLine {
+    Same(String),
+    Expected(String),
+    Actual(String),
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Source {
+    pub path: String,
+    pub text: String,
+}
+
+impl<'de> Deserialize<'de> for Record {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Record, D::Error> {
+        Record::deserialize(input)
+    }
+}
+
+/// A record on its way to staff, as it is.
+pub struct ForStaff<'a>(pub &'a Record);
+
+impl Serialize for ForStaff<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        Record::serialize(self.0, out)
+    }
+}
+
+impl Record {
+    /// Works out the status and the score from the rules.
+    pub fn totalled(mut self) -> Record {
+        self.max_score = self.rules.iter().map(|rule| rule.max_score).sum();
+        self.score =
+            self.rules.iter().map(|rule| rule.score).sum::<Option<Points>>().filter(|_| !self.rules.is_empty());
+        self.status = match self.score {
+            None => Status::Ungraded,
+            Some(_) if self.rules.iter().any(|rule| rule.verdict.is_failure()) => Status::Failed,
+            Some(_) => Status::Passed,
+        };
+        self
+    }
+
+    /// The failures that explain a rule's verdict: its own, or else the whole submission's.
+    pub fn failures_of<'a>(&'a self, rule: &'a RuleRecord) -> &'a [Explanation] {
+        if rule.is_unexplained() { self.fault.as_slice() } else { &rule.failures }
+    }
+}
+
+impl RuleRecord {
+    /// This rule, with `verdict` and the score that goes with it.
+    pub fn judged(self, verdict: Verdict) -> RuleRecord {
+        RuleRecord { verdict, score: verdict.score(self.max_score), ..self }
+    }
+
+    fn is_unexplained(&self) -> bool {
+        self.failures.is_empty() && !matches!(self.verdict, Verdict::Passed | Verdict::NotRun)
+    }
+}
+
+impl Explanation {
+    pub fn saying(message: impl Into<String>) -> Explanation {
+        Explanation { message: message.into(), ..Explanation::default() }
+    }
+
+    /// The failure in one line. Submissions that went wrong in the same way have the same one.
+    pub fn headline(&self) -> String {
+        let message = self.message.lines().chain(self.detail.lines()).next().unwrap_or_default();
+        let differing =
+            self.diff.iter().find_map(|line| if let DiffLine::Actual(text) = line { Some(text.trim()) } else { None });
+        let what = match (&self.actual, &self.expected, differing) {
+            (Some(actual), Some(expected), _) => format!("{} gave {actual}, not {expected}", self.step),
+            (_, _, Some(line)) => format!("{message} Yours has: {line}"),
+            _ => message.to_owned(),
+        };
+        // A crash is the same crash whichever case met it.
+        let line = if self.case.is_empty() || (self.actual.is_none() && !self.step.is_empty()) {
+            what
+        } else {
+            format!("{}: {what}", self.case)
+        };
+        crate::text::clip(&line, 300)
+    }
+}

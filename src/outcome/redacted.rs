@@ -1,0 +1,76 @@
+//! The one place where hidden rules are kept from students.
+
+use std::ops::Deref;
+
+use serde::{Serialize, Serializer};
+
+use super::record::{Record, RuleRecord};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    Student,
+    /// Sees hidden rules in full.
+    Staff,
+}
+
+/// Results that are fit for their reader. Reports for students accept nothing else.
+///
+/// ```
+/// fn send(record: &grade::Record) -> serde_json::Result<String> {
+///     serde_json::to_string(&record.redacted(grade::Reader::Student))
+/// }
+/// ```
+///
+/// Neither a record nor an outcome can be sent as it is:
+///
+/// ```compile_fail,E0277
+/// fn send(record: &grade::Record) -> serde_json::Result<String> {
+///     serde_json::to_string(record)
+/// }
+/// ```
+///
+/// ```compile_fail,E0277
+/// fn send(outcome: &grade::Outcome) -> serde_json::Result<String> {
+///     serde_json::to_string(outcome)
+/// }
+/// ```
+pub struct Redacted<T>(T);
+
+impl<T> Deref for Redacted<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl Serialize for Redacted<Record> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        Record::serialize(&self.0, out)
+    }
+}
+
+impl RuleRecord {
+    /// For a student, a hidden rule keeps only its name, verdict, points and hint.
+    pub fn redacted(&self, reader: Reader) -> Redacted<RuleRecord> {
+        if reader == Reader::Staff || !self.hidden {
+            return Redacted(self.clone());
+        }
+        let &RuleRecord { verdict, score, max_score, hidden, .. } = self;
+        let (name, hint) = (self.name.clone(), self.hint.clone());
+        Redacted(RuleRecord { name, verdict, score, max_score, hidden, hint, ..RuleRecord::default() })
+    }
+}
+
+impl Record {
+    pub fn redacted(&self, reader: Reader) -> Redacted<Record> {
+        let rules = self.rules.iter().map(|rule| rule.redacted(reader).0).collect();
+        Redacted(Record { rules, sources: Vec::new(), ..self.clone() })
+    }
+}
+
+impl Redacted<Record> {
+    pub fn each_rule(&self) -> impl Iterator<Item = Redacted<RuleRecord>> {
+        self.rules.iter().cloned().map(Redacted)
+    }
+}

@@ -1,0 +1,9 @@
+//! Puts an outcome into words, and clips them to what a reader can take in.
+
+mod difference;
+mod failure;
+mod line_diff;
+mod record;
+
+pub use failure::Detail;
+pub use record::{record, rule_record};

@@ -1,0 +1,74 @@
+//! An outcome as the record that is stored, and that every report is made from.
+
+use super::failure::{Detail, explain};
+use crate::outcome::failure::Phase;
+use crate::outcome::{CaseResult, Explanation, Failure, Outcome, Record, RuleOutcome, RuleRecord, Verdict};
+use crate::text;
+
+const MAX_FAILURES: usize = 5;
+const SECOND_TIME: &str = "right the first time, wrong the second time in the same process";
+
+/// Puts `outcome` into words. The student's name is left empty.
+pub fn record(outcome: &Outcome, detail: Detail) -> Record {
+    let fault = |failure: &Failure| {
+        let mut explanation = explain(failure, &outcome.entry, detail);
+        if failure.phase == Phase::Loading {
+            explanation.case = format!("{} did not load", outcome.entry);
+        }
+        explanation
+    };
+    let record = Record {
+        problem: outcome.problem.clone(),
+        language: Some(outcome.language.to_owned()),
+        file: Some(outcome.file.clone()),
+        time_ms: outcome.time.as_millis() as u64,
+        notes: outcome.notes.clone(),
+        fault: outcome.load_failure.as_ref().map(fault),
+        rules: outcome.rules.iter().map(|rule| rule_record(rule, &outcome.entry, detail)).collect(),
+        ..Record::default()
+    };
+    record.totalled()
+}
+
+/// `entry` is the outcome's.
+pub fn rule_record(rule: &RuleOutcome, entry: &str, detail: Detail) -> RuleRecord {
+    let record = RuleRecord {
+        name: rule.name.clone(),
+        max_score: rule.max_score,
+        hidden: rule.hidden,
+        hint: rule.hint.clone().filter(|_| rule.verdict.is_failure() && !rule.cases.is_empty()),
+        time_ms: rule.slowest().map(|time| time.as_millis() as u64),
+        passed_cases: if detail == Detail::Verbose { passed_cases(rule) } else { Vec::new() },
+        failures: failures(rule, entry, detail),
+        ..RuleRecord::default()
+    };
+    record.judged(rule.verdict)
+}
+
+fn passed_cases(rule: &RuleOutcome) -> Vec<String> {
+    match (rule.is_generated, rule.verdict) {
+        (true, Verdict::Passed) => vec![text::count(rule.cases.len(), "generated case")],
+        (true, _) => Vec::new(),
+        (false, _) => {
+            let passed = rule.cases.iter().filter(|case| matches!(case.result, CaseResult::Passed));
+            passed.map(|case| case.name.clone()).filter(|name| !name.is_empty()).collect()
+        }
+    }
+}
+
+fn failures(rule: &RuleOutcome, entry: &str, detail: Detail) -> Vec<Explanation> {
+    let mut explanations = Vec::new();
+    for (case, failure) in rule.failures().take(MAX_FAILURES) {
+        let mut explanation = explain(failure, entry, detail);
+        explanation.case = text::clip(&case.name, 200);
+        if failure.verdict() == Verdict::SharedState {
+            explanation.case += &format!(": {SECOND_TIME}");
+        }
+        explanations.push(explanation);
+    }
+    let more_tests = rule.failures().skip(MAX_FAILURES).filter(|(case, _)| !case.name.is_empty()).count();
+    if more_tests > 0 {
+        explanations.push(Explanation::saying(format!("… and {} failed.", text::count(more_tests, "more test"))));
+    }
+    explanations
+}

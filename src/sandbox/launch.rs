@@ -1,0 +1,94 @@
+//! What to run, within which limits, and how that can end.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A file to lay in a process's folder.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceFile {
+    /// Relative, with `/` between its parts. It may start with `../`.
+    pub path: String,
+    pub bytes: Arc<[u8]>,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<String>, bytes: impl AsRef<[u8]>) -> SourceFile {
+        SourceFile { path: path.into(), bytes: bytes.as_ref().into() }
+    }
+}
+
+/// A program to run, and all of the machine that it may see.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Command {
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// Its whole environment, but for `HOME` and `TMPDIR`, which are its folder.
+    pub env: Vec<(&'static str, OsString)>,
+    /// What it may read and execute, besides the system's libraries.
+    pub readable: Vec<PathBuf>,
+    pub role: Role,
+    /// Limit writable memory only, for a runtime that reserves vast address ranges.
+    pub sparse_memory: bool,
+    /// What the runtime needs for itself, on top of the memory limit.
+    pub overhead_mb: u64,
+    pub stack_mb: u64,
+    /// How long it may need, once interrupted, to say where it was.
+    pub last_words: Duration,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    /// Rings the bell when ready, then answers requests.
+    #[default]
+    Harness,
+    /// A harness that, given the argument `--fork-server`, stays warm and forks one on demand instead.
+    Forking,
+    /// Runs to its end, and may start other programs.
+    Compiler,
+}
+
+/// Everything needed to start one process.
+pub struct Launch<'a> {
+    pub command: &'a Command,
+    /// Its working folder, within the private one that it gets: empty, or a path that ends in `/`.
+    pub folder: &'a str,
+    /// By their paths from there.
+    pub files: &'a [SourceFile],
+    pub stdin: &'a [u8],
+    pub limits: Limits,
+    /// Words for a fork server to prepare by before it forks.
+    pub warm: &'a [String],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory_mb: u64,
+    pub output_kb: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    Time,
+    Output,
+    /// What it wrote into its folder.
+    Scratch,
+}
+
+/// How a request came to its end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    /// The process rang the bell. It lives on.
+    Answered {
+        reusable: bool,
+    },
+    Exited(i32),
+    Signalled(i32),
+    Exceeded(Limit),
+    /// It wrote something that cannot be a reply.
+    Garbled,
+    /// We had heard enough, and stopped it.
+    Dismissed,
+}

@@ -1,0 +1,68 @@
+//! Reads the folders that lie beside a problem file.
+
+use std::path::Path;
+use std::{fs, io};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::sandbox::SourceFile;
+
+const MAX_PROVIDED_MB: u64 = 64;
+/// A larger file is more than a submission could bring.
+const MAX_SOLUTION_FILE_MB: u64 = 16;
+/// Folders of tools, and the files that mark one.
+const TOOL_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "venv"];
+const MARKS_OF_TOOLS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
+
+/// Every file under `folder` but for editors' and systems' litter, by its path from there, and its size.
+pub fn files_under(folder: &Path) -> Result<Vec<(String, u64)>, walkdir::Error> {
+    list(folder, |_| true).collect()
+}
+
+fn list(folder: &Path, enters: fn(&Path) -> bool) -> impl Iterator<Item = Result<(String, u64), walkdir::Error>> {
+    let is_wanted = move |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_litter = name.starts_with('.') || name == "__pycache__" || name == "__MACOSX";
+        entry.depth() == 0 || (!is_litter && (!entry.file_type().is_dir() || enters(entry.path())))
+    };
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    entries.filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file())).map(move |entry| {
+        let entry = entry?;
+        let path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        Ok((path.to_string_lossy().into_owned(), entry.metadata()?.len()))
+    })
+}
+
+pub fn read_provided(folder: &Path) -> io::Result<Vec<SourceFile>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let files = files_under(folder)?;
+    if files.iter().map(|file| file.1).sum::<u64>() > MAX_PROVIDED_MB << 20 {
+        return Err(io::Error::other(format!("it holds over {MAX_PROVIDED_MB} MB")));
+    }
+    files.into_iter().map(|(path, _)| read(folder, path)).collect()
+}
+
+/// The files of `reference/` or `starter/`, without what working on them leaves behind.
+pub fn read_solutions(folder: &Path) -> io::Result<Vec<SourceFile>> {
+    let is_own = |inner: &Path| {
+        !TOOL_FOLDERS.iter().any(|name| inner.ends_with(name))
+            && !MARKS_OF_TOOLS.iter().any(|mark| inner.join(mark).exists())
+    };
+    let mut files = Vec::new();
+    for listed in list(folder, is_own) {
+        match listed {
+            Ok((path, size)) if size <= MAX_SOLUTION_FILE_MB << 20 => files.push(read(folder, path)?),
+            Ok(_) => {}
+            Err(error) if error.io_error().is_none_or(|error| error.kind() == io::ErrorKind::NotFound) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(files)
+}
+
+fn read(folder: &Path, path: String) -> io::Result<SourceFile> {
+    let bytes = fs::read(folder.join(&path))?;
+    Ok(SourceFile::new(path, bytes))
+}

@@ -1,0 +1,140 @@
+//! A problem as it was when it was read. Editing its files changes nothing here.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use super::case::{Case, Run};
+use super::content::Content;
+use super::file::ProblemFile;
+use super::generate::Generator;
+use crate::digest;
+use crate::interface::Interface;
+use crate::language::{Job, Language, Suite};
+use crate::points::Points;
+use crate::sandbox::{Limits, SourceFile};
+use crate::value::output::Comparison;
+
+/// How much of a problem's data is kept in memory. The rest is read when it is needed, and must not have changed.
+const MAX_HELD_BYTES: u64 = 32 << 20;
+
+pub struct Problem {
+    pub id: String,
+    pub(crate) path: PathBuf,
+    /// `None` for a problem that is one file with nothing beside it.
+    pub(crate) folder: Option<PathBuf>,
+    /// As written, for what needs no checking and for handouts.
+    pub(crate) file: ProblemFile,
+    pub(crate) languages: Vec<&'static dyn Language>,
+    /// The entry file's name, without its extension.
+    pub(crate) module: String,
+    pub(crate) limits: Limits,
+    pub(crate) interface: Interface,
+    /// The names that its steps take for Python's own, and not for the submission's.
+    pub(crate) builtins: Vec<String>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) provided: Vec<SourceFile>,
+    pub(crate) reference: Vec<SourceFile>,
+    pub(crate) starter: Vec<SourceFile>,
+    pub(crate) checks: Option<SourceFile>,
+    pub(super) statement: Content,
+    pub(super) source: String,
+    pub(super) digest: OnceLock<String>,
+}
+
+pub struct Rule {
+    pub name: String,
+    pub points: Points,
+    pub hint: Option<String>,
+    pub hidden: bool,
+    pub limits: Limits,
+    pub twice: bool,
+    pub bounded_memory: bool,
+    pub output: OutputRules,
+    pub kind: RuleKind,
+}
+
+pub enum RuleKind {
+    Cases(Vec<Case>),
+    Generate(Generator),
+    Source(SourceCheck),
+    Suite(Suite),
+    /// Left out of a handout.
+    Withheld,
+}
+
+/// What a rule wants of the source itself.
+pub enum SourceCheck {
+    Declares(Vec<String>),
+    Forbids(Vec<String>),
+    Types { snippet: String, strict: bool },
+}
+
+/// How what is printed is judged.
+pub struct OutputRules {
+    pub comparison: Comparison,
+    pub ignore_prompts: bool,
+    pub checker: Option<String>,
+}
+
+impl Problem {
+    pub fn title(&self) -> &str {
+        self.file.title.as_deref().unwrap_or(&self.id)
+    }
+
+    /// The same for two problems only if they are shown and graded alike. It reads all of their data, once.
+    pub fn digest(&self) -> io::Result<&str> {
+        if let Some(digest) = self.digest.get() {
+            return Ok(digest);
+        }
+        let mut parts = vec![self.id.clone(), digest::of([&self.source]), digest::of([self.statement.read()?])];
+        let mut groups = vec![&self.provided[..], &self.reference, &self.starter, self.checks.as_slice()];
+        groups.extend(self.rules.iter().filter_map(Rule::suite).map(|suite| &suite.files[..]));
+        for files in groups {
+            parts.push(digest::of(files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes])));
+        }
+        for (_, case) in self.cases() {
+            for content in case.contents().filter(|content| content.path().is_some()) {
+                parts.push(digest::of([case.name.as_bytes(), &content.read()?]));
+            }
+        }
+        Ok(self.digest.get_or_init(|| digest::of(parts)))
+    }
+
+    pub(crate) fn cases(&self) -> impl Iterator<Item = (&Rule, &Case)> {
+        self.rules.iter().flat_map(|rule| rule.cases().iter().map(move |case| (rule, case)))
+    }
+
+    pub(crate) fn job(&self) -> Job<'_> {
+        let program = self.cases().any(|(_, case)| matches!(case.run, Run::Program));
+        Job { interface: &self.interface, program, seed: 0 }
+    }
+
+    /// Something beside the problem file, if it is there now.
+    pub(crate) fn beside(&self, name: &str) -> Option<PathBuf> {
+        self.folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists())
+    }
+
+    pub fn statement(&self) -> io::Result<String> {
+        Ok(String::from_utf8_lossy(&self.statement.read()?).into_owned())
+    }
+
+    /// Reads its data into memory, as far as there is room.
+    pub(super) fn hold(&self) {
+        let mut room = MAX_HELD_BYTES;
+        for content in [&self.statement].into_iter().chain(self.cases().flat_map(|(_, case)| case.contents())) {
+            content.hold(&mut room);
+        }
+    }
+}
+
+impl Rule {
+    /// Those that are written out.
+    pub fn cases(&self) -> &[Case] {
+        if let RuleKind::Cases(cases) = &self.kind { cases } else { &[] }
+    }
+
+    pub fn suite(&self) -> Option<&Suite> {
+        if let RuleKind::Suite(suite) = &self.kind { Some(suite) } else { None }
+    }
+}
