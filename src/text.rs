@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Decodes a file. A byte order mark picks the encoding; without one it is UTF-8.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
@@ -133,7 +135,17 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// Lower-case letters and digits alone, so that `Sliding_Window` meets `sliding-window`.
+/// Lower-case letters and digits alone, in one Unicode form, so that `Sliding_Window` meets `sliding-window`.
 pub fn folded_chars(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
+/// What to do about a file that could not be written.
+pub fn write_failure_help(error: &std::io::Error) -> &'static str {
+    use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    match error.kind() {
+        FileTooLarge => "raise the limit on a file's size (`ulimit -f`), and run the same command again",
+        StorageFull | QuotaExceeded => "make room on that disk, and run the same command again",
+        _ => "choose a folder that you can write to",
+    }
 }
