@@ -1,14 +1,16 @@
 //! `--format github`: annotations, the usual report with commands switched off, and a step summary.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
 
 use super::{Style, failure, proof, text as report};
-use crate::outcome::{Explanation, Proof, Record, Redacted, Solution, Verdict};
+use crate::outcome::{Explanation, Proof, Record, Redacted, Verdict};
 use crate::text::{self, inert, inert_lines};
 
 /// GitHub drops a summary of over 1 MiB whole.
 const MAX_SUMMARY_CHARACTERS: usize = 200_000;
+const MAX_MESSAGE_CHARACTERS: usize = 4000;
+/// Of each level, in one step. GitHub drops the rest without a word.
+const ANNOTATIONS_SHOWN: usize = 10;
 
 pub struct Output {
     pub log: String,
@@ -16,88 +18,139 @@ pub struct Output {
     pub summary: String,
 }
 
+struct Annotation {
+    /// `error`, `warning` or `notice`.
+    level: &'static str,
+    /// Empty if it is about no file.
+    file: String,
+    line: usize,
+    title: String,
+    message: String,
+}
+
+struct Section {
+    heading: String,
+    /// In plain text.
+    report: String,
+}
+
 pub fn results(results: &[Redacted<Record>]) -> Output {
-    let mut annotations = String::new();
+    let (mut annotations, mut sections) = (Vec::new(), Vec::new());
     for outcome in results {
-        let mut annotate = |title: &str, failures: &[Explanation], body: String| {
+        let mut annotate = |title: &str, failures: &[Explanation], message: String| {
             let entry = outcome.file.as_deref().unwrap_or_default();
-            let frame = failures.first().and_then(|failure| failure.trace.last());
-            let file = frame.map_or_else(
-                || entry.to_owned(),
-                |frame| Path::new(entry).with_file_name(&frame.file).display().to_string(),
-            );
-            annotations += &annotation(
-                "error",
-                &file,
-                frame.map_or(1, |frame| frame.line),
-                &format!("{}: {title}", outcome.problem),
-                &body,
-            );
+            let (file, line) = match failures.first().and_then(|failure| failure.trace.last()) {
+                Some(frame) => (beside(entry, &frame.file), frame.line),
+                None => (entry.to_owned(), 1),
+            };
+            let title = format!("{}: {title}", outcome.problem);
+            annotations.push(Annotation { level: "error", file, line, title, message });
         };
         if outcome.fault.is_some() {
             annotate("not graded as a whole", outcome.fault.as_slice(), failure::plain(outcome.fault.as_slice(), None));
         }
         let failed = outcome.rules.iter().filter(|rule| !matches!(rule.verdict, Verdict::Passed | Verdict::NotRun));
         for rule in failed.filter(|rule| outcome.fault.is_none() || !rule.failures.is_empty()) {
-            annotate(
-                &rule.name,
-                &rule.failures,
-                format!("{}\n{}", rule.verdict.words(), failure::plain(&rule.failures, rule.hint.as_ref())),
-            );
+            let message = format!("{}\n{}", rule.verdict.words(), failure::plain(&rule.failures, rule.hint.as_ref()));
+            annotate(&rule.name, &rule.failures, message);
         }
-    }
-    let section = |outcome: &Redacted<Record>| {
         let score =
             outcome.score.map_or_else(|| "ungraded".to_owned(), |score| format!("{score}/{}", outcome.max_score));
-        (format!("{}: {score}", outcome.problem), report::whole(outcome, Style::PLAIN))
-    };
-    output(annotations, results.iter().map(section).collect())
+        let heading = format!("{}: {score}", outcome.problem);
+        sections.push(Section { heading, report: report::whole(outcome, Style::PLAIN) });
+    }
+    output(annotations, &sections)
 }
 
 pub fn proofs(proofs: &[Proof]) -> Output {
-    let mut annotations = String::new();
+    let (mut annotations, mut sections) = (Vec::new(), Vec::new());
     for proof in proofs {
-        let explained = |solution: &Solution| {
-            format!("{} {}\n{}", solution.name, solution.errors.join("; "), failure::plain(&solution.surprises(), None))
+        let mut annotate = |level, message| {
+            annotations.push(Annotation {
+                level,
+                file: proof.file.clone(),
+                line: 1,
+                title: proof.problem.clone(),
+                message,
+            });
         };
-        let of_solutions = proof.solutions.iter().filter(|solution| !solution.errors.is_empty()).map(explained);
-        let errors =
-            proof.obstacles.iter().chain(&proof.errors).cloned().chain(of_solutions).map(|error| ("error", error));
-        for (level, message) in errors.chain(proof.warnings.iter().map(|warning| ("warning", warning.clone()))) {
-            annotations += &annotation(level, &proof.file, 1, &proof.problem, &message);
+        for error in proof.obstacles.iter().chain(&proof.errors) {
+            annotate("error", error.clone());
+        }
+        for solution in proof.solutions.iter().filter(|solution| !solution.errors.is_empty()) {
+            let surprises = failure::plain(&solution.surprises(), None);
+            annotate("error", format!("{} {}\n{surprises}", solution.name, solution.errors.join("; ")));
+        }
+        for warning in &proof.warnings {
+            annotate("warning", warning.clone());
+        }
+        sections.push(Section { heading: proof.problem.clone(), report: proof::text(proof, Style::PLAIN, false) });
+    }
+    output(annotations, &sections)
+}
+
+/// Where `path` leads from the folder of `entry`. GitHub does not follow a `..`.
+fn beside(entry: &str, path: &str) -> String {
+    let mut parts: Vec<&str> = entry.split('/').collect();
+    parts.pop();
+    for part in path.split('/') {
+        if part == ".." && parts.last().is_some_and(|last| !matches!(*last, "" | "." | "..")) {
+            parts.pop();
+        } else {
+            parts.push(part);
         }
     }
-    output(
-        annotations,
-        proofs.iter().map(|each| (each.problem.clone(), proof::text(each, Style::PLAIN, false))).collect(),
-    )
+    parts.join("/")
 }
 
-/// Each section is a heading and a plain-text report.
-fn output(annotations: String, sections: Vec<(String, String)>) -> Output {
+fn output(mut annotations: Vec<Annotation>, sections: &[Section]) -> Output {
+    let mut summary = String::new();
+    for level in ["error", "warning"] {
+        let count = annotations.iter().filter(|annotation| annotation.level == level).count();
+        if count > ANNOTATIONS_SHOWN {
+            let message = format!(
+                "GitHub shows only {ANNOTATIONS_SHOWN} of these {count} {level}s as annotations. See this step's log or summary for {} more.",
+                count - ANNOTATIONS_SHOWN
+            );
+            summary += &format!("{message}\n\n");
+            let title = format!("More {level}s");
+            annotations.push(Annotation { level: "notice", file: String::new(), line: 1, title, message });
+        }
+    }
+    summary.extend(sections.iter().map(Section::markdown));
+    let commands: String = annotations.iter().map(Annotation::command).collect();
+    let reports: Vec<&str> = sections.iter().map(|section| section.report.as_str()).collect();
     let token = format!("{:016x}{:016x}", RandomState::new().hash_one(0), RandomState::new().hash_one(1));
-    let reports: Vec<&str> = sections.iter().map(|(_, report)| report.as_str()).collect();
-    let markdown = |(heading, report): &(String, String)| {
-        let heading: String = inert(heading)
-            .chars()
-            .flat_map(|c| c.is_ascii_punctuation().then_some('\\').into_iter().chain([c]))
-            .collect();
-        // Nothing can end an indented block early, as it could a fenced one.
-        format!("### {heading}\n\n{}\n", report.lines().map(|line| format!("    {line}\n")).collect::<String>())
-    };
     Output {
-        log: format!("{annotations}::stop-commands::{token}\n{}::{token}::\n", reports.join("\n")),
-        summary: text::clip(&sections.iter().map(markdown).collect::<String>(), MAX_SUMMARY_CHARACTERS) + "\n",
+        log: format!("{commands}::stop-commands::{token}\n{}::{token}::\n", reports.join("\n")),
+        summary: text::clip(&summary, MAX_SUMMARY_CHARACTERS) + "\n",
     }
 }
 
-fn annotation(level: &str, file: &str, line: usize, title: &str, message: &str) -> String {
-    let data = |text: &str| inert_lines(text).replace('%', "%25").replace('\n', "%0A");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place = if file.is_empty() {
-        String::new()
-    } else {
-        format!("file={},line={line},", property(file.trim_start_matches("./")))
-    };
-    format!("::{level} {place}title={}::{}\n", property(title), data(&text::clip(message, 4000)))
+impl Section {
+    fn markdown(&self) -> String {
+        let mut heading = String::new();
+        for c in inert(&self.heading).chars() {
+            if c.is_ascii_punctuation() {
+                heading.push('\\');
+            }
+            heading.push(c);
+        }
+        // Nothing can end an indented block early, as it could a fenced one.
+        let block: String = self.report.lines().map(|line| format!("    {line}\n")).collect();
+        format!("### {heading}\n\n{block}\n")
+    }
+}
+
+impl Annotation {
+    fn command(&self) -> String {
+        let data = |text: &str| inert_lines(text).replace('%', "%25").replace('\n', "%0A");
+        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+        let place = match self.file.trim_start_matches("./") {
+            "" => String::new(),
+            file => format!("file={},line={},", property(file), self.line),
+        };
+        let message = data(&text::clip(&self.message, MAX_MESSAGE_CHARACTERS));
+        format!("::{} {place}title={}::{message}\n", self.level, property(&self.title))
+    }
 }
