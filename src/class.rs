@@ -1,17 +1,22 @@
 //! Grades every student of a class. Whatever one of them handed in, it costs only their own row.
 
+mod journal;
+
 use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZero;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+pub use journal::Journal;
 
 use crate::engine::{Engine, Request};
 use crate::judge::Options;
-use crate::outcome::{Class, ProblemSummary, Record, Shard, Source, Student, Verdict};
+use crate::outcome::{Class, ProblemSummary, Record, Shard, Source, Status, Student, Verdict};
 use crate::report::{self, Detail};
 use crate::spec::{Course, Problem};
-use crate::submission::{Assignment, File, HandIn, Roster, Submission, assign};
+use crate::submission::{Assignment, File, HandIn, Roster, Submission, SubmissionError, assign};
 use crate::{digest, parallel, text};
+use journal::JournalError;
 
 /// How much of one submission's source is kept for the report.
 const MAX_SOURCE_CHARACTERS: usize = 30_000;
@@ -26,62 +31,112 @@ pub struct Marker<'a> {
     ids: Vec<&'a str>,
 }
 
+/// What a class is to be graded on. It comes from the whole roster, so that every shard decides alike.
+pub struct Scope<'a> {
+    pub problems: Vec<ProblemSummary>,
+    /// The problem that most students answered, if there is just one such.
+    usual: Option<&'a str>,
+}
+
+/// Every `of`th student, from the `number`th.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub number: usize,
+    pub of: usize,
+}
+
+impl Part {
+    pub const WHOLE: Part = Part { number: 1, of: 1 };
+
+    pub fn of_roster(self, roster: &Roster) -> Vec<&HandIn> {
+        roster.hand_ins.iter().skip(self.number - 1).step_by(self.of).collect()
+    }
+}
+
 impl<'a> Marker<'a> {
     pub fn new(engine: &'a Engine, course: &'a Course, wanted: Vec<&'a str>, options: Options) -> Marker<'a> {
-        let ids: Vec<&str> = if wanted.is_empty() { course.ids().collect() } else { wanted.clone() };
+        let ids = if wanted.is_empty() { course.ids().collect() } else { wanted.clone() };
         Marker { engine, course, wanted, options, ids }
     }
 
-    /// Grades part `number` `of` the roster, or all of it. `tick` is told the number of students after each one.
-    pub fn grade(
-        &self,
-        roster: &Roster,
-        shard: Option<(usize, usize)>,
-        jobs: Option<NonZero<usize>>,
-        tick: &(dyn Fn(usize) + Sync),
-    ) -> io::Result<Class> {
-        let (number, of) = shard.unwrap_or((1, 1));
-        let hand_ins: Vec<&HandIn> = roster.hand_ins.iter().skip(number - 1).step_by(of).collect();
-        let (set, usual) = self.scope(roster, jobs);
-        let attempts = parallel::map(&hand_ins, jobs, |hand_in| {
-            let attempt = self.mark(hand_in, usual);
-            tick(hand_ins.len());
-            attempt
-        });
-        let has_rules = |summary: &ProblemSummary| !summary.rules.is_empty() || self.problem(&summary.id).is_none();
-        let problems = set.into_iter().map(|id| self.summary(id)).filter(has_rules).collect();
-        let shard = shard.map(|_| self.label(roster, number, of)).transpose()?;
-        Ok(Class::new(problems, attempts, shard))
+    /// The problems that were asked for, or else those that anyone attempted.
+    pub fn scope(&self, roster: &Roster, jobs: Option<NonZero<usize>>) -> Scope<'a> {
+        let mut ids = self.ids.clone();
+        let mut usual = None;
+        if ids.len() > 1 {
+            let answered = parallel::map(&roster.hand_ins, jobs, |hand_in| {
+                let assignment = hand_in.files().and_then(|found| self.assign(found.files, None));
+                assignment.unwrap_or_default().groups.into_keys().collect::<Vec<_>>()
+            });
+            let mut counts = BTreeMap::<&str, usize>::new();
+            for id in answered.iter().flatten() {
+                *counts.entry(id).or_default() += 1;
+            }
+            let students = answered.iter().filter(|ids| !ids.is_empty()).count();
+            if let [only] = counts.keys().filter(|id| counts[*id] * 2 > students).collect::<Vec<_>>()[..] {
+                usual = Some(*only);
+            }
+            if self.wanted.is_empty() && !counts.is_empty() {
+                ids = counts.into_keys().collect();
+            }
+        }
+        let mut problems: Vec<ProblemSummary> = ids.into_iter().map(|id| self.summary(id)).collect();
+        problems.retain(|summary| !summary.rules.is_empty() || self.problem(&summary.id).is_none());
+        Scope { problems, usual }
     }
 
-    /// The problems that were set, and the one that most students answered, if there is just one such.
-    /// It looks at the whole class, so that every shard decides alike.
-    fn scope(&self, roster: &Roster, jobs: Option<NonZero<usize>>) -> (Vec<&'a str>, Option<&'a str>) {
-        let all: Vec<&str> = self.ids.clone();
-        if all.len() == 1 {
-            return (all, None);
-        }
-        let answered = parallel::map(&roster.hand_ins, jobs, |hand_in| {
-            let files = hand_in.files().map(|found| found.files).unwrap_or_default();
-            self.assign(files, None).groups.into_keys().collect::<Vec<_>>()
+    /// Takes from `journal` what an interrupted run had done, and adds to it. `tick` is called after each student.
+    pub fn grade(
+        &self,
+        hand_ins: &[&HandIn],
+        scope: Scope<'a>,
+        journal: &Journal,
+        jobs: Option<NonZero<usize>>,
+        tick: &(dyn Fn() + Sync),
+    ) -> Result<Class, JournalError> {
+        let failure = OnceLock::new();
+        let attempts = parallel::map(hand_ins, jobs, |hand_in| {
+            // The results could not be written either, so grading on would be wasted.
+            if failure.get().is_some() {
+                return None;
+            }
+            let attempt = self.mark(hand_in, &scope, journal);
+            tick();
+            attempt.map_err(|error| failure.set(error)).ok()
         });
-        let mut counts = BTreeMap::<&str, usize>::new();
-        answered.iter().flatten().for_each(|id| *counts.entry(id).or_default() += 1);
-        let students = answered.iter().filter(|ids| !ids.is_empty()).count();
-        let common: Vec<&str> = counts.iter().filter(|(_, count)| **count * 2 > students).map(|(id, _)| *id).collect();
-        let set = if self.wanted.is_empty() && !counts.is_empty() { counts.into_keys().collect() } else { all };
-        (set, common.first().copied().filter(|_| common.len() == 1))
+        match failure.into_inner() {
+            Some(error) => Err(error),
+            None => Ok(Class::new(scope.problems, attempts.into_iter().flatten().collect(), None)),
+        }
+    }
+
+    /// What `grade merge` needs to know of one part.
+    pub fn label(&self, roster: &Roster, Part { number, of }: Part) -> io::Result<Shard> {
+        let mut parts = vec![format!("{} {:?} {:?}", self.options.seed, self.options.rules, self.wanted)];
+        for problem in self.ids.iter().filter_map(|id| self.course.outline(id).ok()) {
+            parts.push(problem.digest()?.to_owned());
+        }
+        let names = roster.hand_ins.iter().map(|hand_in| &hand_in.student.name);
+        Ok(Shard {
+            number,
+            of,
+            problems: digest::of(parts),
+            roster: digest::of(names),
+            chosen: !self.wanted.is_empty(),
+        })
     }
 
     /// A misspelt name can leave files unclear. They are then taken to answer the `usual` problem.
-    fn assign(&self, files: Vec<File>, usual: Option<&'a str>) -> Assignment<'a> {
-        let mut assignment = assign(self.course, &self.wanted, files);
+    fn assign(&self, files: Vec<File>, usual: Option<&'a str>) -> Result<Assignment<'a>, SubmissionError> {
+        let mut assignment = assign(self.course, &self.wanted, files)?;
         if assignment.groups.is_empty() && !assignment.unplaced.is_empty() {
             // Or they may be for a problem that cannot be read, which is not the student's fault.
             let broken = assignment.candidates.iter().copied().find(|id| self.problem(id).is_none());
-            assignment.groups.extend(broken.or(usual).map(|id| (id, std::mem::take(&mut assignment.unplaced))));
+            if let Some(id) = broken.or(usual) {
+                assignment.groups.insert(id, std::mem::take(&mut assignment.unplaced));
+            }
         }
-        assignment
+        Ok(assignment)
     }
 
     /// `None` for one whose file is broken.
@@ -93,53 +148,85 @@ impl<'a> Marker<'a> {
         self.problem(id).map_or_else(|| ProblemSummary::unknown(id), |problem| self.options.summary(problem))
     }
 
-    fn mark(&self, hand_in: &HandIn, usual: Option<&'a str>) -> (Student, Vec<Record>) {
-        let student = hand_in.student.clone();
-        let found = match hand_in.files() {
-            Ok(found) => found,
-            Err(error) => return (Student { trouble: Some(error.to_string()), ..student }, Vec::new()),
-        };
-        let assignment = self.assign(found.files, usual);
-        let is_unclear = assignment.groups.is_empty() && !assignment.unplaced.is_empty();
-        let outcomes: Vec<Record> =
-            assignment.groups.iter().map(|(id, files)| self.outcome(id, files, &found.notes)).collect();
-        let other_files = if outcomes.is_empty() { found.others } else { Vec::new() };
-        (Student { trouble: is_unclear.then(|| assignment.unclear().to_string()), other_files, ..student }, outcomes)
-    }
-
-    fn outcome(&self, id: &str, files: &[File], notes: &[String]) -> Record {
-        let Some(problem) = self.problem(id) else { return self.summary(id).unreadable() };
-        match Submission::new(problem, files, None) {
-            Ok(mut submission) => {
-                submission.notes.extend_from_slice(notes);
-                let request = Request { problem: problem.clone(), submission, options: self.options.clone() };
-                let record = report::record(&self.engine.grade_through(&request), Detail::Usual);
-                Record { sources: sources(&request.submission), ..record }
+    fn mark(
+        &self,
+        hand_in: &HandIn,
+        scope: &Scope<'a>,
+        journal: &Journal,
+    ) -> Result<(Student, Vec<Record>), JournalError> {
+        let mut student = hand_in.student.clone();
+        let sorted = hand_in.files().and_then(|mut found| {
+            let assignment = self.assign(std::mem::take(&mut found.files), scope.usual)?;
+            Ok((assignment, found))
+        });
+        let (assignment, found) = match sorted {
+            Ok(sorted) => sorted,
+            Err(error) => {
+                student.trouble = Some(error.to_string());
+                return Ok((student, scope.problems.iter().map(|problem| refused(problem, &error)).collect()));
             }
-            Err(error) => self.summary(id).unjudged(Verdict::NotLoaded, &error.to_string()),
+        };
+        if assignment.groups.is_empty() {
+            student.other_files = found.others;
+            if !assignment.unplaced.is_empty() {
+                student.trouble = Some(assignment.unclear().to_string());
+            }
         }
+        let mut records = Vec::new();
+        for (id, files) in &assignment.groups {
+            let Some(problem) = self.problem(id) else {
+                records.push(self.summary(id).unreadable());
+                continue;
+            };
+            records.push(match Submission::new(problem, files, None) {
+                Ok(mut submission) => {
+                    submission.notes.extend_from_slice(&found.notes);
+                    let request = Request { problem: problem.clone(), submission, options: self.options.clone() };
+                    let record = self.recalled_or_graded(&request, &student, journal)?;
+                    Record { sources: sources(&request.submission), ..record }
+                }
+                Err(error) => refused(&self.summary(id), &error),
+            });
+        }
+        Ok((student, records))
     }
 
-    fn label(&self, roster: &Roster, number: usize, of: usize) -> io::Result<Shard> {
-        let mut parts = vec![format!("{} {:?} {:?}", self.options.seed, self.options.rules, self.wanted)];
-        for problem in self.ids.iter().filter_map(|id| self.course.outline(id).ok()) {
-            parts.push(problem.digest()?.to_owned());
+    fn recalled_or_graded(
+        &self,
+        request: &Request,
+        student: &Student,
+        journal: &Journal,
+    ) -> Result<Record, JournalError> {
+        // A problem whose data cannot be read has no digest, so nothing would tell if it changed.
+        let Ok(digest) = request.problem.digest() else { return Ok(self.grade_one(request)) };
+        let key = journal.key(digest, &student.name, &request.submission);
+        if let Some(record) = journal.recall(&key) {
+            return Ok(record);
         }
-        Ok(Shard {
-            number,
-            of,
-            problems: digest::of(parts),
-            roster: digest::of(roster.hand_ins.iter().map(|hand_in| &hand_in.student.name)),
-        })
+        let record = self.grade_one(request);
+        if record.status != Status::Ungraded {
+            journal.add(&key, &record)?;
+        }
+        Ok(record)
+    }
+
+    fn grade_one(&self, request: &Request) -> Record {
+        report::record(&self.engine.grade_through(request), Detail::Usual)
     }
 }
 
+/// The result of work that no rule could be run on.
+fn refused(problem: &ProblemSummary, error: &SubmissionError) -> Record {
+    problem.unjudged(if error.is_our_trouble() { Verdict::Ungraded } else { Verdict::NotLoaded }, &error.to_string())
+}
+
 fn sources(submission: &Submission) -> Vec<Source> {
-    let mut room = MAX_SOURCE_CHARACTERS;
-    let source = |path: &String| {
-        let text = text::clip(&submission.code.text(path).filter(|_| room > 0)?, room);
+    let (mut sources, mut room) = (Vec::new(), MAX_SOURCE_CHARACTERS);
+    for path in &submission.own {
+        let Some(text) = submission.code.text(path).filter(|_| room > 0) else { continue };
+        let text = text::clip(&text, room);
         room = room.saturating_sub(text.len());
-        Some(Source { path: path.clone(), text })
-    };
-    submission.own.iter().filter_map(source).collect()
+        sources.push(Source { path: path.clone(), text });
+    }
+    sources
 }

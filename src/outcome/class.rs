@@ -35,6 +35,9 @@ pub struct Shard {
     pub problems: String,
     /// A hash of the whole class's names.
     pub roster: String,
+    /// Whether `--problem` chose the problems.
+    #[serde(default)]
+    pub chosen: bool,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -56,11 +59,17 @@ pub struct RuleSummary {
 pub struct Student {
     /// No two students of a class have the same.
     pub name: String,
-    /// As the LMS knows them.
+    /// The system whose download they came in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lms: Option<Lms>,
+    /// As that system knows them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub email: Option<String>,
+    /// What their login could be, if their name is GitHub Classroom's `SLUG-login`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub logins: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
     /// Why what they handed in could not be read, or could not be matched to a problem.
@@ -69,6 +78,19 @@ pub struct Student {
     /// What they handed in, if none of it was source for these problems.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_files: Vec<String>,
+}
+
+/// One system's ids mean nothing in another's gradebook.
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lms {
+    Canvas,
+    /// Its ids are made up for the assignment.
+    CanvasAnonymous,
+    /// For a team, the name and the id are its group's.
+    Moodle,
+    /// Its ids are the school's own.
+    Gradescope,
 }
 
 /// One student's results on all the problems.
@@ -102,30 +124,9 @@ pub enum MergeError {
     Missing(String, usize),
 }
 
-impl Class {
-    /// Takes each student with the problems that they attempted, and marks the rest as missing.
-    pub fn new(problems: Vec<ProblemSummary>, attempts: Vec<(Student, Vec<Record>)>, shard: Option<Shard>) -> Class {
-        let mut class = Class { version: FORMAT_VERSION, shard, problems, ..Class::default() };
-        for (student, mut outcomes) in attempts {
-            for problem in &class.problems {
-                let found = outcomes
-                    .iter()
-                    .position(|outcome| outcome.problem == problem.id)
-                    .map(|at| outcomes.swap_remove(at));
-                class.results.push(Record {
-                    student: student.name.clone(),
-                    ..found.unwrap_or_else(|| problem.missing(&student))
-                });
-            }
-            class.students.push(student);
-        }
-        class
-    }
-
-    pub fn merge(mut shards: Vec<Class>) -> Result<Class, MergeError> {
-        shards.sort_by_key(|class| class.shard.as_ref().map(|shard| shard.number));
-        let labels: Vec<&Shard> =
-            shards.iter().map(|class| class.shard.as_ref()).collect::<Option<_>>().ok_or(MergeError::NotAShard)?;
+impl Shard {
+    /// `labels` are in order of number.
+    fn check_all_there(labels: &[&Shard]) -> Result<(), MergeError> {
         for pair in labels.windows(2) {
             if pair[0].problems != pair[1].problems {
                 return Err(MergeError::DifferentProblems);
@@ -141,6 +142,31 @@ impl Class {
                 (1..=of.min(labels.len() + 1000)).filter(|number| labels.iter().all(|shard| shard.number != *number));
             return Err(MergeError::Missing(text::listed(absent.map(|number| number.to_string())), of));
         }
+        Ok(())
+    }
+}
+
+impl Class {
+    /// Takes each student with the problems that they attempted, and marks the rest as missing.
+    pub fn new(problems: Vec<ProblemSummary>, attempts: Vec<(Student, Vec<Record>)>, shard: Option<Shard>) -> Class {
+        let mut class = Class { version: FORMAT_VERSION, shard, problems, ..Class::default() };
+        for (student, mut outcomes) in attempts {
+            for problem in &class.problems {
+                let outcome = match outcomes.iter().position(|outcome| outcome.problem == problem.id) {
+                    Some(at) => outcomes.swap_remove(at),
+                    None => problem.missing(&student),
+                };
+                class.results.push(Record { student: student.name.clone(), ..outcome });
+            }
+            class.students.push(student);
+        }
+        class
+    }
+
+    pub fn merge(mut shards: Vec<Class>) -> Result<Class, MergeError> {
+        shards.sort_by_key(|class| class.shard.as_ref().map(|shard| shard.number));
+        let labels: Option<Vec<&Shard>> = shards.iter().map(|class| class.shard.as_ref()).collect();
+        Shard::check_all_there(&labels.ok_or(MergeError::NotAShard)?)?;
         let (mut problems, mut attempts) = (BTreeMap::new(), Vec::new());
         for shard in shards {
             let mut results = shard.results.into_iter();
@@ -158,13 +184,19 @@ impl Class {
         ))
     }
 
+    /// Drops every problem but those in `ids`.
+    pub fn keep_problems(&mut self, ids: &[String]) {
+        self.problems.retain(|problem| ids.contains(&problem.id));
+        self.results.retain(|outcome| ids.contains(&outcome.problem));
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let results = self.results.chunks(self.problems.len().max(1)).chain(std::iter::repeat(&[][..]));
         self.students.iter().zip(results).map(|(student, results)| Row { student, results })
     }
 
     pub fn max_score(&self) -> Points {
-        self.problems.iter().flat_map(|problem| &problem.rules).map(|rule| rule.points).sum()
+        self.problems.iter().map(ProblemSummary::max_score).sum()
     }
 
     /// The largest first.
@@ -195,6 +227,10 @@ impl ProblemSummary {
     /// For a problem whose file cannot be read.
     pub fn unknown(id: &str) -> ProblemSummary {
         ProblemSummary { id: id.to_owned(), title: id.to_owned(), rules: Vec::new() }
+    }
+
+    pub fn max_score(&self) -> Points {
+        self.rules.iter().map(|rule| rule.points).sum()
     }
 
     /// The result of a student whom no rule could be run for.

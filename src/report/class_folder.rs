@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Style, csv, html, text as report};
-use crate::outcome::{Class, Record, Row};
+use crate::outcome::{Class, Reader, Record, Row, Student};
 use crate::text;
 
 /// Lists the files that we wrote, a line each: a hash of its contents, a space, and its name.
@@ -24,7 +24,7 @@ pub enum FolderError {
         "{0} was not written by grade, or has been edited since, so it will not be replaced\nhelp: move it, or choose another --out folder"
     )]
     NotOurs(PathBuf),
-    #[error("the results cannot be written to {0}: {1}")]
+    #[error("the results cannot be written to {0}: {1}\nhelp: {help}", help = text::write_failure_help(.1))]
     Io(PathBuf, io::Error),
 }
 
@@ -32,22 +32,22 @@ pub enum FolderError {
 type Manifest = BTreeMap<String, String>;
 
 /// Fails now if [`write`] would refuse later, so that no grading is wasted.
-pub fn check(folder: &Path, with_gradebook: bool) -> Result<(), FolderError> {
+pub fn check<'a>(
+    folder: &Path,
+    students: impl Iterator<Item = &'a Student>,
+    with_gradebook: bool,
+) -> Result<(), FolderError> {
     fs::create_dir_all(folder).map_err(|error| FolderError::Io(folder.to_owned(), error))?;
-    refuse_foreign(folder, &ours(folder), ALWAYS.into_iter().chain(with_gradebook.then_some(GRADEBOOK)))
+    refuse_foreign(folder, &ours(folder), &feedback_names(students), with_gradebook)
 }
 
 pub fn write(folder: &Path, class: &Class, gradebook: Option<&[u8]>) -> Result<(), FolderError> {
     let failed = |error| FolderError::Io(folder.to_owned(), error);
-    let lock = File::open(folder).map_err(failed)?;
+    let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder)).map_err(failed)?;
     // Where the file system has no locks, two runs at once are the user's to avoid.
     let _ = lock.lock();
-    let (before, feedback) = (ours(folder), feedback_names(class));
-    refuse_foreign(
-        folder,
-        &before,
-        feedback.iter().map(String::as_str).chain(gradebook.map(|_| GRADEBOOK)).chain(ALWAYS),
-    )?;
+    let (before, feedback) = (ours(folder), feedback_names(class.students.iter()));
+    refuse_foreign(folder, &before, &feedback, gradebook.is_some())?;
     let staging = folder.join(STAGING);
     let _ = fs::remove_dir_all(&staging);
     let result = stage(&staging, class, &feedback, gradebook).and_then(|now| publish(folder, &staging, &before, &now));
@@ -63,21 +63,37 @@ fn manifest_line(name: &str, content: &[u8]) -> String {
 
 /// The files that we wrote and that nobody has changed.
 fn ours(folder: &Path) -> Manifest {
-    let unchanged = |line: &str| {
-        let name = line.trim_end().split_once(' ')?.1;
+    let mut manifest = Manifest::new();
+    for line in fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default().split_inclusive('\n') {
+        let Some((_, name)) = line.trim_end().split_once(' ') else { continue };
         let is_output = !name.strip_prefix("feedback/").unwrap_or(name).contains('/');
-        (is_output && manifest_line(name, &fs::read(folder.join(name)).ok()?) == line)
-            .then(|| (name.to_owned(), line.to_owned()))
-    };
-    fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default().split_inclusive('\n').filter_map(unchanged).collect()
+        if is_output && fs::read(folder.join(name)).is_ok_and(|content| manifest_line(name, &content) == line) {
+            manifest.insert(name.to_owned(), line.to_owned());
+        }
+    }
+    manifest
 }
 
-fn refuse_foreign<'a>(folder: &Path, ours: &Manifest, names: impl Iterator<Item = &'a str>) -> Result<(), FolderError> {
-    let foreign = names
-        .filter(|name| !ours.contains_key(*name))
-        .map(|name| folder.join(name))
-        .find(|path| path.symlink_metadata().is_ok());
-    foreign.map_or(Ok(()), |path| Err(FolderError::NotOurs(path)))
+fn refuse_foreign(
+    folder: &Path,
+    ours: &Manifest,
+    feedback: &[String],
+    with_gradebook: bool,
+) -> Result<(), FolderError> {
+    let mut names = ALWAYS.to_vec();
+    if with_gradebook {
+        names.push(GRADEBOOK);
+    }
+    if folder.join("feedback").exists() {
+        names.extend(feedback.iter().map(String::as_str));
+    }
+    for name in names.into_iter().filter(|name| !ours.contains_key(*name)) {
+        let path = folder.join(name);
+        if path.symlink_metadata().is_ok() {
+            return Err(FolderError::NotOurs(path));
+        }
+    }
+    Ok(())
 }
 
 fn stage(staging: &Path, class: &Class, feedback_names: &[String], gradebook: Option<&[u8]>) -> io::Result<Manifest> {
@@ -90,8 +106,12 @@ fn stage(staging: &Path, class: &Class, feedback_names: &[String], gradebook: Op
     create("results.json", &serde_json::to_vec(class)?)?;
     create("grades.csv", &csv::grades(class)?)?;
     create("report.html", html::report(class)?.as_bytes())?;
-    gradebook.map_or(Ok(()), |csv| create(GRADEBOOK, csv))?;
-    class.rows().zip(feedback_names).try_for_each(|(row, name)| create(name, feedback(&row).as_bytes()))?;
+    if let Some(csv) = gradebook {
+        create(GRADEBOOK, csv)?;
+    }
+    for (row, name) in class.rows().zip(feedback_names) {
+        create(name, feedback(&row).as_bytes())?;
+    }
     Ok(manifest)
 }
 
@@ -112,26 +132,27 @@ fn publish(folder: &Path, staging: &Path, before: &Manifest, now: &Manifest) -> 
 }
 
 /// Safe on any system, and distinct even where case is ignored.
-fn feedback_names(class: &Class) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let name = |student: &crate::outcome::Student| {
+fn feedback_names<'a>(students: impl Iterator<Item = &'a Student>) -> Vec<String> {
+    let (mut names, mut taken) = (Vec::new(), HashSet::new());
+    for student in students {
         let id = student.id.as_deref().filter(|id| !student.name.contains(id)).unwrap_or_default();
         let words: Vec<&str> = text::words(&student.name).chain(text::words(id)).collect();
         let stem: String =
             if words.is_empty() { "student".to_owned() } else { words.join("-").chars().take(60).collect() };
-        let candidates = [stem.clone()].into_iter().chain((2..).map(|number: usize| format!("{stem}-{number}")));
-        format!(
-            "feedback/{}.txt",
-            candidates.into_iter().find(|candidate| taken.insert(candidate.to_lowercase())).unwrap_or_default()
-        )
-    };
-    class.students.iter().map(name).collect()
+        let (mut name, mut number) = (stem.clone(), 1);
+        while !taken.insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{stem}-{number}");
+        }
+        names.push(format!("feedback/{name}.txt"));
+    }
+    names
 }
 
 fn feedback(row: &Row) -> String {
     // With no timing, so that the same work always gets the same file.
     let report = |outcome: &Record| {
-        report::whole(&Record { time_ms: 0, ..outcome.clone() }.redacted(crate::outcome::Reader::Student), Style::PLAIN)
+        report::whole(&Record { time_ms: 0, ..outcome.clone() }.redacted(Reader::Student), Style::PLAIN)
     };
     format!(
         "Feedback for {}\n\n{}",

@@ -9,15 +9,14 @@ const MOST_STUDENTS: usize = 10;
 
 pub fn text(class: &Class, style: Style) -> String {
     let mut page = Page::new(style);
-    let statuses = [Status::Passed, Status::Failed, Status::Missing, Status::Ungraded];
-    let counts = statuses.map(|status| (class.rows().filter(|row| row.status() == status).count(), status.name()));
-    let counts: Vec<String> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, name)| format!("{count} {name}")).collect();
-    page.prose(
-        0,
-        Tone::Strong,
-        &[text::count(class.students.len(), "student")].into_iter().chain(counts).collect::<Vec<_>>().join(" · "),
-    );
+    let mut counts = vec![text::count(class.students.len(), "student")];
+    for status in [Status::Passed, Status::Failed, Status::Missing, Status::Ungraded] {
+        let count = class.rows().filter(|row| row.status() == status).count();
+        if count > 0 {
+            counts.push(format!("{count} {}", status.name()));
+        }
+    }
+    page.prose(0, Tone::Strong, &counts.join(" · "));
     scores(&mut page, class);
     most_failed(&mut page, class);
     attention(&mut page, class);
@@ -33,7 +32,7 @@ fn scores(page: &mut Page, class: &Class) {
         let (Some(lowest), Some(highest)) = (scores.first(), scores.last()) else { continue };
         let median = (scores[(scores.len() - 1) / 2].as_float() + scores[scores.len() / 2].as_float()) / 2.0;
         let mean = scores.iter().map(|score| score.as_float()).sum::<f64>() / scores.len() as f64;
-        let most: crate::points::Points = problem.rules.iter().map(|rule| rule.points).sum();
+        let most = problem.max_score();
         let figures = format!(
             "{} graded, mean {mean:.1}, median {median:.1}, range {lowest} to {highest} of {most}",
             scores.len()
@@ -54,11 +53,8 @@ fn most_failed(page: &mut Page, class: &Class) {
     for (at, problem) in class.problems.iter().enumerate() {
         for (index, rule) in problem.rules.iter().enumerate() {
             let fails = |row: &Row| {
-                row.results
-                    .get(at)
-                    .filter(|outcome| outcome.fault.is_none())
-                    .and_then(|outcome| outcome.rules.get(index))
-                    .is_some_and(|rule| rule.verdict.is_failure())
+                let loaded = row.results.get(at).filter(|outcome| outcome.fault.is_none());
+                loaded.and_then(|outcome| outcome.rules.get(index)).is_some_and(|rule| rule.verdict.is_failure())
             };
             let name =
                 if class.problems.len() > 1 { format!("{}: {}", problem.id, rule.name) } else { rule.name.clone() };
@@ -76,38 +72,36 @@ fn most_failed(page: &mut Page, class: &Class) {
     }
 }
 
+/// Why a student needs attention, the most urgent first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Concern {
+    Ungraded,
+    NotLoaded,
+    Missing,
+}
+
+/// With the reason, in a line.
+fn concern(row: &Row) -> Option<(Concern, String)> {
+    if let Some(outcome) = row.results.iter().find(|outcome| outcome.status == Status::Ungraded) {
+        let of_rules = outcome.rules.iter().filter(|rule| rule.score.is_none()).flat_map(|rule| &rule.failures);
+        let reason = outcome.fault.iter().chain(of_rules).next().map(|failure| failure.headline());
+        return Some((Concern::Ungraded, format!("ungraded: {}", reason.unwrap_or_default())));
+    }
+    if row.status() == Status::Missing {
+        return Some((Concern::Missing, row.results.first()?.fault.as_ref()?.headline()));
+    }
+    let mut attempts = row.results.iter().filter(|outcome| outcome.status != Status::Missing);
+    Some((Concern::NotLoaded, attempts.find_map(|outcome| outcome.fault.as_ref())?.headline()))
+}
+
 fn attention(page: &mut Page, class: &Class) {
-    let concern = |row: Row| {
-        let ungraded = row.results.iter().find(|outcome| outcome.status == Status::Ungraded).map(|outcome| {
-            let of_rules = outcome.rules.iter().filter(|rule| rule.score.is_none()).flat_map(|rule| &rule.failures);
-            format!(
-                "ungraded: {}",
-                outcome.fault.iter().chain(of_rules).next().map(|failure| failure.headline()).unwrap_or_default()
-            )
-        });
-        let fault = row
-            .results
-            .iter()
-            .filter(|outcome| outcome.status != Status::Missing)
-            .find_map(|outcome| outcome.fault.as_ref());
-        let missing = row
-            .results
-            .first()
-            .and_then(|outcome| outcome.fault.as_ref())
-            .filter(|_| row.status() == Status::Missing)
-            .map(|fault| fault.headline());
-        let (urgency, reason) = (0..)
-            .zip([ungraded, fault.map(|fault| fault.headline()), missing])
-            .find_map(|(urgency, reason)| Some((urgency, reason?)))?;
-        Some((urgency, row.student.name.clone(), reason))
-    };
-    let mut concerns: Vec<(u8, String, String)> = class.rows().filter_map(concern).collect();
-    concerns.sort_by_key(|concern| concern.0);
+    let mut concerns: Vec<_> = class.rows().filter_map(|row| Some((concern(&row)?, &row.student.name))).collect();
+    concerns.sort_by_key(|((concern, _), _)| *concern);
     if !concerns.is_empty() {
         page.blank();
         page.prose(0, Tone::Strong, "Needs attention");
     }
-    for (_, name, reason) in concerns.iter().take(MOST_STUDENTS) {
+    for ((_, reason), name) in concerns.iter().take(MOST_STUDENTS) {
         page.labelled(
             2,
             (Tone::Warning, &format!("{}: ", text::clip(name, 30))),

@@ -42,10 +42,8 @@ pub fn grades(class: &Class) -> io::Result<Vec<u8>> {
 /// Keeps a spreadsheet from reading a formula, even one that splits cells at `;`.
 fn as_text(cell: &str) -> String {
     let guarded = |part: &str| {
-        format!(
-            "{}{part}",
-            if part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) { "'" } else { "" }
-        )
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        if is_formula { format!("'{part}") } else { part.to_owned() }
     };
     text::inert(cell).split(';').map(guarded).collect::<Vec<_>>().join(";")
 }

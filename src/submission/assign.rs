@@ -1,147 +1,176 @@
-//! Works out which problem each handed-in file answers.
+//! Sorts a student's files by the problem that they answer.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use super::entry::without_copy_mark;
-use super::{File, SubmissionError};
+use super::error::SubmissionError;
+use super::file::File;
+use super::mentions::Mentions;
+use super::names;
+use super::owner::{self, MAX_FILES_READ};
 use crate::spec::Course;
 use crate::text;
 
-/// Loose files are read to see what they mention, so their number is bounded.
-const MAX_LOOSE_FILES: usize = 200;
-
 #[derive(Default)]
 pub struct Assignment<'a> {
-    /// By problem.
+    /// By problem. Each has a source.
     pub groups: BTreeMap<&'a str, Vec<File>>,
-    /// Files that belong to no problem in particular.
+    /// Sources that belong to no problem in particular, with their data.
     pub unplaced: Vec<File>,
     /// The problems that those could be for.
     pub candidates: Vec<&'a str>,
 }
 
+/// A file outside any problem's folder, and the problem that it points to.
+struct Loose<'a> {
+    file: File,
+    owner: Option<&'a str>,
+}
+
 impl Assignment<'_> {
     pub fn unclear(&self) -> SubmissionError {
-        SubmissionError::UnknownProblem(
-            text::listed(self.unplaced.iter().map(|file| &file.path)),
-            text::listed(&self.candidates),
-        )
+        let sources = self.unplaced.iter().filter(|file| file.is_source()).map(|file| &file.path);
+        SubmissionError::UnknownProblem(text::listed(sources), text::listed(&self.candidates))
     }
 }
 
-/// Sorts a student's files by problem. If `wanted` names any problems, only those are kept.
-pub fn assign<'a>(course: &'a Course, wanted: &[&'a str], files: Vec<File>) -> Assignment<'a> {
-    let mut assignment = Assignment::default();
-    let mut loose = Vec::new();
+/// If `wanted` names any problems, only those are kept. It fails only if a file cannot be read.
+pub fn assign<'a>(course: &'a Course, wanted: &[&'a str], files: Vec<File>) -> Result<Assignment<'a>, SubmissionError> {
+    let (mut assignment, mut loose) = (Assignment::default(), Vec::new());
+    let mut by_folder = HashMap::new();
     for file in files {
         // The outermost, since a package inside may be named after some other problem.
-        match file
-            .folder()
-            .split('/')
-            .find_map(|folder| course.named_like(folder).or_else(|| course.named_like(without_copy_mark(folder))))
-        {
+        let outermost = || file.folder().split_terminator('/').find_map(|folder| owner::named_after(course, folder));
+        match *by_folder.entry(file.folder().to_owned()).or_insert_with(outermost) {
             Some(id) => assignment.groups.entry(id).or_default().push(file),
             None => loose.push(file),
         }
     }
     assignment.groups.retain(|id, _| wanted.is_empty() || wanted.contains(id));
-    if loose.is_empty() {
-        return assignment;
-    }
-    if !wanted.is_empty() && (2..MAX_LOOSE_FILES).contains(&loose.len()) {
-        // Answers to the problems that were not asked for are no rivals.
-        let all: Vec<&str> = course.ids().collect();
-        let is_for_another = |file: &File| owner(course, &all, file).is_some_and(|id| !wanted.contains(&id));
-        // A helper that is named like another problem stays, if anything here mentions it.
-        let is_helper = |file: &File| {
-            loose.iter().any(|other| other.path != file.path && !is_for_another(other) && other.imports(file.stem()))
-        };
-        let kept: Vec<File> = loose.iter().filter(|file| !is_for_another(file) || is_helper(file)).cloned().collect();
-        if !kept.is_empty() {
-            loose = kept;
+    if loose.iter().any(File::is_source) {
+        let by_content = place_loose(course, wanted, loose)?;
+        for (id, files) in by_content.groups {
+            let group = assignment.groups.entry(id).or_default();
+            if group.iter().all(|file| !file.is_source() || file.is_test()) {
+                group.extend(files);
+            }
         }
+        assignment = Assignment { groups: assignment.groups, ..by_content };
     }
-    let choices: Vec<&str> = if wanted.is_empty() { course.ids().collect() } else { wanted.to_vec() };
-    let placed = match choices[..] {
-        [only] => BTreeMap::from([(only, loose.clone())]),
-        _ => by_content(course, &choices, &loose),
-    };
-    if placed.is_empty() {
-        let mentioned = mentioned(course, &choices, &loose);
-        assignment.candidates = if mentioned.is_empty() { choices } else { mentioned };
-        assignment.unplaced = loose;
-    }
-    for (id, files) in placed {
-        let group = assignment.groups.entry(id).or_default();
-        if group.iter().all(File::is_test) {
-            group.extend(files);
-        }
-    }
-    assignment
+    assignment.groups.retain(|_, files| files.iter().any(File::is_source));
+    Ok(assignment)
 }
 
-/// The problem for a file that was named on its own. `files` are it and its helpers.
-pub fn assign_file<'a>(course: &'a Course, wanted: &[&'a str], path: &Path, files: Vec<File>) -> Assignment<'a> {
-    let folders = std::path::absolute(path).unwrap_or_default();
+/// The problem for a file that was named on its own. `files` are it and what it names.
+pub fn assign_file<'a>(
+    course: &'a Course,
+    wanted: &[&'a str],
+    path: &Path,
+    files: Vec<File>,
+) -> Result<Assignment<'a>, SubmissionError> {
+    let whole = std::path::absolute(path).unwrap_or_default();
     let by_folder =
-        || folders.ancestors().skip(1).take(2).find_map(|folder| course.named_like(folder.file_name()?.to_str()?));
-    let id = if wanted.is_empty() { by_folder() } else { wanted.first().copied() };
-    let mut assignment = match id {
+        || whole.ancestors().skip(1).take(2).find_map(|folder| course.named_like(folder.file_name()?.to_str()?));
+    let mut assignment = match wanted.first().copied().or_else(by_folder) {
         Some(id) => Assignment { groups: [(id, Vec::new())].into(), ..Assignment::default() },
-        None => assign(
-            course,
-            &[],
-            files.iter().map(|file| File { path: file.name().to_owned(), ..file.clone() }).collect(),
-        ),
+        None => assign(course, &[], files.iter().map(|file| file.clone().at(file.name().to_owned())).collect())?,
     };
-    assignment.groups.values_mut().for_each(|group| group.clone_from(&files));
-    assignment
-}
-
-/// Gives each problem the files that point to it, and the unclaimed ones in their folders as helpers.
-fn by_content<'a>(course: &'a Course, choices: &[&'a str], loose: &[File]) -> BTreeMap<&'a str, Vec<File>> {
-    let owners: Vec<Option<&str>> = loose
-        .iter()
-        .enumerate()
-        .map(|(at, file)| (at < MAX_LOOSE_FILES).then(|| owner(course, choices, file)).flatten())
-        .collect();
-    let mut groups = BTreeMap::new();
-    for id in owners.iter().flatten() {
-        let claimed = || loose.iter().zip(&owners).filter(|(_, owner)| **owner == Some(id));
-        let near = |file: &File| claimed().any(|(other, _)| file.path.starts_with(other.folder()));
-        let belongs = |(file, owner): &(&File, &Option<&str>)| owner.map_or_else(|| near(file), |owner| owner == *id);
-        groups
-            .entry(*id)
-            .or_insert_with(|| loose.iter().zip(&owners).filter(belongs).map(|(file, _)| file.clone()).collect());
+    for group in assignment.groups.values_mut() {
+        group.clone_from(&files);
     }
-    if groups.is_empty() {
-        groups.extend(only(mentioned(course, choices, loose)).map(|id| (id, loose.to_vec())));
+    Ok(assignment)
+}
+
+fn place_loose<'a>(
+    course: &'a Course,
+    wanted: &[&'a str],
+    files: Vec<File>,
+) -> Result<Assignment<'a>, SubmissionError> {
+    let all = || course.ids().collect::<Vec<_>>();
+    let choices = if wanted.is_empty() { all() } else { wanted.to_vec() };
+    let mut loose: Vec<Loose> = files.into_iter().map(|file| Loose { file, owner: None }).collect();
+    let sources = loose.iter().filter(|each| each.file.is_source()).count();
+    if !wanted.is_empty() && (2..MAX_FILES_READ).contains(&sources) {
+        // Answers to the problems that were not asked for are no rivals, unless there is nothing else.
+        find_owners(course, &all(), &mut loose)?;
+        let are_all_for_others = unowned_sources(&loose).is_empty()
+            && loose.iter().filter_map(|each| each.owner).all(|id| !wanted.contains(&id));
+        for each in &mut loose {
+            each.owner = each.owner.filter(|id| !are_all_for_others && !wanted.contains(id));
+        }
     }
-    groups
-}
-
-/// The one problem that a file is named after, or whose interface it has.
-fn owner<'a>(course: &'a Course, choices: &[&'a str], file: &File) -> Option<&'a str> {
-    let by_name = course.named_like(file.stem()).or_else(|| course.named_like(without_copy_mark(file.stem())));
-    by_name.filter(|id| choices.contains(id)).or_else(|| only(mentioned(course, choices, std::slice::from_ref(file))))
-}
-
-fn only(ids: Vec<&str>) -> Option<&str> {
-    if let [id] = ids[..] { Some(id) } else { None }
-}
-
-/// The problems all of whose interface's names appear in `files`, in any style of capitals.
-fn mentioned<'a>(course: &'a Course, choices: &[&'a str], files: &[File]) -> Vec<&'a str> {
-    let fold = |word: &str| text::folded_chars(word).collect::<String>();
-    let mut words = HashSet::new();
-    for file in files.iter().take(MAX_LOOSE_FILES) {
-        words.extend(text::words(&file.text()).map(fold));
+    if choices.len() > 1 {
+        find_owners(course, &choices, &mut loose)?;
     }
-    let is_mentioned = |id: &&str| {
-        let paths = course.outline(id).map(|problem| problem.interface.paths()).unwrap_or_default();
-        let mut names = paths.iter().filter_map(|path| path.rsplit('.').next()).filter(|name| !name.starts_with("__"));
-        !paths.is_empty() && names.all(|name| words.contains(&fold(name)))
+    let mut answered: BTreeSet<&str> =
+        loose.iter().filter_map(|each| each.owner).filter(|id| choices.contains(id)).collect();
+    if answered.is_empty() {
+        // No one file tells, but all of them together may.
+        let mentioned = if choices.len() == 1 {
+            choices.clone()
+        } else {
+            owner::mentioned(course, &choices, &unowned_sources(&loose))?
+        };
+        let [only] = mentioned[..] else {
+            let unplaced = loose.into_iter().filter(|each| each.owner.is_none()).map(|each| each.file).collect();
+            let candidates = if mentioned.is_empty() { choices } else { mentioned };
+            return Ok(Assignment { groups: BTreeMap::new(), unplaced, candidates });
+        };
+        for each in loose.iter_mut().filter(|each| each.file.is_source()) {
+            each.owner.get_or_insert(only);
+        }
+        answered.insert(only);
+    }
+    let groups = answered.into_iter().map(|id| Ok((id, group_for(id, &loose)?))).collect::<Result<_, _>>()?;
+    Ok(Assignment { groups, ..Assignment::default() })
+}
+
+fn unowned_sources<'l>(loose: &'l [Loose]) -> Vec<&'l File> {
+    loose.iter().filter(|each| each.owner.is_none() && each.file.is_source()).map(|each| &each.file).collect()
+}
+
+fn find_owners<'a>(course: &'a Course, choices: &[&'a str], loose: &mut [Loose<'a>]) -> Result<(), SubmissionError> {
+    let unowned = loose.iter_mut().filter(|each| each.owner.is_none() && each.file.is_source());
+    for each in unowned.take(MAX_FILES_READ) {
+        each.owner = owner::of_file(course, choices, &each.file)?;
+    }
+    Ok(())
+}
+
+/// The files that point to `id`, what lies with them, and what they could use that lies with no other answer.
+fn group_for(id: &str, loose: &[Loose]) -> Result<Vec<File>, SubmissionError> {
+    let (mut its_folders, mut other_folders) = (BTreeSet::new(), BTreeSet::new());
+    for Loose { file, owner } in loose {
+        match owner {
+            Some(owner) if *owner == id => its_folders.insert(file.folder()),
+            Some(_) => other_folders.insert(file.folder()),
+            None => continue,
+        };
+    }
+    let is_in = |folders: &BTreeSet<&str>, file: &File| folders.iter().any(|folder| file.path.starts_with(folder));
+    let borrowed = |file: &File| {
+        let mut file = file.clone();
+        file.is_borrowed = true;
+        file
     };
-    choices.iter().copied().filter(is_mentioned).collect()
+    let (mut group, mut other_answers) = (Vec::new(), Vec::new());
+    for Loose { file, owner } in loose {
+        match owner {
+            Some(owner) if *owner == id => group.push(file.clone()),
+            Some(_) if is_in(&its_folders, file) => other_answers.push(file),
+            None if is_in(&its_folders, file) => group.push(file.clone()),
+            None if !is_in(&other_folders, file) => group.push(borrowed(file)),
+            _ => {}
+        }
+    }
+    // One answer may import another that lies with it, as part B does part A.
+    let (mut mentions, mut next) = (Mentions::default(), 0);
+    while let Some(file) = group.get(next).filter(|_| !other_answers.is_empty()) {
+        next += 1;
+        let Some(language) = file.language() else { continue };
+        mentions.add(language, &file.text()?);
+        let is_imported = |other: &mut &File| names::originals(other.stem()).any(|stem| mentions.names_file(stem));
+        group.extend(other_answers.extract_if(.., is_imported).map(borrowed));
+    }
+    Ok(group)
 }

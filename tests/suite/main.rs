@@ -5,16 +5,22 @@ mod samples;
 
 #[cfg(not(feature = "plain-unix"))]
 mod sandboxed {
+    pub mod annotations;
+    pub mod archives;
     pub mod authoring;
     pub mod check;
     pub mod class;
     pub mod containment;
+    pub mod data_files;
     pub mod docs;
+    pub mod downloads;
     pub mod exports;
     pub mod files;
     pub mod first_steps;
     pub mod formats;
     pub mod generated;
+    pub mod gradebook;
+    pub mod interrupted;
     pub mod javascript;
     pub mod languages;
     pub mod misbehaving;
@@ -22,6 +28,7 @@ mod sandboxed {
     pub mod programs;
     pub mod rules;
     pub mod rust;
+    pub mod unreadable;
     pub mod values;
 }
 

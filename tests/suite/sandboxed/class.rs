@@ -11,9 +11,19 @@ fn wrong() -> String {
     PYTHON.doing("return 7")
 }
 
-/// Each student's name, status and score.
-fn rows(course: &Course, args: &[&str]) -> Vec<String> {
+/// One rule, for 10 points.
+pub const TWICE: &str = "interface: 'def twice(n)'\nrules: [{name: R, points: 10, cases: {a: twice(2) -> 4}}]";
+pub const GOOD: &[u8] = b"def twice(n): return 2 * n\n";
+pub const BAD: &[u8] = b"def twice(n): return 0\n";
+
+/// Each student's name, status and score, from a run that leaves nobody ungraded.
+#[track_caller]
+pub fn rows(course: &Course, args: &[&str]) -> Vec<String> {
     course.run(&[args, &["--out", "out"]].concat()).exits(0);
+    written_rows(course)
+}
+
+pub fn written_rows(course: &Course) -> Vec<String> {
     let results: Value = serde_json::from_str(&course.read("out/results.json")).unwrap();
     let row = |result: &Value| {
         format!("{} {} {}", result["student"].as_str().unwrap(), result["status"].as_str().unwrap(), result["score"])
@@ -150,9 +160,10 @@ fn a_failed_write_leaves_the_last_run_whole() {
     }
     let before = course.read_all("1");
     // A limit on file size stands in for a full disk.
-    let script = format!("trap '' XFSZ; ulimit -f 8; exec {} merge 1 2 --out 1", crate::course::GRADE);
+    let script = format!("ulimit -f 8; exec {} merge 1 2 --out 1", crate::course::GRADE);
     crate::course::Run::of(std::process::Command::new("sh").args(["-c", &script]).current_dir(course.path("")))
-        .exits(2);
+        .exits(2)
+        .says(&["cannot be written", "ulimit -f"]);
     assert_eq!(course.read_all("1"), before);
 }
 
@@ -191,35 +202,6 @@ fn our_fault_is_an_empty_cell_and_never_a_zero() {
         .exits(2)
         .says(&["problem.yaml:1"]);
     assert!(course.read("out/grades.csv").contains("\"ungraded\""));
-}
-
-#[test]
-fn a_gradebook_comes_back_with_one_column_filled() {
-    let course = Course::new(TALLY);
-    course
-        .write("class/a_11_1_main.py", PYTHON.source)
-        .write("class/b_12_2_main.py", &wrong())
-        .write("class/c_99_3_main.py", PYTHON.source);
-    let fill = |export: &str, column: &str| {
-        course.write("export.csv", export).run(&[
-            "class",
-            "class",
-            "--out",
-            "out",
-            "--gradebook",
-            "export.csv",
-            "--column",
-            column,
-        ])
-    };
-    let canvas = "Student,ID,Section,Lab (55),Other (56)\nPoints Possible,,,10,1\n\"A, Student\",11,,,1\n\"B, Student\",12,,9,\n\"C, Student\",13,,3,\n";
-    fill(canvas, "Lab").exits(0).says(&["2 grades filled in", "matches: c", "no submission: C, Student", "out of 10"]);
-    assert_eq!(course.read("out/gradebook.csv"), canvas.replace("11,,,", "11,,4,").replace(",9,", ",2,"));
-    fill(canvas, "Lba (55)").exits(2).says(&["did you mean `Lab (55)`?"]);
-    fill(canvas, "ID").exits(2).says(&["cannot take their grade"]);
-    let moodle = "\u{feff}Kennung;Name;Bewertung\nTeilnehmer/in12;Student B;\n";
-    fill(moodle, "Bewertung").exits(0);
-    assert_eq!(course.read("out/gradebook.csv"), moodle.replace("B;", "B;2"));
 }
 
 #[test]

@@ -1,0 +1,73 @@
+//! A CSV file as it was saved. Cells stay bytes, so that every one but ours goes back as it came.
+
+use std::collections::HashMap;
+
+use csv::ByteRecord;
+
+use crate::text;
+
+/// A title may stand above the header, but not many lines of it.
+pub const ROWS_TO_LOOK_AT: usize = 10;
+
+pub struct Table {
+    has_bom: bool,
+    delimiter: u8,
+    rows: Vec<ByteRecord>,
+}
+
+impl Table {
+    pub fn read(bytes: Vec<u8>) -> Result<Table, csv::Error> {
+        let has_bom = encoding_rs::Encoding::for_bom(&bytes).is_some();
+        let bytes = text::without_bom(bytes);
+        let rows = |delimiter| {
+            let mut reader = csv::ReaderBuilder::new();
+            reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(&bytes[..]).into_byte_records()
+        };
+        // Only cells with a letter count, as a row of numbers may be full of decimal commas.
+        let most_titles = |delimiter: &u8| {
+            let has_letter = |cell: &&[u8]| String::from_utf8_lossy(cell).contains(char::is_alphabetic);
+            let titles = |row: ByteRecord| row.iter().filter(has_letter).count();
+            rows(*delimiter).take(ROWS_TO_LOOK_AT).flatten().map(titles).max()
+        };
+        let delimiter = [b'\t', b';', b','].into_iter().max_by_key(most_titles).unwrap_or(b',');
+        Ok(Table { has_bom, delimiter, rows: rows(delimiter).collect::<Result<_, _>>()? })
+    }
+
+    pub fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Trimmed, and empty if there is none.
+    pub fn cell(&self, row: usize, column: usize) -> String {
+        let bytes = self.rows.get(row).and_then(|row| row.get(column)).unwrap_or_default();
+        String::from_utf8_lossy(bytes).trim().to_owned()
+    }
+
+    pub fn row(&self, row: usize) -> Vec<String> {
+        (0..self.rows.get(row).map_or(0, ByteRecord::len)).map(|column| self.cell(row, column)).collect()
+    }
+
+    /// Where a row starts in the file.
+    pub fn line_of(&self, row: usize) -> u64 {
+        self.rows.get(row).and_then(ByteRecord::position).map_or(1, csv::Position::line)
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        self.rows.iter().flatten().all(|cell| str::from_utf8(cell).is_ok())
+    }
+
+    /// The file again, with `cells` put in `column`. They are by row.
+    pub fn written_with(&self, column: usize, cells: &HashMap<usize, String>) -> Result<Vec<u8>, csv::Error> {
+        let start = if self.has_bom { "\u{feff}".into() } else { Vec::new() };
+        let mut csv = csv::WriterBuilder::new().flexible(true).delimiter(self.delimiter).from_writer(start);
+        for (at, row) in self.rows.iter().enumerate() {
+            let mut row: Vec<&[u8]> = row.iter().collect();
+            if let Some(cell) = cells.get(&at) {
+                row.resize(row.len().max(column + 1), b"");
+                row[column] = cell.as_bytes();
+            }
+            csv.write_record(row)?;
+        }
+        csv.into_inner().map_err(|error| error.into_error().into())
+    }
+}
