@@ -104,8 +104,12 @@ impl Run<'_> {
     fn all(&self) -> Result<Exit> {
         let course = self.common.course(Some(self.path))?;
         let (assignment, files, student) = match self.find(&course) {
-            Err(error) if self.args.format == Format::Gradescope && error.is::<SubmissionError>() => {
-                console::print(&gradescope::refusal(&error.to_string()))?;
+            Err(error) if self.args.format == Format::Gradescope => {
+                match error.downcast_ref::<SubmissionError>() {
+                    Some(ours) if ours.is_our_trouble() => console::print(&gradescope::no_score(&ours.to_string()))?,
+                    Some(theirs) => console::print(&gradescope::refusal(&theirs.to_string()))?,
+                    None => {}
+                }
                 return Err(error);
             }
             found => found?,
@@ -149,15 +153,16 @@ impl Run<'_> {
         let named = course.named_like(nearest);
         let student = if named.is_some() { folders.next().unwrap_or(nearest) } else { nearest }.to_owned();
         // A student's own folder can be named like a problem, and still have folders for others.
+        let sources = || files.iter().filter(|file| file.is_source());
         let has_problem_folders =
-            || files.iter().any(|file| file.folder().split('/').any(|folder| course.named_like(folder).is_some()));
+            || sources().any(|file| file.folder().split('/').any(|folder| course.named_like(folder).is_some()));
         if wanted.is_empty() && found.entry.is_none() && !has_problem_folders() {
             wanted.extend(named);
         }
         let assignment = if found.entry.is_some() {
-            assign_file(course, &wanted, self.path, files)
+            assign_file(course, &wanted, self.path, files)?
         } else {
-            assign(course, &wanted, files)
+            assign(course, &wanted, files)?
         };
         if assignment.groups.is_empty() {
             if assignment.unplaced.is_empty() {
@@ -212,7 +217,7 @@ impl Run<'_> {
         let mut submission = match Submission::new(&problem, group, found.entry.as_deref()) {
             Ok(submission) => submission,
             // On Gradescope, a student who can mend this needs to hear of it, and nobody else will.
-            Err(error) if self.args.format == Format::Gradescope => {
+            Err(error) if self.args.format == Format::Gradescope && !error.is_our_trouble() => {
                 return Ok(Some(summary.unjudged(Verdict::NotLoaded, &error.to_string())));
             }
             Err(error) => {

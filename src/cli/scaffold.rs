@@ -13,7 +13,7 @@ use crate::report::json;
 use crate::sandbox::SourceFile;
 use crate::spec::Course;
 use crate::spec::file::ProblemFile;
-use crate::submission::Files;
+use crate::submission::{File, Files};
 use crate::text;
 
 static NEW_PROBLEM: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/templates/problem");
@@ -61,7 +61,7 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     })?;
     let home = course.root.parent().filter(|_| common.problems.is_none()).unwrap_or(Path::new(""));
     let folder = args.dir.clone().unwrap_or_else(|| home.join("submissions/mine")).join(&problem.id);
-    if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().next()) {
+    if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().find(File::is_source)) {
         let (work, folder) = (folder.join(work.path), typed(&folder));
         bail!(
             "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} NEW_FOLDER`",

@@ -12,7 +12,7 @@ mod record;
 mod redacted;
 mod verdict;
 
-pub use class::{Class, FailureGroup, ProblemSummary, Row, RuleSummary, Shard, Student};
+pub use class::{Class, FailureGroup, Lms, ProblemSummary, Row, RuleSummary, Shard, Student};
 pub use failure::{Failure, FailureKind, Frame};
 pub use judged::{CaseOutcome, CaseResult, Outcome, RuleOutcome};
 pub use proof::{Proof, Solution, Survivor};

@@ -36,3 +36,8 @@ pub fn refusal(reason: &str) -> String {
         &json!({"score": 0, "output": inert_lines(reason.split("\nhelp: ").next().unwrap_or_default()), "output_format": "text"}),
     )
 }
+
+/// For a submission that we could not get at. Gradescope records a failed autograder, and not a zero.
+pub fn no_score(reason: &str) -> String {
+    json::pretty(&json!({"output": inert_lines(reason), "output_format": "text"}))
+}
