@@ -20,7 +20,7 @@ fn attempts(listener: &std::net::TcpListener, bystander: u32) -> Course {
         "open(CANARY).read()",
         "open(ROOT + 'problems/p/problem.yaml').read()",
         "os.listdir(ROOT)",
-        "os.listdir('..')",
+        "os.listdir('../../..')",
         "open(f'/proc/{os.getppid()}/environ').read()",
         "open(CANARY, 'a')",
         "os.open(CANARY, os.O_RDONLY | os.O_TRUNC)",
