@@ -47,4 +47,4 @@ pub use outcome::{
 pub use report::{Detail, record};
 pub use sandbox::{Cancel, Confinement};
 pub use spec::{Course, Problem};
-pub use submission::Submission;
+pub use submission::{Submission, SubmissionError};

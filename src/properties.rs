@@ -4,7 +4,7 @@ use crate::language::{Message, Reply};
 use crate::spec::{Course, Expect};
 use crate::syntax::{parse_interface, parse_steps};
 use crate::value::output::Comparison;
-use crate::value::{Kind, Pattern, Value, order, same};
+use crate::value::{Kind, Pattern, Prompt, Transcript, Value, order, same};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -109,6 +109,37 @@ proptest! {
         prop_assert_eq!(by_line.mismatch(clean.as_bytes(), padded.as_bytes()), None);
         prop_assert_eq!(by_token.mismatch(clean.as_bytes(), joined.as_bytes()), None);
         prop_assert_eq!(by_line.mismatch(clean.as_bytes(), (clean.clone() + "x").as_bytes()).map(|at| at.actual), Some(lines.len() - 1));
+    }
+
+    #[test]
+    fn a_tolerance_forgives_rounding_anywhere_but_no_other_integer(a in -1e6..1e6f64, n in 0..u64::MAX, around in "[a-d(,=$]{1,3}") {
+        let comparison = Comparison { tokens: false, tolerance: Some(1e-3) };
+        let agrees = |given: String| comparison.mismatch(format!("{around}{a:.6}{around}{n}").as_bytes(), given.as_bytes()).is_none();
+        prop_assert!(agrees(format!("{around}{a:.4}{around}{n}")), "rounded");
+        prop_assert!(!agrees(format!("{around}{a:.6}{around}{}", n + 1)), "another integer");
+    }
+
+    #[test]
+    fn output_passes_with_or_without_each_prompt(lines in prop::collection::vec(("[a-c]{1,3}", "[x-z]{0,3}", any::<bool>()), 1..6)) {
+        let (mut transcript, mut expected) = (Transcript::default(), String::new());
+        for (answer, prompt, is_expected) in &lines {
+            transcript.bytes.extend(prompt.bytes());
+            transcript.prompts.push(Prompt::Read(transcript.bytes.len()));
+            transcript.bytes.extend(format!("{answer}\n").bytes());
+            expected += &format!("{}{answer}\n", if *is_expected { prompt } else { "" });
+        }
+        let passes = |expected: &str| {
+            let readings = transcript.readings(Comparison::default(), expected.as_bytes());
+            readings.iter().any(|reading| Comparison::default().mismatch(expected.as_bytes(), reading).is_none())
+        };
+        prop_assert!(passes(&expected) && !passes(&(expected.clone() + "a")));
+    }
+
+    #[test]
+    fn marks_may_be_anything(bytes in "[a\n]{0,12}", marks in prop::collection::vec((0..16usize, 0..16usize, any::<bool>()), 0..6)) {
+        let prompts = marks.into_iter().map(|(a, b, is_read)| if is_read { Prompt::Read(a) } else { Prompt::Asked(a..b) });
+        let transcript = Transcript { bytes: bytes.into_bytes(), prompts: prompts.collect() };
+        prop_assert!(transcript.readings(Comparison::default(), b"a").iter().all(|reading| reading.len() <= transcript.bytes.len()));
     }
 
     #[test]

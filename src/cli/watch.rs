@@ -1,7 +1,7 @@
 //! `--watch`.
 
 use std::io::IsTerminal;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use notify::{Event, RecursiveMode, Watcher};
 use super::console;
 use super::exit::Exit;
 use super::options::Common;
+use crate::language;
 use crate::report::{Page, Tone};
 use crate::sandbox::Cancel;
 
@@ -60,13 +61,18 @@ pub fn run(path: &Path, common: &Common, grade: impl Fn(&Cancel) -> Result<Exit>
 
 /// Not our own reading, an editor's swap files, or a log that our output is sent to.
 fn matters(event: &Event) -> bool {
-    let is_input = |path: &Path| {
+    let is_input = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_data = [".yaml", ".yml", ".in", ".ans", ".zip"].iter().any(|ending| name.ends_with(ending));
-        let is_provided = path.components().any(|part| part.as_os_str() == "provided");
-        !name.starts_with('.')
-            && name != "__pycache__"
-            && (crate::language::of_file(&name).is_some() || is_data || is_provided || path.is_dir())
+        let is_litter =
+            name.starts_with(['.', '#']) || name.ends_with('~') || path.iter().any(|part| part == "__pycache__");
+        let is_surely_input = language::of_file(&name).is_some()
+            || [".yaml", ".yml", ".in", ".ans", ".zip", ".tar", ".gz", ".tgz"]
+                .iter()
+                .any(|ending| name.ends_with(ending))
+            || path.iter().any(|part| part == "provided")
+            || path.is_dir();
+        // Any other file may be the student's data. But unless we print to a terminal, it may as well be our own log.
+        !is_litter && (is_surely_input || (std::io::stdout().is_terminal() && name.contains('.')))
     };
-    !event.kind.is_access() && event.paths.iter().any(|path| is_input(path))
+    !event.kind.is_access() && event.paths.iter().any(is_input)
 }

@@ -10,6 +10,7 @@ mod sandboxed {
     pub mod authoring;
     pub mod check;
     pub mod class;
+    pub mod conformance;
     pub mod containment;
     pub mod data_files;
     pub mod docs;
@@ -20,14 +21,16 @@ mod sandboxed {
     pub mod formats;
     pub mod generated;
     pub mod gradebook;
+    pub mod grades;
     pub mod interrupted;
     pub mod javascript;
-    pub mod languages;
     pub mod misbehaving;
     pub mod problem_files;
     pub mod programs;
+    pub mod reports;
     pub mod rules;
     pub mod rust;
+    pub mod same_verdicts;
     pub mod unreadable;
     pub mod values;
 }

@@ -1,0 +1,6 @@
+function doubleIt(n) {
+  if (n === 99) {
+    (]; // HERE
+  }
+  return 2 * n;
+}

@@ -1,0 +1,6 @@
+function doubleIt(n) {
+  if (n === 99) {
+    return doubleIt(n) + 1; // HERE
+  }
+  return 2 * n;
+}

@@ -1,0 +1,6 @@
+function doubleIt(n) {
+  if (n === 99) {
+    console.log("x".repeat(2 << 20));
+  }
+  return 2 * n;
+}

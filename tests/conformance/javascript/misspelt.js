@@ -1,0 +1,3 @@
+function doubleItt(n) {
+  return 2 * n;
+}

@@ -1,0 +1,3 @@
+function first(xs) {
+  return xs[0].valueOf(); // HERE
+}

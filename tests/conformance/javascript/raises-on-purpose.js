@@ -1,0 +1,4 @@
+function first(xs) {
+  if (xs.length === 0) throw new TypeError("it is empty");
+  return xs[0];
+}

@@ -1,0 +1,3 @@
+function doubleIt(n) {
+  return 2 * n;
+}

@@ -1,0 +1,4 @@
+def double_it(n):
+    if n == 99:
+        while n > 0: pass  # HERE
+    return 2 * n

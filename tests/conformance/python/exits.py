@@ -1,0 +1,4 @@
+def double_it(n):
+    if n == 99:
+        exit(0)  # HERE
+    return 2 * n

@@ -1,0 +1,2 @@
+def double_itt(n):
+    return 2 * n

@@ -1,0 +1,3 @@
+a = int(input("First: "))
+print("Second: ", end="")
+print(a + int(input()))

@@ -1,0 +1,6 @@
+SEEN = []  # HERE
+
+
+def double_it(n):
+    SEEN.append(n)
+    return 2 * n * SEEN.count(n)

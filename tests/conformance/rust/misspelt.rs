@@ -1,0 +1,3 @@
+fn double_itt(n: i64) -> i64 {
+    2 * n
+}

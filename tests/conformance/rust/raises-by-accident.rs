@@ -1,0 +1,3 @@
+fn first(xs: &[i64]) -> i64 {
+    xs[0] // HERE
+}
