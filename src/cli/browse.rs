@@ -87,9 +87,13 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
     }
     page.prose(0, Tone::Strong, "Rules");
     for rule in &problem.rules {
-        let remarks =
-            [rule.hidden.then(|| "hidden".to_owned()), (rule.limits != problem.limits).then(|| limits(rule.limits))];
-        let remarks: String = remarks.into_iter().flatten().map(|remark| format!(" ({remark})")).collect();
+        let mut remarks = String::new();
+        if rule.hidden {
+            remarks += " (hidden)";
+        }
+        if rule.limits != problem.limits {
+            remarks += &format!(" ({})", limits(rule.limits));
+        }
         page.labelled(
             0,
             (Tone::Quiet, &format!("{:>5} pt  ", rule.points.to_string())),

@@ -55,11 +55,6 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
             }
         });
     }
-    let exit_of = |proof: &Proof| match (proof.obstacles.is_empty(), !proof.falls_short()) {
-        (false, _) => Exit::NoGrade,
-        (_, false) => Exit::Failed,
-        _ => Exit::Passed,
-    };
     match args.format {
         Format::Json => console::print(&json::proofs(&proofs))?,
         Format::Junit => console::print(&junit::proofs(&proofs)?)?,
@@ -81,4 +76,14 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
         }
     }
     Ok(proofs.iter().map(exit_of).max().unwrap_or(Exit::Passed))
+}
+
+fn exit_of(proof: &Proof) -> Exit {
+    if !proof.obstacles.is_empty() {
+        Exit::NoGrade
+    } else if proof.falls_short() {
+        Exit::Failed
+    } else {
+        Exit::Passed
+    }
 }

@@ -9,6 +9,7 @@ use super::console;
 use super::exit::Exit;
 use super::options::Common;
 use crate::export::{create_all, is_vacant, starter};
+use crate::language::litter;
 use crate::report::json;
 use crate::sandbox::SourceFile;
 use crate::spec::Course;
@@ -128,12 +129,16 @@ pub fn schema() -> String {
 
 /// The files built into this program under `folder`, each with `prefix` before its path.
 fn embedded(folder: &Dir, prefix: &str) -> Vec<SourceFile> {
-    let here =
-        folder.files().map(|file| SourceFile::new(format!("{prefix}{}", file.path().display()), file.contents()));
-    here.chain(
-        folder.dirs().filter(|inner| !inner.path().ends_with("__pycache__")).flat_map(|inner| embedded(inner, prefix)),
-    )
-    .collect()
+    let mut files = Vec::new();
+    for file in folder.files() {
+        files.push(SourceFile::new(format!("{prefix}{}", file.path().display()), file.contents()));
+    }
+    let is_litter =
+        |inner: &Dir| inner.path().file_name().is_some_and(|name| litter::is_litter(&name.to_string_lossy()));
+    for inner in folder.dirs().filter(|inner| !is_litter(inner)) {
+        files.extend(embedded(inner, prefix));
+    }
+    files
 }
 
 /// A path as it would be typed at a shell.

@@ -1,5 +1,6 @@
 //! `--watch`.
 
+use std::ffi::OsStr;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
@@ -11,7 +12,7 @@ use notify::{Event, RecursiveMode, Watcher};
 use super::console;
 use super::exit::Exit;
 use super::options::Common;
-use crate::language;
+use crate::language::{self, litter};
 use crate::report::{Page, Tone};
 use crate::sandbox::Cancel;
 
@@ -61,10 +62,10 @@ pub fn run(path: &Path, common: &Common, grade: impl Fn(&Cancel) -> Result<Exit>
 
 /// Not our own reading, an editor's swap files, or a log that our output is sent to.
 fn matters(event: &Event) -> bool {
+    let is_cache = |part: &OsStr| part.to_str().is_some_and(|part| !part.starts_with('.') && litter::is_litter(part));
     let is_input = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_litter =
-            name.starts_with(['.', '#']) || name.ends_with('~') || path.iter().any(|part| part == "__pycache__");
+        let is_litter = name.starts_with(['.', '#']) || name.ends_with('~') || path.iter().rev().take(2).any(is_cache);
         let is_surely_input = language::of_file(&name).is_some()
             || [".yaml", ".yml", ".in", ".ans", ".zip", ".tar", ".gz", ".tgz"]
                 .iter()

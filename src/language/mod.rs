@@ -4,6 +4,7 @@ mod cache;
 mod definition;
 mod error;
 mod javascript;
+pub mod litter;
 mod protocol;
 mod python;
 mod reader;

@@ -6,11 +6,26 @@ use crate::text;
 
 const BAR: (Tone, &str) = (Tone::Quiet, "│ ");
 
+/// How one side of a diff is drawn.
+struct Side {
+    sign: &'static str,
+    tone: Tone,
+    /// For the words that differ.
+    marked: Tone,
+}
+
+const EXPECTED: Side = Side { sign: "- ", tone: Tone::Good, marked: Tone::GoodMarked };
+const ACTUAL: Side = Side { sign: "+ ", tone: Tone::Bad, marked: Tone::BadMarked };
+
 /// For formats that carry failures as plain text.
 pub fn plain(failures: &[Explanation], hint: Option<&String>) -> String {
     let mut page = Page::new(Style::PLAIN);
-    failures.iter().for_each(|failure| write(&mut page, 0, failure));
-    hint.inspect(|hint| write_hint(&mut page, 0, hint));
+    for failure in failures {
+        write(&mut page, 0, failure);
+    }
+    if let Some(hint) = hint {
+        write_hint(&mut page, 0, hint);
+    }
     page.take()
 }
 
@@ -31,7 +46,9 @@ pub fn write(page: &mut Page, indent: usize, failure: &Explanation) {
         page.prose(indent, Tone::Strong, &failure.message);
     }
     write_diff(page, indent + 2, &failure.diff);
-    failure.trace.iter().for_each(|frame| write_frame(page, indent + 2, frame));
+    for frame in &failure.trace {
+        write_frame(page, indent + 2, frame);
+    }
     for line in failure.detail.lines() {
         // Wrapping a line of the source excerpt would part it from the marks that point into it.
         if line.contains(" | ") {
@@ -85,27 +102,20 @@ fn write_diff(page: &mut Page, indent: usize, diff: &[DiffLine]) {
     let room = page.style.width.saturating_sub(indent + 2);
     let widest = changed().map(|line| Page::width_of(&content(line))).max().unwrap_or(0);
     let has_labels = widest + "  expected".len() <= room;
-    let mut labels = [Some("expected"), Some("yours")];
+    // Each side is labelled on its first line only.
+    let (mut expected_label, mut actual_label) = (Some("expected"), Some("yours"));
     for (at, line) in diff.iter().enumerate() {
-        let (side, sign, tone, marked, partner) = match line {
+        let (label, Side { sign, tone, marked }, partner) = match line {
             DiffLine::Same(text) => {
                 page.prose(indent + 2, Tone::Quiet, text);
                 continue;
             }
-            DiffLine::Expected(_) => (
-                0,
-                "- ",
-                Tone::Good,
-                Tone::GoodMarked,
-                diff.get(at + 1).filter(|next| matches!(next, DiffLine::Actual(_))),
-            ),
-            DiffLine::Actual(_) => (
-                1,
-                "+ ",
-                Tone::Bad,
-                Tone::BadMarked,
-                diff[..at].last().filter(|last| matches!(last, DiffLine::Expected(_))),
-            ),
+            DiffLine::Expected(_) => {
+                (&mut expected_label, EXPECTED, diff.get(at + 1).filter(|next| matches!(next, DiffLine::Actual(_))))
+            }
+            DiffLine::Actual(_) => {
+                (&mut actual_label, ACTUAL, diff[..at].last().filter(|last| matches!(last, DiffLine::Expected(_))))
+            }
         };
         let text = content(line);
         if Page::width_of(&text) > room {
@@ -115,8 +125,7 @@ fn write_diff(page: &mut Page, indent: usize, diff: &[DiffLine]) {
         let (start, middle, end) =
             partner.map_or((text.as_str(), "", ""), |partner| split_at_difference(&text, &content(partner)));
         let gap = (widest + 4).min(room.saturating_sub("expected".len())).saturating_sub(Page::width_of(&text));
-        let label =
-            labels[side].take().filter(|_| has_labels).map_or_else(String::new, |label| " ".repeat(gap) + label);
+        let label = label.take().filter(|_| has_labels).map_or_else(String::new, |label| " ".repeat(gap) + label);
         page.line(indent, &[(tone, sign), (tone, start), (marked, middle), (tone, end), (Tone::Quiet, &label)]);
     }
     if !has_labels {

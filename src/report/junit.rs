@@ -10,10 +10,10 @@ use crate::text::{inert, inert_lines};
 
 pub fn results(results: &[Redacted<Record>]) -> Result<String, SerializeError> {
     let mut report = Report::new("grade");
-    for outcome in results {
-        let mut suite = TestSuite::new(inert(&outcome.problem));
-        for rule in &outcome.rules {
-            let failures = outcome.failures_of(rule);
+    for record in results {
+        let mut suite = TestSuite::new(inert(&record.problem));
+        for rule in &record.rules {
+            let failures = record.failures_of(rule);
             let headline =
                 failures.first().map_or_else(|| rule.verdict.words().to_owned(), |failure| failure.headline());
             let body = format!("{}\n{}", rule.verdict.words(), failure::plain(failures, rule.hint.as_ref()));
@@ -24,17 +24,16 @@ pub fn results(results: &[Redacted<Record>]) -> Result<String, SerializeError> {
                 _ => unsuccessful(NonSuccessKind::Failure, &headline, &body),
             };
             // GitLab keeps only the first of two tests with one name.
-            let name =
-                if results.len() > 1 { format!("{}: {}", outcome.problem, rule.name) } else { rule.name.clone() };
-            let mut test = case(&outcome.problem, &name, status);
+            let name = if results.len() > 1 { format!("{}: {}", record.problem, rule.name) } else { rule.name.clone() };
+            let mut test = case(&record.problem, &name, status);
             test.set_time(Duration::from_millis(rule.time_ms.unwrap_or(0)));
-            test.extra.extend(outcome.file.iter().map(|file| ("file".into(), inert(file).into())));
+            test.extra.extend(record.file.iter().map(|file| ("file".into(), inert(file).into())));
             suite.add_test_case(test);
         }
-        if let (true, Some(fault)) = (outcome.rules.is_empty(), &outcome.fault) {
+        if let (true, Some(fault)) = (record.rules.is_empty(), &record.fault) {
             suite.add_test_case(case(
-                &outcome.problem,
-                &outcome.problem,
+                &record.problem,
+                &record.problem,
                 unsuccessful(NonSuccessKind::Error, &fault.headline(), &fault.message),
             ));
         }

@@ -14,10 +14,11 @@ pub fn text(proof: &Proof, style: Style, verbose: bool) -> String {
         for error in &solution.errors {
             page.labelled(2, (Tone::Bad, "error: "), Tone::Plain, &format!("{} {error}", solution.name));
         }
-        solution.surprises().iter().for_each(|failure| failure::write(&mut page, 6, failure));
-        if let (true, Some(failure)) =
-            (verbose && solution.errors.is_empty(), solution.result.rules.iter().flat_map(|rule| &rule.failures).next())
-        {
+        for failure in solution.surprises() {
+            failure::write(&mut page, 6, &failure);
+        }
+        let first_failure = solution.result.rules.iter().flat_map(|rule| &rule.failures).next();
+        if let Some(failure) = first_failure.filter(|_| verbose && solution.errors.is_empty()) {
             page.prose(2, Tone::Strong, &solution.name);
             failure::write(&mut page, 6, failure);
         }
@@ -59,19 +60,14 @@ fn table(page: &mut Page, proof: &Proof) {
             &[(Tone::Quiet, &columns.iter().map(|at| format!("{:>cell$}", at + 1)).collect::<String>())],
         );
         for solution in &proof.solutions {
-            let verdict = |at: &usize| solution.result.rules.get(*at).map_or(Verdict::NotRun, |rule| rule.verdict);
-            let cells: Vec<(Tone, String)> = columns
-                .iter()
-                .map(verdict)
-                .map(report::mark)
-                .map(|(tone, mark)| (tone, format!("{mark:>cell$}")))
-                .collect();
             let name = Page::padded(&text::clip(&solution.name, 43), names);
-            let name = (if solution.errors.is_empty() { Tone::Plain } else { Tone::Bad }, name.as_str());
-            page.line(
-                2,
-                &[name].into_iter().chain(cells.iter().map(|(tone, mark)| (*tone, mark.as_str()))).collect::<Vec<_>>(),
-            );
+            let mut cells = vec![(if solution.errors.is_empty() { Tone::Plain } else { Tone::Bad }, name)];
+            for at in columns {
+                let (tone, mark) =
+                    report::mark(solution.result.rules.get(*at).map_or(Verdict::NotRun, |rule| rule.verdict));
+                cells.push((tone, format!("{mark:>cell$}")));
+            }
+            page.line(2, &cells.iter().map(|(tone, text)| (*tone, text.as_str())).collect::<Vec<_>>());
         }
     }
     page.blank();

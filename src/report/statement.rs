@@ -41,9 +41,11 @@ impl Writer<'_> {
                 self.lists.push(first);
             }
             Tag::Item => {
-                let number =
-                    self.lists.last_mut().and_then(Option::as_mut).map(|next| std::mem::replace(next, *next + 1));
-                self.bullet = Some(number.map_or_else(|| "• ".to_owned(), |number| format!("{number}. ")));
+                self.bullet = Some("• ".to_owned());
+                if let Some(Some(next)) = self.lists.last_mut() {
+                    self.bullet = Some(format!("{next}. "));
+                    *next += 1;
+                }
             }
             Tag::CodeBlock(_) => self.flush(0, Tone::Plain),
             Tag::TableHead | Tag::TableRow => self.rows.push(Vec::new()),
@@ -55,11 +57,16 @@ impl Writer<'_> {
     fn close(&mut self, tag: TagEnd) {
         match tag {
             TagEnd::Link | TagEnd::Image => {
-                let address = self.links.pop().filter(|address| !self.text.ends_with(address));
-                return self.text.extend(address.map(|address| format!(" ({address})")));
+                if let Some(address) = self.links.pop().filter(|address| !self.text.ends_with(address)) {
+                    self.text += &format!(" ({address})");
+                }
+                return;
             }
             TagEnd::TableCell => {
-                return self.rows.last_mut().into_iter().for_each(|row| row.push(std::mem::take(&mut self.text)));
+                if let Some(row) = self.rows.last_mut() {
+                    row.push(std::mem::take(&mut self.text));
+                }
+                return;
             }
             TagEnd::Heading(_) => self.flush(0, Tone::Strong),
             TagEnd::CodeBlock => self.flush(4, Tone::Accent),

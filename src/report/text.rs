@@ -10,14 +10,23 @@ const POINTS_COLUMN: usize = 74;
 pub struct Report {
     page: Page,
     /// The errors that have been explained, so that each is told once.
-    told: Vec<(String, Option<(String, usize)>)>,
+    told: Vec<ToldError>,
 }
 
-pub fn whole(outcome: &Redacted<Record>, style: Style) -> String {
+#[derive(PartialEq)]
+struct ToldError {
+    message: String,
+    /// Its file and line.
+    place: Option<(String, usize)>,
+}
+
+pub fn whole(record: &Redacted<Record>, style: Style) -> String {
     let mut report = Report::new(style);
-    let rules: String =
-        [report.opening(outcome)].into_iter().chain(outcome.each_rule().map(|rule| report.rule(&rule))).collect();
-    rules + &report.closing(outcome)
+    let mut text = report.opening(record);
+    for rule in record.each_rule() {
+        text += &report.rule(&rule);
+    }
+    text + &report.closing(record)
 }
 
 impl Report {
@@ -25,19 +34,23 @@ impl Report {
         Report { page: Page::new(style), told: Vec::new() }
     }
 
-    pub fn opening(&mut self, outcome: &Redacted<Record>) -> String {
+    pub fn opening(&mut self, record: &Redacted<Record>) -> String {
         let page = &mut self.page;
-        let language = outcome.language.as_ref().map_or_else(String::new, |language| format!(" · {language}"));
-        let file = outcome.file.as_ref().map_or_else(String::new, |file| format!(" · {file}"));
-        let fits = Page::width_of(&format!("{}{language}{file}", outcome.problem)) <= page.style.width;
+        let language = record.language.as_ref().map_or_else(String::new, |language| format!(" · {language}"));
+        let file = record.file.as_ref().map_or_else(String::new, |file| format!(" · {file}"));
+        let fits = Page::width_of(&format!("{}{language}{file}", record.problem)) <= page.style.width;
         page.line(
             0,
-            &[(Tone::Strong, &outcome.problem), (Tone::Quiet, &language), (Tone::Quiet, if fits { &file } else { "" })],
+            &[(Tone::Strong, &record.problem), (Tone::Quiet, &language), (Tone::Quiet, if fits { &file } else { "" })],
         );
-        outcome.file.iter().filter(|_| !fits).for_each(|file| page.prose(2, Tone::Quiet, file));
-        outcome.notes.iter().take(10).for_each(|note| page.labelled(2, (Tone::Warning, "note: "), Tone::Plain, note));
+        if let (Some(file), false) = (&record.file, fits) {
+            page.prose(2, Tone::Quiet, file);
+        }
+        for note in record.notes.iter().take(10) {
+            page.labelled(2, (Tone::Warning, "note: "), Tone::Plain, note);
+        }
         page.blank();
-        if let Some(fault) = &outcome.fault {
+        if let Some(fault) = &record.fault {
             failure::write(page, 2, fault);
             page.blank();
         }
@@ -63,21 +76,23 @@ impl Report {
         self.page.take()
     }
 
-    pub fn closing(&mut self, outcome: &Redacted<Record>) -> String {
-        let count = |verdict| outcome.rules.iter().filter(|rule| rule.verdict == verdict).count();
+    pub fn closing(&mut self, record: &Redacted<Record>) -> String {
+        let count = |verdict| record.rules.iter().filter(|rule| rule.verdict == verdict).count();
         let mut parts =
-            vec![format!("{} of {} passed", count(Verdict::Passed), text::count(outcome.rules.len(), "rule"))];
-        parts.extend((count(Verdict::NotRun) > 0).then(|| format!("{} not run", count(Verdict::NotRun))));
-        parts.push(outcome.score.map_or_else(
+            vec![format!("{} of {} passed", count(Verdict::Passed), text::count(record.rules.len(), "rule"))];
+        if count(Verdict::NotRun) > 0 {
+            parts.push(format!("{} not run", count(Verdict::NotRun)));
+        }
+        parts.push(record.score.map_or_else(
             || "no grade could be given".to_owned(),
-            |score| format!("{score}/{} points", outcome.max_score),
+            |score| format!("{score}/{} points", record.max_score),
         ));
-        let tone = match outcome.status {
+        let tone = match record.status {
             Status::Passed => Tone::Good,
             Status::Failed | Status::Missing => Tone::Bad,
             Status::Ungraded => Tone::Warning,
         };
-        let time = if outcome.time_ms > 0 { format!(" · {} ms", outcome.time_ms) } else { String::new() };
+        let time = if record.time_ms > 0 { format!(" · {} ms", record.time_ms) } else { String::new() };
         self.page.blank();
         self.page.line(2, &[(tone, &parts.join(" · ")), (Tone::Quiet, &time)]);
         self.page.take()
@@ -85,13 +100,16 @@ impl Report {
 
     fn heading(&mut self, rule: &RuleRecord) {
         let (tone, mark) = mark(rule.verdict);
-        let remarks = [
-            rule.hidden.then_some("hidden"),
-            (!matches!(rule.verdict, Verdict::Passed | Verdict::WrongAnswer)
-                || (rule.hidden && rule.verdict.is_failure()))
-            .then(|| rule.verdict.words()),
-        ];
-        let mut right = remarks.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let mut remarks = Vec::new();
+        if rule.hidden {
+            remarks.push("hidden");
+        }
+        // A diff says "wrong answer" by itself, but a hidden rule shows none.
+        if !matches!(rule.verdict, Verdict::Passed | Verdict::WrongAnswer) || (rule.hidden && rule.verdict.is_failure())
+        {
+            remarks.push(rule.verdict.words());
+        }
+        let mut right = remarks.join(", ");
         if rule.verdict.is_failure() || (rule.hidden && rule.verdict == Verdict::Passed) {
             right += &format!("  {}/{}", rule.score.unwrap_or_default(), rule.max_score);
         }
@@ -113,9 +131,10 @@ impl Report {
     }
 
     fn is_retold(&mut self, verdict: Verdict, failure: &Explanation) -> bool {
-        let error = (failure.message.clone(), failure.trace.last().map(|frame| (frame.file.clone(), frame.line)));
+        let place = failure.trace.last().map(|frame| (frame.file.clone(), frame.line));
         // Two crashes with no line to their name need not be the same crash.
-        let is_particular = error.1.is_some() || failure.message.contains('`') || verdict == Verdict::Ungraded;
+        let is_particular = place.is_some() || failure.message.contains('`') || verdict == Verdict::Ungraded;
+        let error = ToldError { message: failure.message.clone(), place };
         let retold = self.told.contains(&error);
         if matches!(verdict, Verdict::Error | Verdict::NotLoaded | Verdict::Ungraded) && is_particular && !retold {
             self.told.push(error);

@@ -9,7 +9,7 @@ use super::yaml::{self, Route};
 use crate::syntax::SyntaxError;
 use crate::text;
 
-const USE_A_BLOCK: &str = "YAML gives `: ` and ` #` a meaning of their own, and joins lines. Write `|` after the key, and the text indented below it";
+pub(super) const USE_A_BLOCK: &str = "YAML gives `: ` and ` #` a meaning of their own, and joins lines. Write `|` after the key, and the text indented below it";
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct SpecError {
@@ -22,7 +22,7 @@ pub struct SpecError {
 #[derive(Clone, Debug)]
 pub struct SourcePlace {
     pub line: usize,
-    source: String,
+    pub source: String,
     /// The byte of `source` to point at.
     column: usize,
 }
@@ -30,8 +30,8 @@ pub struct SourcePlace {
 /// A mistake whose place is known by its route, until it is needed as a line.
 pub(super) struct RoutedError {
     route: Route,
-    /// For one inside a script: the index of its line there, that line, and the byte in it.
-    within: Option<(usize, String, usize)>,
+    /// For one inside a script, its place there.
+    within: Option<SourcePlace>,
     message: String,
     help: String,
 }
@@ -42,17 +42,17 @@ impl RoutedError {
     }
 
     pub fn in_script(route: &[String], script: &str, error: SyntaxError) -> RoutedError {
-        let SourcePlace { line, source, column } = SourcePlace::new(script, error.offset);
-        RoutedError { within: Some((line - 1, source, column)), ..RoutedError::new(route, error.message, error.help) }
+        let within = Some(SourcePlace::new(script, error.offset));
+        RoutedError { within, ..RoutedError::new(route, error.message, error.help) }
     }
 
     pub fn located(mut self, path: &Path, source: &str) -> SpecError {
         let mut start = yaml::locate(source, &self.route);
-        if let (Some(start), Some((index, text, column))) = (&mut start, &self.within) {
+        if let (Some(start), Some(SourcePlace { line: number, source: text, column })) = (&mut start, &self.within) {
             let scalar = source.get(*start..).unwrap_or_default();
             let is_block = scalar.starts_with('|');
             let skipped: usize =
-                scalar.split_inclusive('\n').take(if is_block { index + 1 } else { 0 }).map(str::len).sum();
+                scalar.split_inclusive('\n').take(if is_block { *number } else { 0 }).map(str::len).sum();
             let line = scalar[skipped..].lines().next().unwrap_or_default();
             let found = line.find(text.as_str());
             if !is_block && (found.is_none() || line.contains(" #")) {
@@ -90,61 +90,6 @@ impl SpecError {
     pub(super) fn at(self, source: &str, offset: usize) -> SpecError {
         SpecError { place: Some(SourcePlace::new(source, offset)), ..self }
     }
-
-    pub(super) fn from_yaml(path: &Path, source: &str, error: &serde_yaml::Error) -> SpecError {
-        let place = error.location().map(|place| SourcePlace::new(source, place.index()));
-        let full = error.to_string();
-        let message = full.split(" at line ").next().unwrap_or_default();
-        // Drop the route that the parser puts first, as the line says it better.
-        let starts = ["unknown ", "invalid ", "missing ", "repeated key", "with its aliases", "recursion limit"];
-        let message = &message[starts.iter().filter_map(|start| message.find(start)).min().unwrap_or(0)..];
-        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-        let line = place.as_ref().map_or("", |place| place.source.as_str());
-        let (message, help) = match quoted.split_first() {
-            Some((&"<<", _)) => ("merge keys are not supported".to_owned(), "write the keys out".to_owned()),
-            Some((word, _)) if word.contains(['(', ' ']) && message.starts_with("unknown field") => {
-                ("YAML read this as a key".to_owned(), USE_A_BLOCK.to_owned())
-            }
-            Some((word, choices)) if message.starts_with("unknown ") => {
-                let noun = if message.starts_with("unknown field") { "key" } else { "choice" };
-                (format!("unknown {noun} `{word}`"), text::suggest(word, choices.iter().copied()))
-            }
-            Some((word, _)) if message.starts_with("missing field") => {
-                (format!("`{word}` is missing"), format!("add `{word}:`"))
-            }
-            _ if message.starts_with("repeated key") => {
-                (message.to_owned(), "rename or remove one of the two".to_owned())
-            }
-            _ if line.trim_start_matches(' ').starts_with('\t') => {
-                (message.to_owned(), "YAML is indented with spaces, not tabs".to_owned())
-            }
-            _ if source.contains(":\u{a0}") || line.contains('\u{a0}') => {
-                (message.to_owned(), "a no-break space stands where YAML needs a plain one; search for it".to_owned())
-            }
-            _ if line.starts_with("```") => (message.to_owned(), "remove this Markdown fence".to_owned()),
-            _ if message.contains("cannot start any token") => {
-                (message.to_owned(), "put this text in quotes".to_owned())
-            }
-            _ if message.contains("more than one document") => {
-                ("a problem file holds one YAML document".to_owned(), "remove the `---` between the two".to_owned())
-            }
-            _ if message.ends_with("u64") || message.ends_with("usize") => {
-                (message.to_owned(), "write a whole number, with no unit".to_owned())
-            }
-            _ if message.contains("boolean") => (message.to_owned(), "write true or false".to_owned()),
-            _ if message.starts_with("invalid type: map")
-                || (!message.starts_with("invalid") && line.contains(": ")) =>
-            {
-                (message.to_owned(), format!("check the indentation. {USE_A_BLOCK}"))
-            }
-            _ if message.starts_with("invalid") || message.starts_with("with") => (message.to_owned(), String::new()),
-            _ => (
-                message.to_owned(),
-                "check the indentation, brackets and quotes here and on the line before".to_owned(),
-            ),
-        };
-        SpecError { path: path.to_owned(), message, help, place }
-    }
 }
 
 impl fmt::Display for SpecError {
@@ -165,7 +110,9 @@ impl fmt::Display for SpecError {
             None => report.element(annotate_snippets::Origin::path(&path)),
         };
         let help = textwrap::fill(&self.help, 68);
-        let report = report.elements((!help.is_empty()).then(|| Level::HELP.message(&help)));
+        if !help.is_empty() {
+            report = report.element(Level::HELP.message(&help));
+        }
         f.write_str(&text::inert_lines(&Renderer::plain().term_width(80).render(&[report])))
     }
 }

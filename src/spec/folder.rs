@@ -5,14 +5,12 @@ use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::language::litter;
 use crate::sandbox::SourceFile;
 
 const MAX_PROVIDED_MB: u64 = 64;
 /// A larger file is more than a submission could bring.
 const MAX_SOLUTION_FILE_MB: u64 = 16;
-/// Folders of tools, and the files that mark one.
-const TOOL_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "venv"];
-const MARKS_OF_TOOLS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 
 /// Every file under `folder` but for editors' and systems' litter, by its path from there, and its size.
 pub fn files_under(folder: &Path) -> Result<Vec<(String, u64)>, walkdir::Error> {
@@ -21,8 +19,7 @@ pub fn files_under(folder: &Path) -> Result<Vec<(String, u64)>, walkdir::Error> 
 
 fn list(folder: &Path, enters: fn(&Path) -> bool) -> impl Iterator<Item = Result<(String, u64), walkdir::Error>> {
     let is_wanted = move |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_litter = name.starts_with('.') || name == "__pycache__" || name == "__MACOSX";
+        let is_litter = litter::is_litter(&entry.file_name().to_string_lossy());
         entry.depth() == 0 || (!is_litter && (!entry.file_type().is_dir() || enters(entry.path())))
     };
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
@@ -47,8 +44,8 @@ pub fn read_provided(folder: &Path) -> io::Result<Vec<SourceFile>> {
 /// The files of `reference/` or `starter/`, without what working on them leaves behind.
 pub fn read_solutions(folder: &Path) -> io::Result<Vec<SourceFile>> {
     let is_own = |inner: &Path| {
-        !TOOL_FOLDERS.iter().any(|name| inner.ends_with(name))
-            && !MARKS_OF_TOOLS.iter().any(|mark| inner.join(mark).exists())
+        !litter::PACKAGE_FOLDERS.iter().any(|name| inner.ends_with(name))
+            && !litter::TOOL_MARKS.iter().any(|mark| inner.join(mark).exists())
     };
     let mut files = Vec::new();
     for listed in list(folder, is_own) {

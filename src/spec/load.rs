@@ -14,8 +14,8 @@ use super::folder::{read_provided, read_solutions};
 use super::limits::{DEFAULT_LIMITS, limits};
 use super::problem::Problem;
 use super::reader::RuleReader;
-use super::rule;
 use super::yaml::{self, route};
+use super::{rule, yaml_error};
 use crate::interface::Interface;
 use crate::language::{self, CHECKS_FILE, Language};
 use crate::sandbox::SourceFile;
@@ -46,7 +46,7 @@ pub fn load(id: &str, path: &Path, folder: Option<&Path>) -> Result<Problem, Spe
         return Err(error.at(&source, offset));
     }
     let source = source.trim_end().strip_suffix("\n---").map_or(source.clone(), |document| format!("{document}\n"));
-    let file = yaml::parse(&source).map_err(|error| SpecError::from_yaml(path, &source, &error))?;
+    let file = yaml::parse(&source).map_err(|error| yaml_error::explained(path, &source, &error))?;
     build(id, path, folder, &source, file).map_err(|mistake| mistake.located(path, &source))
 }
 

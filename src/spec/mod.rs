@@ -20,6 +20,7 @@ mod rule;
 mod scalars;
 mod step;
 mod yaml;
+mod yaml_error;
 
 pub use case::{Case, Expectation, Run};
 pub use content::Content;

@@ -70,7 +70,7 @@ fn unreadable(folder: &Path, error: walkdir::Error) -> SubmissionError {
 
 /// Whether `folder` is a tool's or the course's, and no part of a student's work.
 pub fn is_foreign(folder: &Path, problems: Option<&Path>) -> bool {
-    names::FOREIGN_FOLDER_MARKS.iter().any(|mark| folder.join(mark).exists())
+    names::foreign_folder_marks().any(|mark| folder.join(mark).exists())
         || problems.is_some_and(|problems| is_same(folder, problems))
 }
 

@@ -107,7 +107,8 @@ fn reachable<'a>(code: &Code, sources: &'a [String]) -> Vec<&'a str> {
             let mut parts = names::split(path).0.rsplit('/');
             let (stem, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
             // Such a file stands for its folder. One around the entry file needs no name at all.
-            let is_its_folders = stem == "__init__" || code.language.conventions().other_entries.contains(&stem);
+            let is_its_folders = language::litter::FOLDER_STEMS.contains(&stem)
+                || code.language.conventions().other_entries.contains(&stem);
             is_named(stem) || (is_its_folders && is_named(folder))
         };
         used.extend(unused.extract_if(.., is_led_to));

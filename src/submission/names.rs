@@ -4,12 +4,11 @@ use std::iter::successors;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{language, text};
+use crate::language::{self, litter};
+use crate::text;
 
-const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"];
-/// Files that mark their folder as a virtualenv, a build's output, a copy of a problem or a class's results.
-pub const FOREIGN_FOLDER_MARKS: [&str; 5] =
-    ["pyvenv.cfg", "CACHEDIR.TAG", "problem.yaml", "problem.yml", ".grade-files"];
+/// Files that mark their folder as a copy of a problem, or as a class's results.
+const OUR_MARKS: [&str; 3] = ["problem.yaml", "problem.yml", ".grade-files"];
 
 const ARCHIVE_EXTENSIONS: [&str; 9] = ["zip", "zipx", "tar", "tgz", "tbz", "tbz2", "txz", "7z", "rar"];
 /// These hold one file, which may be a tar.
@@ -17,7 +16,12 @@ const COMPRESSION_EXTENSIONS: [&str; 5] = ["gz", "bz2", "xz", "zst", "lz"];
 const MAX_COPY_MARKS: usize = 8;
 
 pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || LITTER.contains(&name)
+    litter::is_litter(name) || litter::PACKAGE_FOLDERS.contains(&name)
+}
+
+/// The files that mark their folder as no part of a submission.
+pub fn foreign_folder_marks() -> impl Iterator<Item = &'static str> {
+    litter::TOOL_MARKS.into_iter().chain(OUR_MARKS)
 }
 
 /// Whether it may hold an answer, as opposed to data.

@@ -89,7 +89,10 @@ pub(super) fn pair_up<T>(wanted: &[T], given: &[Value], accepts: impl Fn(&T, &Va
                 owners[at].is_some_and(|owner| seat(owner, fits, owners, asked))
             })
         });
-        found.map(|at| owners[at] = Some(who)).is_some()
+        if let Some(at) = found {
+            owners[at] = Some(who);
+        }
+        found.is_some()
     }
     let fits = |w: usize, g: usize| accepts(&wanted[w], &given[g]);
     let mut owners = vec![None; given.len()];

@@ -21,14 +21,14 @@ impl Comparison {
             return None;
         }
         let (wanted, given) = (lines(expected).enumerate(), lines(actual).enumerate());
-        let (w, g) = if self.tokens {
+        let parting = if self.tokens {
             let split = |(at, line)| tokens(line).map(move |token| (at, token));
             part(wanted.flat_map(split), given.flat_map(split), |w, g| self.same_token(w, g))
         } else {
             part(wanted, given, |w, g| self.same_line(w, g))
         }?;
-        let end = |text| lines(text).count();
-        Some(Mismatch { expected: w.unwrap_or_else(|| end(expected)), actual: g.unwrap_or_else(|| end(actual)) })
+        let line_or_end = |line: Option<usize>, text| line.unwrap_or_else(|| lines(text).count());
+        Some(Mismatch { expected: line_or_end(parting.wanted, expected), actual: line_or_end(parting.given, actual) })
     }
 
     pub fn same_line(self, wanted: &[u8], given: &[u8]) -> bool {
@@ -60,16 +60,21 @@ impl Comparison {
 type Piece<'a> = (usize, &'a [u8]);
 
 /// The line numbers of the first pieces that differ; `None` for a side that had ended.
+struct Parting {
+    wanted: Option<usize>,
+    given: Option<usize>,
+}
+
 fn part<'a>(
     mut wanted: impl Iterator<Item = Piece<'a>>,
     mut given: impl Iterator<Item = Piece<'a>>,
     same: impl Fn(&[u8], &[u8]) -> bool,
-) -> Option<(Option<usize>, Option<usize>)> {
+) -> Option<Parting> {
     loop {
         match (wanted.next(), given.next()) {
             (None, None) => return None,
             (Some(w), Some(g)) if same(w.1, g.1) => {}
-            (w, g) => return Some((w.map(|piece| piece.0), g.map(|piece| piece.0))),
+            (w, g) => return Some(Parting { wanted: w.map(|piece| piece.0), given: g.map(|piece| piece.0) }),
         }
     }
 }

@@ -78,7 +78,10 @@ impl Pattern {
         };
         let Pattern::Exact(wanted) = &**inner else { return None };
         // A far larger answer is not worth copying.
-        (actual.size() < 2 * wanted.size() + 1000).then(|| sort(wanted).zip(sort(actual)))?
+        if actual.size() >= 2 * wanted.size() + 1000 {
+            return None;
+        }
+        sort(wanted).zip(sort(actual))
     }
 }
 

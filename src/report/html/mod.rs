@@ -66,7 +66,7 @@ pub fn report(class: &Class) -> serde_json::Result<String> {
     let mut positions = HashMap::new();
     let mut students = Vec::new();
     for row in class.rows() {
-        let results = row.results.iter().map(|outcome| work(outcome, &mut positions)).collect();
+        let results = row.results.iter().map(|record| work(record, &mut positions)).collect();
         students.push(Row { student: row.student, status: row.status(), total: row.total(), results });
     }
     let mut explanations = vec![String::new(); positions.len()];
@@ -84,7 +84,7 @@ pub fn report(class: &Class) -> serde_json::Result<String> {
     Ok(page.replacen("/* data */", &data, 1))
 }
 
-fn work<'a>(outcome: &'a Record, positions: &mut HashMap<String, usize>) -> Work<'a> {
+fn work<'a>(record: &'a Record, positions: &mut HashMap<String, usize>) -> Work<'a> {
     let mut cell = |verdict, failures: &'a [Explanation]| {
         let next = positions.len();
         let explanation =
@@ -95,6 +95,6 @@ fn work<'a>(outcome: &'a Record, positions: &mut HashMap<String, usize>) -> Work
             at: failures.iter().find_map(|failure| failure.trace.last()).map(|frame| (frame.file.as_str(), frame.line)),
         }
     };
-    let rules = outcome.rules.iter().map(|rule| cell(rule.verdict, outcome.failures_of(rule))).collect();
-    Work { status: outcome.status, score: outcome.score, notes: &outcome.notes, sources: &outcome.sources, rules }
+    let rules = record.rules.iter().map(|rule| cell(rule.verdict, record.failures_of(rule))).collect();
+    Work { status: record.status, score: record.score, notes: &record.notes, sources: &record.sources, rules }
 }

@@ -73,7 +73,8 @@ pub fn without_litter(name: &str, mut members: Vec<File>) -> Result<Vec<File>, S
     if let Some(member) = members.iter().find(|member| leaves_its_folder(&member.path)) {
         return Err(SubmissionError::EscapingPath(name.to_owned(), text::clip(&member.path, 100)));
     }
-    let is_mark = |member: &&File| names::FOREIGN_FOLDER_MARKS.contains(&member.name()) && !member.folder().is_empty();
+    let is_mark =
+        |member: &&File| names::foreign_folder_marks().any(|mark| mark == member.name()) && !member.folder().is_empty();
     let foreign_folders: Vec<String> =
         members.iter().filter(is_mark).map(|mark| mark.folder().to_owned()).take(MAX_FOREIGN_FOLDERS).collect();
     members.retain(|member| {
