@@ -128,6 +128,7 @@ pub enum Excess {
     Memory { mb: u64 },
     Output { kb: u64 },
     Files { mb: u64 },
+    Threads(usize),
 }
 
 /// A line of a snippet on which the type checker's errors are not the ones that are due.
@@ -245,7 +246,7 @@ impl FailureKind {
             Ungraded { .. } => Verdict::Ungraded,
             NotCompiled(_) => Verdict::NotLoaded,
             Exceeded(Excess::Time(_)) => Verdict::TimeLimit,
-            Exceeded(Excess::Memory { .. }) | MemoryGrows { .. } => Verdict::MemoryLimit,
+            Exceeded(Excess::Memory { .. } | Excess::Threads(_)) | MemoryGrows { .. } => Verdict::MemoryLimit,
             Exceeded(Excess::Output { .. } | Excess::Files { .. }) => Verdict::OutputLimit,
             Raised(_) | Missing(_) | Exited(_) | Signalled(_) | StackOverflow | Meddled | NoTests { .. } => {
                 Verdict::Error

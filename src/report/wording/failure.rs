@@ -191,6 +191,7 @@ fn exceeded(excess: Excess) -> String {
         Excess::Time(time) => format!("It was still running after {} ms, so it was stopped.", time.as_millis()),
         Excess::Memory { mb } => format!("It needed more than {mb} MB of memory."),
         Excess::Output { kb } => format!("It printed more than {kb} KB, so it was stopped."),
+        Excess::Threads(most) => format!("It tried to run more than {most} threads at once, so it was stopped."),
         Excess::Files { mb } => format!("It wrote too many files, or over {mb} MB, so it was stopped."),
     }
 }
