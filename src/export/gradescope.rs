@@ -26,11 +26,8 @@ pub fn write(problems: &[&Problem], options: &str, target: &Path) -> Result<(), 
         SourceFile::new("bin/grade", fs::read(std::env::current_exe()?)?),
     ];
     // Gradescope's C library may be older than the one that this program was built for, so it brings its own.
-    for library in sandbox::loaded_libraries()? {
-        let name = library.file_name().unwrap_or_default().to_string_lossy();
-        // The loader looks for `libfoo.so.1`, where the file is `libfoo.so.1.2.3`.
-        let name = name.split_inclusive('.').take(3).collect::<String>();
-        files.push(SourceFile::new(format!("lib/{}", name.trim_end_matches('.')), fs::read(&library)?));
+    for library in sandbox::own_libraries()? {
+        files.push(SourceFile::new(format!("lib/{}", library.name.display()), fs::read(&library.path)?));
     }
     for problem in problems {
         match &problem.folder {

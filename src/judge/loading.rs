@@ -56,6 +56,7 @@ fn try_loading<'s>(context: &Context<'s>, code: &'s Code, job: Job<'s>) -> Resul
     if loaded && matches!(run.ending, Ending::Answered { .. }) {
         return Ok(Loading::Loaded(session));
     }
+    session.rule_out_the_machine()?;
     let may_want_input = runs_it && raised.as_ref().is_none_or(|error| error.cause != Cause::Unloadable);
     let failure = stop::failure(&session.stop(raised, run.ending, limits), code, job.interface);
     let failure = Failure { phase: Phase::Loading, ..failure };

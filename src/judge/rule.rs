@@ -45,9 +45,16 @@ fn judge_next(
 
 fn judge_case(run: RuleRun, session: &mut Session, case: &Case, position: usize) -> Result<CaseOutcome, Ungraded> {
     if let Run::Program = case.run {
-        return program::judge(run, session, case);
+        let outcome = program::judge(run, session, case)?;
+        if outcome.failure().is_some() {
+            session.rule_out_the_machine()?;
+        }
+        return Ok(outcome);
     }
     let attempt = steps::attempt(run, session, case)?;
+    if attempt.failure.is_some() {
+        session.rule_out_the_machine()?;
+    }
     if let RuleKind::Generate(generator) = &run.rule.kind
         && !run.context.options.verdicts_only
         && let Some((smaller, its_attempt)) = shrink::shrink(run, session, generator, position, &attempt)

@@ -4,7 +4,7 @@ use crate::interface::Interface;
 use crate::language::{Aftermath, Cause, Code, Place, Raised, Stop, Suite};
 use crate::outcome::failure::{Error, Excess, Exit, KEPT, Misspelling, Printed};
 use crate::outcome::{Failure, FailureKind, Frame};
-use crate::sandbox::{Ending, Limit, Limits, MAX_SCRATCH_MB};
+use crate::sandbox::{Ending, Limit, Limits, MAX_SCRATCH_MB, MAX_THREADS};
 use crate::text;
 
 const MAX_FRAMES: usize = 6;
@@ -46,6 +46,8 @@ fn ended(stop: &Stop) -> FailureKind {
         Ending::Exceeded(Limit::Time) => FailureKind::Exceeded(Excess::Time(limits.time)),
         Ending::Exceeded(Limit::Output) => FailureKind::Exceeded(Excess::Output { kb: limits.output_kb }),
         Ending::Exceeded(Limit::Scratch) => FailureKind::Exceeded(Excess::Files { mb: MAX_SCRATCH_MB }),
+        Ending::Exceeded(Limit::Threads) => FailureKind::Exceeded(Excess::Threads(MAX_THREADS)),
+        Ending::Exceeded(Limit::Memory) => FailureKind::Exceeded(Excess::Memory { mb: limits.memory_mb }),
         Ending::Exited(_) | Ending::Signalled(_) if crash.out_of_memory => {
             FailureKind::Exceeded(Excess::Memory { mb: limits.memory_mb })
         }

@@ -19,6 +19,11 @@ pub fn judge(run: RuleRun, suite: &Suite) -> Result<Vec<CaseOutcome>, Ungraded> 
     let with_tests = Code { files: [&code.files[..], &suite.files].concat(), ..code.clone() };
     let mut outcomes = Vec::new();
     for result in runner.run(run.subject(), suite, required.as_deref(), run.limits)? {
+        if let TestEnd::Failed(stop) | TestEnd::Crashed(stop) = &result.end
+            && let Some(shortage) = &stop.aftermath.shortage
+        {
+            return Err(LanguageError::Broken(shortage.to_string()).into());
+        }
         let failure = match result.end {
             TestEnd::Passed => None,
             TestEnd::Failed(stop) => Some(asserted(stop::failure(&stop, &with_tests, run.job.interface))),

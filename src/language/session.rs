@@ -14,7 +14,7 @@ use super::protocol::{AnyTask, Header, Raised, Reply, Task};
 use super::reader::{Folders, Reader, StepOutput};
 use super::runtimes::Runner;
 use crate::call::Action;
-use crate::sandbox::{Ending, Launch, Limits, Process};
+use crate::sandbox::{Ending, Launch, Limits, Process, SandboxError, Shortage};
 use crate::value::{Prompt, Transcript};
 
 /// A case this long may leave garbage for the next to collect on its own clock, and a new process costs little beside it.
@@ -56,6 +56,8 @@ pub struct Aftermath {
     pub stdout: String,
     pub is_stdout_cut: bool,
     pub crash: CrashReport,
+    /// Known only in a [`Stop`]. With one, the failure may not be the code's.
+    pub shortage: Option<Shortage>,
 }
 
 /// Code that raised an error, or came to an end that it should not have.
@@ -80,6 +82,8 @@ pub struct Session<'a> {
     runnable: Box<dyn Runnable>,
     may_reuse: bool,
     live: Option<Live<'a>>,
+    /// What the last request's process was short of, if that has been retired.
+    retired_short: Option<Shortage>,
 }
 
 struct Live<'a> {
@@ -108,7 +112,15 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn new(runner: Runner<'a>, code: &'a Code, job: Job<'a>, runnable: Box<dyn Runnable>) -> Session<'a> {
-        Session { runner, code, job, may_reuse: runnable.may_reuse_process(), runnable, live: None }
+        Session {
+            runner,
+            code,
+            job,
+            may_reuse: runnable.may_reuse_process(),
+            runnable,
+            live: None,
+            retired_short: None,
+        }
     }
 
     pub fn never_reuse(&mut self) {
@@ -121,6 +133,7 @@ impl<'a> Session<'a> {
         request: &Request<T>,
         listener: &mut dyn FnMut(Reply, &StepOutput) -> ControlFlow<()>,
     ) -> Result<Run, LanguageError> {
+        self.retired_short = None;
         let limits = request.limits;
         let metered = request.task.actions().iter().any(|action| matches!(action, Action::Weigh));
         let setup = ProcessSetup { memory_mb: limits.memory_mb, output_kb: limits.output_kb, metered };
@@ -193,16 +206,34 @@ impl<'a> Session<'a> {
             stdout: folders.removed_from(&String::from_utf8_lossy(&bytes)),
             is_stdout_cut: bytes.len() as u64 == KEPT_STDOUT_BYTES,
             crash: self.code.language.read_crash(&folders.removed_from(&process.stderr.tail(KEPT_STDERR_BYTES))),
+            shortage: None,
         }
     }
 
     /// The last request as one that stopped short, with all that it printed.
     pub fn stop(&self, raised: Option<Box<Raised>>, ending: Ending, limits: Limits) -> Stop {
-        Stop { raised, ending, limits, aftermath: self.aftermath(0..u64::MAX) }
+        Stop {
+            raised,
+            ending,
+            limits,
+            aftermath: Aftermath { shortage: self.shortage(), ..self.aftermath(0..u64::MAX) },
+        }
+    }
+
+    /// For a request that has failed: an error if the machine may be to blame, even where the code hid that.
+    pub fn rule_out_the_machine(&mut self) -> Result<(), LanguageError> {
+        let Some(shortage) = self.shortage() else { return Ok(()) };
+        self.live = None;
+        Err(SandboxError::Short(shortage).into())
+    }
+
+    fn shortage(&self) -> Option<Shortage> {
+        self.live.as_ref().map_or_else(|| self.retired_short.clone(), |live| live.process.shortage())
     }
 
     /// Ends the current process, so that the next request gets a new one.
     pub fn retire(&mut self) {
+        self.retired_short = self.shortage();
         self.live = None;
     }
 

@@ -13,11 +13,18 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::Cache;
 use super::error::LanguageError;
-use crate::digest;
+use crate::{digest, sandbox};
 
-/// What version managers go by, in the environment and in the working folder or above it.
-const STEERING_VARIABLES: [&str; 6] =
-    ["PATH", "PYENV_VERSION", "RUSTUP_TOOLCHAIN", "NODENV_VERSION", "ASDF_PYTHON_VERSION", "ASDF_NODEJS_VERSION"];
+/// What version managers and the loader go by, in the environment and in the working folder or above it.
+const STEERING_VARIABLES: [&str; 7] = [
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "PYENV_VERSION",
+    "RUSTUP_TOOLCHAIN",
+    "NODENV_VERSION",
+    "ASDF_PYTHON_VERSION",
+    "ASDF_NODEJS_VERSION",
+];
 const STEERING_FILES: [&str; 4] = [".python-version", ".node-version", ".tool-versions", "mise.toml"];
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -26,6 +33,9 @@ pub struct Toolchain {
     pub version: String,
     /// The folders that it cannot run without.
     pub readable: Vec<PathBuf>,
+    /// Native modules that it loads on demand, which may need libraries of their own.
+    #[serde(default, skip_serializing)]
+    native_modules: Vec<PathBuf>,
     /// What tells this copy of `program` from one that replaces it.
     #[serde(default)]
     stamp: String,
@@ -33,7 +43,7 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn new(program: PathBuf, version: String, readable: Vec<PathBuf>) -> Toolchain {
-        Toolchain { program, version, readable, stamp: String::new() }
+        Toolchain { program, version, readable, native_modules: Vec::new(), stamp: String::new() }
     }
 
     pub fn is_unchanged(&self) -> bool {
@@ -72,6 +82,7 @@ impl Search {
         }
         let mut toolchain = (self.probe)(&front)
             .map_err(|reason| self.unavailable(format!("{} cannot be used: {reason}", front.display())))?;
+        toolchain.readable.extend(sandbox::library_folders(&toolchain.program, &toolchain.native_modules));
         toolchain.stamp = stamp(&toolchain.program);
         // Half a file does not parse, and only costs another probe.
         if let (Ok(folder), Ok(json)) = (cache.writable("toolchains"), serde_json::to_vec(&toolchain)) {

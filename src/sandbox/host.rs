@@ -1,12 +1,13 @@
 //! The sandbox itself: what its processes share, and the one way to start one.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::cancel::Cancel;
 use super::error::SandboxError;
 use super::launch::Launch;
 use super::leftovers::Leftovers;
-use super::os;
+use super::os::{self, Means};
 use super::pool::Pool;
 use super::process::Process;
 use super::spawn::Spawner;
@@ -25,20 +26,39 @@ pub struct Sandbox {
     sweeps: bool,
 }
 
+/// What will confine a process here, or why nothing can.
+pub fn describe() -> Result<String, String> {
+    let files = match os::means()? {
+        Means::Landlock { .. } => "Landlock",
+        Means::SeparateUser => "a separate user for each process (there is no Landlock)",
+    };
+    Ok(format!("{files}, seccomp and process limits"))
+}
+
+/// Whether confined processes here can read only what every user can.
+pub fn needs_separate_user() -> bool {
+    os::means() == Ok(Means::SeparateUser)
+}
+
 impl Sandbox {
     /// Fails where the system lacks the means for `confinement`.
     pub fn new(confinement: Confinement) -> Result<Sandbox, SandboxError> {
-        let confined = confinement == Confinement::Full;
-        if confined {
-            os::describe().map_err(SandboxError::Unavailable)?;
-        }
-        Ok(Sandbox { spawner: Spawner { confined, leftovers: Arc::default() }, pool: Pool::default(), sweeps: true })
+        let means = match confinement {
+            Confinement::Full => Some(os::means().map_err(SandboxError::Unavailable)?),
+            Confinement::LimitsOnly => None,
+        };
+        Ok(Sandbox { spawner: Spawner::new(means, Arc::default()), pool: Pool::default(), sweeps: true })
     }
 
     /// One with limits only, whose leftovers go with this one's.
     pub fn unconfined(&self) -> Sandbox {
-        let spawner = Spawner { confined: false, leftovers: self.spawner.leftovers.clone() };
+        let spawner = Spawner::new(None, self.spawner.leftovers.clone());
         Sandbox { spawner, pool: Pool::default(), sweeps: false }
+    }
+
+    /// Fails if a confined process could read `path`. From now on, so does starting one that could.
+    pub fn keep_private(&self, path: &Path) -> Result<(), SandboxError> {
+        self.spawner.means.map_or(Ok(()), |means| self.spawner.privacy.keep(path, means))
     }
 
     pub fn start<'a>(&'a self, launch: &Launch, cancel: &'a Cancel) -> Result<Process<'a>, SandboxError> {
@@ -56,6 +76,43 @@ impl Drop for Sandbox {
         self.pool = Pool::default();
         if self.sweeps {
             self.spawner.leftovers.sweep();
+        }
+    }
+}
+
+#[cfg(all(test, target_os = "linux", not(feature = "plain-unix")))]
+mod tests {
+    use std::ops::ControlFlow;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::sandbox::launch::{Command, Ending, Limit, Limits, Role};
+
+    /// A real compiler's budget is too long to wait for, so a shell stands in.
+    fn compile(script: &str) -> Result<Ending, SandboxError> {
+        let args = vec!["-c".into(), script.into()];
+        let command = Command { program: "/bin/sh".into(), args, role: Role::Compiler, ..Command::default() };
+        let limits = Limits { time: Duration::from_millis(100), memory_mb: 512, output_kb: 64 };
+        let launch = Launch { command: &command, folder: "", files: &[], stdin: &[], limits, warm: &[] };
+        let (sandbox, cancel) = (Sandbox::new(Confinement::LimitsOnly)?, Cancel::default());
+        sandbox.start(&launch, &cancel)?.ask(&[], limits, &mut |_, _| ControlFlow::Continue(()))
+    }
+
+    #[test]
+    fn a_compiler_that_gets_no_cpu_is_not_blamed_on_the_code() {
+        assert!(matches!(compile("/bin/sleep 30"), Err(SandboxError::Starved)));
+        assert_eq!(compile("/bin/sleep 0.15; exit 1").unwrap(), Ending::Exited(1));
+    }
+
+    #[test]
+    fn a_compiler_is_charged_for_what_it_starts() {
+        let count_to = |last: u32| format!("(n=0; while [ $n -lt {last} ]; do n=$((n+1)); done)");
+        let one_long = format!("{}; exit 0", count_to(20_000_000));
+        let many_short = format!("k=0; while [ $k -lt 5000 ]; do k=$((k+1)); {}; done", count_to(2000));
+        for script in [one_long, many_short] {
+            // On a machine that is busy enough, it really is starved.
+            let ending = (0..10).find_map(|_| compile(&script).ok());
+            assert_eq!(ending, Some(Ending::Exceeded(Limit::Time)));
         }
     }
 }

@@ -24,7 +24,7 @@ impl SourceFile {
 pub struct Command {
     pub program: PathBuf,
     pub args: Vec<OsString>,
-    /// Its whole environment, but for `HOME` and `TMPDIR`, which are its folder.
+    /// Its whole environment, but for `HOME` and `TMPDIR`, which are its folder, and our `LD_LIBRARY_PATH`.
     pub env: Vec<(&'static str, OsString)>,
     /// What it may read and execute, besides the system's libraries.
     pub readable: Vec<PathBuf>,
@@ -75,6 +75,9 @@ pub enum Limit {
     Output,
     /// What it wrote into its folder.
     Scratch,
+    Threads,
+    /// Seen only in a process with threads. Any other is refused the memory, and reports that itself.
+    Memory,
 }
 
 /// How a request came to its end.

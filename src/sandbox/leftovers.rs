@@ -40,7 +40,8 @@ impl Leftovers {
             _ => folders::private_folder()?,
         };
         made.paths += 1;
-        let path = root.join(made.paths.to_string());
+        // All of one length, since that of a path moves the addresses of what a process makes after it.
+        let path = root.join(format!("{:08}", made.paths));
         made.root = Some(root);
         Ok(path)
     }

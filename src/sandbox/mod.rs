@@ -14,7 +14,9 @@
 //! tells us that the process has ended.
 
 mod cancel;
+mod caps;
 mod clock;
+mod disk;
 mod error;
 mod folders;
 mod fork_server;
@@ -22,19 +24,24 @@ mod host;
 mod inbox;
 mod launch;
 mod leftovers;
+mod libraries;
 mod os;
+mod parent;
 mod pool;
+mod privacy;
 mod process;
+mod shortage;
 mod spawn;
 mod stream;
 mod workspace;
 
 pub use cancel::Cancel;
-pub use error::SandboxError;
-pub use host::{Confinement, Sandbox};
+pub use error::{SandboxError, Shortage};
+pub use host::{Confinement, Sandbox, describe, needs_separate_user};
 pub use launch::{Command, Ending, Launch, Limit, Limits, Role, SourceFile};
 pub use leftovers::Leftovers;
-pub use os::{describe, loaded_libraries};
+pub use libraries::{library_folders, own_libraries};
+pub use os::MAX_THREADS;
 pub use process::Process;
 pub use stream::Stream;
 pub use workspace::MAX_SCRATCH_MB;

@@ -2,39 +2,36 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::cancel::Cancel;
+use super::caps::{self, Caps, MAX_REUSED_BYTES};
 use super::clock::{Clock, TICK};
-use super::error::SandboxError;
-use super::fork_server::{ForkServer, PATIENCE};
+use super::disk::DiskWatch;
+use super::error::{SandboxError, Shortage};
+use super::fork_server::PATIENCE;
 use super::inbox::{Inbox, Listener};
 use super::launch::{Ending, Launch, Limit, Limits, Role};
-use super::os;
+use super::os::{self, Conduct, Holdings, MAX_THREADS, Meter};
+use super::parent::Parent;
 use super::pool::Pool;
-use super::spawn::{Caps, Child, MAX_REUSED_BYTES, Spawner};
+use super::shortage::Demands;
+use super::spawn::Spawner;
 use super::stream::Stream;
-use super::workspace::Workspace;
 
 /// What came of listening for the bell.
 #[derive(PartialEq)]
 enum Bell {
     Silent,
     Rung(u8),
-    /// The process has ended.
+    /// The process has ended, or has closed it.
     Closed,
-}
-
-enum Parent {
-    Us(Child, Workspace),
-    Server(ForkServer),
 }
 
 pub struct Process<'a> {
@@ -43,8 +40,15 @@ pub struct Process<'a> {
     /// Taken only on drop.
     parent: Option<Parent>,
     pid: Pid,
+    role: Role,
+    caps: Caps,
+    stack_bytes: u64,
     last_words: Duration,
+    meter: Meter,
+    disk: DiskWatch,
     ended: Option<Ending>,
+    /// It was seen to pass a limit that no shortage could have made it pass.
+    has_overstepped: bool,
     bell: UnixStream,
     requests: File,
     requested: u64,
@@ -74,58 +78,62 @@ impl<'a> Process<'a> {
             replies.file.as_fd(),
             requests.as_fd(),
         ];
-        let command = launch.command;
-        let (pid, parent) = if pool.is_worth_a_server(command) {
-            fork(spawner, pool, launch, &descriptors)?
-        } else {
-            let mut workspace = Workspace::new(&spawner.leftovers)?;
-            workspace.stage(launch.folder, launch.files)?;
-            let child = spawner.spawn(command, &workspace, &descriptors, Some(Caps::new(command, launch.limits)))?;
-            (child.pid(), Parent::Us(child, workspace))
-        };
+        let (parent, pid) = Parent::start(spawner, pool, launch, &descriptors)?;
         drop(theirs);
-        let (parent, charged) = (Some(parent), Duration::ZERO);
+        let command = launch.command;
         let mut process = Process {
             pool,
             cancel,
-            parent,
+            parent: Some(parent),
             pid,
+            role: command.role,
+            caps: Caps::new(command, launch.limits),
+            stack_bytes: caps::stack_bytes(command),
             last_words: command.last_words,
+            meter: Meter::new(pid),
+            disk: DiskWatch::new(&spawner.disk_alarms),
             ended: None,
+            has_overstepped: false,
             bell,
             requests,
             requested: 0,
             replies,
             stdout,
             stderr,
-            charged,
+            charged: Duration::ZERO,
         };
-        // Until it rings, none of the submission has run, so a failure is ours.
-        if command.role != Role::Compiler && !matches!(process.listen(PATIENCE)?, Bell::Rung(_)) {
-            let reason = format!("{:?} {}", process.finish()?, process.stderr.tail(1000));
-            return Err(SandboxError::NoStart(command.program.display().to_string(), reason));
+        if command.role != Role::Compiler {
+            process.await_readiness(&command.program)?;
         }
         Ok(process)
     }
 
+    /// Until it rings, none of the submission has run, so a failure is ours.
+    fn await_readiness(&mut self, program: &Path) -> Result<(), SandboxError> {
+        if !matches!(self.listen(PATIENCE)?, Bell::Rung(_)) {
+            let reason = format!("{:?} {}", self.finish()?, self.stderr.tail(1000));
+            let no_start = SandboxError::NoStart(program.display().to_string(), reason);
+            return Err(self.shortage().map_or(no_start, SandboxError::Short));
+        }
+        if let Some(parent) = &mut self.parent {
+            parent.supervisor_mut().begin(Some(self.caps.memory));
+        }
+        Ok(())
+    }
+
     /// Its working folder.
     pub fn folder(&self) -> &Path {
-        self.workspace().map_or(Path::new(""), |workspace| &workspace.working_folder)
+        self.parent.as_ref().map_or(Path::new(""), |parent| &parent.workspace().working_folder)
     }
 
     /// The private folder that holds its working folder.
     pub fn root(&self) -> &Path {
-        self.workspace().map_or(Path::new(""), |workspace| &workspace.path)
-    }
-
-    fn workspace(&self) -> Option<&Workspace> {
-        self.parent.as_ref().map(|parent| match parent {
-            Parent::Us(_, workspace) => workspace,
-            Parent::Server(server) => &server.workspace,
-        })
+        self.parent.as_ref().map_or(Path::new(""), |parent| &parent.workspace().path)
     }
 
     /// Sends `request`, and passes the replies to `listener` until the process answers, ends or must be stopped.
+    ///
+    /// It is an error if the process is killed from outside, or is a compiler that the machine kept from its work.
     pub fn ask(&mut self, request: &[u8], limits: Limits, listener: &mut Listener) -> Result<Ending, SandboxError> {
         if self.requested > 0 {
             [&mut self.stdout, &mut self.stderr, &mut self.replies].into_iter().for_each(Stream::begin);
@@ -134,109 +142,176 @@ impl<'a> Process<'a> {
         self.requested += request.len() as u64;
         // A process that has gone is noticed below.
         let _ = self.bell.write(b"?");
-        let mut clock = Clock::start(self.pid);
-        self.charged = Duration::ZERO;
-        let mut inbox = Inbox::new(&self.replies);
-        let ending = loop {
-            match self.listen(TICK.min(limits.time.saturating_sub(self.charged).max(TICK / 10)))? {
-                Bell::Rung(byte) => break Ending::Answered { reusable: byte == b'+' && self.has_room() },
-                Bell::Closed => break self.finish()?,
-                Bell::Silent => self.charged = clock.charged(),
+        let (mut clock, mut inbox) = (Clock::start(self.role), Inbox::new(&self.replies));
+        let ending = self.watch(limits, &mut clock, &mut inbox, listener)?;
+        self.charged = clock.stop(&mut self.meter);
+        inbox.deliver(&self.replies, &self.stdout, listener)?;
+        let ending = if inbox.closed == Some(Ending::Garbled) { Ending::Garbled } else { self.review(ending, limits)? };
+        if self.role == Role::Compiler
+            && ending != Ending::Exited(0)
+            && let Some(shortage) = self.shortage()
+        {
+            return Err(shortage.into());
+        }
+        Ok(ending)
+    }
+
+    /// What the machine could not give it. Ask only once it has failed: this takes a while, and a pass stands anyway.
+    pub fn shortage(&self) -> Option<Shortage> {
+        if self.has_overstepped {
+            return None;
+        }
+        let conduct = self.conduct();
+        // The folder above is on the same disk, and a file that is made there to try it disturbs nothing.
+        let shared = self.root().parent()?;
+        if conduct.has_written && self.disk.was_short(shared, self.scratch()?) {
+            return Some(Shortage::Disk(shared.parent()?.to_owned()));
+        }
+        let (caps, stack_bytes, ending) = (self.caps, self.stack_bytes, self.ended);
+        Demands { caps, stack_bytes, conduct, longest_stream: self.longest_stream(), ending }.unmet()
+    }
+
+    fn watch(
+        &mut self,
+        limits: Limits,
+        clock: &mut Clock,
+        inbox: &mut Inbox,
+        listener: &mut Listener,
+    ) -> Result<Ending, SandboxError> {
+        let mut is_late = false;
+        loop {
+            // One that seems late gets a last hearing, since it may have answered while we were kept from looking.
+            let wait =
+                if is_late { Duration::ZERO } else { limits.time.saturating_sub(clock.charged).clamp(TICK / 10, TICK) };
+            match self.listen(wait)? {
+                Bell::Rung(byte) => return Ok(Ending::Answered { reusable: byte == b'+' && self.has_room() }),
+                Bell::Closed => return self.reap(),
+                Bell::Silent if is_late => return self.interrupt(Limit::Time),
+                Bell::Silent => self.cancel.check()?,
             }
-            self.cancel.check()?;
-            if let Some(limit) = self.exceeded(limits) {
-                self.interrupt()?;
-                break Ending::Exceeded(limit);
+            clock.read(&mut self.meter);
+            is_late = clock.is_past(limits.time, &self.meter);
+            if clock.is_starved(limits.time) {
+                self.finish()?;
+                return Err(SandboxError::Starved);
+            }
+            self.is_disk_low();
+            if let Some(limit) = self.overstepped(limits, clock.latest.threads) {
+                return self.interrupt(limit);
             }
             inbox.deliver(&self.replies, &self.stdout, listener)?;
             if let Some(ending) = inbox.closed {
                 self.finish()?;
-                break ending;
+                return Ok(ending);
             }
+        }
+    }
+
+    /// A last look, so that a limit holds even if it was passed between two ticks.
+    fn review(&mut self, mut ending: Ending, limits: Limits) -> Result<Ending, SandboxError> {
+        if matches!(ending, Ending::Exceeded(_) | Ending::Dismissed) {
+            return Ok(ending);
+        }
+        if let Some(limit) = self.overstepped(limits, 0) {
+            return Ok(Ending::Exceeded(limit));
+        }
+        // Only once it has ended is it sure that it holds no more of the disk than can be seen.
+        if self.is_disk_low() && matches!(ending, Ending::Answered { .. }) {
+            self.finish()?;
+            ending = Ending::Answered { reusable: false };
+        }
+        Ok(if ending == Ending::Signalled(libc::SIGXFSZ) { Ending::Exceeded(Limit::Scratch) } else { ending })
+    }
+
+    fn overstepped(&mut self, limits: Limits, threads: usize) -> Option<Limit> {
+        let conduct = self.conduct();
+        let limit = if self.stdout.written() + self.stderr.written() > limits.output_kb << 10 {
+            Limit::Output
+        } else if conduct.has_too_many_threads || threads > MAX_THREADS {
+            Limit::Threads
+        } else if conduct.stack_room > 0 && self.ended.is_none() && self.meter.peak_memory() > self.caps.memory.bytes {
+            // The kernel would let it use the room for stacks for anything.
+            Limit::Memory
+        } else if conduct.has_written && self.scratch().is_none() {
+            Limit::Scratch
+        } else {
+            return None;
         };
-        self.charged = clock.finished();
-        inbox.deliver(&self.replies, &self.stdout, listener)?;
-        Ok(match (ending, inbox.closed) {
-            (_, Some(Ending::Garbled)) => Ending::Garbled,
-            (Ending::Exceeded(_) | Ending::Dismissed, _) => ending,
-            _ if self.has_flooded(limits) => Ending::Exceeded(Limit::Output),
-            (Ending::Signalled(libc::SIGXFSZ), _) => Ending::Exceeded(Limit::Scratch),
-            _ => ending,
-        })
+        self.has_overstepped = true;
+        Some(limit)
+    }
+
+    fn conduct(&self) -> Conduct {
+        self.parent.as_ref().map_or_else(Conduct::default, |parent| parent.supervisor().conduct())
+    }
+
+    /// What it has added to the disk, or none if that is more than it may.
+    fn scratch(&self) -> Option<Holdings> {
+        let parent = self.parent.as_ref()?;
+        let deleted = if self.ended.is_none() { self.meter.deleted_files() } else { Vec::new() };
+        parent.workspace().added(&parent.supervisor().strays(), &deleted)
+    }
+
+    fn is_disk_low(&mut self) -> bool {
+        let writer = self.parent.as_ref().filter(|parent| parent.supervisor().conduct().has_written);
+        writer.is_some_and(|parent| self.disk.is_low(&parent.workspace().path))
+    }
+
+    fn longest_stream(&self) -> u64 {
+        self.stdout.end().max(self.stderr.end()).max(self.replies.end())
+    }
+
+    fn has_room(&self) -> bool {
+        self.requested.max(self.longest_stream()) < MAX_REUSED_BYTES
     }
 
     fn listen(&mut self, time: Duration) -> io::Result<Bell> {
-        let timeout = Timespec::try_from(time).map_err(io::Error::other)?;
-        if rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&self.bell, PollFlags::IN)], Some(&timeout)))? == 0 {
+        let Some(parent) = &mut self.parent else { return Ok(Bell::Closed) };
+        if !parent.supervisor_mut().wait_for(self.bell.as_fd(), time, Some(&mut self.meter))? {
             return Ok(Bell::Silent);
         }
         let mut byte = [0];
         Ok(self.bell.read_exact(&mut byte).map_or(Bell::Closed, |()| Bell::Rung(byte[0])))
     }
 
-    fn has_room(&self) -> bool {
-        self.requested < MAX_REUSED_BYTES
-            && [&self.stdout, &self.stderr, &self.replies].iter().all(|s| s.end() < MAX_REUSED_BYTES)
+    /// On SIGINT a harness writes where it is to its standard error, and dies.
+    fn interrupt(&mut self, limit: Limit) -> Result<Ending, SandboxError> {
+        let _ = kill_process(self.pid, Signal::INT);
+        let mut clock = Clock::start(Role::Harness);
+        while self.listen(TICK / 2)? == Bell::Silent && clock.charged < self.last_words {
+            clock.read(&mut self.meter);
+        }
+        self.finish()?;
+        Ok(Ending::Exceeded(limit))
     }
 
-    fn has_flooded(&self, limits: Limits) -> bool {
-        self.stdout.written() + self.stderr.written() > limits.output_kb << 10
-    }
-
-    fn exceeded(&self, limits: Limits) -> Option<Limit> {
-        if self.has_flooded(limits) {
-            Some(Limit::Output)
-        } else if self.charged >= limits.time {
-            Some(Limit::Time)
-        } else {
-            self.workspace().is_some_and(Workspace::is_overfull).then_some(Limit::Scratch)
+    /// How a process ended whose bell has closed, unless that was none of its own doing.
+    fn reap(&mut self) -> Result<Ending, SandboxError> {
+        // Asked first, since one that has only closed its bell is about to be killed by us.
+        let was_killed = self.meter.was_killed();
+        match self.finish()? {
+            Ending::Signalled(libc::SIGKILL) if was_killed => Err(SandboxError::Killed(libc::SIGKILL)),
+            Ending::Signalled(signal @ (libc::SIGTERM | libc::SIGHUP | libc::SIGXCPU))
+                if !self.conduct().has_signalled_itself =>
+            {
+                Err(SandboxError::Killed(signal))
+            }
+            // What the filter makes of a SIGKILL that it sends itself.
+            Ending::Signalled(libc::SIGSYS) => Ok(Ending::Signalled(libc::SIGKILL)),
+            ending => Ok(ending),
         }
     }
 
-    /// On SIGINT a harness writes where it is to its standard error, and dies.
-    fn interrupt(&mut self) -> io::Result<Ending> {
-        let _ = kill_process(self.pid, Signal::INT);
-        let mut clock = Clock::start(self.pid);
-        while self.listen(TICK / 2)? == Bell::Silent && clock.charged() < self.last_words {}
-        self.finish()
-    }
-
-    fn finish(&mut self) -> io::Result<Ending> {
-        let ending = match (self.ended, &mut self.parent) {
-            (Some(ending), _) => ending,
-            (None, Some(Parent::Us(child, _))) => child.finish()?,
-            (None, Some(Parent::Server(server))) => server.finish(self.pid)?,
-            (None, None) => Ending::Dismissed,
-        };
+    fn finish(&mut self) -> Result<Ending, SandboxError> {
+        let ending = self.parent.as_mut().map_or(Ok(Ending::Dismissed), Parent::finish)?;
         Ok(*self.ended.insert(ending))
     }
 }
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
-        // Dying takes a while, and its folder can be removed meanwhile.
-        if let (None, Some(Parent::Us(child, workspace))) = (self.ended, &mut self.parent) {
-            child.kill();
-            workspace.discard();
-        }
-        if let (Ok(_), Some(Parent::Server(server))) = (self.finish(), self.parent.take()) {
-            self.pool.put_back(server);
+        if let Some(parent) = self.parent.take() {
+            parent.release(self.pool);
         }
     }
-}
-
-/// A server may have died while it waited. It is then dropped, and the next one is tried.
-fn fork(
-    spawner: &Spawner,
-    pool: &Pool,
-    launch: &Launch,
-    descriptors: &[BorrowedFd],
-) -> Result<(Pid, Parent), SandboxError> {
-    while let Some(mut server) = pool.take(launch.command) {
-        if let Ok(pid) = server.fork(launch, descriptors) {
-            return Ok((pid, Parent::Server(server)));
-        }
-    }
-    let mut server = ForkServer::start(spawner, launch.command)?;
-    Ok((server.fork(launch, descriptors)?, Parent::Server(server)))
 }

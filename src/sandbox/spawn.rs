@@ -6,44 +6,39 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setrlimit};
+use rustix::fs::Mode;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group, umask};
 
-use super::launch::{Command, Ending, Limits};
+use super::caps::{self, Caps};
+use super::disk::Alarms;
+use super::error::SandboxError;
+use super::launch::{Command, Ending};
 use super::leftovers::Leftovers;
-use super::os;
-use super::workspace::{MAX_SCRATCH_MB, Workspace};
-
-/// A process is not reused once it has written this much, so that its file size limit stays far off.
-pub const MAX_REUSED_BYTES: u64 = 8 << 20;
-const MAX_OPEN_FILES: u64 = 128;
-
-/// The limits that the kernel enforces, in bytes.
-#[derive(Clone, Copy)]
-pub struct Caps {
-    pub memory: u64,
-    pub file_size: u64,
-}
-
-impl Caps {
-    pub fn new(command: &Command, limits: Limits) -> Caps {
-        // The output limit is watched; this only bounds a flood between two looks.
-        let file_size = (limits.output_kb << 10).max(MAX_SCRATCH_MB << 20) + 2 * MAX_REUSED_BYTES;
-        Caps { memory: (limits.memory_mb + command.overhead_mb) << 20, file_size }
-    }
-}
+use super::os::{Means, Plan, Restraints, Supervisor};
+use super::privacy::Privacy;
+use super::workspace::Workspace;
 
 /// A process that we started ourselves, in a group of its own.
 pub struct Child {
     process: std::process::Child,
     leftovers: Arc<Leftovers>,
+    /// Once it has been reaped, its id may be another's.
+    ended: Option<Ending>,
 }
 
 pub struct Spawner {
-    pub confined: bool,
+    /// With none, only limits apply.
+    pub means: Option<Means>,
     pub leftovers: Arc<Leftovers>,
+    pub privacy: Privacy,
+    pub disk_alarms: Alarms,
 }
 
 impl Spawner {
+    pub fn new(means: Option<Means>, leftovers: Arc<Leftovers>) -> Spawner {
+        Spawner { means, leftovers, privacy: Privacy::default(), disk_alarms: Alarms::default() }
+    }
+
     /// `descriptors` become 0, 1, 2 and so on. A fork server has no `caps`, as each fork sets its own.
     #[allow(unsafe_code)]
     pub fn spawn(
@@ -52,50 +47,58 @@ impl Spawner {
         workspace: &Workspace,
         descriptors: &[BorrowedFd],
         caps: Option<Caps>,
-    ) -> io::Result<Child> {
-        let folder = &workspace.path;
+    ) -> Result<(Child, Supervisor), SandboxError> {
+        let (folder, means, is_fork_server) = (&workspace.path, self.means, caps.is_none());
+        if let Some(means) = means {
+            self.privacy.admit(command, folder, means)?;
+        }
+        let mut invocation = invocation(command, workspace, is_fork_server);
         // Copies well above the targets, so that placing one cannot overwrite the next.
-        let copies: Vec<OwnedFd> =
-            descriptors.iter().map(|fd| rustix::io::fcntl_dupfd_cloexec(fd, 10)).collect::<Result<_, _>>()?;
-        let mut restraints = os::Restraints::prepare(command, folder, caps.is_none(), self.confined)?;
-        let memory = if command.sparse_memory { Resource::Data } else { Resource::As };
-        let stack = command.stack_mb.max(8) << 20;
+        let copy = |descriptor| rustix::io::fcntl_dupfd_cloexec(descriptor, 10).map_err(io::Error::from);
+        let copies: Vec<OwnedFd> = descriptors.iter().map(copy).collect::<Result<_, _>>()?;
+        let _running = self.leftovers.unhalted();
+        let (mut restraints, mut supervisor) =
+            Restraints::prepare(&Plan { command, invocation: &invocation, folder, is_fork_server, means })?;
+        let stack_bytes = caps::stack_bytes(command);
         let in_child = move || {
-            cap(Resource::Core, 0)?;
-            cap(Resource::Nofile, MAX_OPEN_FILES)?;
-            // Not every system lets these two be set.
-            let _ = cap(Resource::Stack, stack);
-            if let Some(caps) = caps {
-                let _ = cap(memory, caps.memory);
-                cap(Resource::Fsize, caps.file_size)?;
-            }
             restraints.enter()?;
+            umask(Mode::WGRP | Mode::WOTH);
+            caps::apply_shared(stack_bytes)?;
+            if let Some(caps) = caps {
+                caps.apply(means.is_some())?;
+            }
             for (target, copy) in (0..).zip(&copies) {
                 // SAFETY: `copy` is open, and nothing uses what `target` was before the exec.
                 if unsafe { libc::dup2(copy.as_raw_fd(), target) } < 0 {
                     return Err(io::Error::last_os_error());
                 }
             }
-            Ok(())
+            restraints.seal()
         };
-        let mut child = std::process::Command::new(&command.program);
-        child
-            .args(&command.args)
-            .env_clear()
-            .envs(command.env.iter().cloned())
-            .env("HOME", folder)
-            .env("TMPDIR", folder);
-        child.current_dir(&workspace.working_folder).process_group(0);
-        if caps.is_none() {
-            child.arg("--fork-server");
-        }
         // SAFETY: between fork and exec, `in_child` makes system calls only. It takes no lock and allocates nothing.
-        unsafe { child.pre_exec(in_child) };
-        let _running = self.leftovers.unhalted();
-        let child = Child { process: spawn_when_free(&mut child)?, leftovers: self.leftovers.clone() };
+        unsafe { invocation.pre_exec(in_child) };
+        let child =
+            Child { process: spawn_when_free(&mut invocation)?, leftovers: self.leftovers.clone(), ended: None };
         self.leftovers.track(child.pid());
-        Ok(child)
+        // Its descriptors are closed first, so that there is room for the supervisor's.
+        drop(invocation);
+        supervisor.take_over();
+        Ok((child, supervisor))
     }
+}
+
+fn invocation(command: &Command, workspace: &Workspace, is_fork_server: bool) -> std::process::Command {
+    let mut invocation = std::process::Command::new(&command.program);
+    invocation.args(&command.args).env_clear();
+    if is_fork_server {
+        invocation.arg("--fork-server");
+    }
+    if let Some(folders) = std::env::var_os("LD_LIBRARY_PATH") {
+        invocation.env("LD_LIBRARY_PATH", folders);
+    }
+    invocation.envs(command.env.iter().cloned()).env("HOME", &workspace.path).env("TMPDIR", &workspace.path);
+    invocation.current_dir(&workspace.working_folder).process_group(0);
+    invocation
 }
 
 /// A program that has just been written cannot be run while another thread's fork, yet to exec, holds it open.
@@ -117,24 +120,25 @@ impl Child {
     }
 
     pub fn kill(&self) {
-        let _ = kill_process_group(self.pid(), Signal::KILL);
-        let _ = kill_process(self.pid(), Signal::KILL);
+        if self.ended.is_none() {
+            let _ = kill_process_group(self.pid(), Signal::KILL);
+            let _ = kill_process(self.pid(), Signal::KILL);
+        }
     }
 
     /// Kills the process unless it has ended, and tells how it ended.
     pub fn finish(&mut self) -> io::Result<Ending> {
+        if let Some(ending) = self.ended {
+            return Ok(ending);
+        }
         self.kill();
         self.leftovers.forget(self.pid());
-        self.process.wait().map(|status| ending(status.into_raw()))
+        let status = self.process.wait()?;
+        Ok(*self.ended.insert(ending(status.into_raw())))
     }
 }
 
 pub fn ending(wait_status: i32) -> Ending {
     let status = std::process::ExitStatus::from_raw(wait_status);
     status.code().map_or_else(|| Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited)
-}
-
-fn cap(resource: Resource, most: u64) -> io::Result<()> {
-    let most = Some(getrlimit(resource).maximum.map_or(most, |ours| ours.min(most)));
-    Ok(setrlimit(resource, Rlimit { current: most, maximum: most })?)
 }

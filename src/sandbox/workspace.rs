@@ -1,7 +1,9 @@
 //! The folder that a process works in: a copy of its sources, and its only place to write.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,17 +12,19 @@ use walkdir::WalkDir;
 use super::folders::remove;
 use super::launch::SourceFile;
 use super::leftovers::Leftovers;
+use super::os::Holdings;
 
 /// How much a process may add to its folder.
 pub const MAX_SCRATCH_MB: u64 = 64;
-const MAX_SCRATCH_FILES: usize = 2000;
+pub const MAX_SCRATCH_FILES: u64 = 2000;
 
 pub struct Workspace {
     pub path: PathBuf,
     /// Where the process starts: `path`, or a folder inside it.
     pub working_folder: PathBuf,
     leftovers: Arc<Leftovers>,
-    staged_files: usize,
+    /// Files and folders, at most.
+    staged_entries: u64,
     staged_bytes: u64,
 }
 
@@ -28,9 +32,9 @@ impl Workspace {
     pub fn new(leftovers: &Arc<Leftovers>) -> io::Result<Workspace> {
         let _running = leftovers.unhalted();
         let path = leftovers.temporary_path()?;
-        fs::create_dir(&path)?;
+        fs::DirBuilder::new().mode(0o700).create(&path)?;
         let leftovers = leftovers.clone();
-        Ok(Workspace { working_folder: path.clone(), path, leftovers, staged_files: 0, staged_bytes: 0 })
+        Ok(Workspace { working_folder: path.clone(), path, leftovers, staged_entries: 0, staged_bytes: 0 })
     }
 
     /// Leaves exactly `files` here, by their paths from `folder`. The top folder stays, as the sandbox's rules name it.
@@ -51,7 +55,8 @@ impl Workspace {
             }
             fs::write(path, &file.bytes)?;
         }
-        self.staged_files = files.len() + folder.matches('/').count();
+        let parents: HashSet<&Path> = files.iter().flat_map(|file| Path::new(&file.path).ancestors().skip(1)).collect();
+        self.staged_entries = (files.len() + parents.len() + folder.matches('/').count() + 1) as u64;
         self.staged_bytes = files.iter().map(|file| file.bytes.len() as u64).sum();
         Ok(())
     }
@@ -74,19 +79,29 @@ impl Workspace {
         let _ = remove(&self.path);
     }
 
-    /// A size limit is per file, so the total has to be watched.
-    pub fn is_overfull(&self) -> bool {
-        let mut bytes = 0;
-        WalkDir::new(&self.path).into_iter().enumerate().any(|(count, entry)| {
-            // A folder that we cannot look into could hide anything.
-            let denied =
-                |error: walkdir::Error| error.io_error().is_some_and(|e| e.kind() == io::ErrorKind::PermissionDenied);
-            match entry.and_then(|entry| entry.metadata()) {
-                Ok(metadata) => bytes += metadata.len(),
-                Err(error) => return denied(error),
+    /// What a process has added here and at `strays`, with the `deleted` files that it keeps open. None if too much.
+    ///
+    /// The kernel's size limit is for each file, so the total has to be watched.
+    pub fn added(&self, strays: &[PathBuf], deleted: &[fs::Metadata]) -> Option<Holdings> {
+        let mut all = Holdings::default();
+        deleted.iter().for_each(|file| all.add(file));
+        for entry in std::iter::once(&self.path).chain(strays).flat_map(WalkDir::new) {
+            match entry.map_err(io::Error::from).and_then(|entry| fs::symlink_metadata(entry.path())) {
+                Ok(file) => all.add(&file),
+                // A folder that we cannot look into could hide anything.
+                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return None,
+                Err(_) => {}
             }
-            count > 2 * self.staged_files + MAX_SCRATCH_FILES || bytes > self.staged_bytes + (MAX_SCRATCH_MB << 20)
-        })
+            if all.files > self.staged_entries + MAX_SCRATCH_FILES {
+                return None;
+            }
+        }
+        let added = Holdings {
+            files: all.files.saturating_sub(self.staged_entries),
+            bytes: all.bytes.saturating_sub(self.staged_bytes),
+            bytes_on_disk: all.bytes_on_disk.saturating_sub(self.staged_bytes),
+        };
+        (added.bytes <= MAX_SCRATCH_MB << 20).then_some(added)
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The `plain-unix` feature builds the other side on Linux, so that the tests can run it there.
 
-mod usage;
+mod facts;
 
 #[cfg(all(target_os = "linux", not(feature = "plain-unix")))]
 #[path = "linux/mod.rs"]
@@ -11,5 +11,5 @@ mod system;
 #[path = "unix.rs"]
 mod system;
 
-pub use system::{Restraints, anonymous_file, describe, fork_filter, loaded_libraries, usage};
-pub use usage::Usage;
+pub use facts::{Conduct, Holdings, MAX_THREADS, Means, MemoryCap, Plan, Usage};
+pub use system::{Meter, Restraints, SYSTEM_LIBRARIES, Supervisor, anonymous_file, fork_filter, means};

@@ -2,16 +2,20 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
+use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::Usage;
-use crate::sandbox::Command;
+use super::facts::{Conduct, Means, MemoryCap, Plan, Usage};
 
 const NEEDS_LINUX: &str = "the sandbox needs Linux";
 
-pub fn describe() -> Result<String, String> {
+pub const SYSTEM_LIBRARIES: [&str; 0] = [];
+
+pub fn means() -> Result<Means, String> {
     Err(NEEDS_LINUX.to_owned())
 }
 
@@ -19,26 +23,76 @@ pub fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-pub fn usage(_: Pid) -> Usage {
-    Usage::default()
-}
-
-pub fn fork_filter() -> io::Result<&'static str> {
+pub fn fork_filter() -> io::Result<Vec<u8>> {
     Err(io::Error::other(NEEDS_LINUX))
-}
-
-pub fn loaded_libraries() -> io::Result<Vec<PathBuf>> {
-    Err(io::Error::other("this needs a Linux build of grade"))
 }
 
 pub struct Restraints;
 
 impl Restraints {
-    pub fn prepare(_: &Command, _: &Path, _: bool, confined: bool) -> io::Result<Restraints> {
-        if confined { Err(io::Error::other(NEEDS_LINUX)) } else { Ok(Restraints) }
+    pub fn prepare(plan: &Plan) -> io::Result<(Restraints, Supervisor)> {
+        if plan.means.is_some() { Err(io::Error::other(NEEDS_LINUX)) } else { Ok((Restraints, Supervisor {})) }
     }
 
     pub fn enter(&mut self) -> io::Result<()> {
         Ok(())
+    }
+
+    pub fn seal(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct Supervisor {}
+
+impl Supervisor {
+    pub fn take_over(&mut self) {}
+
+    pub fn begin(&mut self, _: Option<MemoryCap>) {}
+
+    pub fn wait_for(&mut self, socket: BorrowedFd, time: Duration, _: Option<&mut Meter>) -> io::Result<bool> {
+        let timeout = Timespec::try_from(time).map_err(io::Error::other)?;
+        Ok(rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&socket, PollFlags::IN)], Some(&timeout)))? > 0)
+    }
+
+    pub fn conduct(&self) -> Conduct {
+        Conduct::unseen()
+    }
+
+    pub fn strays(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+}
+
+pub struct Meter;
+
+impl Meter {
+    pub fn new(_: Pid) -> Meter {
+        Meter
+    }
+
+    pub fn usage(&mut self) -> Usage {
+        Usage::default()
+    }
+
+    pub fn usage_with_children(&mut self) -> Usage {
+        Usage::default()
+    }
+
+    pub fn is_kept_waiting(&self) -> bool {
+        false
+    }
+
+    pub fn was_killed(&self) -> bool {
+        false
+    }
+
+    pub fn peak_memory(&self) -> u64 {
+        0
+    }
+
+    pub fn deleted_files(&self) -> Vec<std::fs::Metadata> {
+        Vec::new()
     }
 }

@@ -4,15 +4,13 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
-use landlock::{
-    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
-    path_beneath_rules,
-};
+use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, path_beneath_rules};
 
-use crate::sandbox::Command;
+use crate::sandbox::launch::Command;
 
 /// Not all of `/usr`: containers keep courses in `/usr/src`.
-const LIBRARIES: [&str; 7] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store", "/gnu/store"];
+pub const SYSTEM_LIBRARIES: [&str; 7] =
+    ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store", "/gnu/store"];
 const DATA: [&str; 7] = [
     "/etc/ld.so.cache",
     "/etc/localtime",
@@ -23,29 +21,36 @@ const DATA: [&str; 7] = [
     "/dev/zero",
 ];
 
-pub fn check() -> Result<(), RulesetError> {
-    required()?.create().map(drop)
+/// Has us use no later Landlock than this, so that a new kernel can test what is done for an old one.
+const VERSION_VARIABLE: &str = "GRADE_TEST_LANDLOCK_VERSION";
+/// What later versions add, seccomp covers already.
+const LATEST_VERSION: u32 = 5;
+
+#[allow(unsafe_code)]
+pub fn landlock_version() -> io::Result<u32> {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory and makes nothing.
+    let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0, ASK_VERSION) };
+    if version < 1 {
+        return Err(io::Error::last_os_error());
+    }
+    let wanted = std::env::var(VERSION_VARIABLE).ok().and_then(|text| text.parse().ok());
+    Ok((version as u32).min(wanted.unwrap_or(LATEST_VERSION).clamp(1, LATEST_VERSION)))
 }
 
-fn required() -> Result<Ruleset, RulesetError> {
-    Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(AccessFs::from_all(ABI::V1))
-}
-
-pub fn ruleset(command: &Command, folder: &Path) -> io::Result<OwnedFd> {
+pub fn ruleset(command: &Command, folder: &Path, version: u32) -> io::Result<OwnedFd> {
     use AccessFs::{MakeDir, MakeReg, ReadDir, ReadFile, Refer, RemoveDir, RemoveFile, Truncate, WriteFile};
-    let programs = LIBRARIES
-        .iter()
-        .map(Path::new)
-        .chain(command.readable.iter().map(AsRef::as_ref))
-        .chain([command.program.as_path()]);
+    let handled = AccessFs::from_all(ABI::from(version as i32));
+    let mut programs: Vec<&Path> = SYSTEM_LIBRARIES.map(Path::new).into();
+    programs.extend(command.readable.iter().map(Path::new));
+    programs.push(&command.program);
     let scratch = ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer;
-    let build = || {
-        // What later kernels add is welcome, but seccomp already covers it.
-        (required()?.set_compatibility(CompatLevel::BestEffort).handle_access(AccessFs::from_all(ABI::V5))?.create()?)
+    let build = || -> Result<_, RulesetError> {
+        (Ruleset::default().handle_access(handled)?.create()?)
             .add_rules(path_beneath_rules(programs, AccessFs::from_read(ABI::V1)))?
             .add_rules(path_beneath_rules(DATA, ReadFile | ReadDir))?
-            .add_rules(path_beneath_rules(["/dev/null"], ReadFile | WriteFile | Truncate))?
-            .add_rules(path_beneath_rules([folder], scratch))
+            .add_rules(path_beneath_rules(["/dev/null"], (ReadFile | WriteFile | Truncate) & handled))?
+            .add_rules(path_beneath_rules([folder], scratch & handled))
     };
     Option::from(build().map_err(io::Error::other)?).ok_or_else(|| io::Error::other("Landlock is not available"))
 }

@@ -63,8 +63,9 @@ def fork_on_demand() -> None:
             posix.closerange(len(descriptors), max(descriptors) + 1)
             posix.setpgid(0, 0)
             posix.chdir(bytes.fromhex(folder))
-            cap(resource.RLIMIT_AS, int(memory))
-            cap(resource.RLIMIT_FSIZE, int(file_size))
+            # A confined fork cannot change its limits, and the grader raises this one for its threads' stacks.
+            cap(resource.RLIMIT_AS, int(memory), for_good=instructions == "-")
+            cap(resource.RLIMIT_FSIZE, int(file_size), for_good=True)
             confine(instructions)
             return
         supervise(control, pid, descriptors)
@@ -90,11 +91,11 @@ def warm_up(words: list[str]) -> None:
     gc.freeze()
 
 
-def cap(limit: int, most: int) -> None:
+def cap(limit: int, most: int, *, for_good: bool) -> None:
     ceiling = resource.getrlimit(limit)[1]
     most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
     try:
-        resource.setrlimit(limit, (most, most))
+        resource.setrlimit(limit, (most, most if for_good else ceiling))
     except ValueError:
         # macOS refuses a limit on memory.
         if sys.platform == "linux":

@@ -1,0 +1,93 @@
+//! Who starts a process, and so must end it: we ourselves, or a fork server.
+
+use std::os::fd::BorrowedFd;
+
+use rustix::process::Pid;
+
+use super::caps::Caps;
+use super::error::SandboxError;
+use super::fork_server::ForkServer;
+use super::launch::{Ending, Launch};
+use super::os::{Means, Supervisor};
+use super::pool::Pool;
+use super::spawn::{Child, Spawner};
+use super::workspace::Workspace;
+
+pub enum Parent {
+    Us(Child, Workspace, Supervisor),
+    Server(ForkServer),
+}
+
+impl Parent {
+    pub fn start(
+        spawner: &Spawner,
+        pool: &Pool,
+        launch: &Launch,
+        descriptors: &[BorrowedFd],
+    ) -> Result<(Parent, Pid), SandboxError> {
+        // A fork would be the same user as its server, and could write to that one's memory.
+        if spawner.means == Some(Means::SeparateUser) || !pool.is_worth_a_server(launch.command) {
+            let mut workspace = Workspace::new(&spawner.leftovers)?;
+            workspace.stage(launch.folder, launch.files)?;
+            let caps = Caps::new(launch.command, launch.limits);
+            let (child, supervisor) = spawner.spawn(launch.command, &workspace, descriptors, Some(caps))?;
+            let pid = child.pid();
+            return Ok((Parent::Us(child, workspace, supervisor), pid));
+        }
+        // A server may have died while it waited. It is then dropped, and the next one is tried.
+        while let Some(mut server) = pool.take(launch.command) {
+            if let Ok(pid) = server.fork(launch, descriptors) {
+                return Ok((Parent::Server(server), pid));
+            }
+        }
+        let mut server = ForkServer::start(spawner, launch.command)?;
+        let pid = server.fork(launch, descriptors)?;
+        Ok((Parent::Server(server), pid))
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        match self {
+            Parent::Us(_, workspace, _) => workspace,
+            Parent::Server(server) => &server.workspace,
+        }
+    }
+
+    pub fn supervisor(&self) -> &Supervisor {
+        match self {
+            Parent::Us(_, _, supervisor) => supervisor,
+            Parent::Server(server) => &server.supervisor,
+        }
+    }
+
+    pub fn supervisor_mut(&mut self) -> &mut Supervisor {
+        match self {
+            Parent::Us(_, _, supervisor) => supervisor,
+            Parent::Server(server) => &mut server.supervisor,
+        }
+    }
+
+    /// Kills the process unless it has ended, and tells how it ended.
+    pub fn finish(&mut self) -> Result<Ending, SandboxError> {
+        match self {
+            Parent::Us(child, ..) => Ok(child.finish()?),
+            Parent::Server(server) => server.finish(),
+        }
+    }
+
+    /// Ends the process if need be, and clears up after it.
+    pub fn release(self, pool: &Pool) {
+        match self {
+            Parent::Us(mut child, workspace, _supervisor) => {
+                // Dying takes a while, and its folder can be removed meanwhile.
+                child.kill();
+                workspace.discard();
+                let _ = child.finish();
+            }
+            Parent::Server(mut server) => {
+                if server.make_ready().is_ok() {
+                    pool.put_back(server);
+                }
+            }
+        }
+    }
+}
