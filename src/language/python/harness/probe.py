@@ -1,5 +1,6 @@
 """Tells the grader which interpreter this really is, and what it needs to read."""
 
+import glob
 import importlib.util
 import json
 import os
@@ -25,4 +26,8 @@ program = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 if os.path.commonpath([program, os.path.realpath(sys.base_prefix)]) != os.path.realpath(sys.base_prefix):
     # A virtualenv made of copies.
     program = os.path.join(sys.base_prefix, "bin", "python" + sysconfig.get_python_version())
-print(json.dumps({"program": program, "version": version + getattr(sys, "abiflags", ""), "readable": sorted(folders)}))
+native_modules = glob.glob(os.path.join(glob.escape(os.path.dirname(os.__file__)), "lib-dynload", "*.so"))
+version += getattr(sys, "abiflags", "")
+print(
+    json.dumps({"program": program, "version": version, "readable": sorted(folders), "native_modules": native_modules})
+)
