@@ -1,7 +1,7 @@
 //! The one way in: every command grades through [`Engine::grade`].
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
@@ -9,7 +9,7 @@ use etcetera::BaseStrategy;
 use crate::judge::{self, AnswerKeys, Context, Event, Options, Ungraded};
 use crate::language::{Runner, Runtimes};
 use crate::outcome::Outcome;
-use crate::sandbox::{Cancel, Confinement, Leftovers, Sandbox, SandboxError};
+use crate::sandbox::{self, Cancel, Confinement, Leftovers, Sandbox, SandboxError};
 use crate::spec::Problem;
 use crate::submission::Submission;
 
@@ -26,6 +26,8 @@ impl Default for Settings {
     fn default() -> Settings {
         let cache = match std::env::var_os("GRADE_CACHE") {
             Some(path) => std::path::absolute(path).ok(),
+            // Root's own cache is closed to that user.
+            None if sandbox::needs_separate_user() => Some("/var/cache/grade".into()),
             None => etcetera::choose_base_strategy().ok().map(|base| base.cache_dir().join("grade")),
         };
         Settings { confinement: Confinement::Full, cache, announce: |_| {} }
@@ -70,6 +72,9 @@ impl Engine {
         events: &mut dyn FnMut(Event),
     ) -> Result<Outcome, Cancelled> {
         let Request { problem, submission, options } = request;
+        if let Err(error) = self.keep_private(&[problem.folder.as_ref().unwrap_or(&problem.path)]) {
+            return Ok(judge::ungraded(problem, submission, options, Ungraded::Language(error.into())));
+        }
         let job = || judge::grade(&self.context(problem, options, cancel), submission, events);
         let outcome = catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
@@ -88,6 +93,11 @@ impl Engine {
                 Ungraded::Bug(cancelled.to_string()),
             )
         })
+    }
+
+    /// Fails if a submission could read any of `paths`. Each problem that is graded is kept private without asking.
+    pub fn keep_private(&self, paths: &[&Path]) -> Result<(), SandboxError> {
+        paths.iter().try_for_each(|path| self.runtimes.sandbox.keep_private(path))
     }
 
     pub fn leftovers(&self) -> Arc<Leftovers> {

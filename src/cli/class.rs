@@ -76,6 +76,8 @@ fn parse_shard(text: &str) -> Result<Part, &'static str> {
 
 pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let (course, engine) = (common.course(Some(&args.path))?, common.engine()?);
+    engine.keep_private(&[&course.root, &args.path, &args.outputs.out])?;
+    engine.keep_private(args.outputs.gradebook.as_deref().as_slice())?;
     let wanted = args.selection.ids(&course)?;
     let ids = options::or_all(&course, wanted.clone())?;
     if !args.selection.rule.is_empty() {

@@ -46,8 +46,11 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     lines.push(of_cache(runner));
     lines.push(match common.course(None) {
         Ok(course) => {
-            let count = text::count(course.ids().count(), "problem");
-            ("problems", Health::Good, format!("{count} in {}", course.root.display()))
+            let found = format!("{} in {}", text::count(course.ids().count(), "problem"), course.root.display());
+            match engine.keep_private(&[&course.root]) {
+                Ok(()) => ("problems", Health::Good, found),
+                Err(error) => ("problems", Health::Bad, format!("{found}\n{error}")),
+            }
         }
         Err(error) => ("problems", Health::Lacking, error.to_string()),
     });

@@ -103,6 +103,7 @@ struct Run<'a> {
 impl Run<'_> {
     fn all(&self) -> Result<Exit> {
         let course = self.common.course(Some(self.path))?;
+        self.engine.keep_private(&[&course.root, self.path])?;
         let (assignment, files, student) = match self.find(&course) {
             Err(error) if self.args.format == Format::Gradescope => {
                 match error.downcast_ref::<SubmissionError>() {
