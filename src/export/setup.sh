@@ -1,13 +1,20 @@
 #!/usr/bin/env bash
 # Gradescope runs this once, to build the image. It installs whatever the problems need and the image lacks.
 set -euo pipefail
+# Without Landlock, submissions run as another user, who must be able to use all that is installed here.
+umask 022
 here=$(cd "$(dirname "$0")" && pwd)
 languages="@LANGUAGES@"
 # Not every way of unpacking a zip keeps these bits.
 find "$here/grade" "$here/bin" "$here/lib" -type f -exec chmod +x {} + 2>/dev/null || true
 
 packages() { apt-get update && apt-get install -y --no-install-recommends "$@"; }
-lacks() { [[ $languages == *$1* ]] && ! grep -q "✓ $1" <<<"$("$here/grade" doctor --no-sandbox || true)"; }
+# One in root's home counts as lacking, since that user could not reach it.
+lacks() {
+  [[ $languages == *$1* ]] || return 1
+  found=$("$here/grade" doctor --no-sandbox | grep -A1 "✓ $1") || true
+  [[ -z $found || $found == *" $HOME/"* ]]
+}
 
 python3 -m pip --version >/dev/null 2>&1 || packages python3 python3-pip
 if lacks javascript; then
@@ -17,7 +24,8 @@ if lacks javascript; then
 fi
 if lacks rust; then
   packages ca-certificates curl gcc libc6-dev
-  curl -fsSL https://sh.rustup.rs | sh -s -- -y --profile minimal
+  curl -fsSL https://sh.rustup.rs |
+    RUSTUP_HOME=$here/rust CARGO_HOME=$here/rust sh -s -- -y --profile minimal --no-modify-path
 fi
 
 # Proves the problems here, and fetches the tools that they need. Only the instructor's own code runs.
