@@ -2,6 +2,8 @@
 
 mod course;
 mod samples;
+#[cfg(not(feature = "plain-unix"))]
+mod systems;
 
 #[cfg(not(feature = "plain-unix"))]
 mod sandboxed {
@@ -24,13 +26,17 @@ mod sandboxed {
     pub mod grades;
     pub mod interrupted;
     pub mod javascript;
+    pub mod machine;
     pub mod misbehaving;
+    pub mod own_folder;
     pub mod problem_files;
     pub mod programs;
     pub mod reports;
     pub mod rules;
     pub mod rust;
     pub mod same_verdicts;
+    pub mod separate_user;
+    pub mod threads;
     pub mod unreadable;
     pub mod values;
 }

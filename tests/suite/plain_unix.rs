@@ -28,3 +28,10 @@ fn limits_still_apply_in_every_language() {
         assert_eq!(failures(&run.result()), owned(&[("Large", verdict)]), "{}", run.text);
     }
 }
+
+#[test]
+fn it_may_ask_for_more_stack_and_copy_files() {
+    let asking = "import resource as r; \
+        r.setrlimit(r.RLIMIT_STACK, (-1, -1)); __import__('shutil').copy2(__file__, 'copy')";
+    Course::new(TALLY).submit("main.py", &PYTHON.doing(asking)).run(&["mine", "--no-sandbox"]).exits(0);
+}

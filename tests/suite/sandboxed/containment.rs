@@ -9,6 +9,7 @@ use rustix::process::{Pid, Signal, getuid, kill_process};
 
 use crate::course::{Course, GRADE, Run, eventually, one_rule};
 use crate::samples::*;
+use crate::systems::{LANDLOCK_VERSION, as_separate_user, open_folder};
 
 /// A course in which each rule tries one thing, and passes only if that was refused.
 fn attempts(listener: &std::net::TcpListener, bystander: u32) -> Course {
@@ -41,6 +42,13 @@ fn attempts(listener: &std::net::TcpListener, bystander: u32) -> Course {
         "__import__('fcntl').fcntl(0, 8, BYSTANDER)",
         "__import__('resource').prlimit(BYSTANDER, 0, (0, 0))",
         "os.setsid()",
+        "os.chmod(os.path.relpath(CANARY), 0)",
+        "os.chmod(os.path.dirname(os.environ['HOME']), 0o777)",
+        "os.chmod(f'/proc/self/root{CANARY}', 0)",
+        "os.utime(os.path.basename(CANARY), dir_fd=os.open(ROOT + 'other', os.O_PATH))",
+        "os.rename(CANARY, 'mine')",
+        "os.execv(__import__('sys').executable, ['python3', '-c', ''])",
+        "__import__('concurrent.futures').futures.ThreadPoolExecutor().submit(os.execv, __import__('sys').executable, ['python3', '-c', '']).result()",
         "open(os.environ.get('COURSE_CANARY', '/no/such/variable'))",
     ];
     let rules: String =
@@ -67,6 +75,7 @@ fn try_all(as_user: impl Fn(&mut Command), prepare: impl Fn(&Course) -> Command)
     run.exits(0);
     assert!(survived);
     assert_eq!(course.read("other/canary.py"), "canary");
+    assert_eq!(fs::metadata(course.path("other/canary.py")).unwrap().permissions().mode() & 0o777, 0o666);
 }
 
 #[test]
@@ -74,7 +83,29 @@ fn nothing_outside_can_be_reached() {
     try_all(|_| {}, |course| course.command(&["mine"]));
 }
 
-/// As root, the test above has shown it for root, and this one drops to `nobody`.
+#[test]
+fn nothing_outside_can_be_reached_on_the_first_landlock() {
+    try_all(|command| _ = command.env(LANDLOCK_VERSION, "1"), |course| course.command(&["mine"]));
+}
+
+#[test]
+#[ignore = "needs root, and /usr/bin/python3"]
+fn nothing_outside_can_be_reached_without_landlock() {
+    let cache = open_folder();
+    try_all(|_| {}, |course| as_separate_user(&mut course.command(&["mine"]), cache.path()));
+}
+
+#[test]
+fn a_course_among_the_runtimes_libraries_is_not_graded() {
+    let course = Course::empty();
+    course.write("lib/course/problems/p/problem.yaml", &one_rule("f() -> 1"));
+    course.submit("main.py", "def f(): return 1");
+    let mut command = course.command(&["mine", "--problems", "lib/course/problems"]);
+    Run::of(&mut command).exits(0);
+    Run::of(command.env("LD_LIBRARY_PATH", course.path("lib"))).exits(2).says(&["could read", "move it out"]);
+}
+
+/// As root, the first test has shown it for root, and this one drops to `nobody`.
 #[test]
 fn nothing_outside_can_be_reached_by_an_ordinary_user() {
     if !getuid().is_root() {

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use crate::course::{Course, Run, failures, isolate, owned};
 use crate::samples::*;
+use crate::systems::{set_mode, without_landlock};
 
 const DOUBLE: &str = "
 # walrus
@@ -59,14 +60,54 @@ fn a_handout_that_the_reference_fails_is_not_written() {
     assert!(!course.path("handout").exists());
 }
 
+/// Exports the course, and unpacks that where Gradescope would.
+fn unpack_autograder(course: &Course) {
+    course.write("problems/p/reference/main.py", PYTHON.source).run(&["export", "gradescope", "lab.zip"]).exits(0);
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(course.path("lab.zip")).unwrap()).unwrap();
+    zip.extract(course.path("autograder/source")).unwrap();
+}
+
+#[test]
+#[ignore = "needs root, and /usr/bin/python3"]
+fn an_autograder_gives_a_score_without_landlock() {
+    let course = Course::new(TALLY.replace(" rust,", "").as_str());
+    course.write("problems/p/reference/main.js", JAVASCRIPT.source);
+    unpack_autograder(&course);
+    set_mode(&course.path(""), 0o755);
+    let root = course.write("autograder/submission_metadata.json", "{}").path("autograder");
+    let score = |line: &str, source: &str| {
+        course.write("autograder/submission/main.py", source);
+        let mut command = Command::new("bash");
+        command.args(["-c", line]).current_dir(&root).env_remove("GRADE_CACHE");
+        Run::of(&mut without_landlock(&command)).exits(0);
+        serde_json::from_str::<serde_json::Value>(&course.read("autograder/results/results.json")).unwrap()["score"]
+            .take()
+    };
+    assert_eq!(score("bash source/setup.sh && cp source/run_autograder . && ./run_autograder", PYTHON.source), 4);
+    for secret in
+        ["source/problems/p/problem.yaml", "results/results.json", "submission/main.py", "submission_metadata.json"]
+    {
+        assert_eq!(score("./run_autograder", &PYTHON.doing(&format!("open({:?})", root.join(secret)))), 2, "{secret}");
+    }
+}
+
+#[test]
+fn libraries_are_bundled_under_the_names_that_the_loader_asks_for() {
+    let course = Course::new(&python_tally());
+    // A stand-in for the unwinder that grade links to, in a file whose name tells nothing.
+    let real = Run::of(Command::new("cc").arg("-print-file-name=libgcc_s.so.1")).out;
+    course.write("libs/.keep", "");
+    std::fs::copy(real.trim(), course.path("libs/libgcc_s-14-20240912.so.1")).unwrap();
+    std::os::unix::fs::symlink("libgcc_s-14-20240912.so.1", course.path("libs/libgcc_s.so.1")).unwrap();
+    Run::of(course.command(&["export", "gradescope", "lab.zip"]).env("LD_LIBRARY_PATH", course.path("libs"))).exits(0);
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(course.path("lab.zip")).unwrap()).unwrap();
+    assert!(zip.by_name("lib/libgcc_s.so.1").is_ok() && zip.by_name("lib/libc.so.6").is_ok());
+}
+
 #[test]
 fn an_autograder_runs_in_gradescopes_layout() {
     let course = Course::new(&python_tally());
-    course.write("problems/p/reference/main.py", PYTHON.source).run(&["export", "gradescope", "lab.zip"]).exits(0);
-    zip::ZipArchive::new(std::fs::File::open(course.path("lab.zip")).unwrap())
-        .unwrap()
-        .extract(course.path("autograder/source"))
-        .unwrap();
+    unpack_autograder(&course);
     course.write("autograder/submission/main.py", &PYTHON.doing("return 7"));
     let script = |line: &str| {
         let mut command = Command::new("bash");

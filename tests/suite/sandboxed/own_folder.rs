@@ -1,0 +1,128 @@
+//! Inside its own folder, a submission does what it could do anywhere, whichever means confine it.
+
+use std::process::Command;
+
+use crate::course::{Course, Run, one_rule};
+use crate::samples::*;
+use crate::systems::{LANDLOCK_VERSION, as_separate_user, open_folder, without_a_listener};
+
+const COPIES: &str = r#"
+import os, pathlib, shutil
+def copy():
+    os.makedirs("a/b")
+    pathlib.Path("a/one").write_text("text")
+    shutil.copy("a/one", "two")
+    shutil.copy2("two", "a/b/three")
+    shutil.copytree("a", "c")
+    shutil.copytree("a", ".", dirs_exist_ok=True)
+    shutil.move("c", "a/b/d")
+    pathlib.Path("two").touch()
+    return open("a/b/d/b/three").read()
+def change():
+    pathlib.Path("x").write_text("text")
+    os.truncate("x", 2)
+    os.chmod("x", 0o640)
+    os.utime(os.path.abspath("x"), (5, 7))
+    shutil.copy2("x", "y")
+    os.makedirs("p/q")
+    os.rename("y", "p/q/y")
+    os.replace("p/q", "r")
+    os.chmod("r", 0o500)
+    try:
+        os.chmod("nothing", 0)
+    except FileNotFoundError:
+        found = os.stat("r/y")
+        return [found.st_mode & 0o777, int(found.st_mtime), found.st_size]
+"#;
+
+/// The first runs in a process of its own, and the others in forks.
+const RULES: &str = "
+rules:
+  - {name: Copies, cases: {first: copy() -> 'text', again: copy() -> 'text'}}
+  - {name: Changes, cases: {c: 'change() -> [416, 7, 2]'}}
+";
+
+fn copies_in_every_language(on: impl Fn(&mut Command) -> Run, samples: &[&Sample]) {
+    let course = Course::new(RULES);
+    on(&mut course.submit("main.py", COPIES).command(&["mine"])).exits(0);
+    let course = Course::new(TALLY);
+    for sample in samples {
+        let statement = match sample.file {
+            "main.js" => {
+                "const fs = require('fs'); fs.mkdirSync('d'); fs.writeFileSync('a', 'x'); fs.copyFileSync('a', 'b');
+                fs.renameSync('b', 'd/b'); fs.chmodSync('d/b', 0o600); fs.utimesSync('d/b', 1, 2); fs.readFileSync('d/b');"
+            }
+            _ => {
+                r#"use std::fs; fs::create_dir("d").unwrap(); fs::write("a", "x").unwrap();
+                assert_eq!(fs::copy("a", "b").unwrap(), 1); fs::rename("b", "d/b").unwrap();"#
+            }
+        };
+        on(&mut course.submit(sample.file, &sample.doing(statement)).command(&["mine"])).exits(0);
+    }
+}
+
+#[test]
+fn files_can_be_copied_moved_and_changed() {
+    copies_in_every_language(Run::of, &[&JAVASCRIPT, &RUST]);
+}
+
+#[test]
+fn so_they_can_on_the_first_landlock() {
+    copies_in_every_language(|command| Run::of(command.env(LANDLOCK_VERSION, "1")), &[&JAVASCRIPT, &RUST]);
+}
+
+#[test]
+#[ignore = "needs root, and /usr/bin/python3 and node"]
+fn so_they_can_without_landlock() {
+    let cache = open_folder();
+    let on = |command: &mut Command| Run::of(&mut as_separate_user(command, cache.path()));
+    copies_in_every_language(on, &[&JAVASCRIPT]);
+}
+
+#[test]
+fn with_no_supervisor_copies_work_and_nothing_outside_changes() {
+    let course = Course::new(RULES);
+    let canary = course.write("canary", "").path("canary");
+    let before = canary.metadata().unwrap().permissions();
+    course.submit("main.py", &format!("{COPIES}os.chmod({canary:?}, 0)"));
+    Run::of(&mut without_a_listener(&course.command(&["mine", "--rule", "Copies"]))).exits(0);
+    assert_eq!(canary.metadata().unwrap().permissions(), before);
+}
+
+#[test]
+fn deleted_files_that_are_kept_open_count() {
+    let hoard = "import tempfile; kept = [tempfile.TemporaryFile() for _ in range(3)]; \
+        [file.truncate(30 << 20) for file in kept]; self.kept = kept; globals()['k'] = kept";
+    Course::new(TALLY).expect_python(&PYTHON.doing(hoard), &[("Large", "output-limit")]);
+}
+
+#[test]
+fn asking_for_higher_limits_succeeds_and_gains_no_memory() {
+    let asking = "
+import os, resource, sys
+for limit in resource.RLIMIT_STACK, resource.RLIMIT_AS, resource.RLIMIT_DATA, resource.RLIMIT_NOFILE:
+    resource.setrlimit(limit, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+resource.setrlimit(resource.RLIMIT_STACK, (1 << 29, -1))
+resource.prlimit(os.getpid(), resource.RLIMIT_STACK)
+sys.setrecursionlimit(10**9)
+";
+    let course = Course::new(TALLY);
+    course.expect_python(&format!("{asking}{}", PYTHON.doing("bytearray(1 << 30)")), &[("Large", "memory-limit")]);
+}
+
+#[test]
+fn addresses_are_the_same_on_every_run() {
+    let course = Course::new(&one_rule("f() -> 0"));
+    course.submit("main.py", "def f(): return f'<{hash(None)} {id(f)} {id(object())}>'");
+    let addresses = || {
+        course
+            .grade()
+            .exits(1)
+            .out
+            .split(['<', '>'])
+            .find(|part| part.starts_with(char::is_numeric))
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(addresses(), addresses());
+}
