@@ -19,6 +19,8 @@ use crate::value::{Prompt, Transcript};
 
 /// A case this long may leave garbage for the next to collect on its own clock, and a new process costs little beside it.
 const LONG_CASE: Duration = Duration::from_millis(50);
+/// Prompts are no part of the answer, so they get room of their own beside the output limit.
+const PROMPTS_KB: u64 = 256;
 const MAX_FINDINGS: usize = 100_000;
 /// How much of what was printed is kept to explain a failure.
 const KEPT_STDOUT_BYTES: u64 = 4096;
@@ -155,6 +157,8 @@ impl<'a> Session<'a> {
             metered,
             marks_prompts: request.marks_prompts,
         };
+        let room_for_prompts = if request.marks_prompts { PROMPTS_KB } else { 0 };
+        let limits = Limits { output_kb: limits.output_kb + room_for_prompts, ..limits };
         let mut reader = Reader::new(&process, limits);
         let ending =
             process.ask(&header.request()?, limits, &mut |line, stdout| reader.read(line, stdout, listener))?;
