@@ -8,10 +8,14 @@ from pathlib import Path
 
 MODE = py_compile.PycInvalidationMode.UNCHECKED_HASH
 # What every run needs, each after those that it imports. One file is quicker to read than several are to find.
-BUNDLED = ["compiling", "loading", "faults", "channel", "values", "steps", "tasks"]
+BUNDLED = [
+    *("compiling", "chance", "hashing", "threads", "freshness", "sources", "finding", "loading"),
+    *("faults", "channel", "stdin", "values", "steps", "startup", "tasks"),
+]
 
 codes = [
-    (f"_grade.{name}", compile(Path(f"_grade/{name}.py").read_bytes(), f"_grade/{name}.py", "exec")) for name in BUNDLED
+    (f"_grade.{name}", compile(Path(f"_grade/{name}.py").read_bytes(), f"_grade/{name}.py", "exec", optimize=2))
+    for name in BUNDLED
 ]
 Path("bundle").write_bytes(marshal.dumps(codes))
 py_compile.compile("start.py", "start.pyc", doraise=True, invalidation_mode=MODE)

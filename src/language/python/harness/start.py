@@ -1,5 +1,6 @@
 """What the interpreter runs."""
 
+import builtins
 import marshal
 import sys
 
@@ -8,19 +9,21 @@ def load_bundle(folder: str) -> None:
     """As importing its modules would; see `precompile.py`."""
     sys.modules["_grade"] = package = type(sys)("_grade")
     package.__path__ = [f"{folder}/_grade"]
+    # With a copy of their own, these modules are safe from a submission that replaces a builtin.
+    own_builtins = dict(vars(builtins))
     with open(f"{folder}/bundle", "rb", 0) as file:
         for name, code in marshal.loads(file.read()):
             sys.modules[name] = module = type(sys)(name)
-            module.__package__ = "_grade"
+            vars(module).update(__package__="_grade", __builtins__=own_builtins)
             exec(code, vars(module))
 
 
 def main() -> None:
     is_server = "--fork-server" in sys.argv
     load_bundle(sys.path.pop(0))
-    from _grade import tasks
+    from _grade import startup, tasks
 
-    tasks.prepare()
+    startup.prepare()
     if is_server:
         from _grade import server
 

@@ -2,7 +2,7 @@
 
 import sys
 from _json import encode_basestring, make_scanner
-from posix import lseek, read, write
+from posix import dup, lseek, read, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,13 +28,15 @@ class Channel:
     def __init__(self) -> None:
         self.requests = open(REQUESTS, "rb", 1 << 13, closefd=False)  # noqa: SIM115
         self.stdout = sys.stdout
+        # A copy, since `with open(1, "w")` closes the original.
+        self.output = dup(1)
         self.printed = 0
 
     def answer(self, reusable: bool) -> "dict[str, Any]":
         """Says that the last request is finished, and waits for the header of the next."""
         write(BELL, b"+" if reusable else b"-")
         if not read(BELL, 1):
-            sys.exit()
+            raise SystemExit
         line = self.requests.readline()
         while line == b"\n":
             line = self.requests.readline()
@@ -51,20 +53,33 @@ class Channel:
             self.mark_output()
         write(REPLIES, f"{reply}\n".encode("utf-8", "replace"))
 
+    def mark(self, line: bytes) -> None:
+        write(REPLIES, line)
+
     def mark_output(self) -> None:
-        try:
-            # The submission may have put a wrapper of its own in its place.
-            for stream in (sys.stdout, self.stdout):
-                getattr(stream, "flush", tuple)()
-        except (OSError, ValueError):
-            pass
-        printed = lseek(1, 0, 2)
+        printed = self.flush_output()
         if printed != self.printed:
             self.printed = printed
-            write(REPLIES, b'{"printed":%d}\n' % printed)
+            self.mark(b'{"printed":%d}\n' % printed)
+
+    def flush_output(self) -> int:
+        """Gives the length of all that has been printed."""
+        # The submission may have put anything in its place, or closed it.
+        current = getattr(sys, "stdout", None)
+        if current is not self.stdout:
+            flush(current)
+        flush(self.stdout)
+        return lseek(self.output, 0, 2)
 
     def report(self, kind: str, content: object) -> None:
         self.send(f'{{"{kind}":{as_json(content)}}}')
+
+
+def flush(stream: "Any") -> None:
+    try:  # noqa: SIM105
+        stream.flush()
+    except Exception:
+        pass
 
 
 def as_json(content: object) -> str:

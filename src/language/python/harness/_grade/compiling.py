@@ -28,7 +28,8 @@ def compile_module(source: bytes, path: str) -> "CodeType":
         if frame.f_globals is namespace:
             raise Compiled(frame.f_code)
 
-    if not is_warm:
+    # The submission may be using a profiler of its own.
+    if not is_warm and sys.getprofile() is None:
         try:
             sys.setprofile(stop)
             exec(source, namespace)
@@ -42,3 +43,11 @@ def compile_module(source: bytes, path: str) -> "CodeType":
         finally:
             sys.setprofile(None)
     return compile(source, path, "exec", dont_inherit=True)
+
+
+def with_inner_code(code: "CodeType") -> "list[CodeType]":
+    """With that of its functions and classes, at any depth."""
+    codes = [code]
+    for outer in codes:
+        codes += [inner for inner in outer.co_consts if isinstance(inner, type(code))]
+    return codes

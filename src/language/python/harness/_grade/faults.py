@@ -1,8 +1,11 @@
 """Turns an exception into the facts that the grader explains it by."""
 
+import builtins
 import sys
+from posix import fstat
 
-from .loading import ALIAS, Submission
+from .finding import ALIAS
+from .loading import Submission
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,6 +13,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 SLIPS = (NameError, UnboundLocalError, AttributeError, NotImplementedError, RecursionError)
+BUILTIN_NAMES = set(vars(builtins))
+EPERM, ENOMEM, EACCES, ENOSYS = 1, 12, 13, 38
 SANDBOXED = "Submissions cannot use the network, start programs, or touch files outside their own folder."
 
 
@@ -23,30 +28,17 @@ class Missing(AttributeError):  # noqa: N818
 def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
     frames, innermost = trace(error, submission)
     types = [type_name(base, submission) for base in type(error).__mro__[:-1] if base is not Missing]
-    types += ["IOError", "EnvironmentError"] if isinstance(error, OSError) else []
+    if isinstance(error, OSError):
+        types += ["IOError", "EnvironmentError"]
     facts: dict[str, Any] = {"kind": types[0], "types": types, "message": message(error), "frames": frames}
     if type(error) in SLIPS or (isinstance(error, TypeError) and not frames):
         facts["cause"] = "slip"
     if isinstance(error, Missing):
-        owner = error.obj if isinstance(error.obj, type) else type(error.obj)
-        lacks = f"{submission.entry} does not define" if owner is type(sys) else f"{owner.__name__} has no"
-        facts.update(cause="missing", message=f"{lacks} `{error.name}`")
-    if isinstance(error, AttributeError) and error.name:
-        facts.update(unknown=error.name, known=public(dir(error.obj)))
-        if isinstance(error.obj, type(sys)) and error.obj.__name__.startswith(ALIAS) and not isinstance(error, Missing):
-            facts["help"] = (
-                f"Your {error.obj.__name__.removeprefix(ALIAS)}.py hides the standard module of that name. Rename it."
-            )
-        elif misspelt := [name for name in vars(type(error.obj)) if name.strip("_") == "init" and name != "__init__"]:
-            facts["help"] = (
-                f"`{misspelt[0]}` is never called. Did you mean `__init__`, with two underscores on each side?"
-            )
-    elif isinstance(error, NameError) and error.name and innermost:
-        facts.update(
-            unknown=error.name, known=public([*innermost.f_locals, *innermost.f_globals, *innermost.f_builtins])
-        )
-        if error.name in sys.stdlib_module_names:
-            facts["help"] = f"Did you forget `import {error.name}`?"
+        facts.update(not_defined(error, submission))
+    elif isinstance(error, AttributeError) and isinstance(error.name, str):
+        facts.update(unknown_attribute(error.obj, error.name))
+    elif isinstance(error, NameError) and isinstance(error.name, str) and innermost:
+        facts.update(unknown_variable(error.name, innermost))
     elif isinstance(error, SyntaxError) and error.filename in submission.files:
         frames.append({"file": error.filename, "line": error.lineno or 1})
         facts.update(cause="unloadable", message=error.msg)
@@ -54,20 +46,49 @@ def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
         facts.update(cause="unloadable", **failed_import(error, submission))
     elif isinstance(error, SystemExit):
         facts.update(cause="exit", message="" if error.code is None else ascii(error.code)[:200])
-    elif (
-        isinstance(error, MemoryError)
-        or facts["message"] == "can't start new thread"
-        or (isinstance(error, OSError) and error.errno == 12)
-    ):
+    elif is_out_of_memory(error):
         facts["cause"] = "memory"
     else:
         facts["help"] = advice(error, frames)
     return facts
 
 
+def not_defined(error: Missing, submission: Submission) -> "dict[str, Any]":
+    owner = error.obj if isinstance(error.obj, type) else type(error.obj)
+    facts = unknown_attribute(error.obj, str(error.name))
+    lacks = f"{owner.__name__} has no"
+    if owner is type(sys):
+        lacks = f"{submission.entry} does not define"
+        facts.pop("help", None)
+    return {**facts, "cause": "missing", "message": f"{lacks} `{error.name}`"}
+
+
+def unknown_attribute(owner: object, name: str) -> "dict[str, Any]":
+    facts: dict[str, Any] = {"unknown": name, "known": attributes(owner)}
+    own_name = owner.__name__.removeprefix(ALIAS) if isinstance(owner, type(sys)) else ""
+    misspelt = [each for each in vars(type(owner)) if each.strip("_") == "init" and each != "__init__"]
+    if own_name in sys.stdlib_module_names and owner is sys.modules.get(ALIAS + own_name):
+        facts["help"] = f"Your {own_name}.py hides the standard module of that name. Rename it."
+    elif misspelt:
+        facts["help"] = f"`{misspelt[0]}` is never called. Did you mean `__init__`, with two underscores on each side?"
+    return facts
+
+
+def unknown_variable(name: str, frame: "FrameType") -> "dict[str, Any]":
+    facts = {"unknown": name, "known": public([*frame.f_locals, *frame.f_globals, *frame.f_builtins])}
+    if name in sys.stdlib_module_names:
+        facts["help"] = f"Did you forget `import {name}`?"
+    return facts
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    is_refused = isinstance(error, OSError) and error.errno == ENOMEM
+    return isinstance(error, MemoryError) or is_refused or message(error) == "can't start new thread"
+
+
 def type_name(kind: type, submission: Submission) -> str:
     """A class of the student's is not the built-in one that it is named after."""
-    is_lookalike = kind.__module__ in submission.loaded and hasattr(sys.modules["builtins"], kind.__name__)
+    is_lookalike = kind.__module__ in submission.module_names and kind.__name__ in BUILTIN_NAMES
     return f"{kind.__module__}.{kind.__name__}" if is_lookalike else kind.__name__
 
 
@@ -91,12 +112,24 @@ def message(error: BaseException) -> str:
         return ""
 
 
+def attributes(owner: object) -> list[str]:
+    try:
+        return public(dir(owner))
+    except Exception:
+        # It has a `__dir__` of its own.
+        return []
+
+
 def public(names: "list[Any]") -> list[str]:
     return [name for name in names if isinstance(name, str) and not name.startswith("__")][:1000]
 
 
 def failed_import(error: ImportError, submission: Submission) -> "dict[str, Any]":
     if isinstance(error, ModuleNotFoundError):
+        package, _, name = (error.name or "").rpartition(".")
+        if package in submission.module_names:
+            stems = [path[:-3].rpartition("/")[2] for path in submission.files]
+            return {"unknown": name, "known": [stem for stem in public(stems) if stem != name]}
         return {
             "help": "Only the standard library and your own files can be imported.",
             "unknown": error.name or "",
@@ -104,14 +137,21 @@ def failed_import(error: ImportError, submission: Submission) -> "dict[str, Any]
         }
     text = message(error)
     if text.startswith("cannot import name '"):
-        known = public(dir(sys.modules.get(error.name or "")))
+        known = attributes(sys.modules.get(error.name or ""))
         return {"message": text.rpartition(" (")[0] or text, "unknown": text.split("'")[1], "known": known}
     return {}
 
 
+def has_no_input() -> bool:
+    try:
+        return fstat(0).st_size == 0
+    except OSError:
+        return False
+
+
 def advice(error: BaseException, frames: "list[dict[str, Any]]") -> str:
     if isinstance(error, EOFError):
-        if frames and all(frame["function"] == "<module>" for frame in frames[:1]) and not sys.stdin.buffer.tell():
+        if frames and frames[0]["function"] == "<module>" and has_no_input():
             return 'There is no input to read. Put code that asks for it under `if __name__ == "__main__":`.'
         return "There is no more input to read."
     if isinstance(error, RecursionError):
@@ -123,8 +163,10 @@ def advice(error: BaseException, frames: "list[dict[str, Any]]") -> str:
     if isinstance(error, TypeError) and not frames:
         return "Compare your parameters with the interface. A method's first parameter is `self`."
     if isinstance(error, FileNotFoundError):
-        return "Only your source files, and any files that the problem provides, are there when it is graded."
-    if isinstance(error, OSError) and error.errno in (1, 13, 38):
+        return (
+            "Only the files that you handed in, and any files that the problem provides, are there when it is graded."
+        )
+    if isinstance(error, OSError) and error.errno in (EPERM, EACCES, ENOSYS):
         return SANDBOXED
     if isinstance(error, SyntaxError | ValueError) and "null bytes" in message(error):
         return "This is not a text file. Save it as plain text, in UTF-8."

@@ -1,173 +1,205 @@
-"""Imports a submission's modules, and notices when it could leave something behind in the process."""
+"""Runs a submission's modules, each once, and takes them out of the process again."""
 
 import builtins
-import faulthandler
-import posix
+import gc
 import sys
-from _frozen_importlib import ModuleSpec
+from _frozen_importlib import ModuleSpec, module_from_spec
+from _frozen_importlib_external import PathFinder, SourceFileLoader
+from builtins import __import__ as real_import
+from sys import meta_path, modules, stdlib_module_names
 
-from .compiling import compile_module
+from . import chance, freshness, hashing
+from .compiling import compile_module, with_inner_code
+from .finding import ALIAS, Finder
+from .sources import Sources, parent, tidied
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import ast
+    from collections.abc import Sequence
     from types import CodeType, ModuleType
-    from typing import Any, NoReturn
+    from typing import Any
 
-# Modules that keep no settings, start no threads and open no files.
-STATELESS = {
-    *("__future__", "abc", "array", "bisect", "collections", "copy", "dataclasses", "datetime", "enum", "fractions"),
-    *("functools", "heapq", "itertools", "json", "math", "numbers", "operator", "re", "statistics", "string", "time"),
-    "typing",
-}
-STATEFUL_NAMES = {"open", "input", "__builtins__", "__import__", "eval", "exec", "__del__", "sys"}
-# The prefix under which a file named like a standard module is imported, so that both can exist.
-ALIAS = "_own_"
-
-real_import = builtins.__import__
+# Without an import of their own, these would be there only when something else had happened to need them.
+IMPLIED_IMPORTS = {"collections": ["collections.abc"], "importlib": ["importlib.machinery", "importlib.util"]}
 
 
-def prepare() -> None:
-    """Does the little that `site` would, which is skipped for its cost."""
-    real_exit = posix._exit
-
-    def leave(code: object = None) -> "NoReturn":
-        raise SystemExit(code)
-
-    def leave_at_once(status: int) -> "NoReturn":
-        faulthandler.dump_traceback(2, all_threads=False)
-        real_exit(status)
-
-    vars(builtins).update(exit=leave, quit=leave)
-    posix._exit = leave_at_once
-    sys.argv = ["main.py"]
-
-
-class Submission:
-    """The finder and loader of one submission's modules."""
-
+class Submission(Sources):
     def __init__(self, entry: str, name: str, files: list[str]) -> None:
-        self.entry, self.name, self.files = entry, name, files
-        self.paths = {path[:-3].replace("/", ".").removesuffix(".__init__"): path for path in files if path != entry}
-        self.paths[name] = entry
-        folders = [path.split("/")[:-1] for path in files]
-        self.packages = {".".join(parts[:length]) for parts in folders for length in range(1, len(parts) + 1)}
-        self.folder = posix.getcwd()
-        # A copy, since `open(0).read()` closes the original.
-        self.input = posix.dup(0)
+        super().__init__(entry, name, files)
+        self.finder = Finder(self)
+        self.watch = freshness.Watch()
         self.compiled: dict[str, CodeType] = {}
+        # By the file's absolute path. One file may be imported by several names.
         self.loaded: dict[str, ModuleType] = {}
-        self.borrowed: dict[str, tuple[object, dict[str, object]]] = {}
-        # Every name that its code mentions.
-        self.names: set[str] = set()
+        self.started: set[str] = set()
+        self.module_names: set[str] = set()
+        # Whether to refuse packages that are installed.
         self.standard_only = True
-        # Whether loading again in this process might not be a fresh start.
-        self.tainted = False
-        # While it is not tainted, this is its only way to write.
-        self.prints = False
 
-    def load(self, name: str) -> "ModuleType":
-        self.install()
-        name = ALIAS + name if name in sys.stdlib_module_names else name
-        module = sys.modules[name] = type(sys)(name)
-        module.__spec__ = None if name == "__main__" else ModuleSpec(name, self)  # type: ignore[arg-type]
-        self.run(module, self.entry)
-        return module
+    @property
+    def tainted(self) -> bool:
+        """Whether loading again in this process might not be a fresh start."""
+        return self.watch.is_tainted
+
+    @tainted.setter
+    def tainted(self, is_tainted: bool) -> None:
+        self.watch.is_tainted = is_tainted
 
     def install(self) -> None:
-        if self not in sys.meta_path:
-            sys.meta_path.insert(0, self)
-            builtins.__import__ = self.watched_import
+        """Makes its modules importable."""
+        if self in meta_path:
+            return
+        meta_path.insert(meta_path.index(PathFinder), self)
+        vars(builtins)["__import__"] = self.watched_import
+        sys.path.insert(0, self.folder)
+        sys.argv = [self.entry]
+        # Which of several files will run is not known yet, and this must come before their classes are made.
+        if len(self.files) > 1:
+            hashing.switch_on()
+
+    def load(self) -> "ModuleType":
+        self.install()
+        name = ALIAS + self.name if self.name in stdlib_module_names else self.name
+        loader = Loader(name, self.absolute(self.entry), self)
+        spec = ModuleSpec(name, loader, origin=loader.path)
+        spec.has_location = True
+        module = modules[name] = module_from_spec(spec)
+        self.module_names.add(name)
+        loader.exec_module(module)
+        return module
+
+    def run_as_program(self) -> None:
+        """As in Python, a helper that imports the entry file gets a second copy, which is not `__main__`."""
+        self.install()
+        path = self.absolute(self.entry)
+        module = modules["__main__"] = type(sys)("__main__")
+        vars(module).update(__file__=path, __cached__=None, __builtins__=builtins)
+        module.__loader__ = Loader("__main__", path, self)
+        self.module_names.add("__main__")
+        self.import_package_of_entry()
+        self.run(module, path)
 
     def unload(self) -> None:
-        for name, module in self.loaded.items():
-            if sys.modules.get(name) is module:
-                del sys.modules[name]
+        for name in self.module_names:
+            modules.pop(name, None)
+        for module in self.loaded.values():
             vars(module).clear()
-        self.loaded.clear()
-        self.tainted |= any(vars(thing) != before for thing, before in self.borrowed.values())
-
-    def borrow(self, name: str) -> None:
-        """Notes what a standard module holds, and those of its classes that are named, to see if they change."""
-        if name not in self.borrowed:
-            module = sys.modules[name]
-            classes = {
-                f"{name}.{each}": vars(module)[each] for each in self.names if isinstance(vars(module).get(each), type)
-            }
-            self.borrowed |= {key: (thing, dict(vars(thing))) for key, thing in {name: module, **classes}.items()}
-
-    def source(self, path: str) -> bytes:
-        with open(f"{self.folder}/{path}", "rb", 0) as file:
-            return file.read()
-
-    def tree(self, path: str) -> "ast.Module":
-        """Empty if the file does not parse. The submission loaded, so it cannot have needed that one."""
-        import ast
-
-        # A long chain of `+` or `elif` is a deep tree.
-        sys.setrecursionlimit(50_000)
-        try:
-            return ast.parse(self.source(path))
-        except (SyntaxError, ValueError):
-            return ast.Module([], [])
+        for record in (self.module_names, self.loaded, self.started, self.finder.named_folders):
+            record.clear()
+        hashing.restart()
+        freshness.empty_caches()
+        gc.collect()
+        self.watch.check()
+        # What is left is the standard library's, and the next collection need not look at it again.
+        gc.freeze()
 
     def code(self, path: str) -> "CodeType":
         if path not in self.compiled:
-            self.compiled[path] = compile_module(self.source(path), path)
-            self.names |= names_in(self.compiled[path])
-            self.tainted |= not STATEFUL_NAMES.isdisjoint(self.names)
-            self.prints = "print" in self.names
+            source = self.source(path)
+            self.compiled[path] = compile_module(source, path)
+            codes = with_inner_code(self.compiled[path])
+            if hashing.may_make_sets(codes):
+                hashing.switch_on()
+            # Unloading would run the `finally` of a generator that was left half done.
+            self.tainted |= b"yield" in source and b"finally" in source
+            self.watch.mention(name for code in codes for name in code.co_names)
         return self.compiled[path]
 
-    def run(self, module: "ModuleType", path: str) -> None:
-        code = self.code(path)
-        self.loaded[module.__name__] = module
-        vars(module).update(__file__=f"{self.folder}/{path}", __loader__=self)
-        exec(code, vars(module))
+    def run_once(self, module: "ModuleType", path: str) -> None:
+        first = self.loaded.setdefault(path, module)
+        is_reload = first is module and path in self.started
+        if first is not module:
+            modules[module.__name__] = first
+            if "__path__" in vars(module):
+                vars(first).setdefault("__path__", module.__path__)
+        try:
+            if first is module and path == self.absolute(self.entry):
+                self.import_package_of_entry()
+            if is_reload or path not in self.started:
+                self.started.add(path)
+                self.run(first, path)
+        except BaseException:
+            self.loaded.pop(path, None)
+            self.started.discard(path)
+            raise
 
-    def owns(self, name: str) -> bool:
-        return name in self.paths or name in self.packages
+    def import_package_of_entry(self) -> None:
+        """A package comes before its modules, so its `__init__.py` is free to import from the entry file."""
+        if self.finder.is_entry_in_a_package():
+            real_import(self.finder.package_for(self.folder))
+
+    def run(self, module: "ModuleType", path: str) -> None:
+        # A folder that is imported as a package need not have an `__init__.py`.
+        if path in self.finder.files:
+            code = self.code(self.finder.files[path])
+            if not vars(module).get("__package__") and self.mentions_package(code):
+                module.__package__ = self.finder.package_for(parent(path))
+            # It would otherwise be given the harness's own copy.
+            vars(module).setdefault("__builtins__", vars(builtins))
+            exec(code, vars(module))
+
+    def mentions_package(self, code: "CodeType") -> bool:
+        """As in `import_module(".ops", __package__)`, which needs it to have one."""
+        is_possible = "__package__" in self.watch.names
+        return is_possible and any("__package__" in inner.co_names for inner in with_inner_code(code))
+
+    def find_spec(self, name: str, path: "Sequence[str] | None" = None, target: object = None) -> ModuleSpec | None:
+        spec = self.finder.find(name, path)
+        if spec is None:
+            return None
+        if self.finder.is_own(spec):
+            self.module_names.add(name)
+            origin = tidied(spec.origin or "")
+            if origin in self.finder.files or name in self.finder.named_folders:
+                spec.loader = Loader(name, origin, self)
+        elif name == "random":
+            spec.loader = RandomLoader(name, str(spec.origin))
+        elif self.standard_only and path is None and name not in stdlib_module_names and not name.startswith("_"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return spec
 
     def watched_import(
         self, name: str, globals: "Any" = None, locals: "Any" = None, fromlist: "Any" = (), level: int = 0
     ) -> "ModuleType":
-        if level == 0 and globals and globals.get("__loader__") is self:
-            top = name.partition(".")[0]
-            # As in Python itself, a built-in module comes before a file, and a module before a bare folder.
-            if top in self.paths and top in sys.stdlib_module_names and top not in sys.builtin_module_names:
-                name = ALIAS + name
-            elif top in STATELESS:
-                # Otherwise `collections.abc` would work only when something else had imported it.
-                real_import("collections.abc" if name == "collections" else name)
-                self.borrow(name)
-            elif top in sys.stdlib_module_names or not self.owns(top):
-                self.tainted = True
-        return real_import(name, globals, locals, fromlist, level)
+        loader = globals.get("__loader__") if isinstance(globals, dict) else None
+        if not isinstance(loader, Loader):
+            return real_import(name, globals, locals, fromlist, level)
+        if level == 0:
+            return self.import_absolute(self.finder.meant_by(name, fromlist, loader.path), fromlist)
+        package = getattr(globals.get("__spec__"), "parent", "")
+        if package and level <= len(package.split(".")):
+            return real_import(name, globals, locals, fromlist, level)
+        return real_import(self.finder.meant_by_relative(name, level, loader.path), fromlist=fromlist)
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        own_name = name.removeprefix(ALIAS)
-        if name.partition(".")[0] in sys.stdlib_module_names:
-            return None
-        if self.owns(own_name):
-            return ModuleSpec(name, self, is_package=own_name in self.packages)  # type: ignore[arg-type]
-        # One of its own in some folder is for Python to find, if the submission has put that on its path.
-        in_a_folder = any(name in path[:-3].split("/") for path in self.files)
-        if self.standard_only and not name.startswith("_") and not in_a_folder and "." not in name:
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        return None
+    def import_absolute(self, name: str, fromlist: "Sequence[str]") -> "ModuleType":
+        top = name.partition(".")[0]
+        # One that fails half way may leave anything behind.
+        self.tainted |= top in stdlib_module_names and name not in freshness.STATELESS
+        for implied in IMPLIED_IMPORTS.get(top, []):
+            real_import(implied)
+        try:
+            module = real_import(name, fromlist=fromlist)
+        except ModuleNotFoundError as error:
+            if error.name != top or top in stdlib_module_names or not self.finder.guess_own_name(name, fromlist):
+                raise
+            module = real_import(name, fromlist=fromlist)
+        if top not in self.module_names:
+            self.watch.borrow(name)
+        return module
 
-    def get_code(self, name: str) -> "CodeType":
-        """For `runpy`."""
-        return self.code(self.paths[name])
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        """The default kind will do."""
+class Loader(SourceFileLoader):
+    """Python's own, so that `inspect`, `pkgutil` and `importlib.resources` find all that they expect."""
+
+    def __init__(self, name: str, path: str, submission: Submission) -> None:
+        super().__init__(name, path)
+        self.submission = submission
 
     def exec_module(self, module: "ModuleType") -> None:
-        self.loaded[module.__name__] = module
-        if path := self.paths.get(module.__name__.removeprefix(ALIAS)):
-            self.run(module, path)
+        self.submission.run_once(module, self.path)
 
 
-def names_in(code: "CodeType") -> set[str]:
-    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if isinstance(inner, type(code))))
+class RandomLoader(SourceFileLoader):
+    def exec_module(self, module: "ModuleType") -> None:
+        super().exec_module(module)
+        chance.take_over(module)

@@ -1,10 +1,9 @@
 """Runs the operations of a case, as the grader's `call/operation.rs` describes them."""
 
 import builtins
-import gc
-import posix
-import sys
+from gc import collect
 
+from .chance import Bookmark
 from .faults import Missing
 from .loading import Submission
 from .values import encode
@@ -12,7 +11,6 @@ from .values import encode
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import ModuleType
     from typing import Any
 
 COLLECTIONS: "dict[str, Callable[[Any], object]]" = {"list": list, "tuple": tuple, "set": set}
@@ -34,9 +32,12 @@ unstarted.close()
 
 
 class Steps:
-    def __init__(self, submission: Submission, module: "ModuleType") -> None:
+    def __init__(self, submission: Submission, rewind_input: "Callable[[], None]") -> None:
+        """Loads the submission."""
         self.submission = submission
-        self.module = module
+        self.module = submission.load()
+        self.rewind_input = rewind_input
+        self.random_numbers = Bookmark()
         self.slots: dict[int, object] = {}
         self.results: list[Any] = []
         self.loop: Any = None
@@ -47,10 +48,11 @@ class Steps:
         if fate == "again":
             self.slots.clear()
             self.rewind_input()
+            self.random_numbers.go_back()
             return '"done"'
         if fate == "weigh":
-            gc.collect()
-            return f'{{"value":{sys.modules["_tracemalloc"].get_traced_memory()[0]}}}'
+            collect()
+            return f'{{"value":{__import__("_tracemalloc").get_traced_memory()[0]}}}'
         results = self.results
         try:
             for operation in action[1:]:
@@ -64,12 +66,6 @@ class Steps:
             self.slots[fate] = value
         return '"done"'
 
-    def rewind_input(self) -> None:
-        posix.dup2(self.submission.input, 0)
-        if posix.lseek(0, 0, 1) or sys.stdin.closed:
-            posix.lseek(0, 0, 0)
-            sys.stdin = open(0, closefd=False)  # noqa: SIM115
-
     def run(self, operation: "list[Any]") -> "Any":
         name = operation[0]
         if name == "method":
@@ -77,7 +73,7 @@ class Steps:
         if name == "global":
             return look_up(self.module, operation[1])
         if name == "builtin":
-            return BUILTINS[operation[1]]
+            return self.builtin(operation[1])
         subject = self.operand(operation[1])
         if name == "call":
             return self.call(subject, operation[2], operation[3])
@@ -86,6 +82,11 @@ class Steps:
         if name == "item":
             return subject[self.operand(operation[2])]
         return subject if name == "value" else BUILTINS[name](subject)
+
+    def builtin(self, name: str) -> object:
+        if name not in self.submission.watch.names:
+            self.submission.watch.mention([name])
+        return BUILTINS[name]
 
     def call(self, callee: "Any", arguments: "list[Any]", keywords: "list[Any]") -> object:
         for argument in arguments:

@@ -1,90 +1,116 @@
-"""What a fork does with each request."""
+"""What a process does with each request."""
 
-import _signal
-import _thread
-import builtins
-import faulthandler
+import gc
 import sys
+from time import process_time
 
-from . import faults, loading
+from . import chance, faults
 from .channel import Channel
 from .loading import Submission
+from .stdin import Stdin
 from .steps import Steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, NoReturn
 
-real_input = builtins.input
 TOOL_MODULES = {"mypy": "type_check", "pytest": "unit_tests"}
-
-
-def prepare() -> None:
-    # Each thread's stack counts toward the memory limit.
-    _thread.stack_size(2 << 20)
-    # Room for our own frames.
-    sys.setrecursionlimit(sys.getrecursionlimit() + 12)
-    # These tell the grader which line a crashed or stopped process was on, even from inside C.
-    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
-    faulthandler.register(_signal.SIGINT, 2, all_threads=False, chain=True)
-    faulthandler.enable(2, all_threads=False)
-    loading.prepare()
+# What takes this many seconds to build takes a while to tear down, and the case would be charged for it.
+LONG_CASE = 0.05
 
 
 def serve() -> None:
+    # So that collecting a case's garbage looks at nothing older.
+    gc.freeze()
     channel = Channel()
     header = channel.answer(reusable=True)
     submission = Submission(header["entry"], header["module"], header["files"])
+    worker = Worker(channel, submission)
+    # The collector then runs at the same points, whatever came before.
+    gc.collect()
     if header["task"] == "program":
-        set_prompts(header)
-        run_program(channel, submission)
+        worker.run_program(header)
     # So that what was printed before a crash is not lost with it.
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     while True:
-        set_prompts(header)
-        try:
-            task = {"steps": run_steps, "compile": compile_only}.get(header["task"]) or tool(header["task"]).run
-            task(channel, submission, header)
-        except BaseException as error:
-            submission.tainted = True
-            channel.report("raised", faults.describe(error, submission))
-        if not submission.tainted:
-            submission.unload()
+        worker.handle(header)
         header = channel.answer(reusable=not submission.tainted)
-
-
-def set_prompts(header: "dict[str, Any]") -> None:
-    builtins.input = (lambda prompt="": real_input()) if header["marks_prompts"] else real_input
 
 
 def tool(name: str) -> "Any":
     return __import__(f"_grade.tools.{TOOL_MODULES.get(name, name)}", fromlist=["run"])
 
 
-def compile_only(channel: Channel, submission: Submission, options: "dict[str, Any]") -> None:
-    submission.code(submission.entry)
-    channel.send('"loaded"')
+class Worker:
+    def __init__(self, channel: Channel, submission: Submission) -> None:
+        self.channel, self.submission = channel, submission
+        self.stdin = Stdin(channel)
+        # Kept, so that what a case has built is freed only if the process is to be used again.
+        self.steps: Steps | None = None
 
-
-def run_steps(channel: Channel, submission: Submission, options: "dict[str, Any]") -> None:
-    if options["metered"]:
-        __import__("_tracemalloc").start()
-    steps = Steps(submission, submission.load(submission.name))
-    channel.send('"loaded"')
-    for action in channel.actions():
+    def handle(self, header: "dict[str, Any]") -> None:
+        started = process_time()
         try:
-            reply = steps.act(action)
-            channel.send(reply, submission.tainted or submission.prints)
+            if header["task"] == "steps":
+                self.run_steps(header)
+            elif header["task"] == "compile":
+                self.compile()
+            else:
+                self.run_tool(header)
         except BaseException as error:
-            channel.report("raised", faults.describe(error, submission))
+            self.submission.tainted = True
+            self.report(error)
+        self.submission.tainted |= process_time() - started > LONG_CASE
+        if not self.submission.tainted:
+            self.steps = None
+            self.submission.unload()
 
+    def begin(self, header: "dict[str, Any]") -> None:
+        chance.restart(header["seed"])
+        if header["marks_prompts"]:
+            self.stdin.mark_prompts()
 
-def run_program(channel: Channel, submission: Submission) -> None:
-    """Leaves through the interpreter's own exit, which waits for threads and flushes files."""
-    try:
-        submission.load("__main__")
-    except BaseException as error:
-        if not isinstance(error, SystemExit) or error.code not in (None, 0):
-            channel.report("raised", faults.describe(error, submission))
-            sys.exit(1)
-    sys.exit(0)
+    def report(self, error: BaseException) -> None:
+        # Either can strike in the middle of the standard library's own work.
+        self.submission.tainted |= isinstance(error, MemoryError | RecursionError)
+        self.channel.report("raised", faults.describe(error, self.submission))
+
+    def compile(self) -> None:
+        self.submission.code(self.submission.entry)
+        self.channel.send('"loaded"')
+
+    def run_tool(self, header: "dict[str, Any]") -> None:
+        run = tool(header["task"]).run
+        # Only now, as a fork server may have imported the tool already.
+        self.begin(header)
+        run(self.channel, self.submission, header)
+
+    def run_steps(self, header: "dict[str, Any]") -> None:
+        channel, watch = self.channel, self.submission.watch
+        self.begin(header)
+        if header["metered"]:
+            __import__("_tracemalloc").start()
+        self.steps = steps = Steps(self.submission, self.stdin.rewind)
+        channel.send('"loaded"')
+        for action in channel.actions():
+            try:
+                reply = steps.act(action)
+                # While it is not tainted, `print` is its only way to write.
+                channel.send(reply, may_have_printed=watch.is_tainted or "print" in watch.names)
+            except BaseException as error:
+                self.report(error)
+
+    def run_program(self, header: "dict[str, Any]") -> "NoReturn":
+        """Leaves through the interpreter's own exit, which waits for threads and flushes files."""
+        self.begin(header)
+        self.submission.tainted = True
+        try:
+            self.submission.run_as_program()
+        except SystemExit as error:
+            if error.code not in (None, 0):
+                self.report(error)
+                raise SystemExit(error.code if isinstance(error.code, int) else 1) from None
+        except BaseException as error:
+            self.report(error)
+            raise SystemExit(1) from None
+        raise SystemExit

@@ -9,7 +9,7 @@ from functools import partial
 from types import FunctionType
 
 from ..channel import Channel
-from ..loading import ALIAS, Submission
+from ..loading import Submission
 from ..steps import Steps
 
 IN_MODULE = (
@@ -24,12 +24,12 @@ Suspect = tuple[str, int, str, Callable[[], object]]
 
 
 def run(channel: Channel, submission: Submission, options: dict[str, object]) -> None:
-    steps = Steps(submission, submission.load(submission.name))
+    steps = Steps(submission, rewind_input=lambda: None)
     submission.tainted = True
     watched = []
-    for name, module in submission.loaded.items():
-        if path := submission.paths.get(name.removeprefix(ALIAS)):
-            tree = ast.parse(submission.source(path))
+    for file, module in submission.loaded.items():
+        if path := submission.finder.files.get(file):
+            tree = submission.tree(path)
             watched += [(path, suspect, snapshot(suspect[3]())) for suspect in suspects(tree.body, module, "")]
     for action in channel.actions():
         with contextlib.suppress(Exception):

@@ -1,0 +1,129 @@
+"""Tells whether a submission has left the process as good as new. In any doubt, it has not.
+
+Code can change only what it can reach. If it imports only `STATELESS` modules and mentions none of `STATEFUL_NAMES`,
+it reaches things only through attributes that it names. Those few things are watched.
+"""
+
+import builtins
+from _operator import is_not
+from gc import get_referents
+from sys import modules
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+# Modules that keep no settings, start no threads and open no files. `random` is seeded again on each load.
+STATELESS = {
+    *("__future__", "abc", "array", "bisect", "cmath", "collections", "collections.abc", "copy", "dataclasses"),
+    *("datetime", "enum", "fractions", "functools", "heapq", "itertools", "json", "math", "numbers", "operator"),
+    *("random", "re", "statistics", "string", "time", "typing"),
+}
+STATEFUL_NAMES = {
+    # The world outside.
+    *("open", "input", "help", "breakpoint", "sys"),
+    # Code that we have not seen, or that runs when the case is over.
+    *("__import__", "eval", "exec", "__code__", "get_type_hints", "ForwardRef", "evaluate_forward_ref", "__del__"),
+    # Attributes that are not named.
+    *("getattr", "setattr", "delattr", "vars", "globals", "locals", "attrgetter", "methodcaller", "get_field"),
+    *("__dict__", "__getattribute__", "__setattr__", "__delattr__", "__getstate__", "__reduce__", "__reduce_ex__"),
+    # Ways from one thing to another that the watch does not follow.
+    *("__builtins__", "__loader__", "__spec__", "__globals__", "__closure__", "__self__", "__func__", "__wrapped__"),
+    *("__defaults__", "__kwdefaults__", "__subclasses__", "tb_frame", "gi_frame", "cr_frame", "ag_frame", "fget"),
+    # An abstract class keeps its register out of sight.
+    "register",
+}
+# With these, a result leads to a class that the code does not name.
+NAMES_FOR_A_CLASS = {"type", "__class__"}
+IMMUTABLE_TYPE = 1 << 8
+UNCHANGING = {str, bytes, int, float, bool, type(None), type(len), type(str.join), type(object.__init__)}
+Module, View = type(builtins), type(vars(object))
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.is_tainted = False
+        # Every name that the code mentions.
+        self.names: set[str] = set()
+        self.borrowed = {"builtins"}
+        # By address: each thing that could be changed, and what it held when it was first within reach.
+        self.watched: dict[int, tuple[object, list[object]]] = {}
+
+    def mention(self, names: "Iterable[str]") -> None:
+        """Before the code that mentions them runs."""
+        self.names.update(names)
+        self.is_tainted |= not STATEFUL_NAMES.isdisjoint(self.names)
+        self.explore(self.borrowed)
+
+    def borrow(self, name: str) -> None:
+        """For a standard module that has just been imported."""
+        if name not in STATELESS:
+            self.is_tainted = True
+        elif name not in self.borrowed:
+            with_its_package = {name, name.partition(".")[0]}
+            self.borrowed |= with_its_package
+            self.explore(with_its_package)
+
+    def explore(self, module_names: "set[str]") -> None:
+        if self.is_tainted:
+            return
+        pending: list[object] = [modules[name] for name in module_names]
+        seen = set()
+        while pending:
+            thing = pending.pop()
+            if type(thing) not in UNCHANGING and id(thing) not in seen:
+                seen.add(id(thing))
+                pending += self.visit(thing)
+
+    def visit(self, thing: "Any") -> "list[object]":
+        """Watches it, and gives what the code could get to from it."""
+        if isinstance(thing, type) and thing.__flags__ & IMMUTABLE_TYPE:
+            return []
+        if is_lazy_import(thing):
+            return [thing.resolve()]
+        if isinstance(thing, Module) and thing is not builtins and thing.__name__ not in STATELESS:
+            self.is_tainted = True
+            return []
+        attributes = getattr(thing, "__dict__", {})
+        for part in (thing, attributes):
+            if id(part) not in self.watched and not isinstance(part, Module | type):
+                self.watched[id(part)] = (part, contents(part))
+        reached = [type(thing), *(attributes[name] for name in self.names if name in attributes)]
+        if isinstance(thing, type):
+            reached += thing.__bases__
+        elif isinstance(thing, dict | list | tuple | set | frozenset):
+            reached += contents(thing)
+        elif isinstance(thing, Module) and thing is not builtins and not NAMES_FOR_A_CLASS.isdisjoint(self.names):
+            reached += [each for each in attributes.values() if isinstance(each, type)]
+        return reached
+
+    def check(self) -> None:
+        for thing, before in self.watched.values():
+            now = contents(thing)
+            # Not `==`, which could run the submission's code, and takes `True` for 1.
+            if len(now) != len(before) or (any(map(is_not, before, now)) and not are_only_imported(before, now)):
+                self.is_tainted = True
+
+
+def is_lazy_import(thing: object) -> bool:
+    """From Python 3.15, a module may hold this in place of what it has yet to import."""
+    return type(thing).__name__ == "lazy_import"
+
+
+def are_only_imported(before: "list[object]", now: "list[object]") -> bool:
+    return all(old is new or is_lazy_import(old) for old, new in zip(before, now, strict=True))
+
+
+def contents(thing: "Any") -> "list[object]":
+    return [*thing, *thing.values()] if isinstance(thing, dict | View) else get_referents(thing)
+
+
+def empty_caches() -> None:
+    """They keep the submission's classes alive, and hand back `int | str` to one who asks for `str | int`."""
+    if "re" in modules:
+        modules["re"].purge()
+    if typing := modules.get("typing"):
+        for empty in typing._cleanups:
+            empty()
+        getattr(typing, "_overload_registry", {}).clear()
