@@ -31,6 +31,7 @@ mod sandboxed {
     pub mod own_folder;
     pub mod problem_files;
     pub mod programs;
+    pub mod python;
     pub mod reports;
     pub mod rules;
     pub mod rust;
