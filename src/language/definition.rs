@@ -54,6 +54,8 @@ pub struct Job<'a> {
     pub interface: &'a Interface,
     /// Whether it is ever run as a whole program.
     pub program: bool,
+    /// Whether a suite of tests is ever run on it, so that it may import their framework.
+    pub has_suite: bool,
     /// What random numbers, hash order and their like start from, in every case.
     pub seed: u64,
 }

@@ -107,7 +107,8 @@ impl Problem {
 
     pub(crate) fn job(&self) -> Job<'_> {
         let program = self.cases().any(|(_, case)| matches!(case.run, Run::Program));
-        Job { interface: &self.interface, program, seed: 0 }
+        let has_suite = self.rules.iter().any(|rule| rule.suite().is_some());
+        Job { interface: &self.interface, program, has_suite, seed: 0 }
     }
 
     /// Something beside the problem file, if it is there now.
