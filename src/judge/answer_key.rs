@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::reference::Reference;
 use super::ungraded::Ungraded;
-use crate::language::{LanguageError, Session};
+use crate::language::{LanguageError, Session, TestId};
 use crate::memo::{Backoff, Memo};
 use crate::spec::{Drawn, Generator, Problem, Rounds};
 use crate::submission::Submission;
@@ -39,7 +39,7 @@ pub struct AnswerKey {
 struct RuleKey {
     answers: Mutex<Answers>,
     progress: Condvar,
-    tests: Memo<Arc<[String]>, Ungraded>,
+    tests: Memo<Arc<[TestId]>, Ungraded>,
 }
 
 #[derive(Default)]
@@ -131,7 +131,7 @@ impl AnswerKey {
     }
 
     /// The tests of the rule's suite that count.
-    pub fn tests(&self, reference: &Reference, index: usize) -> Result<Arc<[String]>, Ungraded> {
+    pub fn tests(&self, reference: &Reference, index: usize) -> Result<Arc<[TestId]>, Ungraded> {
         let is_lasting = || !reference.runner.cancel.is_cancelled();
         self.rules[index].tests.get(|_| true, || reference.passed_tests(index).map(Arc::from), is_lasting)
     }

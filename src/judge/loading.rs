@@ -1,5 +1,6 @@
 //! Loads a submission once with no case in sight, so that a failure is paid for once and can be shown to anyone.
 
+use std::mem::discriminant;
 use std::ops::ControlFlow;
 
 use super::grading::Context;
@@ -7,33 +8,46 @@ use super::stop;
 use super::ungraded::{Ungraded, tried_twice};
 use crate::language::{Cause, Code, Job, Opened, Reply, Request, Session, Task};
 use crate::outcome::failure::{Excerpt, Phase};
-use crate::outcome::{Failure, FailureKind};
+use crate::outcome::{CaseOutcome, Failure, FailureKind, Frame};
 use crate::sandbox::{Ending, Limits};
 use crate::spec::{Case, Problem, Rule, RuleKind, Run};
 
+/// Judges the rule at an index, which is a suite of tests.
+pub type JudgeSuite<'a> = &'a dyn Fn(usize) -> Result<Vec<CaseOutcome>, Ungraded>;
+
 pub enum Loading<'s> {
     Loaded(Box<Session<'s>>),
-    /// It might load if it had input to read.
-    FailedWithoutInput(Box<Session<'s>>, Failure),
+    /// It does not load by itself, but may with input to read, or with what a test sets up.
+    FailedBare {
+        session: Box<Session<'s>>,
+        failure: Failure,
+        /// The names of the rules that get past the failure.
+        unaffected: Vec<String>,
+    },
     Failed(Failure),
 }
 
 impl<'s> Loading<'s> {
     /// The session to judge `rule` in, or the failure that stands for it.
-    pub fn for_rule(&mut self, rule: &Rule, problem: &Problem) -> Result<&mut Session<'s>, &Failure> {
+    pub fn for_rule(&mut self, rule: &Rule) -> Result<&mut Session<'s>, &Failure> {
         match self {
             Loading::Loaded(session) => Ok(session),
-            Loading::FailedWithoutInput(session, _) if !loads_without_input(rule, problem) => Ok(session),
-            Loading::FailedWithoutInput(_, failure) | Loading::Failed(failure) => Err(failure),
+            Loading::FailedBare { session, unaffected, .. } if unaffected.contains(&rule.name) => Ok(session),
+            Loading::FailedBare { failure, .. } | Loading::Failed(failure) => Err(failure),
         }
     }
 }
 
-pub fn load<'s>(context: &Context<'s>, code: &'s Code, job: Job<'s>) -> Loading<'s> {
-    tried_twice(|| try_loading(context, code, job)).unwrap_or_else(|error| Loading::Failed(error.into()))
+pub fn load<'s>(context: &Context<'s>, code: &'s Code, job: Job<'s>, judge_suite: JudgeSuite) -> Loading<'s> {
+    tried_twice(|| try_loading(context, code, job, judge_suite)).unwrap_or_else(|error| Loading::Failed(error.into()))
 }
 
-fn try_loading<'s>(context: &Context<'s>, code: &'s Code, job: Job<'s>) -> Result<Loading<'s>, Ungraded> {
+fn try_loading<'s>(
+    context: &Context<'s>,
+    code: &'s Code,
+    job: Job<'s>,
+    judge_suite: JudgeSuite,
+) -> Result<Loading<'s>, Ungraded> {
     let mut session = match Session::open(context.runner, code, job)? {
         Opened::Ready(session) => session,
         Opened::Rejected(words) => return Ok(Loading::Failed(FailureKind::NotCompiled(Excerpt::of(&words)).into())),
@@ -41,8 +55,8 @@ fn try_loading<'s>(context: &Context<'s>, code: &'s Code, job: Job<'s>) -> Resul
     if context.options.new_processes {
         session.never_reuse();
     }
-    let limits = widest_limits(context);
-    let runs_it = context.options.selected(context.problem).any(|(_, rule)| loads_without_input(rule, context.problem));
+    let (problem, limits) = (context.problem, widest_limits(context));
+    let runs_it = context.options.selected(problem).any(|(_, rule)| need_of(rule, problem) != Need::Input);
     let task = if runs_it { Task::Steps(&[]) } else { Task::Compile };
     let (mut loaded, mut raised) = (false, None);
     let run = session.run(&Request::new(task, limits), &mut |reply, _| {
@@ -57,10 +71,32 @@ fn try_loading<'s>(context: &Context<'s>, code: &'s Code, job: Job<'s>) -> Resul
         return Ok(Loading::Loaded(session));
     }
     session.rule_out_the_machine()?;
-    let may_want_input = runs_it && raised.as_ref().is_none_or(|error| error.cause != Cause::Unloadable);
+    let unloadable = raised.as_ref().filter(|error| error.cause == Cause::Unloadable);
+    // A test may put something in the place of a module that is not there.
+    let (input_may_help, tests_may_help) =
+        (unloadable.is_none(), unloadable.is_none_or(|error| !error.unknown.is_empty()));
     let failure = stop::failure(&session.stop(raised, run.ending, limits), code, job.interface);
     let failure = Failure { phase: Phase::Loading, ..failure };
-    Ok(if may_want_input { Loading::FailedWithoutInput(session, failure) } else { Loading::Failed(failure) })
+    if !runs_it {
+        return Ok(Loading::Failed(failure));
+    }
+
+    let suite_gets_past = |index: usize| tests_may_help && !is_all_one_failure(&judge_suite(index), &failure);
+    let mut unaffected = Vec::new();
+    for (index, rule) in context.options.selected(problem) {
+        let gets_past = match need_of(rule, problem) {
+            Need::BareLoad => false,
+            Need::Input => input_may_help,
+            Need::ItsSuite => suite_gets_past(index),
+            Need::AnySuite => {
+                (0..problem.rules.len()).any(|other| problem.rules[other].suite().is_some() && suite_gets_past(other))
+            }
+        };
+        if gets_past {
+            unaffected.push(rule.name.clone());
+        }
+    }
+    Ok(Loading::FailedBare { session, failure, unaffected })
 }
 
 /// The most that any rule allows, since a failure here stands for them all.
@@ -78,14 +114,51 @@ fn widest_limits(context: &Context) -> Limits {
     limits
 }
 
-/// Whether `rule` needs the submission to load with nothing to read. Where every case has input, it may read as it loads.
-fn loads_without_input(rule: &Rule, problem: &Problem) -> bool {
+/// How a rule needs the submission to load.
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    /// With nothing to read, and nothing set up.
+    BareLoad,
+    /// Only with a case's input, which it may read as it loads.
+    Input,
+    /// As its tests load it. They may set up its arguments or its input first.
+    ItsSuite,
+    /// As the tests of any of the problem's rules do.
+    AnySuite,
+}
+
+fn need_of(rule: &Rule, problem: &Problem) -> Need {
     let lacks_input = |case: &Case| matches!(case.run, Run::Steps(_)) && case.stdin.is_empty();
-    let runs_bare = |rule: &Rule| {
-        matches!(rule.kind, RuleKind::Generate(_) | RuleKind::Suite(_)) || rule.cases().iter().any(lacks_input)
-    };
+    let runs_bare = |rule: &Rule| matches!(rule.kind, RuleKind::Generate(_)) || rule.cases().iter().any(lacks_input);
     match rule.kind {
-        RuleKind::Source(_) => problem.cases().next().is_none() || problem.rules.iter().any(runs_bare),
-        _ => runs_bare(rule),
+        RuleKind::Suite(_) => Need::ItsSuite,
+        // A rule that only reads the source asks no more than those that run it.
+        RuleKind::Source(_) if problem.rules.iter().any(runs_bare) => Need::BareLoad,
+        RuleKind::Source(_) if problem.rules.iter().any(|rule| rule.suite().is_some()) => Need::AnySuite,
+        RuleKind::Source(_) if problem.cases().next().is_none() => Need::BareLoad,
+        _ if runs_bare(rule) => Need::BareLoad,
+        _ => Need::Input,
+    }
+}
+
+/// Whether every test merely ran into `bare` again, so that it need be told only once.
+fn is_all_one_failure(tests: &Result<Vec<CaseOutcome>, Ungraded>, bare: &Failure) -> bool {
+    let Ok(tests) = tests else { return false };
+    tests.iter().all(|test| test.failure().is_some_and(|failure| is_repeat_of(bare, failure)))
+}
+
+fn is_repeat_of(bare: &Failure, failure: &Failure) -> bool {
+    let is_same_place = failure.trace.last() == bare.trace.last();
+    match (&bare.kind, &failure.kind) {
+        (FailureKind::Raised(first), FailureKind::Raised(error) | FailureKind::Asserted(error)) => {
+            is_same_place && error.message == first.message && failure.help == bare.help
+        }
+        // The line on which a loop is stopped is a matter of chance.
+        (FailureKind::Exceeded(first), FailureKind::Exceeded(limit)) => {
+            let was_loading =
+                |top: &Frame| failure.trace.iter().any(|at| at.file == top.file && at.function.is_empty());
+            discriminant(first) == discriminant(limit) && bare.trace.first().is_none_or(was_loading)
+        }
+        (first, kind) => is_same_place && discriminant(first) == discriminant(kind),
     }
 }

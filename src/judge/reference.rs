@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::ungraded::Ungraded;
 use crate::call::Action;
-use crate::language::{Cause, Code, Job, Opened, Raised, Reply, Request, Runner, Session, Subject, Task, TestEnd};
+use crate::language::{
+    Cause, Code, Job, Opened, Raised, Reply, Request, Runner, Session, Subject, Task, TestEnd, TestId,
+};
 use crate::sandbox::{Ending, Limit, Limits};
 use crate::spec::{self, Case, Draw, Drawn, Expect, Generator, Problem, Rule, RuleKind, Run, Step};
 use crate::submission::Submission;
@@ -91,14 +93,14 @@ impl<'a> Reference<'a> {
     }
 
     /// The tests of the rule's suite that count. It must pass them all.
-    pub fn passed_tests(&self, index: usize) -> Result<Vec<String>, Ungraded> {
+    pub fn passed_tests(&self, index: usize) -> Result<Vec<TestId>, Ungraded> {
         let (code, rule) = (self.existing_code()?, &self.problem.rules[index]);
         let (Some(runner), Some(suite)) = (code.language.test_runner(), rule.suite()) else { return Ok(Vec::new()) };
         let results = runner.run(Subject { runner: self.runner, code, job: self.job }, suite, None, rule.limits)?;
         match results.iter().find(|result| !matches!(result.end, TestEnd::Passed)) {
-            Some(failed) if failed.name.is_empty() => Err(Ungraded::Reference(format!("it fails {}", suite.target))),
-            Some(failed) => Err(Ungraded::Reference(format!("it fails {}", text::clip(&failed.name, 200)))),
-            None => Ok(results.into_iter().map(|result| result.name).collect()),
+            Some(failed) if failed.id.name.is_empty() => Err(Ungraded::Reference(format!("it fails {}", suite.target))),
+            Some(failed) => Err(Ungraded::Reference(format!("it fails {}", text::clip(&failed.id.name, 200)))),
+            None => Ok(results.into_iter().map(|result| result.id).collect()),
         }
     }
 

@@ -3,10 +3,10 @@
 use super::grading::RuleRun;
 use super::stop;
 use super::ungraded::Ungraded;
-use crate::language::{Finding, LanguageError, Place, SnippetLine};
+use crate::language::{Finding, Job, LanguageError, Place, SnippetLine, Subject};
 use crate::outcome::failure::{KEPT, WrongTyping};
 use crate::outcome::{CaseOutcome, Failure, FailureKind};
-use crate::spec::{Problem, SourceCheck};
+use crate::spec::{Problem, Rule, SourceCheck};
 use crate::submission::Submission;
 use crate::text;
 
@@ -23,19 +23,22 @@ pub fn judge(run: RuleRun, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungr
             failures.push(FailureKind::StillTheStarter.into());
             Vec::new()
         }
-        SourceCheck::Forbids(names) => analyser.forbidden_uses(subject, names, &own)?,
+        SourceCheck::Forbids(names) => {
+            let mut suites = run.context.problem.rules.iter().filter_map(Rule::suite);
+            let job = Job { program: run.job.program || suites.any(|suite| suite.runs_program), ..run.job };
+            analyser.forbidden_uses(Subject { job, ..subject }, names, &own)?
+        }
         SourceCheck::Types { snippet, strict } => {
             let errors = analyser.type_errors(subject, snippet, *strict, &own)?;
-            failures.extend(
-                snippet_failures(analyser.type_checker().name(), &errors.snippet).into_iter().map(Failure::from),
-            );
+            let in_snippet = snippet_failures(analyser.type_checker().name(), &errors.snippet);
+            failures.extend(in_snippet.into_iter().map(Failure::from));
             errors.elsewhere
         }
     };
     for Finding { file, line, message, differs } in findings.into_iter().take(MAX_FINDINGS) {
         let trace = stop::frame(subject.code, &Place { file, line, function: String::new() }).into_iter().collect();
-        failures
-            .push(Failure { trace, ..FailureKind::Finding { message: text::clip(&message, KEPT), differs }.into() });
+        let kind = FailureKind::Finding { message: text::clip(&message, KEPT), differs };
+        failures.push(Failure { trace, ..kind.into() });
     }
     if failures.is_empty() {
         return Ok(vec![CaseOutcome::unnamed(None)]);

@@ -20,7 +20,7 @@ pub enum Event<'a> {
     Judged(&'a RuleOutcome),
 }
 
-/// The result of a rule that only reads the source, whichever thread got to it first.
+/// The result of a rule that needs no session, whoever asked for it first.
 type Reading = OnceLock<Result<Vec<CaseOutcome>, Ungraded>>;
 
 struct Grading<'a> {
@@ -79,9 +79,8 @@ impl Grading<'_> {
 
     fn judge(&self, events: &mut dyn FnMut(Event)) -> Outcome {
         let (started, Context { problem, options, runner, .. }) = (Instant::now(), self.context);
-        let mut loading = loading::load(self.context, &self.submission.code, self.job);
-        let load_failure =
-            options.selected(problem).find_map(|(_, rule)| loading.for_rule(rule, problem).err().cloned());
+        let mut loading = loading::load(self.context, &self.submission.code, self.job, &|index| self.run_suite(index));
+        let load_failure = options.selected(problem).find_map(|(_, rule)| loading.for_rule(rule).err().cloned());
         let mut outcome = opening(problem, self.submission, load_failure);
         // What a cancelled job has found since is only that its processes were stopped.
         let mut tell = |event: Event| {
@@ -92,7 +91,7 @@ impl Grading<'_> {
         tell(Event::Opened(&outcome));
         let (is_starter, mut given_up) = (self.is_made_starter(), false);
         for (index, rule) in options.selected(problem) {
-            let judged = match loading.for_rule(rule, problem) {
+            let judged = match loading.for_rule(rule) {
                 _ if matches!(rule.kind, RuleKind::Withheld) => rule_outcome(rule, Verdict::NotRun, Vec::new()),
                 Err(failure) => rule_outcome(rule, failure.verdict(), Vec::new()),
                 Ok(_) if given_up => rule_outcome(rule, Verdict::NotRun, Vec::new()),
@@ -110,7 +109,7 @@ impl Grading<'_> {
         let mut cases = Vec::new();
         let result = match &run.rule.kind {
             RuleKind::Source(check) => self.read_source(index, check).map(|found| cases = found),
-            RuleKind::Suite(suite) => tried_twice(|| suite::judge(run, suite)).map(|found| cases = found),
+            RuleKind::Suite(_) => self.run_suite(index).map(|found| cases = found),
             _ => rule::judge_cases(run, session, &mut cases),
         };
         if let Err(error) = result {
@@ -126,6 +125,12 @@ impl Grading<'_> {
     fn read_source(&self, index: usize, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungraded> {
         let run = RuleRun::new(self.context, self.submission, self.job, index);
         self.readings[index].get_or_init(|| tried_twice(|| source::judge(run, check))).clone()
+    }
+
+    fn run_suite(&self, index: usize) -> Result<Vec<CaseOutcome>, Ungraded> {
+        let run = RuleRun::new(self.context, self.submission, self.job, index);
+        let Some(suite) = run.rule.suite() else { return Ok(Vec::new()) };
+        self.readings[index].get_or_init(|| tried_twice(|| suite::judge(run, suite))).clone()
     }
 
     /// Whether all that there is of it is the starter that we make from the interface.

@@ -34,7 +34,7 @@ pub fn judge(run: RuleRun, suite: &Suite) -> Result<Vec<CaseOutcome>, Ungraded> 
             }
             TestEnd::Tampered => Some(FailureKind::TamperedWithTests.into()),
         };
-        outcomes.push(CaseOutcome::new(&result.name, result.time, failure));
+        outcomes.push(CaseOutcome::new(&result.id.name, result.time, failure));
     }
     Ok(outcomes)
 }

@@ -1,7 +1,7 @@
 //! What a language may offer besides running code: reading its source, and running a suite of tests on it.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -96,17 +96,32 @@ pub struct Mutant {
 pub trait TestRunner: Sync {
     fn package(&self) -> &'static dyn Package;
 
-    /// Reads the file of tests at `path`, and what it needs. `module` is the solution's name, which is no helper.
-    fn read_suite(&self, path: &Path, node: &str, module: &str) -> io::Result<Suite>;
+    /// Reads the file of tests, and the helpers and data beside it that it needs.
+    fn read_suite(&self, place: &SuitePlace) -> io::Result<Suite>;
 
     /// Runs the `required` tests or, without such a list, those that count. Each has `limits` of its own.
+    ///
+    /// It is an error if the suite cannot be loaded or has no test that counts, unless the code is the cause.
     fn run(
         &self,
         subject: Subject,
         suite: &Suite,
-        required: Option<&[String]>,
+        required: Option<&[TestId]>,
         limits: Limits,
     ) -> Result<Vec<TestResult>, LanguageError>;
+}
+
+/// Where a rule's tests are, and what must be left out of their suite.
+pub struct SuitePlace<'a> {
+    pub file: &'a Path,
+    /// `::NODE`, or nothing.
+    pub node: &'a str,
+    /// The solution's name, which is no helper.
+    pub module: &'a str,
+    /// The problem's other parts, such as its reference.
+    pub off_limits: &'a [PathBuf],
+    /// The files of hidden rules' tests, unless this rule is hidden too. Data that only they name is left out.
+    pub hidden_tests: &'a [PathBuf],
 }
 
 pub struct Suite {
@@ -114,6 +129,8 @@ pub struct Suite {
     pub target: String,
     /// The file of tests first. Each path starts with [`Suite::FOLDER`].
     pub files: Vec<SourceFile>,
+    /// Whether it may run the code as a whole program.
+    pub runs_program: bool,
 }
 
 impl Suite {
@@ -121,9 +138,26 @@ impl Suite {
     pub const FOLDER: &str = ".tests/";
 }
 
-pub struct TestResult {
-    /// Empty where the trouble is not any one test's.
+/// What tells a test in one run from the others, and finds it again in the next.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct TestId {
+    /// With its parameters. Empty where the trouble is not any one test's.
     pub name: String,
+    /// Without them.
+    pub function: String,
+    /// Among the tests of that function.
+    pub position: usize,
+}
+
+impl TestId {
+    /// For something that is no test.
+    pub fn named(name: &str) -> TestId {
+        TestId { name: name.to_owned(), ..TestId::default() }
+    }
+}
+
+pub struct TestResult {
+    pub id: TestId,
     pub time: Duration,
     pub end: TestEnd,
 }
@@ -135,7 +169,7 @@ pub enum TestEnd {
     Crashed(Box<Stop>),
     /// It was required, and nothing was heard of it.
     Absent,
-    /// The suite holds no tests.
+    /// The code leaves the suite with no tests.
     Empty,
     /// The code changes how tests are run or reported.
     Tampered,

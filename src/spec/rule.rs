@@ -9,12 +9,15 @@ use super::problem::{OutputRules, Rule, RuleKind, SourceCheck};
 use super::reader::RuleReader;
 use super::step::Expect;
 use super::yaml::route;
-use crate::language::{self, Language};
+use crate::language::{self, Language, SuitePlace};
 use crate::points::Points;
 use crate::text;
 use crate::value::output::Comparison;
 
 const KINDS: &str = "give it one of cases, data, generate, declares, mypy, forbids and pytest";
+/// What a suite of tests never takes along, whatever it mentions.
+const PROBLEM_PARTS: [&str; 8] =
+    ["problem.yaml", "problem.yml", "statement.md", "reference", "starter", "accepted", "wrong", "provided"];
 /// With fewer, a one-off allocation would pass for growth.
 const MIN_WEIGHED_STEPS: usize = 100;
 
@@ -162,8 +165,17 @@ fn types(reader: &RuleReader, check: &MypyFile) -> Result<RuleKind, RoutedError>
 fn suite(reader: &RuleReader, target: &str) -> Result<RuleKind, RoutedError> {
     let runner = tool(reader, "pytest", |language| language.test_runner())?;
     let (name, node) = target.split_at(target.find("::").unwrap_or(target.len()));
-    let suite = runner.read_suite(&reader.path("pytest", name)?, node, &reader.problem.module);
-    suite.map(RuleKind::Suite).map_err(|error| {
+    let (problem, rules) = (reader.problem, &reader.problem.file.rules);
+    let data_folders = rules.iter().filter_map(|rule| rule.data.as_deref());
+    let off_limits: Vec<_> =
+        PROBLEM_PARTS.into_iter().chain(data_folders).filter_map(|part| problem.beside(part)).collect();
+    let hidden_targets =
+        rules.iter().filter(|rule| rule.hidden && !reader.file.hidden).filter_map(|rule| rule.pytest.as_ref());
+    let hidden_tests: Vec<_> = hidden_targets.filter_map(|target| problem.beside(target.split("::").next()?)).collect();
+    let file = reader.path("pytest", name)?;
+    let place =
+        SuitePlace { file: &file, node, module: &problem.module, off_limits: &off_limits, hidden_tests: &hidden_tests };
+    runner.read_suite(&place).map(RuleKind::Suite).map_err(|error| {
         reader.mistake("pytest", format!("`{name}` cannot be read: {error}"), "name one file of tests")
     })
 }

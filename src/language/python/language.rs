@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::install::lend_pytest;
 use super::interpreter::{Interpreter, SEARCH};
 use super::starter;
 use crate::call::Calls;
@@ -53,7 +54,7 @@ impl Language for Python {
             warm.extend(code.language.imported(&source).filter(is_module_like).take(MAX_WARM).map(str::to_owned));
         }
         let interpreter = Interpreter::new(runner, job.seed, warm.into_iter().take(MAX_WARM).collect())?;
-        Ok(Build::Ready(Box::new(interpreter)))
+        Ok(Build::Ready(Box::new(lend_pytest(runner, interpreter, code, job)?)))
     }
 
     /// Reads the traceback that `faulthandler` writes on a crash or an interrupt.

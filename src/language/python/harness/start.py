@@ -24,6 +24,8 @@ def main() -> None:
     from _grade import startup, tasks
 
     startup.prepare()
+    if "--lend-pytest" in sys.orig_argv:
+        __import__("_grade.tools.lent_pytest")
     if is_server:
         from _grade import server
 

@@ -1,0 +1,9 @@
+"""Graded in a submission's place, to see whether a suite's trouble is its own. It has whatever is asked of it."""
+
+from unittest.mock import MagicMock
+
+
+def __getattr__(name: str) -> MagicMock:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return MagicMock(name=name)

@@ -1,0 +1,150 @@
+//! Runs the tests that count, with some among them that must fail.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use super::driver::{Answer, Collected, Driver, End, Step};
+use super::files;
+use crate::language::error::LanguageError;
+use crate::language::session::Stop;
+use crate::language::tools::{Subject, Suite, TestEnd, TestId, TestResult};
+use crate::sandbox::Limits;
+
+/// pytest's own work is not the submission's to pay for.
+const PYTESTS_TIME: Duration = Duration::from_secs(3);
+const COLLECTING: &str = "collecting the tests";
+const SKIPPED_FOR_YOU: &str = "This was skipped because of something in your code, and a skipped test does not pass.";
+
+pub enum SuiteRun {
+    /// At least one test counted.
+    Ran(Vec<TestResult>),
+    /// Loading the suite came to this end, which is a failure or a crash.
+    NotCollected(TestEnd),
+    /// With the first that was skipped, if any was.
+    NoneCounted(Option<TestResult>),
+    Tampered,
+}
+
+impl SuiteRun {
+    /// As the submission's own doing.
+    pub fn into_results(self) -> Vec<TestResult> {
+        match self {
+            SuiteRun::Ran(results) => results,
+            SuiteRun::NotCollected(end) => vec![untimed(TestId::named(COLLECTING), end)],
+            SuiteRun::NoneCounted(Some(skipped)) => vec![skipped],
+            SuiteRun::NoneCounted(None) => vec![untimed(TestId::named(""), TestEnd::Empty)],
+            SuiteRun::Tampered => vec![untimed(TestId::named(""), TestEnd::Tampered)],
+        }
+    }
+}
+
+fn untimed(id: TestId, end: TestEnd) -> TestResult {
+    TestResult { id, time: Duration::ZERO, end }
+}
+
+pub fn run(
+    subject: Subject,
+    suite: &Suite,
+    required: Option<&[TestId]>,
+    limits: Limits,
+) -> Result<SuiteRun, LanguageError> {
+    let code = files::laid_over(subject.code, suite);
+    let mut driver = Driver::new(subject, &code)?;
+    let generous = Limits { time: limits.time + PYTESTS_TIME, ..limits };
+    let Answer { collected, end, is_tampered, .. } = driver.ask(Step::Collect { target: &suite.target }, generous)?;
+    match end {
+        _ if is_tampered => return Ok(SuiteRun::Tampered),
+        End::Failed(_) | End::Crashed(_) => return Ok(SuiteRun::NotCollected(counted(end))),
+        End::Skipped(_) if collected.is_empty() => {
+            return Ok(SuiteRun::NoneCounted(Some(untimed(TestId::named(COLLECTING), counted(end)))));
+        }
+        _ => {}
+    }
+    let (order, absent) = match required {
+        Some(required) => find(required, &collected),
+        None => ((0..collected.len()).filter(|&index| !collected[index].is_expected_to_fail).collect(), Vec::new()),
+    };
+
+    let (mut results, mut first_skipped) = (Vec::new(), None);
+    for step in steps(&order, subject.job.seed) {
+        let (Step::Test { index, .. } | Step::Twin { index, .. }) = step else { continue };
+        let is_twin = matches!(step, Step::Twin { .. });
+        let answer = driver.ask(step, if is_twin { generous } else { limits })?;
+        let has_failed = matches!(answer.end, End::Failed(_) | End::Crashed(_));
+        if answer.is_tampered || (is_twin && !has_failed) {
+            return Ok(SuiteRun::Tampered);
+        }
+        let is_excused = required.is_none() && (answer.is_excused || matches!(answer.end, End::Skipped(_)));
+        let result = TestResult { id: collected[index].id.clone(), time: answer.time, end: counted(answer.end) };
+        if !answer.can_go_on {
+            results.push(result);
+            break;
+        } else if is_excused {
+            first_skipped.get_or_insert(result);
+        } else if !is_twin {
+            results.push(result);
+        }
+    }
+    results.extend(absent.into_iter().map(|id| untimed(id.clone(), TestEnd::Absent)));
+    if results.is_empty() {
+        return Ok(SuiteRun::NoneCounted(first_skipped.filter(|result| !matches!(result.end, TestEnd::Passed))));
+    }
+    Ok(SuiteRun::Ran(results))
+}
+
+/// Where the `required` tests are among those collected, in order, and those of them that are not there.
+///
+/// A name may hold a parameter that is new in each run, such as the time. So unless all the names of a function's tests
+/// are found, its tests go by their positions.
+fn find<'a>(required: &'a [TestId], collected: &[Collected]) -> (Vec<usize>, Vec<&'a TestId>) {
+    let (mut by_name, mut by_position) = (HashMap::new(), HashMap::new());
+    for (index, Collected { id, .. }) in collected.iter().enumerate() {
+        by_name.insert(&id.name, index);
+        by_position.insert((&id.function, id.position), index);
+    }
+    let renamed: HashSet<&String> =
+        required.iter().filter(|id| !by_name.contains_key(&id.name)).map(|id| &id.function).collect();
+    let (mut found, mut absent) = (Vec::new(), Vec::new());
+    for id in required {
+        let is_renamed = renamed.contains(&id.function);
+        match if is_renamed { by_position.get(&(&id.function, id.position)) } else { by_name.get(&id.name) } {
+            Some(index) => found.push(*index),
+            None => absent.push(id),
+        }
+    }
+    found.sort_unstable();
+    (found, absent)
+}
+
+/// The tests at `order`. One twin comes at a place that the seed picks, and one after all that the submission has done.
+fn steps(order: &[usize], seed: u64) -> Vec<Step<'static>> {
+    let Some(&last) = order.last() else { return Vec::new() };
+    let twinned = (seed as usize).wrapping_add(order.len() / 2) % order.len();
+    let mut steps = Vec::new();
+    for (at, &index) in order.iter().enumerate() {
+        if at == twinned {
+            steps.push(Step::Twin { index, next: Some(index) });
+        }
+        steps.push(Step::Test { index, next: order.get(at + 1).copied() });
+    }
+    steps.push(Step::Twin { index: last, next: None });
+    steps
+}
+
+/// The end of a test that counts.
+fn counted(end: End) -> TestEnd {
+    match end {
+        End::Silent => TestEnd::Absent,
+        End::Passed => TestEnd::Passed,
+        End::Skipped(stop) => TestEnd::Failed(explained(stop)),
+        End::Failed(stop) => TestEnd::Failed(stop),
+        End::Crashed(stop) => TestEnd::Crashed(stop),
+    }
+}
+
+fn explained(mut skip: Box<Stop>) -> Box<Stop> {
+    if let Some(raised) = skip.raised.as_mut().filter(|raised| raised.help.is_empty()) {
+        raised.help = SKIPPED_FOR_YOU.to_owned();
+    }
+    skip
+}
