@@ -5,7 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::install::Wheel;
+use super::forbiddable;
+use super::install::{PYTEST, Wheel, borrows_pytest};
 use super::interpreter::Interpreter;
 use super::language::Python;
 use super::starter;
@@ -26,22 +27,32 @@ const EXPECTS_ERROR: &str = "# E:";
 const COMMON_IMPORTS: &str = "import __future__, abc, bisect, collections, collections.abc, dataclasses, datetime, enum, \
                               functools, heapq, itertools, json, math, os, random, re, string, threading, time, typing";
 
-#[rustfmt::skip]
-const KEYWORDS: [&str; 32] = [
-    "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif", "else", "except",
-    "finally", "for", "from", "global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise",
-    "return", "try", "while", "with", "yield",
-];
-
 /// Each is a module in the harness's `tools`.
 #[derive(Serialize)]
 #[serde(tag = "task", rename_all = "lowercase")]
 enum Tool<'a> {
-    Declares { stub: String, paths: &'a [String] },
-    Forbids { names: &'a [String], own: &'a [&'a str], program: bool },
-    Mypy { snippet: &'a str, strict: bool, own: &'a [&'a str], names: Vec<&'a str>, cache: String },
+    Declares {
+        stub: String,
+        paths: &'a [String],
+    },
+    Forbids {
+        names: &'a [String],
+        own: &'a [&'a str],
+        program: bool,
+        stub: String,
+    },
+    Mypy {
+        snippet: &'a str,
+        strict: bool,
+        own: &'a [&'a str],
+        names: Vec<&'a str>,
+        cache: String,
+        packages: Vec<String>,
+    },
     Mutants,
-    Prune { names: &'a [&'a str] },
+    Prune {
+        names: &'a [&'a str],
+    },
 }
 
 impl AnyTask for Tool<'_> {}
@@ -58,11 +69,16 @@ impl Tool<'_> {
         }
     }
 
-    fn ask<F: DeserializeOwned>(self, subject: Subject, package: Option<&Path>) -> Result<Vec<F>, LanguageError> {
-        let mut interpreter = Interpreter::new(subject.runner, 0, vec![self.warm_word().to_owned()])?;
-        if let Some(folder) = package {
-            interpreter = interpreter.with_package(folder);
-        }
+    fn interpreter(&self, subject: Subject) -> Result<Interpreter, LanguageError> {
+        Interpreter::new(subject.runner, 0, vec![self.warm_word().to_owned()])
+    }
+
+    fn ask<F: DeserializeOwned>(self, subject: Subject) -> Result<Vec<F>, LanguageError> {
+        let interpreter = self.interpreter(subject)?;
+        self.ask_in(interpreter, subject)
+    }
+
+    fn ask_in<F: DeserializeOwned>(self, interpreter: Interpreter, subject: Subject) -> Result<Vec<F>, LanguageError> {
         let mut session = Session::new(subject.runner, subject.code, subject.job, Box::new(interpreter));
         session.collect(&Request::new(self, TOOL_LIMITS))
     }
@@ -72,16 +88,16 @@ pub struct SourceReader;
 
 impl Analyser for SourceReader {
     fn declarations(&self, subject: Subject, paths: &[String]) -> Result<Vec<Finding>, LanguageError> {
-        Tool::Declares { stub: starter::stub(subject.job.interface), paths }.ask(subject, None)
+        Tool::Declares { stub: starter::stub(subject.job.interface), paths }.ask(subject)
     }
 
-    fn cannot_forbid(&self, name: &str, _: &Interface) -> Option<String> {
-        let keyword = name.split('.').find(|part| KEYWORDS.contains(part)).filter(|part| *part != name)?;
-        Some(format!("`{keyword}` is a keyword, so it stands alone"))
+    fn cannot_forbid(&self, name: &str, interface: &Interface) -> Option<String> {
+        forbiddable::objection(name, interface)
     }
 
     fn forbidden_uses(&self, subject: Subject, names: &[String], own: &[&str]) -> Result<Vec<Finding>, LanguageError> {
-        Tool::Forbids { names, own, program: subject.job.program }.ask(subject, None)
+        let Job { interface, program, .. } = subject.job;
+        Tool::Forbids { names, own, program, stub: starter::stub(interface) }.ask(subject)
     }
 
     fn type_checker(&self) -> &'static dyn Package {
@@ -112,11 +128,11 @@ impl Analyser for SourceReader {
     }
 
     fn mutants(&self, subject: Subject) -> Result<Vec<Mutant>, LanguageError> {
-        Tool::Mutants.ask(subject, None)
+        Tool::Mutants.ask(subject)
     }
 
     fn pruned(&self, subject: Subject, names: &[&str]) -> Result<String, LanguageError> {
-        Ok(Tool::Prune { names }.ask::<String>(subject, None)?.concat())
+        Ok(Tool::Prune { names }.ask::<String>(subject)?.concat())
     }
 }
 
@@ -129,7 +145,12 @@ fn run_mypy(
 ) -> Result<Vec<Finding>, LanguageError> {
     let names = subject.job.interface.items.iter().map(|item| item.name.as_str()).collect();
     let cache = folder.join(if strict { "cache-strict" } else { "cache" }).to_string_lossy().into_owned();
-    Tool::Mypy { snippet, strict, own, names, cache }.ask(subject, Some(folder))
+    let pytest = if borrows_pytest(subject.code, subject.job) { Some(PYTEST.folder(subject.runner)?) } else { None };
+    let packages = pytest.iter().map(|folder| folder.join("site").to_string_lossy().into_owned()).collect();
+    let tool = Tool::Mypy { snippet, strict, own, names, cache, packages };
+    let mut interpreter = tool.interpreter(subject)?.with_package(folder);
+    interpreter.command.readable.extend(pytest);
+    tool.ask_in(interpreter, subject)
 }
 
 /// Has mypy analyse the common modules once, unconfined and on our own text. Later runs can only read the result.

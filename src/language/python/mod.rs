@@ -1,6 +1,7 @@
 //! Python: a warm interpreter that forks for each submission.
 
 mod analyser;
+mod forbiddable;
 mod install;
 mod interpreter;
 mod language;

@@ -6,10 +6,12 @@ import ast
 import sys
 
 from ..loading import Submission
+from .modules import importable, own_name
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.ClassDef | Function | ast.AnnAssign | ast.Assign
 
+MAX_IMPORT_DEPTH = 4
 # These count only when they are the standard library's.
 CANNOT_BE_OWN = ("Final", "ClassVar", "final")
 OLD_SPELLINGS = {
@@ -19,8 +21,10 @@ OLD_SPELLINGS = {
     "FrozenSet": "frozenset",
     "Tuple": "tuple",
     "Type": "type",
+    "Deque": "deque",
+    "DefaultDict": "defaultdict",
+    "Text": "str",
 }
-OLD_SPELLINGS |= {"Deque": "deque", "DefaultDict": "defaultdict", "Text": "str"}
 
 
 class Scope:
@@ -85,17 +89,22 @@ class Scope:
             bound = alias.asname or alias.name.partition(".")[0]
             if isinstance(node, ast.Import):
                 self.meanings[bound] = alias.name if alias.asname else bound
-            elif node.module in self.submission.paths and self.depth < 4:
-                helper = Scope.of_file(self.submission, self.submission.paths[node.module or ""], self.depth + 1)
-                for theirs, ours in (
-                    [(name, name) for name in helper.meanings] if bound == "*" else [(alias.name, bound)]
-                ):
+            elif helper := self.own_module(node.module or ""):
+                taken = [(name, name) for name in helper.meanings] if bound == "*" else [(alias.name, bound)]
+                for theirs, ours in taken:
                     self.meanings[ours] = helper.meaning(ast.Name(theirs))
                     self.define(ours, helper.definitions.get(theirs, []), runs)
             elif bound != "*":
                 self.meanings[bound] = f"{node.module}.{alias.name}"
             else:
                 self.starred.append(node.module or "")
+
+    def own_module(self, name: str) -> Scope | None:
+        paths = importable(self.submission)
+        found = own_name(name, paths)
+        if found is None or self.depth >= MAX_IMPORT_DEPTH:
+            return None
+        return Scope.of_file(self.submission, paths[found], self.depth + 1)
 
     def read_assignment(self, node: ast.Assign | ast.AnnAssign, runs: bool | None) -> None:
         for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
@@ -116,11 +125,9 @@ class Scope:
             return None if inner is None else not inner
         if isinstance(test, ast.Constant):
             return bool(test.value)
-        return (
-            False
-            if self.meaning(test) in ("TYPE_CHECKING", "False") or ast.unparse(test) == "__name__ == '__main__'"
-            else None
-        )
+        if self.meaning(test) in ("TYPE_CHECKING", "False") or ast.unparse(test) == "__name__ == '__main__'":
+            return False
+        return None
 
     def dotted(self, node: ast.expr) -> str:
         if isinstance(node, ast.Attribute):

@@ -17,23 +17,28 @@ from typing import TYPE_CHECKING, Any
 # As mypy's own command does: collecting would take a third of its time.
 gc.disable()
 
-from mypy import build
+from mypy import build, stubinfo
 from mypy.errors import CompileError
 from mypy.main import process_options
 from mypy.modulefinder import BuildSource
 
 from ..channel import Channel
 from ..loading import Submission
+from .modules import importable, own_name
 
 if TYPE_CHECKING:
     from mypy.server.update import FineGrainedBuildManager
 
 SNIPPET = "<snippet>"
+STAGE = Path(".checked")
+FROM_IMPORT = re.compile(rb"^([ \t]*)from +(\.*)([\w.]*) +import\b", re.MULTILINE)
 ERROR = re.compile(r"(.+?):(\d+): error: (.*)")
 SUPPRESSION = re.compile(r"#\s*(type:\s*ignore|mypy:)")
 FLAGS = ["--config-file=", "--no-site-packages", "--no-sqlite-cache", "--hide-error-codes", "-c", ""]
 OPTIONS = {strict: process_options(FLAGS + ["--strict", "--implicit-reexport"] * strict)[1] for strict in (False, True)}
-
+# On meeting an import of one of these, mypy would write its name in the cache, which is read-only.
+stubinfo.non_bundled_packages_flat.clear()
+stubinfo.non_bundled_packages_namespace.clear()
 
 # A server that has been asked this often is grading a class. It then analyses the common modules once, so
 # that a fork has only the submission to check, the way mypy's own daemon checks a changed file.
@@ -62,41 +67,57 @@ def warm_up(option: str) -> None:
 
 def stage(submission: Submission) -> dict[str, str]:
     """Copies each module to where mypy will look, and returns the original path of each copy."""
-    # mypy finds a module by its file's name, and would take a student's `typing.py` for the real one.
-    places = {}
-    for name, path in submission.paths.items():
-        if path == submission.entry or name.partition(".")[0] not in sys.stdlib_module_names:
-            copy = f"{name}.py" if path == submission.entry else path
-            places[copy] = path
-            os.makedirs(os.path.dirname(f".checked/{copy}"), exist_ok=True)
-            with open(f".checked/{copy}", "wb") as file:
-                source = submission.source(path)
-                # Python overlooks stray bytes in a comment, and mypy does not.
-                file.write(
-                    source
-                    if b"coding" in b"".join(source.split(b"\n")[:2])
-                    else source.decode(errors="replace").encode()
-                )
-    os.chdir(".checked")
+    paths, places = importable(submission), {}
+    for name, path in paths.items():
+        # mypy finds a module by its file's name, and would take a student's `typing.py` for the real one.
+        if path != submission.entry and name.partition(".")[0] in sys.stdlib_module_names:
+            continue
+        copy = Path(f"{name}.py" if path == submission.entry else path.replace("../", ""))
+        places[str(copy)] = path
+        source = submission.source(path)
+        # Python overlooks stray bytes in a comment, and mypy does not.
+        if b"coding" not in b"".join(source.split(b"\n")[:2]):
+            source = source.decode(errors="replace").encode()
+        (STAGE / copy).parent.mkdir(parents=True, exist_ok=True)
+        (STAGE / copy).write_bytes(with_flat_imports(source, paths, depth=len(copy.parts) - 1))
+    os.chdir(STAGE)
     return places
+
+
+def with_flat_imports(source: bytes, paths: dict[str, str], depth: int) -> bytes:
+    """The copies lie in no package, so imports that go by way of the entry file's own are written without it."""
+
+    def flattened(match: re.Match[bytes]) -> bytes:
+        indent, dots, name = match.groups()
+        if 0 < len(dots) <= depth:
+            return match[0]
+        if not name:
+            return indent + b"import"
+        found = own_name(name.decode(), paths)
+        return b"%sfrom %s import" % (indent, found.encode()) if found else match[0]
+
+    return FROM_IMPORT.sub(flattened, source)
+
+
+def imports_only_common(submission: Submission) -> bool:
+    nodes = ast.walk(submission.tree(submission.entry))
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    modules = {getattr(node, "module", alias.name) for node in imports for alias in node.names}
+    return len(submission.files) == 1 and modules <= set(COMMON.replace(",", "").split())
 
 
 def check(submission: Submission, options: dict[str, Any]) -> tuple[list[str], bool]:
     """mypy's messages, and whether an error kept it from finishing."""
     base = bases.get(options["strict"])
-    imports = (
-        [node for node in ast.walk(submission.tree(submission.entry)) if isinstance(node, ast.Import | ast.ImportFrom)]
-        if base
-        else []
-    )
-    modules = [getattr(node, "module", alias.name) for node in imports for alias in node.names]
-    if base and len(submission.paths) == 1 and all(module in COMMON.replace(",", "").split() for module in modules):
+    if base and imports_only_common(submission):
         base.manager.fscache.flush()
         messages = base.update([(submission.name, f"{submission.name}.py"), ("__snippet__", SNIPPET)], [])
         if not base.blocking_error:
             return messages, False
     settings = OPTIONS[options["strict"]]
     settings.cache_dir = options["cache"]
+    if options["packages"]:
+        settings.mypy_path = [".", *options["packages"]]
     try:
         return build.build([BuildSource(SNIPPET, "__snippet__", Path(SNIPPET).read_text())], settings).errors, False
     except CompileError as error:

@@ -1,0 +1,68 @@
+"""Tells a solution from a file that nobody has worked on yet, which would break no rule."""
+
+from __future__ import annotations
+
+import ast
+
+from .syntax import Function, is_main_block, last_name
+
+
+def holds_work(trees: list[ast.Module], is_program: bool) -> bool:
+    functions = {node.name for tree in trees for node in ast.walk(tree) if isinstance(node, Function)}
+    reader = WorkReader(functions, is_program)
+    return any(reader.is_work(statement) for tree in trees for statement in tree.body)
+
+
+class WorkReader:
+    def __init__(self, functions: set[str], is_program: bool) -> None:
+        self.functions, self.is_program = functions, is_program
+
+    def is_work(self, node: ast.stmt) -> bool:
+        """For a statement outside any function."""
+        if isinstance(node, Function):
+            return not all(is_placeholder(statement) or self.only_hands_over(statement) for statement in node.body)
+        if isinstance(node, ast.ClassDef):
+            return any(map(self.is_work, node.body))
+        if is_placeholder(node) or self.only_hands_over(node):
+            return False
+        # Where there are functions to fill in, what declares a value or tries them out does not fill them in.
+        if self.functions and is_declaration(node):
+            return False
+        if self.functions and not self.is_program and (isinstance(node, ast.Expr) or is_main_block(node)):
+            return False
+        if isinstance(node, ast.If) and (is_main_block(node) or last_name(node.test) == "TYPE_CHECKING"):
+            return any(map(self.is_work, node.body + node.orelse))
+        return True
+
+    def only_hands_over(self, node: ast.stmt) -> bool:
+        """As `main()` does."""
+        match node:
+            case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=[], keywords=[])):
+                return name in self.functions
+        return False
+
+
+def is_placeholder(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Import() | ast.ImportFrom() | ast.Global() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Return(value=None | ast.Name(id="NotImplemented")):
+            return True
+        case ast.Return(value=ast.Constant(value=value)):
+            return value is None or value is ...
+        case ast.Raise(exc=ast.Call(func=ast.Name(id=name)) | ast.Name(id=name)):
+            return name in ("NotImplementedError", "NotImplemented")
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=value)):
+            return value is ... or name.startswith("__")
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            return all(map(is_placeholder, node.body))
+    return False
+
+
+def is_declaration(node: ast.stmt) -> bool:
+    """A name that is given a literal, a type variable, or only a type."""
+    if not isinstance(node, ast.Assign | ast.AnnAssign):
+        return False
+    if node.value is None or (isinstance(node.value, ast.Call) and last_name(node.value.func) in ("TypeVar", "field")):
+        return True
+    return not any(isinstance(part, ast.Name | ast.Lambda | ast.Call) for part in ast.walk(node.value))
