@@ -20,6 +20,7 @@ mod sandboxed {
     pub mod exports;
     pub mod files;
     pub mod first_steps;
+    pub mod forbids;
     pub mod formats;
     pub mod generated;
     pub mod gradebook;
@@ -32,6 +33,8 @@ mod sandboxed {
     pub mod problem_files;
     pub mod programs;
     pub mod python;
+    pub mod pytest;
+    pub mod pytest_files;
     pub mod reports;
     pub mod rules;
     pub mod rust;

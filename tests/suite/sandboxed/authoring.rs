@@ -1,4 +1,4 @@
-//! The other kinds of rule: `declares`, `mypy`, `forbids`, `pytest`, `satisfies`, and provided code.
+//! The other kinds of rule: `declares`, `mypy`, `satisfies`, and provided code.
 
 use crate::course::{Course, Run, failures, one_rule, owned};
 
@@ -127,48 +127,6 @@ fn without_mypy_only_its_rules_go_ungraded() {
 }
 
 #[test]
-fn forbids_looks_at_uses_and_not_at_words() {
-    let course = Course::new(
-        "rules:\n  - name: F\n    forbids: [sorted, sum, sort, heapq, itertools.permutations, while, list.reverse]\n",
-    );
-    for allowed in [
-        "x = 'sorted'  # heapq",
-        "def f(xs):\n    sum = 0\n    return sum",
-        "import itertools\nitertools.chain()",
-        "sum = 0\nfor n in [1]:\n    sum = sum + n",
-        "if __name__ == '__main__':\n    assert sorted([]) == []",
-        "class Q:\n    def sort(self): pass\nq = Q()\nq.sort()\nQ().sort()",
-        "class Heap:\n    def sum(self): return [sorted for sorted in []]\nHeap().sum()",
-        "def sort(xs): return sort(xs[1:])",
-    ] {
-        course.expect_python(allowed, &[]);
-    }
-    for forbidden in [
-        "order = sorted",
-        "__name__ = '__main__'\nif __name__ == '__main__':\n    sorted([])",
-        "sum = sum([1])",
-        "while 0: pass",
-        "[].reverse()",
-        "class Mine(list):\n    def f(self): self.sort()",
-        "def f(xs): xs.sort()",
-        "import heapq as h",
-        "from builtins import sum as add",
-        "import itertools as i\ni.permutations",
-        "from itertools import *\npermutations",
-        "__import__('heapq')",
-        "def f(xs, sorted=sorted): return sorted(xs)",
-    ] {
-        course.expect_python(forbidden, &[("F", WRONG)]);
-    }
-    course.submit("main.py", "").write("mine/p/test_main.py", "sorted([])").expect(&[]);
-    course
-        .submit("main.py", "import helper")
-        .write("mine/p/helper.py", "\n\nx = 0\nsorted([])")
-        .grade()
-        .says(&["`sorted` is not allowed", "helper.py:2"]);
-}
-
-#[test]
 fn provided_code_wins_and_is_not_the_students() {
     let course = Course::new(&format!("{}  - name: F\n    forbids: [sorted]\n", one_rule("f() -> [7, 'data']")));
     course.write("problems/p/provided/given.py", "N = sorted([7])[0]").write("problems/p/provided/words.txt", "data");
@@ -189,81 +147,6 @@ fn a_check_judges_and_its_own_crash_is_ours() {
     course.expect_python("def pick(xs): return 3", &[("R", WRONG)]).grade().says(&["3 is not in [1, 2]"]);
     course.expect_python("def pick(xs): return object()", &[("R", WRONG)]);
     course.submit("main.py", "def pick(xs): return 'a'").grade().exits(2).says(&["ungraded", "checks.py:2"]);
-}
-
-const SUITE: &str = "
-import unittest
-import pytest
-from main import same
-
-@pytest.mark.parametrize('n', [1, 2])
-def test_same(n, one):
-    assert same(n) == n * one
-
-def test_quiet(capsys):
-    same(3)
-    assert capsys.readouterr().out == ''
-
-class Old(unittest.TestCase):
-    def test_parts(self):
-        for n in (4, 5):
-            with self.subTest(n=n):
-                self.assertEqual(same(n), n)
-";
-
-fn pytest_course() -> Course {
-    let course = Course::new("limits: {time_ms: 1000}\nrules:\n  - name: T\n    pytest: tests/test_main.py\n");
-    course.write("problems/p/tests/test_main.py", SUITE).write("problems/p/reference/main.py", "def same(n): return n");
-    course.write("problems/p/tests/conftest.py", "import pytest\n@pytest.fixture\ndef one(): return 1");
-    course
-}
-
-#[test]
-fn pytest_shows_each_failed_test_as_a_case() {
-    let course = pytest_course();
-    course.expect_python("def same(n): return n + 0", &[]);
-    let run = course.expect_python("def same(n): return 0 if n in (2, 5) else n", &[("T", WRONG)]).grade();
-    run.says(&["test_same[2]", "assert 0 == (2 * 1)", "test_main.py:7", "test_parts"]).omits(&["test_same[1]"]);
-    course.expect_python("def same(n): return 0 if n == 4 else n", &[("T", WRONG)]);
-    course
-        .expect_python("def same(n):\n    while n == 3: pass\n    return n", &[("T", "time-limit")])
-        .grade()
-        .says(&["test_quiet", "main.py:2"]);
-    course.expect_python("def sane(n): return n", &[("T", "error")]).grade().says(&["sane"]);
-}
-
-#[test]
-fn pytest_cannot_be_talked_out_of_a_test() {
-    let course = pytest_course();
-    for (body, verdict) in [
-        ("__import__('pytest').skip()", WRONG),
-        ("__import__('pytest').exit('', 0)", "error"),
-        ("__import__('os')._exit(0)", "error"),
-    ] {
-        course.expect_python(&format!("def same(n): {body}"), &[("T", verdict)]);
-    }
-    course
-        .submit("main.py", "def same(n): return 1")
-        .write("mine/p/conftest.py", "def pytest_collection_modifyitems(items): del items[1:]");
-    course.write("mine/p/test_main.py", "def test_same(): pass").expect(&[("T", WRONG)]);
-    course.write("problems/p/reference/main.py", "def same(n): return 0").grade().exits(2).says(&["reference"]);
-}
-
-#[test]
-fn two_runs_can_install_a_tool_at_once() {
-    let course = pytest_course();
-    course.submit("main.py", "def same(n): return n");
-    let run = || Run::of(course.command(&["mine"]).env("GRADE_CACHE", course.path("cache")));
-    let [first, second] =
-        std::thread::scope(|scope| [scope.spawn(run), scope.spawn(run)].map(|thread| thread.join().unwrap()));
-    assert_eq!(format!("{}{}", first.exits(0).text, second.exits(0).text).matches("Installing pytest").count(), 1);
-}
-
-#[test]
-fn a_script_that_reads_at_once_can_still_be_inspected() {
-    let course =
-        Course::new("rules:\n  - {name: P, cases: {c: {stdin: 1, stdout: 1}}}\n  - {name: F, forbids: [sorted]}\n");
-    course.expect_python("print(input())", &[]).expect_python("print(*sorted(input()))", &[("F", WRONG)]);
 }
 
 #[test]
@@ -301,12 +184,8 @@ fn mypy_gives_a_class_the_verdicts_that_it_gives_one_student() {
 }
 
 #[test]
-fn a_test_file_that_does_not_parse_is_not_the_students_fault() {
-    let course = Course::new("rules: [{name: T, pytest: test_it.py}]");
-    course
-        .write("problems/p/test_it.py", "def test_it(:")
-        .submit("main.py", "")
-        .grade()
-        .exits(2)
-        .says(&["syntax error"]);
+fn mypy_follows_relative_imports_and_bears_with_a_missing_package() {
+    let course = Course::new("rules: [{name: M, mypy: {snippet: 'Box.SIZE = 4  # E: Cannot assign to final'}}]");
+    let source = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import yaml\n    from .parts import Box";
+    course.submit("main.py", source).write("mine/p/parts.py", BOX).expect(&[]);
 }
