@@ -30,13 +30,15 @@ class Driver:
         self.random_states: tuple[Any, Any] | None = None
         # Those of the current test. They are reported once its fixtures have put back whatever they replaced.
         self.phases: list[Phase] = []
+        self.skips: list[BaseException] = []
+        outcomes.note_skips(self.skips)
         Border(layout, self.importing_submission).install()
 
     def send(self, event: object) -> None:
         self.channel.report("found", event)
 
     def send_error(self, error: BaseException, is_skipped: bool = False) -> None:
-        error = outcomes.original(error)
+        error = outcomes.original(error, self.skips)
         kind = outcomes.kind_of(error, is_skipped, self.layout)
         self.send({kind: outcomes.facts_of(error, self.submission, self.layout)})
 
@@ -125,7 +127,8 @@ class Driver:
             seen[function] += 1
 
     def run_test(self, item: pytest.Item, following: pytest.Item | None) -> None:
-        self.phases = []
+        self.phases.clear()
+        self.skips.clear()
         try:
             item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         except BaseException as error:
@@ -140,11 +143,8 @@ class Driver:
     def pytest_runtest_makereport(
         self, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        # pytest puts an error of its own in the place of a `SkipTest`.
-        raised = call.excinfo
         report = yield
-        raised = raised or call.excinfo
-        self.phases.append((report, raised.value if raised else None))
+        self.phases.append((report, call.excinfo.value if call.excinfo else None))
         return report
 
     @pytest.hookimpl(tryfirst=True)

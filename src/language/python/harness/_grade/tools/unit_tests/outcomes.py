@@ -29,12 +29,22 @@ def is_expected_to_fail(item: pytest.Item) -> bool:
         return False
 
 
-def original(error: BaseException) -> BaseException:
+def note_skips(skips: list[BaseException]) -> None:
+    """Adds each `SkipTest` to `skips` as it is made. `unittest` passes on only its message, and not who raised it."""
+
+    def make(kind: type[BaseException], *arguments: object) -> BaseException:
+        skips.append(Exception.__new__(kind, *arguments))
+        return skips[-1]
+
+    unittest.SkipTest.__new__ = staticmethod(make)  # type: ignore[method-assign, assignment]
+
+
+def original(error: BaseException, skips: list[BaseException]) -> BaseException:
     """What pytest made `error` from."""
     if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
         return error.__cause__
-    if isinstance(error, pytest.skip.Exception) and isinstance(error.__context__, unittest.SkipTest):
-        return error.__context__
+    if isinstance(error, pytest.skip.Exception):
+        return next((skip for skip in reversed(skips) if str(skip) == error.msg), error)
     return error
 
 
