@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import importlib
 import os
-import random
 from typing import Any
 
 import pytest
@@ -43,7 +42,6 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
     # So that they show in a traceback.
     submission.files += layout.suite_files
     driver = Driver(channel, submission, layout)
-    random.seed(options["seed"])
     # pytest makes little garbage as it starts. The driver undoes this before any of the submission runs.
     gc.disable()
     pytest.main([*FLAGS, f"{TESTS}/{options['target']}"], plugins=[driver])

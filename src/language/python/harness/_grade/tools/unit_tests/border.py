@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import FrameType, ModuleType
 from typing import Any
 
-from ...loading import ALIAS
+from ...finding import ALIAS
 from .layout import INSTALLED, PACKAGES, Layout
 
 # What a suite calls its own folder, as in `from tests.helpers import check`.
