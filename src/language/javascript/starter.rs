@@ -1,46 +1,150 @@
 //! A JavaScript starter, made from the interface.
 
-use crate::interface::{Item, Parameter, Shape};
+use crate::interface::{Class, Interface, Item, Shape};
 use crate::language::definition::Job;
 
+/// What cannot be declared: keywords, those of strict mode too, and the names that CommonJS and the starter need.
+#[rustfmt::skip]
+const RESERVED: [&str; 55] = [
+    "arguments", "await", "break", "case", "catch", "class", "const", "continue", "debugger", "default", "delete", "do",
+    "else", "enum", "eval", "export", "extends", "false", "finally", "for", "function", "if", "implements", "import",
+    "in", "instanceof", "interface", "let", "new", "null", "package", "private", "protected", "public", "return",
+    "static", "super", "switch", "this", "throw", "true", "try", "typeof", "var", "void", "while", "with", "yield",
+    "undefined", "exports", "module", "require", "__dirname", "__filename", "Error",
+];
+/// The harness knows this message, and never takes it for the error that a step expects.
+const NOT_WRITTEN: &str = "throw new Error(\"not written yet\");";
+
 pub fn write(job: Job) -> String {
-    let mut parts: Vec<String> = job.interface.items.iter().map(|item| declaration(item, false)).collect();
-    let program = "const input = require(\"fs\").readFileSync(0, \"utf8\");\n\n// Answer with console.log.\nthrow new Error(\"not written yet\");\n";
-    parts.extend(job.program.then(|| program.to_owned()));
+    let items = distinct(job.interface.items.iter());
+    let mut parts: Vec<String> = items.iter().map(|(name, item)| top_level(name, item, job.interface)).collect();
+    if job.program {
+        parts.push(program(job.interface));
+    }
     if parts.is_empty() { "// Write your solution here.\n".to_owned() } else { parts.join("\n") }
 }
 
-fn declaration(item: &Item, is_member: bool) -> String {
-    let indent = if is_member { "  " } else { "" };
-    let written = |each: &Parameter| format!("{}{}", if each.is_variadic { "..." } else { "" }, camel_case(&each.name));
-    let parameters: Vec<String> = item.parameters().iter().map(written).collect();
-    let (name, parameters) = (camel_case(&item.name), parameters.join(", "));
-    let doc =
-        item.doc.as_ref().map_or_else(String::new, |doc| format!("{indent}/** {} */\n", doc.replace("*/", "* /")));
-    let modifier = if is_member && item.is_static() { "static " } else { "" };
-    let head = match (&item.shape, item.name.as_str()) {
-        (Shape::Class(_), _) => {
-            let members: Vec<String> = item.all_members().map(|member| declaration(member, true)).collect();
-            return format!("{doc}class {name} {{\n{}}}\n", members.join("\n"));
-        }
-        (Shape::Variable(_), _) => {
-            return format!("{doc}{indent}{}{name};\n", if is_member { modifier } else { "let " });
-        }
-        (_, "__init__") => return format!("{doc}  constructor({parameters}) {{}}\n"),
-        (_, "__len__") => "get length".to_owned(),
-        (_, "__str__") => "toString".to_owned(),
-        _ => format!("{}{name}", if is_member { modifier } else { "function " }),
-    };
-    format!("{doc}{indent}{head}({parameters}) {{\n{indent}  throw new Error(\"not written yet\");\n{indent}}}\n")
+/// Where steps load the file too, the program must not run then.
+fn program(interface: &Interface) -> String {
+    let body =
+        format!("const input = require(\"fs\").readFileSync(0, \"utf8\");\n\n// Answer with console.log.\n{NOT_WRITTEN}\n");
+    if interface.items.is_empty() { body } else { format!("if (require.main === module) {{\n{}}}\n", indented(&body)) }
 }
 
-fn camel_case(name: &str) -> String {
-    if !name.starts_with(char::is_lowercase) {
-        return name.to_owned();
+fn top_level(name: &str, item: &Item, interface: &Interface) -> String {
+    let declaration = match (&item.shape, RESERVED.contains(&name)) {
+        (Shape::Class(class), false) => format!("class {name} {}\n", class_body(item, class, interface)),
+        (Shape::Class(class), true) => format!("exports.{name} = class {};\n", class_body(item, class, interface)),
+        (Shape::Function(_), false) => format!("function {name}{}\n", unwritten(item)),
+        (Shape::Function(_), true) => format!("exports.{name} = function {};\n", unwritten(item)),
+        (Shape::Variable(_), false) => format!("let {name};\n"),
+        (Shape::Variable(_), true) => format!("// Set exports.{name}.\n"),
+    };
+    doc(item) + &declaration
+}
+
+/// All that follows a class's name.
+fn class_body(item: &Item, class: &Class, interface: &Interface) -> String {
+    let is_error = is_error(class, interface);
+    let mut members = Vec::new();
+    let constructor = item.member("__init__");
+    if constructor.is_some() || class.is_record {
+        let body = if is_error { "{\n  super();\n}" } else { "{}" };
+        members.push(format!("{}constructor({}) {body}\n", constructor.map(doc).unwrap_or_default(), parameters(item)));
     }
+    for (name, each) in distinct(item.all_members().filter(|each| !each.is_constructor())) {
+        members.push(doc(each) + &member(&name, each, interface));
+    }
+    let base = if is_error { "extends Error " } else { "" };
+    format!("{base}{{\n{}}}", indented(&members.join("\n")))
+}
+
+fn is_error(class: &Class, interface: &Interface) -> bool {
+    let is_built_in = |base: &str| interface.item(base).is_none();
+    let is_named_so = |base: &str| base.ends_with("Error") || base.ends_with("Exception");
+    class.bases.iter().any(|base| is_named_so(base) && (is_built_in(base) || class.members.is_empty()))
+}
+
+fn member(name: &str, item: &Item, interface: &Interface) -> String {
+    let modifier = if item.is_static() { "static " } else { "" };
+    let is_static = item.is_static() || item.is_class();
+    let key = match name {
+        "prototype" if is_static => return "// A class cannot have a static `prototype` of its own.\n".to_owned(),
+        "constructor" => "[\"constructor\"]",
+        "__len__" => "get length",
+        "__str__" => "toString",
+        "__iter__" => "[Symbol.iterator]",
+        _ => name,
+    };
+    match &item.shape {
+        Shape::Class(class) => format!("static {name} = class {};\n", class_body(item, class, interface)),
+        // Were it declared, its `undefined` would pass for `None`.
+        Shape::Variable(_) => format!("// Field: {modifier}{name}\n"),
+        Shape::Function(_) if name == "__len__" => format!("{key}() {{\n  {NOT_WRITTEN}\n}}\n"),
+        Shape::Function(_) => format!("{modifier}{key}{}\n", unwritten(item)),
+    }
+}
+
+/// A function's parameters and body.
+fn unwritten(item: &Item) -> String {
+    format!("({}) {{\n  {NOT_WRITTEN}\n}}", parameters(item))
+}
+
+fn parameters(item: &Item) -> String {
+    let mut names: Vec<String> = Vec::new();
+    for parameter in item.parameters().iter() {
+        let mut name = camel_case(&parameter.name);
+        while RESERVED.contains(&name.as_str()) || names.contains(&name) {
+            name.push('_');
+        }
+        // Nothing may follow it. Any later arguments arrive in it.
+        if parameter.is_variadic {
+            names.push(format!("...{name}"));
+            break;
+        }
+        names.push(name);
+    }
+    names.join(", ")
+}
+
+/// One of each overloaded item, with its name in JavaScript. That stays as it was where camelCase would clash.
+fn distinct<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(String, &'a Item)> {
+    let items: Vec<&Item> = items.collect();
+    let mut named: Vec<(String, &Item)> = Vec::new();
+    for item in &items {
+        if named.iter().any(|(_, earlier)| earlier.name == item.name) {
+            continue;
+        }
+        let name = camel_case(&item.name);
+        let clashes = items.iter().any(|other| other.name == name) || named.iter().any(|(taken, _)| *taken == name);
+        named.push((if clashes { item.name.clone() } else { name }, item));
+    }
+    named
+}
+
+fn doc(item: &Item) -> String {
+    item.doc.as_ref().map_or_else(String::new, |doc| format!("/** {} */\n", doc.replace("*/", "* /")))
+}
+
+fn indented(code: &str) -> String {
+    code.lines().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") }).collect()
+}
+
+/// As the harness's `names.cjs` spells it: an underscore goes only from between lower-case letters or digits.
+fn camel_case(name: &str) -> String {
+    let is_joinable = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     let mut words = name.split('_');
-    let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |name, word| {
-        name + &word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
-    })
+    let mut previous = words.next().unwrap_or_default();
+    let mut joined = previous.to_owned();
+    for word in words {
+        if previous.ends_with(is_joinable) && word.starts_with(is_joinable) {
+            joined += &word[..1].to_ascii_uppercase();
+            joined += &word[1..];
+        } else {
+            joined += "_";
+            joined += word;
+        }
+        previous = word;
+    }
+    joined
 }

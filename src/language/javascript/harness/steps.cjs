@@ -1,42 +1,26 @@
-// Evaluates the expressions of a case, and describes what they throw.
+// Runs the steps of a case, as the grader's `call/operation.rs` describes them.
 "use strict";
 
-const { Unloadable } = require("./load.cjs");
-const { encode } = require("./values.cjs");
+const { seedRandom } = require("./fresh/random.cjs");
+const host = require("./host.cjs");
+const { findGlobal, findMember, missing } = require("./names.cjs");
+const { settled } = require("./settled.cjs");
+const { itemOf, itemsOf, lengthOf } = require("./values/collections.cjs");
+const { Decoder } = require("./values/decode.cjs");
+const { encode } = require("./values/encode.cjs");
 
-/** @typedef {import("./load.cjs").Loaded} Loaded */
-
-/** A step names something that the submission does not have. */
-class Missing extends Error {
-  /** @type {(message: string, unknown: string, known: string[]) => Missing} */
-  static because = (message, unknown, known) => Object.assign(new Missing(message), { facts: { unknown, known } });
-  facts = {};
-}
-
-/** @type {Map<string, string[]>} */
-const SPELLINGS = new Map();
-
-/** @param {string} name */
-function spellings(name) {
-  let both = SPELLINGS.get(name);
-  if (!both)
-    SPELLINGS.set(name, (both = [name, name.replace(/(?<=[a-z\d])_([a-z\d])/g, (_, letter) => letter.toUpperCase())]));
-  return both;
-}
+const DONE = '"done"';
 
 class Steps {
-  /** @type {unknown[]} */
-  slots = [];
-  /** @type {unknown[]} */
-  results = [];
-
   /**
-   * @param {Loaded} loaded
-   * @param {import("./load.cjs").Submission} submission
+   * @param {import("./loading/loader.cjs").Loaded} entry
+   * @param {import("./loading/sources.cjs").Sources} sources
+   * @param {number} seed
    */
-  constructor(loaded, submission) {
-    this.loaded = loaded;
-    this.submission = submission;
+  constructor(entry, sources, seed) {
+    this.entry = entry;
+    this.decoder = new Decoder(sources);
+    this.seed = seed;
   }
 
   /**
@@ -44,12 +28,13 @@ class Steps {
    * @returns {string | Promise<string>} The reply.
    */
   act(action) {
-    if (action[0] === "weigh") return `{"value":${liveBytes()}}`;
+    if (action[0] === "weigh") return `{"value":${require("./weigh.cjs").liveBytes()}}`;
     if (action[0] === "again") {
-      this.slots = [];
-      return '"done"';
+      this.decoder.slots = [];
+      seedRandom(this.seed);
+      return DONE;
     }
-    this.results = [];
+    this.decoder.results = [];
     return this.goOn(action);
   }
 
@@ -59,195 +44,90 @@ class Steps {
    * @returns {string | Promise<string>}
    */
   goOn(step) {
-    const { results } = this;
+    const { results, slots } = this.decoder;
     while (results.length + 1 < step.length) {
       const result = this.run(step[results.length + 1]);
-      if (result instanceof Promise) return result.then((value) => (results.push(value), this.goOn(step)));
+      if (isAwaited(result)) {
+        return settled(result).then(({ value }) => {
+          results.push(value);
+          return this.goOn(step);
+        });
+      }
       results.push(result);
     }
     const [fate, value] = [step[0], results[results.length - 1]];
     if (fate === "show") return `{"value":${encode(value)}}`;
-    if (fate !== "drop") this.slots[fate] = value;
-    return '"done"';
-  }
-
-  /** @param {any[]} operation */
-  run([name, first, second, third]) {
-    if (name === "global") return this.global(first);
-    const subject = this.operand(first);
-    switch (name) {
-      case "value":
-        return subject;
-      case "method":
-        return invoke(member(subject, second), subject, this.operands(third));
-      case "call":
-        return invoke(subject, undefined, this.operands(second));
-      case "attribute": {
-        // Where Python has an attribute, a getter method will do.
-        const found = member(subject, second);
-        return typeof found === "function" ? found.call(subject) : found;
-      }
-      case "item": {
-        const at = this.operand(second);
-        return subject instanceof Map ? subject.get(at) : at < 0 ? subject.at(at) : subject[at];
-      }
-      default:
-        return builtin(name, subject);
-    }
+    if (fate !== "drop") slots[fate] = value;
+    return DONE;
   }
 
   /**
-   * @param {any} written
+   * @param {any[]} operation
    * @returns {any}
    */
-  operand(written) {
-    if (!Array.isArray(written)) return written;
-    const [tag, first] = written;
-    switch (tag) {
-      case "slot":
-        return this.slots[first];
-      case "result":
-        return this.results[first];
-      case "int":
-        return first.startsWith("-") ? -BigInt(`0x${first.slice(1)}`) : BigInt(`0x${first}`);
-      case "float":
-        return Number(first.replace("inf", "Infinity"));
-      case "dict":
-        return require("./dict.cjs").dict(this.operands(written.slice(1)), this.submission);
-      case "set":
-        return new Set(this.operands(written.slice(1)));
+  run([name, first, second, third]) {
+    if (name === "global") return findGlobal(this.entry, first);
+    const { decoder } = this;
+    const subject = decoder.one(first);
+    switch (name) {
+      case "method":
+        return invoke(findMember(subject, second), subject, decoder.all(third));
+      case "call":
+        return invoke(subject, undefined, decoder.all(second));
+      case "attribute":
+        return readAttribute(subject, second);
+      case "item":
+        return itemOf(subject, decoder.one(second));
+      case "len":
+        return lengthOf(subject) ?? readAttribute(subject, "size" in Object(subject) ? "size" : "length");
+      case "list":
+        return itemsOf(subject);
+      case "str":
+        return String(subject);
       default:
-        return this.operands(written.slice(1));
+        return subject;
     }
   }
-
-  /** @param {any[]} written */
-  operands(written) {
-    return written.map((each) => this.operand(each));
-  }
-
-  /**
-   * A top-level name that need not be exported.
-   * @param {string} name
-   */
-  peeked(name) {
-    for (const spelling of spellings(name)) {
-      try {
-        const value = this.loaded.__peek?.(spelling);
-        if (value !== undefined && !(BUILT_IN.has(spelling) && value === Reflect.get(globalThis, spelling)))
-          return value;
-      } catch {
-        // It is not declared under this spelling.
-      }
-    }
-    return undefined;
-  }
-
-  /** @param {string} name */
-  global(name) {
-    const { exports } = this.loaded;
-    for (const spelling of spellings(name)) {
-      for (const holder of [exports, exports?.default]) {
-        if (holder && Object.hasOwn(holder, spelling)) return holder[spelling];
-        if (typeof holder === "function" && [spelling, "", "default"].includes(holder.name) && !this.peeked(name))
-          return holder;
-      }
-    }
-    const value = this.peeked(name);
-    if (value !== undefined) return value;
-    throw Missing.because(`\`${spellings(name)[1]}\` is not defined`, spellings(name)[1], []);
-  }
-}
-
-/** V8 frees some things only after several collections, and at times counts a page that is empty. */
-function liveBytes() {
-  const { getHeapStatistics } = require("node:v8");
-  let least = Infinity;
-  for (let round = 0; round < 4; round++) {
-    globalThis.gc?.();
-    const heap = getHeapStatistics();
-    least = Math.min(least, heap.used_heap_size + heap.external_memory);
-  }
-  return least;
-}
-
-const BUILT_IN = new Set(Object.getOwnPropertyNames(globalThis));
-
-/**
- * @param {any} owner
- * @param {string} name
- */
-function member(owner, name) {
-  const spelling = spellings(name).find((each) => each in Object(owner));
-  if (spelling) return owner[spelling];
-  const known = [owner ?? {}, Object.getPrototypeOf(owner ?? {}) ?? {}].flatMap((each) =>
-    Object.getOwnPropertyNames(each).slice(0, 500),
-  );
-  const type = typeof owner === "function" ? owner.name : (owner?.constructor?.name ?? String(owner));
-  throw Missing.because(`${type} has no \`${spellings(name)[1]}\``, spellings(name)[1], known);
 }
 
 /**
- * @param {any} callee
- * @param {unknown} owner
- * @param {unknown[]} values
- */
-function invoke(callee, owner, values) {
-  if (typeof callee !== "function")
-    throw Missing.because(
-      `This is of type ${typeof callee}, not a function. Look for a field or a variable that has the method's name`,
-      "",
-      [],
-    );
-  const isClass = !owner && callee.prototype && (/^[A-Z]/.test(callee.name) || String(callee).startsWith("class"));
-  return isClass ? Reflect.construct(callee, values) : Reflect.apply(callee, owner, values);
-}
-
-/**
- * @param {string} name
+ * A promise is awaited, also if it is of a class that the submission has put in the place of `Promise`.
  * @param {any} value
  */
-function builtin(name, value) {
-  if (name === "str") return String(value);
-  const isRecord = Object.getPrototypeOf(value) === Object.prototype;
-  const items = () => (value instanceof Map ? [...value.keys()] : isRecord ? Object.keys(value) : [...value]);
-  if (name === "list") return items();
-  const size = isRecord || typeof value === "string" ? items().length : (value.size ?? member(value, "length"));
-  return typeof size === "function" ? size.call(value) : size;
+function isAwaited(value) {
+  if (typeof value !== "object" || value === null) return false;
+  if (host.isPromise(value)) return true;
+  const prototype = host.global.Promise?.prototype;
+  return prototype !== undefined && Object.getPrototypeOf(value) === prototype && typeof value.then === "function";
 }
 
 /**
- * @param {any} error
- * @param {import("./load.cjs").Submission} submission
+ * Where Python has an attribute, a getter method will do.
+ * @param {unknown} owner
+ * @param {string} name
  */
-function describe(error, submission) {
-  if (!(error instanceof Error)) return { kind: "throw", message: encode(error).slice(0, 10_000) };
-  const frames = [...String(error.stack).matchAll(/^ +at (?:async )?(?:(.*?) \()?(.*):(\d+):\d+\)?$/gm)]
-    .filter((match) => submission.files.includes(match[2]))
-    .map((match) => ({ function: match[1] ?? "", file: match[2], line: Number(match[3]) }))
-    .reverse();
-  const facts = { kind: String(error.name), message: String(error.message).slice(0, 10_000), frames };
-  /** The names in the source, as candidates for one that is misspelt. */
-  const known = () =>
-    [...new Set(submission.files.flatMap((file) => submission.source(file).match(/[\w$]+/g) ?? []))].slice(0, 1000);
-  if (error instanceof Unloadable) return { ...facts, cause: "unloadable", ...error.facts };
-  if (error instanceof Missing)
-    return {
-      ...facts,
-      cause: "missing",
-      ...error.facts,
-      ...(/is not defined$/.test(facts.message) && { known: known() }),
-    };
-  if (error instanceof ReferenceError)
-    return { ...facts, cause: "slip", unknown: facts.message.split(" ")[0], known: known() };
-  if (/allocation failed|Invalid string length/.test(facts.message)) return { ...facts, cause: "memory" };
-  if (/call stack size/.test(facts.message))
-    return {
-      ...facts,
-      cause: "slip",
-      help: "A function keeps calling itself. Check that it reaches a case where it stops.",
-    };
-  return facts;
+function readAttribute(owner, name) {
+  const found = findMember(owner, name);
+  return typeof found === "function" ? Reflect.apply(found, owner, []) : found;
 }
 
-module.exports = { Steps, describe };
+/**
+ * @param {unknown} callee
+ * @param {unknown} owner
+ * @param {unknown[]} args
+ */
+function invoke(callee, owner, args) {
+  if (typeof callee !== "function") {
+    const advice = "Look for a field or a variable that has the method's name";
+    throw missing(`This is of type ${typeof callee}, not a function. ${advice}`);
+  }
+  return owner === undefined && isClass(callee) ? Reflect.construct(callee, args) : Reflect.apply(callee, owner, args);
+}
+
+/** @param {Function} callee */
+function isClass(callee) {
+  if (!callee.prototype) return false;
+  return /^[A-Z]/.test(callee.name) || Function.prototype.toString.call(callee).startsWith("class");
+}
+
+module.exports = { Steps };

@@ -1,0 +1,95 @@
+// Watches the global object. Each global costs nothing until the submission first uses it.
+"use strict";
+
+const host = require("../host.cjs");
+const { onFirstTouch } = require("../tripwire.cjs");
+const { hasProperty } = require("./snapshot.cjs");
+
+const { global } = host;
+
+/** Those of the language's own globals that leave work for later, or lead to more than their properties show. */
+const OPAQUE = ["globalThis", "Atomics", "FinalizationRegistry", "Intl", "WeakRef", "WebAssembly"];
+const PRINTERS = ["log", "info", "debug", "warn", "error"];
+
+/**
+ * @typedef {object} Watcher
+ * @property {(value: unknown) => void} watch For a value whose state is all in its properties.
+ * @property {(value: unknown) => boolean} isWatching
+ * @property {() => void} spoil For any other.
+ * @property {() => void} expectBuffers
+ */
+
+class Globals {
+  /**
+   * What each should be. That of a class which is left unread is unknown.
+   * @type {Map<PropertyKey, PropertyDescriptor | undefined>}
+   */
+  expected = new Map();
+  prototype = Object.getPrototypeOf(global);
+
+  /**
+   * @param {Set<string>} words Those in the submission's source.
+   * @param {Watcher} watcher
+   */
+  constructor(words, watcher) {
+    this.watcher = watcher;
+    watcher.watch(this.prototype);
+    for (const key of Reflect.ownKeys(global)) {
+      // Merely to look at one of Node's classes can load it, which for some takes longer than a whole run.
+      const isNodeClass = typeof key === "string" && !(key in globalThis) && /^[A-Z]/.test(key);
+      if (isNodeClass && !words.has(key)) {
+        this.expected.set(key, undefined);
+        continue;
+      }
+      const isWatched = watcher.isWatching(Reflect.getOwnPropertyDescriptor(global, key)?.value);
+      if (typeof key === "string" && !isWatched) onFirstTouch(global, key, () => this.onUse(key));
+      this.remember(key);
+    }
+  }
+
+  /** @param {PropertyKey} key */
+  remember(key) {
+    this.expected.set(key, Reflect.getOwnPropertyDescriptor(global, key));
+  }
+
+  /** @param {string} name */
+  onUse(name) {
+    const isStandard = name in globalThis && !OPAQUE.includes(name);
+    if (!isStandard && name !== "structuredClone") return this.watcher.spoil();
+    if (!Reflect.isExtensible(global)) return this.watcher.spoil();
+    if (name === "console") global.console = printOnlyConsole(global.console, this.watcher.spoil);
+    if (/Array/.test(name)) this.watcher.expectBuffers();
+    this.watcher.watch(global[name]);
+    this.remember(name);
+  }
+
+  /** Removes the globals that the submission made, and tells whether all is then as it was. */
+  restore() {
+    const keys = Reflect.ownKeys(global);
+    let kept = 0;
+    for (const key of keys) {
+      const descriptor = this.expected.get(key);
+      if (descriptor && !hasProperty(global, key, descriptor)) return false;
+      if (this.expected.has(key)) kept++;
+      else if (!Reflect.deleteProperty(global, key)) return false;
+    }
+    const isIntact = Reflect.isExtensible(global) && Object.getPrototypeOf(global) === this.prototype;
+    return isIntact && kept === this.expected.size;
+  }
+}
+
+/**
+ * A copy of the console that tells of any use but printing, as its counters, timers and groups are hidden.
+ * @param {Console} console
+ * @param {() => void} onOtherUse
+ */
+function printOnlyConsole(console, onOtherUse) {
+  const copy = host.newObject();
+  for (const key of Object.getOwnPropertyNames(console)) {
+    Reflect.defineProperty(copy, key, { ...Reflect.getOwnPropertyDescriptor(console, key), configurable: true });
+    if (!PRINTERS.includes(key)) onFirstTouch(copy, key, onOtherUse);
+  }
+  return copy;
+}
+
+module.exports = { Globals };

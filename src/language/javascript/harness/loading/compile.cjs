@@ -1,0 +1,92 @@
+// Compiles a file as CommonJS if it can be, and otherwise as an ES module.
+"use strict";
+
+const { explained } = require("../faults/intent.cjs");
+const host = require("../host.cjs");
+const { HOOK, LINE_OFFSET, instrument } = require("./instrument.cjs");
+
+const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", HOOK];
+const NEEDS_MODULE = /import statement|token 'export'|import\.meta|await is only valid/;
+const MODULE_SYNTAX = /^import\b[^;]*?["'];?$|^export\s*[{*].*|^export( default)?|\bawait\b/gm;
+
+/**
+ * @typedef {object} Compiled
+ * @property {string} code The source as V8 has it.
+ * @property {Function} [run] The body of a CommonJS module. An ES module is made anew from `code` for each load.
+ */
+
+/**
+ * @param {string} file
+ * @param {string} source
+ * @param {(name: string) => Promise<any>} importer
+ * @returns {Compiled}
+ */
+function compile(file, source, importer) {
+  if (file.endsWith(".mjs")) return compileModule(file, source);
+  try {
+    return compileScript(file, source, importer);
+  } catch (error) {
+    const looksLikeModule = NEEDS_MODULE.test(messageOf(error)) || /^(import|export)\s/m.test(source);
+    if (looksLikeModule || !errorIn(source, parseModule)) return compileModule(file, source);
+    throw unparsable(error, file);
+  }
+}
+
+/**
+ * @param {string} file
+ * @param {string} source
+ * @param {(name: string) => Promise<any>} importer
+ */
+function compileScript(file, source, importer) {
+  const code = instrument(source, "script", (text) => !errorIn(text, parseScript));
+  const options = {
+    filename: file,
+    lineOffset: LINE_OFFSET,
+    importModuleDynamically: source.includes("import") ? importer : undefined,
+  };
+  return { code, run: host.compileFunction(code, PARAMETERS, options) };
+}
+
+/**
+ * @param {string} file
+ * @param {string} source
+ */
+function compileModule(file, source) {
+  const error = errorIn(source, parseModule);
+  if (!error) return { code: instrument(source, "module", (text) => !errorIn(text, parseModule)) };
+  // Node hides the line of a module's syntax error. Without its imports and exports, a script has the same one.
+  const script = source.replace(MODULE_SYNTAX, (text) => text.replace(/./g, " "));
+  throw unparsable(errorIn(`"use strict";${script}`, (text) => host.compileFunction(text, [], {})) ?? error, file);
+}
+
+/** @param {string} text */
+const parseScript = (text) => host.compileFunction(text, PARAMETERS, {});
+/** @param {string} text */
+const parseModule = (text) => new host.SourceTextModule(text, {});
+
+/**
+ * @param {string} text
+ * @param {(text: string) => unknown} parse
+ */
+function errorIn(text, parse) {
+  try {
+    parse(text);
+    return undefined;
+  } catch (error) {
+    return error;
+  }
+}
+
+/** @param {any} error */
+const messageOf = (error) => String(error.message);
+
+/**
+ * @param {any} error
+ * @param {string} file
+ */
+function unparsable(error, file) {
+  const line = Number(/^.*:(\d+)\n/.exec(error.stack)?.[1] ?? 0);
+  return explained(error, { cause: "unloadable", frames: [{ file, line }] });
+}
+
+module.exports = { compile };

@@ -1,0 +1,45 @@
+// Finds the file that `require` or `import` names, by Node's own rules for `require`, which are the more lenient.
+"use strict";
+
+const { explained } = require("../faults/intent.cjs");
+const host = require("../host.cjs");
+
+const ENDINGS = ["", ".cjs", ".mjs"];
+const HELP = "Only Node's standard library and your own files, as in './helper.js', can be imported.";
+
+/**
+ * @param {import("./sources.cjs").Sources} sources
+ * @param {string} name
+ * @param {string} from
+ * @param {"MODULE_NOT_FOUND" | "ERR_MODULE_NOT_FOUND"} code That of the error, which differs for `import`.
+ * @returns {string}
+ */
+function resolveFile(sources, name, from, code) {
+  const nodeRequire = host.createRequire(sources.path(from));
+  const request = name.startsWith("file:") ? host.require("node:url").fileURLToPath(name) : name;
+  for (const ending of ENDINGS) {
+    try {
+      const path = nodeRequire.resolve(request + ending);
+      // What happens to be installed on this machine must not decide a grade.
+      if (path.startsWith(`${sources.root}/`)) return host.relative(sources.folder, path);
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "MODULE_NOT_FOUND") throw error;
+    }
+  }
+  const error = Object.assign(new host.Error(`Cannot find module '${name}'`), { code });
+  throw explained(error, { cause: "unloadable", help: HELP, frames: [placeOf(sources, name, from)] });
+}
+
+/**
+ * Where `file` first mentions `name`.
+ * @param {import("./sources.cjs").Sources} sources
+ * @param {string} name
+ * @param {string} file
+ */
+function placeOf(sources, name, file) {
+  const lines = (sources.texts.get(file) ?? "").split("\n");
+  const quoted = lines.findIndex((text) => text.includes(`"${name}"`) || text.includes(`'${name}'`));
+  return { file, line: 1 + (quoted < 0 ? lines.findIndex((text) => text.includes(name)) : quoted) };
+}
+
+module.exports = { resolveFile };

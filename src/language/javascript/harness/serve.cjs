@@ -1,0 +1,121 @@
+// Carries out one request after another.
+"use strict";
+
+const { answer, nextLine, send } = require("./channel.cjs");
+const { explained, noteDeliberateErrors } = require("./faults/intent.cjs");
+const { Freshness } = require("./fresh/freshness.cjs");
+const { seedRandom, takeOverRandom } = require("./fresh/random.cjs");
+const host = require("./host.cjs");
+const { BuiltInModules } = require("./loading/built-in-modules.cjs");
+const { Loader } = require("./loading/loader.cjs");
+const { Sources } = require("./loading/sources.cjs");
+const { Steps } = require("./steps.cjs");
+const { acceptDictsAsMaps } = require("./values/dicts.cjs");
+
+const { exit, process, setImmediate } = host;
+const countListeners = process.listenerCount.bind(process);
+
+host.Error.stackTraceLimit = Error.stackTraceLimit = 200;
+noteDeliberateErrors();
+takeOverRandom();
+acceptDictsAsMaps();
+
+let header = answer(true);
+const sources = new Sources(header);
+const freshness = new Freshness(sources);
+const builtIns = new BuiltInModules(sources, freshness, () => header.marks_prompts);
+/** Whether every step has had its reply, so that what goes wrong now is no part of the case. */
+let isCaseOver = false;
+
+/** @param {unknown} error */
+function report(error) {
+  const raised = require("./faults/describe.cjs").describe(error, sources);
+  send(JSON.stringify({ raised }, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
+}
+
+/** @param {unknown} error */
+function onUncaught(error) {
+  const hasOwnHandler = countListeners("uncaughtException") > 1;
+  if (isCaseOver) {
+    freshness.spoil();
+  } else if (!hasOwnHandler) {
+    report(error);
+    exit(1);
+  }
+}
+
+/** A program is not called from a promise, so that its ticks and promises run in their usual order. */
+function runProgram() {
+  seedRandom(header.seed);
+  process.argv[1] = sources.path(sources.entry);
+  const loading = new Loader(sources, builtIns, freshness, "program").loadEntry();
+  if (loading instanceof Promise) {
+    loading.catch((error) =>
+      setImmediate(() => {
+        throw error;
+      }),
+    );
+  }
+}
+
+/** Under steps, the process must not end before the case does. */
+function reportEarlyEnds() {
+  /** @type {(facts: object) => never} */
+  const stop = (facts) => {
+    if (isCaseOver) answer(false);
+    else report(explained(new Error(), facts));
+    return exit(1);
+  };
+  process.exit = host.adopt((code) => stop({ cause: "exit", message: String(code ?? "") }));
+  let hasIdled = false;
+  process.on("beforeExit", () => {
+    if (hasIdled) stop({ cause: "missing", message: "This promise never settles" });
+    // Input that was held back is given now, and may yet settle it.
+    hasIdled = true;
+    setImmediate(() => {});
+  });
+}
+
+function checkSyntax() {
+  sources.compiled(sources.entry);
+  nextLine();
+  send('"loaded"');
+}
+
+async function runSteps() {
+  freshness.beginCase();
+  seedRandom(header.seed);
+  const loader = new Loader(sources, builtIns, freshness, "library");
+  const steps = new Steps(await loader.loadEntry(), sources, header.seed);
+  const findCulprits = header.task === "culprits" ? require("./culprits.cjs").watch(loader, sources) : undefined;
+  send('"loaded"');
+  for (let line = nextLine(); line; line = nextLine()) {
+    try {
+      const reply = steps.act(JSON.parse(line));
+      send(typeof reply === "string" ? reply : await reply);
+    } catch (error) {
+      if (!findCulprits) report(error);
+    }
+  }
+  for (const found of findCulprits?.() ?? []) send(JSON.stringify({ found }));
+}
+
+async function serve() {
+  reportEarlyEnds();
+  for (;;) {
+    isCaseOver = false;
+    try {
+      if (header.task === "compile") checkSyntax();
+      else await runSteps();
+    } catch (error) {
+      freshness.spoil();
+      report(error);
+    }
+    isCaseOver = true;
+    header = answer(await freshness.endCase());
+  }
+}
+
+process.on("uncaughtException", onUncaught);
+if (header.task === "program") runProgram();
+else serve();

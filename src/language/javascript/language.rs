@@ -1,0 +1,44 @@
+//! What the grader needs to know of JavaScript.
+
+use super::node::{Node, SEARCH};
+use super::{crash, starter};
+use crate::call::Calls;
+use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
+use crate::language::error::LanguageError;
+use crate::language::runtimes::Runner;
+use crate::value::Value;
+
+pub struct JavaScript;
+
+impl Language for JavaScript {
+    fn conventions(&self) -> &'static Conventions {
+        &Conventions {
+            name: "javascript",
+            extensions: &["js", "mjs", "cjs"],
+            other_entries: &["index"],
+            library_entry: None,
+            import_words: &["require", "import", "from"],
+            comment: "//",
+            calls: Calls::ByPosition,
+            builtins: &[],
+            rewinds_input: false,
+            search: SEARCH,
+        }
+    }
+
+    fn build(&self, runner: Runner, _: &Code, job: Job) -> Result<Build, LanguageError> {
+        Ok(Build::Ready(Box::new(Node::prepare(runner, job.seed)?)))
+    }
+
+    fn read_crash(&self, stderr: &str) -> CrashReport {
+        crash::read(stderr)
+    }
+
+    fn starter(&self, job: Job) -> String {
+        starter::write(job)
+    }
+
+    fn cannot_hold(&self, value: &Value) -> Option<&'static str> {
+        matches!(value, Value::Bytes(_)).then_some("it has no bytes")
+    }
+}
