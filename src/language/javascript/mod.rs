@@ -4,5 +4,6 @@ mod crash;
 mod language;
 mod node;
 mod starter;
+mod traits;
 
 pub use language::JavaScript;

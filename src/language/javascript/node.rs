@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fs, process};
 
 use include_dir::{Dir, include_dir};
 use rustix::process::{Resource, getrlimit};
 
+use super::traits::Traits;
 use crate::language::definition::Runnable;
 use crate::language::error::LanguageError;
 use crate::language::runtimes::Runner;
@@ -21,14 +22,17 @@ static HARNESS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/javascript/
 pub const SEARCH: Search =
     Search { variable: "GRADE_NODE", programs: &["node", "nodejs"], wanted: "Node.js 20 or later", probe };
 
-const FLAGS: [&str; 5] =
+const NODE_FLAGS: [&str; 5] =
     ["--openssl-config=/dev/null", "--no-warnings", "--experimental-vm-modules", "--trace-sigint", "--v8-pool-size=1"];
-/// With these, the live heap is the same on every run.
-const METERED_FLAGS: [&str; 6] = [
+/// V8's, for a quick start. It need not draw a secret against hash flooding, nor collect during the first few cases.
+const QUICK_FLAGS: [&str; 2] = ["--no-rehash-snapshot", "--min-semi-space-size=2"];
+/// V8's, with which the live heap is the same on every run.
+const METERED_FLAGS: [&str; 7] = [
     "--jitless",
     "--no-flush-bytecode",
     "--no-compilation-cache",
     "--no-lazy-feedback-allocation",
+    "--no-expose-wasm",
     "--single-threaded-gc",
     "--expose-gc",
 ];
@@ -38,44 +42,30 @@ const STACK_MB: u64 = 64;
 const THREADS: u64 = 3;
 /// What Node needs besides, with its young objects.
 const OWN_MB: u64 = 104;
-/// Where the harness's folder keeps what `code-range.cjs` printed.
-const CODE_RANGE_FILE: &str = "code-range";
 
 pub struct Node {
     toolchain: Arc<Toolchain>,
     harness: PathBuf,
-    /// What V8 maps for compiled code at its start: nothing before Node 24, and then hundreds of megabytes.
-    code_range_mb: u64,
+    traits: Traits,
     seed: u64,
 }
 
 impl Node {
     pub fn prepare(runner: Runner, seed: u64) -> Result<Node, LanguageError> {
         let toolchain = runner.toolchain(&SEARCH)?;
-        let harness = runner.harness(&HARNESS, &toolchain, |folder| {
-            let mut measure = process::Command::new(&toolchain.program);
-            let megabytes = output(measure.arg(folder.join("code-range.cjs")).env_clear());
-            Ok(fs::write(folder.join(CODE_RANGE_FILE), megabytes.map_err(LanguageError::Broken)?)?)
-        })?;
-        let code_range_mb = fs::read_to_string(harness.join(CODE_RANGE_FILE))?.parse().unwrap_or(0);
-        Ok(Node { toolchain, harness, code_range_mb, seed })
+        let harness = runner.harness(&HARNESS, &toolchain, |folder| Traits::record(&toolchain.program, folder))?;
+        Ok(Node { traits: Traits::read(&harness)?, toolchain, harness, seed })
     }
 }
 
 impl Runnable for Node {
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
         let stack_mb = getrlimit(Resource::Stack).maximum.map_or(STACK_MB, |most| STACK_MB.min(most >> 20));
-        let mut overhead_mb = OWN_MB + THREADS * stack_mb;
-        let mut args: Vec<OsString> = FLAGS.map(Into::into).into();
-        if metered {
-            args.extend(METERED_FLAGS.map(Into::into));
-            // Older versions warn unless they are told this as well, and newer ones refuse it.
-            if major(&self.toolchain.version) <= Some(22) {
-                args.push("--no-expose-wasm".into());
-            }
-        } else {
-            overhead_mb += self.code_range_mb;
-        }
+        // A metered process compiles nothing.
+        let (v8_flags, code_range_mb) =
+            if metered { (&METERED_FLAGS[..], 0) } else { (&QUICK_FLAGS[..], self.traits.code_range_mb) };
+        let mut args: Vec<OsString> = NODE_FLAGS.map(Into::into).into();
+        args.extend(v8_flags.iter().filter(|flag| self.traits.knows(flag)).map(Into::into));
         // Told its limit, the collector works to stay under it.
         args.push(format!("--max-old-space-size={}", limits.memory_mb).into());
         // V8 must throw its RangeError well before the real stack ends.
@@ -89,7 +79,7 @@ impl Runnable for Node {
             env: vec![("MALLOC_ARENA_MAX", "1".into()), ("UV_THREADPOOL_SIZE", "2".into())],
             readable: self.toolchain.readable.iter().chain([&self.harness]).cloned().collect(),
             sparse_memory: true,
-            overhead_mb,
+            overhead_mb: OWN_MB + THREADS * stack_mb + code_range_mb,
             stack_mb,
             last_words: Duration::from_millis(40),
             ..Command::default()
@@ -100,7 +90,8 @@ impl Runnable for Node {
 fn probe(front: &Path) -> Result<Toolchain, String> {
     let facts = output(process::Command::new(front).args(["-p", "process.versions.node + ' ' + process.execPath"]))?;
     let (version, program) = facts.split_once(' ').ok_or("it is not Node.js")?;
-    if major(version) < Some(20) {
+    let major = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+    if major < Some(20) {
         return Err(format!("it is version {version}"));
     }
     let program = PathBuf::from(program);
@@ -110,8 +101,4 @@ fn probe(front: &Path) -> Result<Toolchain, String> {
         None => Vec::new(),
     };
     Ok(Toolchain::new(program, version.to_owned(), readable))
-}
-
-fn major(version: &str) -> Option<u32> {
-    version.split('.').next()?.parse().ok()
 }

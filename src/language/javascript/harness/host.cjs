@@ -29,10 +29,8 @@ module.exports = {
   /** @type {(this: Uint8Array, start: number, end: number) => string} */
   utf8Slice: /** @type {any} */ (Buffer.prototype).utf8Slice,
 
-  ...{ Error, Map, Set, eval, parseJson: JSON.parse, objectPrototype: Object.prototype },
+  ...{ Error, Map, Object, Set, eval, parseJson: JSON.parse, objectPrototype: Object.prototype, functionPrototype },
   mapMethods: { entries, keys, values },
-  /** @type {(value: unknown) => any} */
-  toObject: Object,
   /** @type {() => any[]} */
   newArray: () => [],
   /** @type {() => any} */

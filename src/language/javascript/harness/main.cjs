@@ -3,28 +3,35 @@
 "use strict";
 
 const { readFileSync } = require("node:fs");
-const { dirname, resolve } = require("node:path");
 const vm = require("node:vm");
 
 const { compileFunction } = vm;
 // Where Node has this constant, it makes the realm's globals as quick to read as any.
 const realm = vm.createContext(/** @type {any} */ (vm).constants?.DONT_CONTEXTIFY);
+
 /** @type {Record<string, {exports: unknown}>} */
 const loaded = Object.create(null);
-loaded[`${__dirname}/host.cjs`] = { exports: require("./host.cjs") };
+loaded["host.cjs"] = { exports: require("./host.cjs") };
+
+// This runs after the submission has, too, so it takes its string methods from the other realm.
+const { lastIndexOf, slice, startsWith } = vm.runInContext("String.prototype", realm);
 
 /**
- * Runs one of the harness's files, once.
- * @param {string} path
+ * Runs one of the harness's files, once. They lie at most one folder deep.
+ * @param {string} file
  */
-function load(path) {
-  if (!loaded[path]) {
-    const module = (loaded[path] = { exports: {} });
-    const options = { __proto__: null, filename: path, parsingContext: realm };
-    const run = compileFunction(readFileSync(path, "utf8"), ["require", "module"], options);
-    run((/** @type {string} */ name) => load(resolve(dirname(path), name)), module);
+function load(file) {
+  if (!loaded[file]) {
+    const module = (loaded[file] = { exports: {} });
+    const filename = `${__dirname}/${file}`;
+    const options = { __proto__: null, filename, parsingContext: realm };
+    const run = compileFunction(readFileSync(filename, "utf8"), ["require", "module"], options);
+    const folder = slice.call(file, 0, lastIndexOf.call(file, "/") + 1);
+    /** @param {string} name */
+    const require = (name) => load(startsWith.call(name, "../") ? slice.call(name, 3) : folder + slice.call(name, 2));
+    run(require, module);
   }
-  return loaded[path].exports;
+  return loaded[file].exports;
 }
 
-load(`${__dirname}/serve.cjs`);
+load("serve.cjs");

@@ -80,7 +80,7 @@ function isBuiltIn(name, value) {
  * @param {string} name
  */
 function findMember(owner, name) {
-  const holder = host.toObject(owner);
+  const holder = host.Object(owner);
   const spelling = spellings(name).find((each) => each in holder);
   if (spelling) return holder[spelling];
   const namesOf = (/** @type {unknown} */ each) => Object.getOwnPropertyNames(each ?? {}).slice(0, MAX_KNOWN_MEMBERS);

@@ -77,7 +77,7 @@ function framesOf(error, sources) {
  * @param {object} error
  */
 function plainStack(error) {
-  const errorClass = host.toObject(host.global.Error);
+  const errorClass = host.Object(host.global.Error);
   const own = Reflect.getOwnPropertyDescriptor(errorClass, "prepareStackTrace");
   if (own) Reflect.deleteProperty(errorClass, "prepareStackTrace");
   const stack = textOf(error, "stack");

@@ -20,6 +20,7 @@ class Freshness {
   /** @param {import("../loading/sources.cjs").Sources} sources */
   constructor(sources) {
     this.sources = sources;
+    this.mayMakePromises = sources.mention(/async|await|import|promise|rejects/i);
   }
 
   spoil() {
@@ -44,7 +45,7 @@ class Freshness {
     for (const builtIn of host.withinReach()) snapshot.add(builtIn);
     const globals = new Globals(this.sources.words(), {
       watch: (value) => snapshot.add(value),
-      isWatching: (value) => snapshot.seen.has(value),
+      isWatching: (value) => snapshot.shapes.has(value),
       spoil: () => this.spoil(),
       expectBuffers: () => (garbage.hasBuffers = true),
     });
@@ -55,7 +56,7 @@ class Freshness {
   async endCase() {
     if (this.isSpoilt || !this.watches) return !this.isSpoilt;
     // The promises that the case left pending run now, on its own clock.
-    await new Promise((resolve) => host.setImmediate(resolve));
+    if (this.mayMakePromises) await new Promise((resolve) => host.setImmediate(resolve));
     const { snapshot, globals, garbage } = this.watches;
     return !this.isSpoilt && globals.restore() && snapshot.isUnchanged() && !garbage.isTooMuch();
   }

@@ -3,12 +3,11 @@
 
 const host = require("../host.cjs");
 const { onFirstTouch } = require("../tripwire.cjs");
-const { hasProperty } = require("./snapshot.cjs");
 
 const { global } = host;
 
-/** Those of the language's own globals that leave work for later, or lead to more than their properties show. */
-const OPAQUE = ["globalThis", "Atomics", "FinalizationRegistry", "Intl", "WeakRef", "WebAssembly"];
+/** Those of the language's own globals that leave work for later, or can do more than a snapshot shows. */
+const OPAQUE = ["globalThis", "Atomics", "FinalizationRegistry", "Intl", "Reflect", "WeakRef", "WebAssembly"];
 const PRINTERS = ["log", "info", "debug", "warn", "error"];
 
 /**
@@ -69,13 +68,22 @@ class Globals {
     let kept = 0;
     for (const key of keys) {
       const descriptor = this.expected.get(key);
-      if (descriptor && !hasProperty(global, key, descriptor)) return false;
+      if (descriptor && !isStill(key, descriptor)) return false;
       if (this.expected.has(key)) kept++;
       else if (!Reflect.deleteProperty(global, key)) return false;
     }
     const isIntact = Reflect.isExtensible(global) && Object.getPrototypeOf(global) === this.prototype;
     return isIntact && kept === this.expected.size;
   }
+}
+
+/**
+ * @param {PropertyKey} key
+ * @param {PropertyDescriptor} expected
+ */
+function isStill(key, expected) {
+  const actual = Reflect.getOwnPropertyDescriptor(global, key);
+  return actual !== undefined && Object.is(actual.value, expected.value) && actual.get === expected.get;
 }
 
 /**

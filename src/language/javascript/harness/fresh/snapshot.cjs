@@ -1,75 +1,102 @@
 // Remembers objects, with all that can be reached from them, and tells whether any has changed.
+//
+// There are hundreds, and they are checked after every case, so the check looks only for what assignment and `delete`
+// can do. The few functions that can do more report it themselves.
 "use strict";
 
-const { getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect;
-const { is } = Object;
+const host = require("../host.cjs");
+const { intercept } = require("../intercept.cjs");
+
+const { getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+const { hasOwn, keys: enumerableKeys } = Object;
+
+const RESHAPERS = ["defineProperty", "defineProperties", "freeze", "seal", "preventExtensions", "setPrototypeOf"];
 
 /**
  * @typedef {object} Shape
- * @property {object} object
+ * @property {any} object
  * @property {object | null} prototype
- * @property {boolean} extensible
- * @property {PropertyKey[]} keys
- * @property {PropertyDescriptor[]} descriptors Empty for a plain method, which has only a name and a length.
+ * @property {number} keyCount
+ * @property {string} listing Its enumerable keys.
+ * @property {PropertyKey[]} writableKeys
+ * @property {unknown[]} values Those of the writable keys.
  */
 
 class Snapshot {
-  /** @type {Set<unknown>} */
-  seen = new Set();
-  /** @type {Shape[]} */
-  shapes = [];
+  /** @type {Map<unknown, Shape>} */
+  shapes = new Map();
+  /**
+   * The functions that have no more than a name and a length, which is most of what there is.
+   * @type {Function[]}
+   */
+  methods = [];
+  isReshaped = false;
 
-  /** @param {unknown} root */
-  add(root) {
-    const isObject = typeof root === "function" || (typeof root === "object" && root !== null);
-    if (!isObject || this.seen.has(root)) return;
-    this.seen.add(root);
-    const [keys, prototype] = [ownKeys(root), getPrototypeOf(root)];
-    /** @type {PropertyDescriptor[]} */
-    const descriptors = [];
-    this.shapes.push({ object: root, prototype, extensible: isExtensible(root), keys, descriptors });
-    this.add(prototype);
-    if (typeof root === "function" && keys.length === 2) return;
-    for (const key of keys) {
-      const descriptor = getOwnPropertyDescriptor(root, key) ?? {};
-      descriptors.push(descriptor);
-      this.add(descriptor.value ?? descriptor.get);
-      if (descriptor.set) this.add(descriptor.set);
+  constructor() {
+    for (const name of RESHAPERS) {
+      intercept(host.Object, name, (proceed, [target]) => {
+        this.isReshaped ||= this.shapes.has(target) || (typeof target === "function" && this.methods.includes(target));
+        return proceed();
+      });
     }
   }
 
+  /** @param {any} object */
+  add(object) {
+    if (Object(object) !== object || this.shapes.has(object)) return;
+    const [keys, prototype, listing] = [ownKeys(object), getPrototypeOf(object), enumerableKeys(object).join()];
+    /** @type {Shape} */
+    const shape = { object, prototype, keyCount: keys.length, listing, writableKeys: [], values: [] };
+    this.shapes.set(object, shape);
+    this.add(prototype);
+    keys.forEach((key) => {
+      const { value, writable, get, set } = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(object, key));
+      if (writable) {
+        shape.writableKeys.push(key);
+        shape.values.push(value);
+      }
+      this.addMember(get ?? value);
+      if (set) this.addMember(set);
+    });
+  }
+
+  /** @param {unknown} member */
+  addMember(member) {
+    const isFunction = typeof member === "function" && getPrototypeOf(member) === host.functionPrototype;
+    if (isFunction && !hasOwn(member, "prototype") && enumerableKeys(member).length === 0) this.methods.push(member);
+    else this.add(member);
+  }
+
   isUnchanged() {
-    return this.shapes.every(hasShape);
+    return !this.isReshaped && areBare(this.methods) && [...this.shapes.values()].every(hasShape);
   }
 }
 
-/** @param {Shape} shape */
-function hasShape({ object, prototype, extensible, keys, descriptors }) {
-  const keysNow = ownKeys(object);
-  if (keysNow.length !== keys.length) return false;
-  if (getPrototypeOf(object) !== prototype || isExtensible(object) !== extensible) return false;
-  for (let at = 0; at < descriptors.length; at++) {
-    if (keysNow[at] !== keys[at] || !hasProperty(object, keys[at], descriptors[at])) return false;
-  }
-  return true;
+/** @param {Function[]} methods */
+function areBare(methods) {
+  const assigned = Object.assign({}, ...methods);
+  const prototypes = new Set(methods.map(getPrototypeOf));
+  return ownKeys(assigned).length === 0 && prototypes.size === 1;
 }
 
 /**
- * @param {object} object
- * @param {PropertyKey} key
- * @param {PropertyDescriptor} expected
+ * A built-in that was deleted and then assigned again has become enumerable.
+ * @param {Shape} shape
  */
-function hasProperty(object, key, expected) {
-  const actual = getOwnPropertyDescriptor(object, key);
-  return (
-    actual !== undefined &&
-    is(actual.value, expected.value) &&
-    actual.get === expected.get &&
-    actual.set === expected.set &&
-    actual.writable === expected.writable &&
-    actual.enumerable === expected.enumerable &&
-    actual.configurable === expected.configurable
-  );
+function hasShape({ object, prototype, keyCount, listing, writableKeys, values }) {
+  if (ownKeys(object).length !== keyCount || getPrototypeOf(object) !== prototype) return false;
+  if (enumerableKeys(object).join() !== listing) return false;
+  const valuesNow = writableKeys.map(Reflect.get.bind(null, object));
+  return values.every(isAt, valuesNow);
 }
 
-module.exports = { Snapshot, hasProperty };
+/**
+ * @this {unknown[]}
+ * @param {unknown} value
+ * @param {number} at
+ */
+function isAt(value, at) {
+  return this[at] === value;
+}
+
+module.exports = { Snapshot };

@@ -22,14 +22,14 @@ class Sources {
     this.entry = entry;
     this.files = files;
     /** The folder that holds all that was handed in. */
-    this.root = host.resolve(this.folder, folder.replace(/[^/]+/g, ".."));
+    this.root = folder ? this.folder.slice(0, -folder.length) : this.folder;
     // Read now, as the submission could change or remove them.
     for (const file of files) this.text(file);
   }
 
   /** @param {string} file */
   path(file) {
-    return host.resolve(this.folder, file);
+    return file.startsWith("../") ? host.resolve(this.folder, file) : `${this.folder}/${file}`;
   }
 
   /**
