@@ -26,8 +26,9 @@ pub fn write(job: Job) -> String {
 
 /// Where steps load the file too, the program must not run then.
 fn program(interface: &Interface) -> String {
-    let body =
-        format!("const input = require(\"fs\").readFileSync(0, \"utf8\");\n\n// Answer with console.log.\n{NOT_WRITTEN}\n");
+    let body = format!(
+        "const input = require(\"fs\").readFileSync(0, \"utf8\");\n\n// Answer with console.log.\n{NOT_WRITTEN}\n"
+    );
     if interface.items.is_empty() { body } else { format!("if (require.main === module) {{\n{}}}\n", indented(&body)) }
 }
 

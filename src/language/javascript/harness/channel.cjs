@@ -26,7 +26,7 @@ let reportedLength = 0;
 function nextLine() {
   let end;
   while ((end = unread.indexOf(NEWLINE)) < 0) readMore();
-  const line = utf8Slice.call(unread, 0, end);
+  const line = Reflect.apply(utf8Slice, unread, [0, end]);
   unread = unread.subarray(end + 1);
   return line;
 }

@@ -4,7 +4,7 @@
 
 const { fstatSync, readFileSync, readSync, writeSync } = require("node:fs");
 const { dirname, relative, resolve } = require("node:path");
-const { isMap, isNativeError, isPromise, isSet, isTypedArray } = require("node:util/types");
+const { isMap, isNativeError, isPromise, isProxy, isSet, isTypedArray } = require("node:util/types");
 const { compileFunction, SourceTextModule, SyntheticModule } = require("node:vm");
 
 // To require `node:module` would take most of a millisecond.
@@ -22,7 +22,8 @@ module.exports = {
   isBuiltin,
 
   ...{ fstatSync, readFileSync, readSync, writeSync, dirname, relative, resolve, setImmediate },
-  ...{ isMap, isNativeError, isPromise, isSet, isTypedArray, compileFunction, SourceTextModule, SyntheticModule },
+  ...{ isMap, isNativeError, isPromise, isProxy, isSet, isTypedArray },
+  ...{ compileFunction, SourceTextModule, SyntheticModule },
   exit: process.exit.bind(process),
   resourceUsage: process.resourceUsage,
   byteLength: Buffer.byteLength,

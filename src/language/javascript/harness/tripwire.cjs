@@ -23,7 +23,7 @@ function onFirstTouch(owner, key, onTouch) {
     onTouch();
     return isRestored;
   };
-  const get = adopt(() => (trip() ? owner[key] : (original.get?.call(owner) ?? original.value)));
+  const get = adopt(() => Reflect.get(trip() ? owner : Object.defineProperty({}, key, original), key, owner));
   const set = adopt((/** @type {unknown} */ value) => trip() && Reflect.set(owner, key, value));
   wires.add(get);
   Reflect.defineProperty(owner, key, { get, set });

@@ -68,7 +68,7 @@ class EsModules {
     if (importers.includes(file)) return false;
     const module = this.module(file);
     if (module.status !== "unlinked") return true;
-    for (const name of module.dependencySpecifiers ?? []) {
+    for (const name of Array.prototype.slice.call(module.dependencySpecifiers ?? [])) {
       const imported = this.resolve(name, file);
       if (!(await this.runImports(imported, [...importers, file]))) return false;
       if (this.module(imported).status === "unlinked") await this.evaluate(imported);

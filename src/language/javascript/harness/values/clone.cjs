@@ -14,36 +14,43 @@ function cloneWithDicts(whole, newDict, cloneOther) {
 
   /** @type {(value: any) => unknown} */
   function clone(value) {
-    if (typeof value !== "object" || value === null) return Object(value) === value ? cloneOther(value) : value;
+    if (Object(value) !== value && typeof value !== "symbol") return value;
     if (copies.has(value)) return copies.get(value);
-    /** @type {<T>(copy: T) => T} */
-    const noted = (copy) => {
-      copies.set(value, copy);
-      return copy;
-    };
+    const copy = dicts.has(value) ? newDict() : emptyLike(value);
+    if (!copy) return cloneOther(value);
+    copies.set(value, copy);
+    fill(copy, value);
+    return copy;
+  }
+
+  /** @type {(copy: any, value: any) => void} */
+  function fill(copy, value) {
     const entries = dicts.get(value);
     if (entries) {
-      const copy = noted(newDict());
       for (const [key, item] of entries.pairs()) dicts.get(copy)?.set(clone(key), clone(item));
     } else if (host.isMap(value)) {
-      const copy = noted(new host.Map());
       Map.prototype.forEach.call(value, (item, key) => Map.prototype.set.call(copy, clone(key), clone(item)));
     } else if (host.isSet(value)) {
-      const copy = noted(new host.Set());
       Set.prototype.forEach.call(value, (item) => Set.prototype.add.call(copy, clone(item)));
-    } else if (Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]") {
-      const copy = noted(Array.isArray(value) ? Object.assign(host.newArray(), { length: value.length }) : host.newObject());
-      for (const key of Object.keys(value)) {
-        const descriptor = { value: clone(Reflect.get(value, key)), writable: true, enumerable: true, configurable: true };
-        Object.defineProperty(copy, key, descriptor);
-      }
     } else {
-      noted(cloneOther(value));
+      const ordinary = { writable: true, enumerable: true, configurable: true };
+      for (const key of Object.keys(value)) Object.defineProperty(copy, key, { value: clone(value[key]), ...ordinary });
     }
-    return copies.get(value);
   }
 
   return clone(whole);
+}
+
+/**
+ * An empty collection of the same kind, if `value` is one.
+ * @param {any} value
+ */
+function emptyLike(value) {
+  if (host.isProxy(value)) return undefined;
+  if (host.isMap(value)) return new host.Map();
+  if (host.isSet(value)) return new host.Set();
+  if (Array.isArray(value)) return Object.assign(host.newArray(), { length: value.length });
+  return Object.prototype.toString.call(value) === "[object Object]" ? host.newObject() : undefined;
 }
 
 module.exports = { cloneWithDicts };
