@@ -2,7 +2,7 @@
 // Only this file runs in that realm. The others have none of Node's globals, and `require` only one another.
 "use strict";
 
-const { fstatSync, readFileSync, readSync, writeSync } = require("node:fs");
+const { existsSync, fstatSync, readFileSync, readSync, writeFileSync, writeSync } = require("node:fs");
 const { dirname, relative, resolve } = require("node:path");
 const { isMap, isNativeError, isPromise, isProxy, isSet, isTypedArray } = require("node:util/types");
 const { compileFunction, SourceTextModule, SyntheticModule } = require("node:vm");
@@ -21,7 +21,8 @@ module.exports = {
   createRequire,
   isBuiltin,
 
-  ...{ fstatSync, readFileSync, readSync, writeSync, dirname, relative, resolve, setImmediate },
+  ...{ existsSync, fstatSync, readFileSync, readSync, writeFileSync, writeSync },
+  ...{ dirname, relative, resolve, setImmediate },
   ...{ isMap, isNativeError, isPromise, isProxy, isSet, isTypedArray },
   ...{ compileFunction, SourceTextModule, SyntheticModule },
   exit: process.exit.bind(process),

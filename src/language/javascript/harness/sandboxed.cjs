@@ -18,8 +18,12 @@ function mendMemoryUsage() {
   });
 }
 
-/** @param {{Worker: typeof import("node:worker_threads").Worker}} threads */
-function fitWorkers(threads) {
+/**
+ * @param {{Worker: typeof import("node:worker_threads").Worker}} threads
+ * @param {string} root
+ */
+function fitWorkers(threads, root) {
+  hideOuterPackages(root);
   threads.Worker = class Worker extends threads.Worker {
     /**
      * @param {string | URL} file
@@ -32,4 +36,16 @@ function fitWorkers(threads) {
   };
 }
 
-module.exports = { fitWorkers, mendMemoryUsage };
+/**
+ * Node looks upwards for a `package.json`, and some versions give up on one that they may not read.
+ * @param {string} root The folder that holds all that was handed in.
+ */
+function hideOuterPackages(root) {
+  for (let folder = root; folder !== "/"; folder = host.dirname(folder)) {
+    if (!host.existsSync(`${folder}/package.json`)) continue;
+    if (folder !== root) host.writeFileSync(`${root}/package.json`, "{}");
+    return;
+  }
+}
+
+module.exports = { fitWorkers, hideOuterPackages, mendMemoryUsage };

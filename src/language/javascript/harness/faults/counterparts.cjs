@@ -16,7 +16,7 @@ const COUNTERPARTS = [
   [/^URIError /, ["ValueError", "URIError"]],
   [/^RangeError .* Division by zero/, ["ZeroDivisionError", "ArithmeticError", "RangeError"]],
   [/^RangeError .* Maximum BigInt size/, ["OverflowError", "ArithmeticError", "RangeError"]],
-  [/^RangeError .*(Invalid (typed array )?index|outside (the|buffer) bounds)/, ["IndexError", "LookupError", "RangeError"]],
+  [/^RangeError .*(Invalid (typed array )?index|outside \w+ bounds)/, ["IndexError", "LookupError", "RangeError"]],
   [/^RangeError .* Invalid (array length|typed array length|count value)/, ["RangeError"]],
   [/^RangeError /, ["ValueError", "RangeError"]],
   [/^Error ENOENT /, ["FileNotFoundError", ...OS_ERROR]],

@@ -55,7 +55,6 @@ class Globals {
   onUse(name) {
     const isStandard = name in globalThis && !OPAQUE.includes(name);
     if (!isStandard && name !== "structuredClone") return this.watcher.spoil();
-    if (!Reflect.isExtensible(global)) return this.watcher.spoil();
     if (name === "console") global.console = printOnlyConsole(global.console, this.watcher.spoil);
     if (/Array/.test(name)) this.watcher.expectBuffers();
     this.watcher.watch(global[name]);

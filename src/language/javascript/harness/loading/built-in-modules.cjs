@@ -24,7 +24,7 @@ class BuiltInModules {
     ["fs", (fs) => this.adaptFs(fs)],
     ["module", (module) => this.adaptModule(module)],
     ["readline", (readline) => this.adaptReadline(readline)],
-    ["worker_threads", (threads) => require("../sandboxed.cjs").fitWorkers(threads)],
+    ["worker_threads", (threads) => require("../sandboxed.cjs").fitWorkers(threads, this.sources.root)],
   ]);
 
   /**

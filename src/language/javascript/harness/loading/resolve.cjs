@@ -3,6 +3,7 @@
 
 const { explained } = require("../faults/intent.cjs");
 const host = require("../host.cjs");
+const { hideOuterPackages } = require("../sandboxed.cjs");
 
 const ENDINGS = ["", ".cjs", ".mjs"];
 const HELP = "Only Node's standard library and your own files, as in './helper.js', can be imported.";
@@ -15,6 +16,7 @@ const HELP = "Only Node's standard library and your own files, as in './helper.j
  * @returns {string}
  */
 function resolveFile(sources, name, from, code) {
+  hideOuterPackages(sources.root);
   const nodeRequire = host.createRequire(sources.path(from));
   const request = name.startsWith("file:") ? host.require("node:url").fileURLToPath(name) : name;
   for (const ending of ENDINGS) {
