@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", "**/submissions/", "problems/*/wrong/", "problems/*/starter/"] },
+  { ignores: ["target/", "**/submissions/", "problems/*/wrong/", "problems/*/starter/", "tests/conformance/"] },
   js.configs.recommended,
   { ignores: ["src/report/html/"], languageOptions: { globals: globals.node } },
   {

@@ -1,4 +1,4 @@
-// Starts the harness in a realm of its own, whose `Array`, `JSON` and so on are not those that a submission can replace.
+// Starts the harness in a realm of its own, whose `Array`, `JSON` and so on the submission cannot replace.
 // The submission runs here, in the host realm, beside Node's modules, as it would under plain `node`.
 "use strict";
 

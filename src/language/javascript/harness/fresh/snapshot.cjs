@@ -86,6 +86,7 @@ function areBare(methods) {
 function hasShape({ object, prototype, keyCount, listing, writableKeys, values }) {
   if (ownKeys(object).length !== keyCount || getPrototypeOf(object) !== prototype) return false;
   if (enumerableKeys(object).join() !== listing) return false;
+  // Written so that nothing here runs often enough to wake V8's compiler, which costs a millisecond.
   const valuesNow = writableKeys.map(Reflect.get.bind(null, object));
   return values.every(isAt, valuesNow);
 }

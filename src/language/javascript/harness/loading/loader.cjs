@@ -143,7 +143,8 @@ class Loader {
     /** @param {string} name */
     const resolve = (name) => (builtIns.has(name) ? name : sources.path(this.resolve(name, file)));
     define(host.adopt(require), { resolve: host.adopt(resolve), main: this.main, cache: this.cache });
-    const names = { id: filename, filename, path: filename.slice(0, filename.lastIndexOf("/")), paths: host.newArray() };
+    const path = filename.slice(0, filename.lastIndexOf("/"));
+    const names = { id: filename, filename, path, paths: host.newArray() };
     return define(module, { ...names, exports: host.newObject(), loaded: false, parent, children, require });
   }
 
