@@ -55,11 +55,11 @@ fn no_javascript_case_leaves_anything_for_the_next() {
 fn javascript_keeps_its_process_until_there_is_reason_not_to() {
     // The name of its folder tells one process from another.
     let source = "
-        const assert = require('assert');
+        const path = require('path');
         async function where(d) {
-          for (i of new Set([Math.random(), JSON.stringify(d), d.size, new Date(0), new Int32Array(9)])) Object.freeze([i]);
-          assert.throws(() => { throw new RangeError(); });
-          console.log(`<${__dirname.replaceAll('/', '')}>`);
+          for (i of new Set([Math.random(), JSON.stringify(d), d.size, new Date(0)])) Object.freeze([i]);
+          try { throw new RangeError(path.sep); } catch {}
+          return `<${__dirname.split('/').slice(-4).join('')}>`;
         }
         const litter = () => void new ArrayBuffer(150e6);
     ";
