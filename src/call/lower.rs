@@ -3,23 +3,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::action::Operations;
 use super::arguments;
 use super::expr::{Conversion, Expr};
-use super::operation::{Arguments, Fate, Operand, Operation, Operations, Target};
+use super::operation::{Arguments, Calls, Fate, Operand, Operation, Target};
 use super::resolve::{Inexpressible, Meaning};
 use crate::interface::{Entry, Interface, Item, Parameter, Type};
-
-/// How a language's harness finds and calls what a submission defines.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::enum_variant_names, reason = "it reads as a phrase: calls by name")]
-pub enum Calls {
-    /// As written, with keywords and the submission's own defaults.
-    ByName,
-    /// By name, but with every argument given, in order.
-    ByPosition,
-    /// Only what the interface declares, by its number, and with arguments of the declared types.
-    ByEntry,
-}
 
 #[derive(Clone)]
 pub struct Lowering<'i> {
@@ -50,7 +39,7 @@ impl<'i> Lowering<'i> {
                 Target::Slot(slot)
             }
         };
-        Ok(Operations { target, list })
+        Ok(Operations { calls: self.calls, target, list })
     }
 
     /// The type that the interface gives `expr`, after the steps so far.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::error::LanguageError;
-use super::protocol::Place;
+use super::protocol::{Place, Raised};
 use super::runtimes::Runner;
 use super::toolchain::{Search, Toolchain};
 use crate::call::Calls;
@@ -77,6 +77,11 @@ pub trait Runnable: Send {
         true
     }
 
+    /// The files to run among, if they are not just the code's own.
+    fn files(&self) -> Option<&[SourceFile]> {
+        None
+    }
+
     /// What a fork server should prepare.
     fn warm(&self) -> &[String] {
         &[]
@@ -101,6 +106,9 @@ pub trait Language: Sync {
     fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError>;
 
     fn read_crash(&self, stderr: &str) -> CrashReport;
+
+    /// Fills in what a harness cannot tell of an error, for want of the source.
+    fn read_error(&self, _: &mut Raised, _: &Code, _: Job) {}
 
     /// Source that loads, and does nothing yet.
     fn starter(&self, job: Job) -> String;

@@ -1,11 +1,14 @@
 //! What passes between the grader and a harness: JSON, one document a line.
 //!
-//! A request is a [`Header`], then any actions (`call/operation.rs`), then an empty line. A harness replies `"loaded"`
+//! A request is a [`Header`], then any actions (`call/action.rs`), then an empty line. A harness replies `"loaded"`
 //! once the submission has loaded, and then once for each action. Between replies it sends any [`Mark`]s.
+//!
+//! A harness that calls by entry writes JSON but reads none. Its header is three words: `steps` or `program`, the
+//! seed, and whether to mark prompts, as in `steps 7 false`.
 
 use serde::{Deserialize, Serialize};
 
-use crate::call::Action;
+use crate::call::{Action, Calls};
 use crate::value::{VALUE_TOO_LARGE, Value};
 
 /// Only a value has reason to be longer.
@@ -70,11 +73,16 @@ pub struct Header<'a, T> {
 }
 
 impl<T: AnyTask> Header<'_, T> {
-    pub fn request(&self) -> std::io::Result<Vec<u8>> {
-        let mut request = serde_json::to_vec(self)?;
+    pub fn request(&self, calls: Calls) -> std::io::Result<Vec<u8>> {
+        let mut request = if calls == Calls::ByEntry {
+            let task = if self.task.ends_the_process() { "program" } else { "steps" };
+            format!("{task} {} {}", self.seed, self.marks_prompts).into_bytes()
+        } else {
+            serde_json::to_vec(self)?
+        };
         for action in self.task.actions() {
             request.push(b'\n');
-            request.extend(action.line());
+            request.extend(action.line(calls));
         }
         request.extend(b"\n\n");
         Ok(request)
@@ -160,6 +168,8 @@ pub struct Raised {
     pub help: String,
     /// The submission's frames, outermost first.
     pub frames: Vec<Place>,
+    /// Where it arose, as a harness that leaves the reading to `Language::read_error` wrote it.
+    pub trace: String,
     /// A name that was not found, and the names that there were.
     pub unknown: String,
     pub known: Vec<String>,

@@ -160,8 +160,14 @@ impl<'a> Session<'a> {
         let room_for_prompts = if request.marks_prompts { PROMPTS_KB } else { 0 };
         let limits = Limits { output_kb: limits.output_kb + room_for_prompts, ..limits };
         let mut reader = Reader::new(&process, limits);
-        let ending =
-            process.ask(&header.request()?, limits, &mut |line, stdout| reader.read(line, stdout, listener))?;
+        let mut hear = |mut reply: Reply, output: &StepOutput| {
+            if let Reply::Raised(raised) = &mut reply {
+                self.code.language.read_error(raised, self.code, self.job);
+            }
+            listener(reply, output)
+        };
+        let lines = header.request(self.code.language.conventions().calls)?;
+        let ending = process.ask(&lines, limits, &mut |line, stdout| reader.read(line, stdout, &mut hear))?;
         let ending = reader.cut.unwrap_or(ending);
         let charged = process.charged;
         let is_clean =
@@ -245,7 +251,7 @@ impl<'a> Session<'a> {
         let launch = Launch {
             command: &self.runnable.command(request.limits, metered),
             folder: &self.code.folder,
-            files: &self.code.files,
+            files: self.runnable.files().unwrap_or(&self.code.files),
             stdin: request.stdin,
             limits: request.limits,
             warm: self.runnable.warm(),

@@ -1,0 +1,47 @@
+//! The lines of a request, each in the form that its harness reads.
+
+use super::operation::{Calls, Operation, Target};
+use super::{json, words};
+
+/// A step before it is written out.
+pub struct Operations<'a> {
+    pub(super) calls: Calls,
+    pub(super) target: Target,
+    pub(super) list: Vec<Operation<'a>>,
+}
+
+/// A step as a harness reads it.
+#[derive(Clone)]
+pub struct LoweredStep(Box<[u8]>);
+
+/// One line of a request, to which a harness sends one reply.
+#[derive(Clone, Copy)]
+pub enum Action<'a> {
+    Step(&'a LoweredStep),
+    /// Empty the slots, and rewind the input and the random numbers, but keep the submission loaded.
+    Again,
+    /// Send the number of live bytes.
+    Weigh,
+}
+
+impl Operations<'_> {
+    pub fn encode(&self) -> LoweredStep {
+        let line = match self.calls {
+            Calls::ByEntry => words::step(&self.target, &self.list).into_bytes(),
+            Calls::ByName | Calls::ByPosition => json::step(&self.target, &self.list),
+        };
+        LoweredStep(line.into())
+    }
+}
+
+impl Action<'_> {
+    pub fn line(&self, calls: Calls) -> &[u8] {
+        match (self, calls) {
+            (Action::Step(step), _) => &step.0,
+            (Action::Again, Calls::ByEntry) => b"again",
+            (Action::Weigh, Calls::ByEntry) => b"weigh",
+            (Action::Again, _) => br#"["again"]"#,
+            (Action::Weigh, _) => br#"["weigh"]"#,
+        }
+    }
+}

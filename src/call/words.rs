@@ -1,0 +1,105 @@
+//! Steps as plain words, for a harness that calls by entry. Its language may have no JSON parser to hand.
+//!
+//! A step is one line, `FATE OPERATION ...`, with one space between words. It means what `operation.rs` says, and
+//! the other two lines are `again` and `weigh`. Each word tells how many follow, so one recursive function reads all.
+//!
+//! | Part | Written |
+//! |---|---|
+//! | `FATE` | `show`, `drop`, `keep SLOT` |
+//! | An operation | an operand; `item X INDEX`, `len X`, `str X`, `to-list X`; `entry N COUNT RECEIVER ARGUMENT ...` |
+//! | A plain operand | `none`, `true`, `false`, `int -12`, `float 1.5e300`, `text x6869` (UTF-8 in hex, after an `x`) |
+//! | A collection | `list COUNT X ...`, and likewise `tuple`, `set` and `dict`, whose items are tuples of two |
+//! | Something live | `slot N`, `result N` |
+//!
+//! An entry's `COUNT` includes its receiver, which is `none` where there is no instance.
+
+use std::fmt::{Formatter, Result};
+
+use super::expr::Conversion;
+use super::operation::{Operand, Operation, Target};
+use crate::value::Value;
+
+pub fn step(target: &Target, operations: &[Operation]) -> String {
+    let line = std::fmt::from_fn(|out| {
+        match target {
+            Target::Drop => out.write_str("drop")?,
+            Target::Show => out.write_str("show")?,
+            Target::Slot(slot) => write!(out, "keep {slot}")?,
+        }
+        operations.iter().try_for_each(|each| operation(out, each))
+    });
+    line.to_string()
+}
+
+fn operation(out: &mut Formatter, operation: &Operation) -> Result {
+    match operation {
+        Operation::Value(only) => operand(out, only),
+        Operation::Item(owner, index) => {
+            out.write_str(" item")?;
+            operand(out, owner)?;
+            operand(out, index)
+        }
+        Operation::Convert(conversion, only) => {
+            write!(out, " {}", if *conversion == Conversion::List { "to-list" } else { conversion.name() })?;
+            operand(out, only)
+        }
+        Operation::Entry(number, receiver, arguments) => {
+            write!(out, " entry {number} {}", 1 + arguments.len())?;
+            match receiver {
+                Some(receiver) => operand(out, receiver)?,
+                None => value(out, &Value::None)?,
+            }
+            arguments.iter().try_for_each(|argument| operand(out, argument))
+        }
+        // Lowering by entry makes no other.
+        _ => value(out, &Value::None),
+    }
+}
+
+fn operand(out: &mut Formatter, written: &Operand) -> Result {
+    match written {
+        Operand::Value(plain) => value(out, plain),
+        Operand::Slot(slot) => write!(out, " slot {slot}"),
+        Operand::Result(position) => write!(out, " result {position}"),
+        Operand::Items(kind, items) => {
+            write!(out, " {} {}", kind.name(), items.len())?;
+            items.iter().try_for_each(|item| operand(out, item))
+        }
+        Operand::Dict(keys_and_values) => {
+            write!(out, " dict {}", keys_and_values.len() / 2)?;
+            for pair in keys_and_values.chunks(2) {
+                out.write_str(" tuple 2")?;
+                pair.iter().try_for_each(|half| operand(out, half))?;
+            }
+            Ok(())
+        }
+    }
+}
+
+fn value(out: &mut Formatter, written: &Value) -> Result {
+    match written {
+        // A language that calls by entry has said that it cannot hold the last two.
+        Value::None | Value::Bytes(_) | Value::Other(_) => out.write_str(" none"),
+        Value::Bool(b) => write!(out, " {b}"),
+        Value::Int(n) => write!(out, " int {n}"),
+        Value::Big(n) => write!(out, " int {n}"),
+        Value::Float(x) => write!(out, " float {x:?}"),
+        Value::Str(text) => {
+            out.write_str(" text x")?;
+            text.bytes().try_for_each(|byte| write!(out, "{byte:02x}"))
+        }
+        Value::Items(kind, items) => {
+            write!(out, " {} {}", kind.name(), items.len())?;
+            items.iter().try_for_each(|item| value(out, item))
+        }
+        Value::Dict(pairs) | Value::Record(pairs) => {
+            write!(out, " dict {}", pairs.len())?;
+            for (key, item) in pairs {
+                out.write_str(" tuple 2")?;
+                value(out, key)?;
+                value(out, item)?;
+            }
+            Ok(())
+        }
+    }
+}
