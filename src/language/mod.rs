@@ -1,6 +1,7 @@
 //! Builds, loads and calls code. A language is one folder here, and one line in [`ALL`].
 
 mod cache;
+mod compiled;
 mod definition;
 mod error;
 mod javascript;

@@ -1,7 +1,31 @@
 //! What is particular to Rust.
 
-use crate::course::{Course, one_rule};
+use crate::course::{Course, Run, failures, one_rule};
 use crate::samples::*;
+
+/// A problem in which each of `rules` is a name and the steps of its one case.
+fn problem(interface: &str, rules: &[(&str, &str)]) -> Course {
+    let indented = |text: &str, by: usize| textwrap::indent(textwrap::dedent(text).trim(), &" ".repeat(by));
+    let mut yaml = format!("languages: [rust]\ninterface: |\n{}\nrules:\n", indented(interface, 2));
+    for (name, steps) in rules {
+        yaml += &format!("  - name: {name}\n    cases:\n      c: |\n{}\n", indented(&steps.replace("; ", "\n"), 8));
+    }
+    Course::new(&yaml)
+}
+
+fn program(keys: &str, stdin: &str, stdout: &str) -> Course {
+    let case = format!("{{stdin: {stdin:?}, stdout: {stdout:?}}}");
+    Course::new(&format!("languages: [rust]\nrules:\n  - name: R\n    {keys}\n    cases:\n      c: {case}\n"))
+}
+
+/// Makes `files` the submission.
+fn submit<'a>(course: &'a Course, files: &[(&str, &str)]) -> &'a Course {
+    course.submit(files[0].0, files[0].1);
+    for (path, text) in &files[1..] {
+        course.write(&format!("mine/p/{path}"), text);
+    }
+    course
+}
 
 #[test]
 fn rust_takes_modules_and_checks_overflow() {
@@ -34,4 +58,531 @@ fn rust_takes_the_layouts_and_signatures_that_students_write() {
     Course::new(&format!("{interface}{}", one_rule("p = P()\np.plus(p).same(p) -> True\np.same(p) -> True")))
         .submit("main.rs", source)
         .expect(&[]);
+}
+
+#[test]
+fn rust_infers_generic_structs_from_the_interface() {
+    let interface = "
+        class Stack:
+            def push(self, x: str) -> None
+            def pop(self) -> str | None
+            def peek(self) -> str | None
+            def extend(self, xs: list[str]) -> None
+            def items(self) -> list[str]
+        class Cache:
+            def __init__(self, capacity: int)
+            def put(self, key: str, value: list[int]) -> None
+            def get(self, key: str) -> list[int] | None
+            def __len__(self) -> int
+        class Words:
+            def __init__(self, text: str)
+            def next(self) -> str | None
+        class Ring:
+            def add(self, x: str) -> str
+        @dataclass
+        class Pair:
+            first: float
+            second: tuple[int, bool]
+    ";
+    let rules = [
+        (
+            "Stack",
+            r#"s = Stack(); s.push("a"); s.extend(["b", "c"]); s.pop() -> "c"; s.peek() -> "b"; s.items() -> ["a", "b"]"#,
+        ),
+        ("Cache", r#"c = Cache(2); c.put("k", [1]); c.get("k") -> [1]; c.get("x") -> None; len(c) -> 1"#),
+        ("Words", r#"w = Words("a b"); w.next() -> "a"; w.next() -> "b"; w.next() -> None"#),
+        ("Ring", r#"r = Ring(); r.add("a") -> "a"; r.add("b") -> "a""#),
+        ("Pair", "p = Pair(1.5, (2, True)); p.first -> 1.5; p.second -> (2, True)"),
+    ];
+    let source = "
+        use std::{borrow::Borrow, collections::HashMap, hash::{Hash, RandomState}};
+        pub struct Stack<T>(Vec<T>);
+        impl<T> Stack<T> {
+            pub fn new() -> Self { Stack(Vec::new()) }
+            pub fn push(&mut self, x: T) -> &mut Self { self.0.push(x); self }
+            pub fn pop(&mut self) -> Option<T> { self.0.pop() }
+        }
+        impl<U: Clone + std::fmt::Debug> Stack<U> {
+            pub fn peek(&self) -> Option<&U> { self.0.last() }
+            pub fn extend<I>(&mut self, xs: I) where I: IntoIterator<Item = U> { self.0.extend(xs) }
+            pub fn items(&self) -> impl Iterator<Item = &U> + '_ { self.0.iter() }
+        }
+        pub struct Cache<K, V, S = RandomState> { map: HashMap<K, V, S> }
+        impl<K, V> Cache<K, V> where K: Eq + Hash {
+            pub fn new(capacity: usize) -> Self { Cache { map: HashMap::with_capacity(capacity) } }
+            pub fn put(&mut self, key: K, value: V) { self.map.insert(key, value); }
+            pub fn get<Q: ?Sized + Eq + Hash>(&self, key: &Q) -> Option<&V> where K: Borrow<Q> { self.map.get(key) }
+            pub fn len(&self) -> usize { self.map.len() }
+        }
+        pub struct Words<'a>(std::str::Split<'a, char>);
+        impl<'a> Words<'a> { pub fn new(text: &'a str) -> Self { Words(text.split(' ')) } }
+        impl<'a> Iterator for Words<'a> { type Item = &'a str; fn next(&mut self) -> Option<&'a str> { self.0.next() } }
+        pub struct Ring<T: Copy>(Option<T>);
+        impl<T: Copy> Default for Ring<T> { fn default() -> Self { Ring(None) } }
+        impl<T: Copy> Ring<T> { fn add(&mut self, x: T) -> T { *self.0.get_or_insert(x) } }
+        pub struct Pair<A, B> { first: A, second: B }
+    ";
+    let course = problem(interface, &rules);
+    course.submit("lib.rs", source).expect(&[]);
+    let misfit = source.replace("fn len(&self)", "fn len(&self, _: K)");
+    course
+        .submit("lib.rs", &misfit)
+        .expect(&[("Cache", "error")])
+        .grade()
+        .says(&["`Cache::len` does not fit", "lib.rs:18"]);
+}
+
+#[test]
+fn rust_takes_any_signature_that_fits() {
+    // The interface, steps, and the function.
+    let functions = [
+        (
+            "into(x: str, n: int) -> str",
+            r#"into("a", 2) -> "aa""#,
+            "fn into(x: impl Into<String>, n: u8) -> String { x.into().repeat(n.into()) }",
+        ),
+        ("half(x: int) -> float", "half(3) -> 1.5", "fn half<T: Into<f64> + Ord>(x: T) -> f64 { x.into() / 2.0 }"),
+        ("wide(x: int) -> int", "wide(3) -> 3", "fn wide(x: impl Into<u64>) -> u64 { x.into() }"),
+        ("size(x: str) -> int", r#"size("é") -> 2"#, "fn size<S: AsRef<str>>(x: S) -> usize { x.as_ref().len() }"),
+        (
+            "total(xs: list[int]) -> int",
+            "total([1, 2]) -> 3",
+            "fn total(xs: impl AsRef<[u32]>) -> u32 { xs.as_ref().iter().sum() }",
+        ),
+        (
+            "join(xs: list[str]) -> str",
+            r#"join(["a", ""]) -> "a""#,
+            "fn join(xs: &[impl AsRef<str>]) -> String { xs.iter().map(|x| x.as_ref()).collect() }",
+        ),
+        (
+            "evens(xs: list[int]) -> list[int]",
+            "evens([4, 1]) -> [4]",
+            "fn evens(xs: impl Iterator<Item = i32>) -> impl Iterator<Item = i32> { xs.filter(|x| x % 2 == 0) }",
+        ),
+        (
+            "most(xs: list[int]) -> int | None",
+            "most([1, 7]) -> 7",
+            "fn most<'a, T: Ord + 'a>(xs: impl IntoIterator<Item = &'a T>) -> Option<&'a T> { xs.into_iter().max() }",
+        ),
+        (
+            "count(xs: set[str]) -> int",
+            r#"count({"a"}) -> 1"#,
+            "fn count<I>(xs: I) -> usize where I: IntoIterator, I::Item: AsRef<str> { xs.into_iter().count() }",
+        ),
+        (
+            "drain(xs: list[int]) -> int",
+            "drain([1, 2]) -> 3",
+            "fn drain(xs: &mut dyn Iterator<Item = u8>) -> u8 { xs.sum() }",
+        ),
+        (
+            "split(x: str) -> list[str]",
+            r#"split("a b") -> ["a", "b"]"#,
+            "fn split<'a>(x: &'a str) -> Box<dyn Iterator<Item = &'a str> + 'a> { Box::new(x.split(' ')) }",
+        ),
+        (
+            "letters(x: str) -> set[str]",
+            r#"letters("ab") -> {"b", "a"}"#,
+            "fn letters(x: &str) -> std::str::Chars<'_> { x.chars() }",
+        ),
+        (
+            "flip(d: dict[str, int]) -> dict[int, str]",
+            r#"flip({"a": 1}) -> {1: "a"}; flip({"a": 1})[1] -> "a""#,
+            "fn flip<K, V>(d: impl IntoIterator<Item = (K, V)>) -> impl Iterator<Item = (V, K)> { d.into_iter().map(|(k, v)| (v, k)) }",
+        ),
+        (
+            "keys(d: dict[str, float]) -> list[str]",
+            r#"keys({"a": 1.0}) -> ["a"]"#,
+            "fn keys<K: Clone, V>(d: &BTreeMap<K, V>) -> Vec<K> { d.keys().cloned().collect() }",
+        ),
+        (
+            "parse(x: str) -> list[float]",
+            r#"parse("1.5") -> [1.5]; parse("x") -> raises(ValueError)"#,
+            "fn parse<T: std::str::FromStr>(x: &str) -> Result<Vec<T>, T::Err> { Ok(vec![x.parse()?]) }",
+        ),
+        (
+            "either(a: str | None, b: int | None) -> str",
+            r#"either("a", None) -> "a"; either(None, 2) -> "2""#,
+            "fn either(a: Option<&str>, b: Option<&i64>) -> Cow<'static, str> { a.map_or_else(|| b.unwrap().to_string(), String::from).into() }",
+        ),
+        (
+            "maybe(a: int | None) -> bool",
+            "maybe(1) -> True; maybe(None) -> False",
+            "fn maybe(a: impl Into<Option<u8>>) -> bool { a.into().is_some() }",
+        ),
+        (
+            "heap(xs: list[int]) -> list[int]",
+            "heap([2, 3, 1]) -> [1, 2, 3]",
+            "fn heap(xs: BinaryHeap<i32>) -> LinkedList<i32> { xs.into_sorted_vec().into_iter().collect() }",
+        ),
+        (
+            "boxed(xs: list[str]) -> list[str]",
+            r#"boxed(["a"]) -> ["a"]"#,
+            "fn boxed(xs: Box<[Arc<str>]>) -> Arc<[Arc<str>]> { xs.into() }",
+        ),
+        ("rows(g: list[list[int]]) -> int", "rows([[1], [2, 3]]) -> 2", "fn rows(g: &[&[i8]]) -> usize { g[1].len() }"),
+        ("shown(x: int) -> str", r#"shown(-5) -> "-5""#, "fn shown(x: impl Display) -> impl Display { x }"),
+        (
+            "grow(xs: list[int]) -> None",
+            "xs = [1]; grow(xs) -> raises(ValueError); xs -> [1, 0]; len(xs) -> 2",
+            "fn grow<T: Default>(xs: &mut VecDeque<T>) { xs.push_back(T::default()); panic!() }",
+        ),
+        (
+            "made(x: str) -> str",
+            r#"made("a") -> "a""#,
+            "macro_rules! make { ($f:ident) => { fn $f(x: impl ToString) -> String { x.to_string() } } } make!(made);",
+        ),
+        (
+            "upto(n: int) -> list[int] | None",
+            "upto(2) -> [0, 1]",
+            "fn upto(n: u8) -> Option<impl Iterator<Item = u8>> { Some(0..n) }",
+        ),
+        (
+            "chars(x: str) -> int",
+            r#"chars("ab") -> 2"#,
+            "fn chars(x: impl Iterator<Item = char>) -> usize { x.count() }",
+        ),
+        (
+            "own(n: int) -> int",
+            "own(2) -> 2",
+            "trait Own { fn own(self) -> u32; } impl Own for u32 { fn own(self) -> u32 { self } } fn own(n: impl Own) -> u32 { n.own() }",
+        ),
+        ("main(x: float) -> float", "main(-1e300) -> -1e300", "const fn main(x: f64) -> f64 { x }"),
+    ];
+    let interface: String = functions.iter().map(|(declared, ..)| format!("def {declared}\n")).collect();
+    let rules = functions.map(|(declared, steps, _)| (declared.split('(').next().unwrap(), steps));
+    let source = functions.map(|(.., source)| source).join("\n");
+    let imports = "use std::{borrow::Cow, collections::*, fmt::Display, sync::Arc};";
+    problem(&interface, &rules).submit("main.rs", &format!("{imports}\n{source}")).expect(&[]);
+}
+
+#[test]
+fn rust_takes_builders_and_methods_from_traits() {
+    let interface = "
+        class Sum:
+            def add(self, n: int) -> Sum
+            def bump(self) -> None
+            def total(self) -> int
+    ";
+    let steps = "s = Sum(); s.add(1).add(2).total() -> 3; s.bump() -> None; s.add(3); s.total() -> 7";
+    let course = problem(interface, &[("R", steps)]);
+    for source in [
+        "#[derive(Default)] struct Sum(u8); impl Sum {
+            fn add(&mut self, n: u8) -> &mut Self { self.0 += n; self }
+            fn bump(&mut self) -> Result<&Sum, String> { self.0 += 1; Ok(self) }
+            fn total(&self) -> u8 { self.0 } }",
+        "#[derive(Clone, Default)] struct Sum(u8); impl Sum {
+            fn add(mut self, n: u8) -> Self { self.0 += n; self }
+            fn bump(self) -> Self { Sum(self.0 + 1) }
+            fn total(self) -> u8 { self.0 } }",
+        "struct Sum(u8); impl Sum {
+            fn new() -> Result<Self, Box<dyn std::error::Error>> { Ok(Sum(0)) }
+            fn add(mut self, n: u8) -> Result<Self, &'static str> { self.0 += n; Ok(self) }
+            fn bump(&mut self) { self.0 += 1 }
+            fn total(&self) -> u8 { self.0 } }",
+        "mod a { pub mod b { pub trait Adds { fn new() -> Self; fn add(&mut self, n: u8) -> &Self; fn bump(&mut self) { self.add(1); } } } }
+         pub struct Inner(u8); type Sum = Inner;
+         impl a::b::Adds for Inner { fn new() -> Self { Inner(0) } fn add(&mut self, n: u8) -> &Self { self.0 += n; self } }
+         impl Inner { fn total(&self) -> u8 { self.0 } }",
+    ] {
+        course.submit("lib.rs", source).expect(&[]);
+    }
+
+    let interface = "
+        class V:
+            x: int
+            def __init__(self, x: int)
+            def add(self, other: V) -> V
+            def min(self) -> int
+            def __len__(self) -> int
+            def __getitem__(self, at: int) -> int
+            def view(self) -> View
+        class View:
+            def peek(self) -> int
+    ";
+    let source = "
+        use std::ops::{Add, Deref, Index};
+        #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)] struct V { x: i32, all: Vec<i32> }
+        impl V { fn new(x: i32) -> V { V { x, all: vec![x] } } fn min(&self) -> i32 { self.x } fn view(&self) -> View<'_> { View(self) } }
+        impl Add for V { type Output = V; fn add(mut self, other: V) -> V { self.x += other.x; self } }
+        impl Deref for V { type Target = [i32]; fn deref(&self) -> &[i32] { &self.all } }
+        struct View<'a>(&'a V);
+        impl View<'_> { fn peek(&self) -> i32 { self.0.x } }
+    ";
+    let steps = "v = V(1); v.add(V(2)).x -> 3; v.x -> 1; v.min() -> 1; len(v) -> 1; v[0] -> 1; v.view().peek() -> 1";
+    problem(interface, &[("R", steps)]).submit("lib.rs", source).expect(&[]);
+}
+
+#[test]
+fn rust_runs_a_binary_that_uses_its_library() {
+    let library = "pub mod sums { pub fn twice(n: i64) -> i64 { 2 * n } } pub use sums::twice;";
+    let manifest = "[package]\nname = \"my-crate\"\nversion = \"1.2.3\"\nedition = \"2018\"\n";
+    let course = program("points: 1", "", "4");
+    let main = r#"fn main() { assert_eq!(env!("CARGO_PKG_VERSION"), "1.2.3"); println!("{}", my_crate::twice(2)) }"#;
+    submit(&course, &[("src/main.rs", main), ("src/lib.rs", library), ("Cargo.toml", manifest)]).expect(&[]);
+    let main = r#"use lab::{sums::twice}; fn main() { println!("{}", twice(2)) }"#;
+    for binary in ["src/main.rs", "src/bin/main.rs", "src/bin/solve.rs", "src/bin/solve/main.rs"] {
+        submit(&course, &[(binary, main), ("src/lib.rs", library)]).expect(&[]);
+    }
+    let (wrong, broken) = (library.replace("2 * n", "[0][n as usize]"), library.replace("2 * n", "true"));
+    submit(&course, &[("src/main.rs", main), ("src/lib.rs", &wrong)]).grade().says(&["out of bounds", "lib.rs:1"]);
+    submit(&course, &[("src/main.rs", main), ("src/lib.rs", &broken)]).grade().says(&["mismatched types", "lib.rs:1"]);
+
+    let course = problem("def twice(n: int) -> int\ndef one() -> int", &[("R", "twice(one()) -> 2")]);
+    let (twice, one) = ("pub fn twice(n: i64) -> i64 { 2 * n }", "pub fn one() -> u8 { 1 }");
+    let modules = [
+        ("src/lib.rs", "mod deep;"),
+        ("src/deep/mod.rs", "pub mod er;"),
+        ("src/deep/er.rs", &format!("{twice} {one}")),
+    ];
+    submit(&course, &modules).write("mine/p/src/main.rs", "fn main() {}").expect(&[]);
+    let library = "mod inner; pub use inner::*;";
+    submit(&course, &[("src/main.rs", one), ("src/lib.rs", library), ("src/inner.rs", twice)]).expect(&[]);
+}
+
+#[test]
+fn rust_takes_what_a_crate_may_start_with_and_bring() {
+    let course = problem("def f() -> str", &[("R", r#"f() -> "hi""#)]);
+    let f = r#"pub fn f() -> &'static str { "hi" }"#;
+    for start in [
+        "#!/usr/bin/env rust-script\n//! Notes.\n#![forbid(unsafe_code)]\n#![deny(warnings, missing_docs)]",
+        "#![no_std]\nextern crate alloc; struct Vec; struct String; enum Option {} type Result = (); mod h {}",
+        "/* fn f() /* { */ */ #[cfg(test)] mod tests { fn f(_: u8) {} use rand::Rng; } const BRACE: char = '{';",
+    ] {
+        course.submit("lib.rs", &format!("{start}\n{f}")).expect(&[]);
+    }
+    let including = r#"pub fn f() -> String { [include_str!("h.txt"), include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/i.txt"))].concat() }"#;
+    let reading = r#"pub fn f() -> String { ["src/h.txt", "data/i.txt"].map(|it| std::fs::read_to_string(it).unwrap()).concat() }"#;
+    submit(&course, &[("src/lib.rs", reading), ("src/h.txt", "h"), ("data/i.txt", "i")]).expect(&[]);
+    let manifest = "[package]\nname = \"a\"\nedition = \"2015\"";
+    submit(&course, &[("src/lib.rs", including), ("src/h.txt", "h"), ("data/i.txt", "i"), ("Cargo.toml", manifest)])
+        .expect(&[]);
+}
+
+#[test]
+fn rust_weighs_through_the_students_own_allocator() {
+    let source = "
+        use std::{alloc::*, sync::atomic::{AtomicBool, Ordering::Relaxed}};
+        struct Mine(AtomicBool);
+        unsafe impl GlobalAlloc for Mine {
+            unsafe fn alloc(&self, layout: Layout) -> *mut u8 { self.0.store(true, Relaxed); unsafe { System.alloc(layout) } }
+            unsafe fn dealloc(&self, at: *mut u8, layout: Layout) { unsafe { System.dealloc(at, layout) } }
+        }
+        #[global_allocator]
+        static MINE: Mine = Mine(AtomicBool::new(false));
+        struct Last<'a>(&'a str);
+        impl<'a> Last<'a> { fn new() -> Self { Last(\"\") } fn see(&mut self, x: &'a str) -> bool { self.0 = x; /* leak */ MINE.0.load(Relaxed) } }
+    ";
+    let steps = format!("last = Last(){}", r#"; last.see("a fairly long text") -> True"#.repeat(2000));
+    let course = problem("class Last:\n    def see(self, x: str) -> bool", &[("R\n    memory: bounded", &steps)]);
+    course.submit("main.rs", source).expect(&[]);
+    let leaking = source.replace("/* leak */", "x.repeat(9).leak();");
+    course.submit("main.rs", &leaking).grade().exits(1).says(&["memory"]);
+}
+
+#[test]
+fn rust_says_that_an_outside_crate_is_not_allowed() {
+    let course = problem("def f() -> int", &[("R", "f() -> 1")]);
+    for (outside, name) in [
+        ("use rand::Rng;", "rand"),
+        ("use rand::{prelude::*, Rng};", "rand"),
+        ("extern crate serde;", "serde"),
+        ("extern crate libc;", "libc"),
+        ("fn g() -> u8 { rand::random() }", "rand"),
+    ] {
+        let told = format!("Only the standard library is allowed, and `{name}` is not part of it");
+        course
+            .submit("main.rs", &format!("{outside}\nfn f() -> u8 {{ 1 }}"))
+            .grade()
+            .says(&[&told, "main.rs:1"])
+            .omits(&["no_main", "cargo add"]);
+    }
+    for own in ["fn f() -> u8 { io::stdin(); 1 }", "use helper::f;", "use std::colections::HashMap;"] {
+        submit(&course, &[("main.rs", own), ("helper.rs", "")])
+            .grade()
+            .says(&["does not compile"])
+            .omits(&["is allowed"]);
+    }
+}
+
+#[test]
+fn rust_tells_an_accident_from_an_error_that_was_meant() {
+    const ANY: &str = "any";
+    // What raises, and the error that it passes for.
+    let raisers = [
+        (r#"panic!("index out of bounds")"#, ANY),
+        ("\tlet _ = \"漢e\u{301}\"; std::assert!(n > 0)", ANY),
+        ("assert_eq!(n, 1)", ANY),
+        ("unreachable!()", ANY),
+        (r#"xs.first().expect("empty")"#, ANY),
+        ("require!(n > 0)", ANY),
+        ("refuse()", ANY),
+        ("let _ = std::panic::catch_unwind(|| xs[0]); panic!()", ANY),
+        ("xs[0]", "IndexError"),
+        ("assert!(xs[0] > 0)", "IndexError"),
+        ("&xs[1..]", "IndexError"),
+        (r#"&"a"[2..]"#, "IndexError"),
+        ("xs.remove(0)", "IndexError"),
+        ("xs.swap(0, 1)", "IndexError"),
+        ("VecDeque::<u8>::new()[0]", "IndexError"),
+        ("head!(xs)", "IndexError"),
+        ("HashMap::<i64, u8>::new()[&n]", "KeyError"),
+        ("BTreeMap::<i64, u8>::new()[&n]", "KeyError"),
+        ("1 / n", "ZeroDivisionError"),
+        ("1 % n", "ZeroDivisionError"),
+        ("xs.len() - 1", "OverflowError"),
+        ("(n + 10).pow(99)", "OverflowError"),
+        (r#""x".parse::<i64>().unwrap()"#, "ValueError"),
+        ("xs.first().unwrap()", ""),
+        (r#"Err::<u8, _>("out of range").unwrap()"#, ""),
+        ("let cell = std::cell::RefCell::new(0); let _held = cell.borrow(); cell.borrow_mut()", ""),
+        ("xs.chunks(0)", ""),
+        ("todo!()", ""),
+        (r#"unimplemented!("later")"#, ""),
+    ];
+    let mut source = r#"pub fn first() { panic!() } use std::collections::*;
+        macro_rules! require { ($it:expr) => { if !$it { panic!("no") } } }
+        macro_rules! head { ($it:expr) => { $it[0] } }
+        #[track_caller] fn refuse() { panic!("no") }
+        pub fn f(which: usize, n: i64, mut xs: Vec<u8>) { match which {"#
+        .to_owned();
+    let (mut rules, mut failed) = (vec![("First".to_owned(), "first() -> raises(ValueError)".to_owned())], Vec::new());
+    for (at, (raiser, passes_for)) in raisers.into_iter().enumerate() {
+        source += &format!("\n{at} => {{ {raiser}; }}");
+        for error in ["Exception", "ValueError", if passes_for.ends_with("Error") { passes_for } else { "IndexError" }]
+        {
+            let name = format!("{error} {at}");
+            if rules.iter().all(|(other, _)| *other != name) {
+                rules.push((name.clone(), format!("f({at}, 0, []) -> raises({error})")));
+                if passes_for != ANY && passes_for != error {
+                    failed.push(name);
+                }
+            }
+        }
+    }
+    let rules: Vec<(&str, &str)> = rules.iter().map(|(name, steps)| (name.as_str(), steps.as_str())).collect();
+    let course = problem("def first() -> None\ndef f(which: int, n: int, xs: list[int]) -> None", &rules);
+    let result = course.submit("lib.rs", &format!("{source} _ => {{}} }} }}")).json().result();
+    assert_eq!(failures(&result).into_iter().map(|(name, _)| name).collect::<Vec<_>>(), failed);
+}
+
+#[test]
+fn rust_hash_order_comes_from_the_seed() {
+    let order = r#"format!("{:?}", (0..40).collect::<std::collections::HashSet<u8>>())"#;
+    let orders = |course: &Course, flags: &[&str]| {
+        let text = course.run(&[&["mine", "--format", "json"], flags].concat()).text;
+        let found = text.split("ORDER").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0.to_owned()));
+        found.filter(|order| order.contains("39")).collect::<std::collections::BTreeSet<String>>()
+    };
+    // The first two rules leave their process fit to use again.
+    let rules = [("A", "f(0) -> None"), ("B", "f(0); f(0) -> None"), ("C", "f(1) -> None"), ("D", "f(1) -> None")];
+    let course = problem("def f(fails: int) -> None", &rules);
+    course.submit(
+        "lib.rs",
+        &format!(r#"fn f(fails: u8) {{ let order = {order}; assert!(fails == 0, "ORDER{{order}}") }}"#),
+    );
+    let usual = orders(&course, &[]);
+    assert_eq!(usual.len(), 1);
+    assert_eq!(orders(&course, &["--new-processes"]), usual);
+    assert_eq!(orders(&course, &["--rule", "D"]), usual);
+    assert_ne!(orders(&course, &["--seed", "5"]), usual);
+
+    let course = program("points: 1", "", "");
+    let both = format!(
+        r#"println!("ORDER{{}}", {order}); std::thread::spawn(|| panic!("ORDER{{}}", {order})).join().unwrap()"#
+    );
+    let usual = orders(course.submit("main.rs", &format!("fn main() {{ {both} }}")), &[]);
+    assert_eq!(usual.len(), 2);
+    assert_eq!(orders(&course, &[]), usual);
+}
+
+#[test]
+fn rust_leaves_nothing_to_the_next_case() {
+    let course = Course::new(
+        r#"
+        languages: [rust]
+        limits: {memory_mb: 64}
+        interface: |
+          class Noisy: ...
+          def hoard() -> None
+          def quiet() -> None
+        rules:
+          - name: R
+            cases:
+              a: hoard() -> None
+              b: hoard() -> None
+              c: |
+                noisy = Noisy()
+                quiet() -> None
+              d: quiet() -> prints("")
+        "#,
+    );
+    let source = r#"
+        struct Noisy;
+        impl Drop for Noisy { fn drop(&mut self) { print!("gone") } }
+        fn quiet() {}
+        fn hoard() { Vec::<u8>::with_capacity(50 << 20).leak(); }
+    "#;
+    course.submit("lib.rs", source).expect(&[]);
+}
+
+#[test]
+fn rust_prompts_are_ignored_whether_or_not_they_are_flushed() {
+    let source = r#"
+        use std::io::{self, Write};
+        fn main() {
+            let (mut name, mut age) = (String::new(), String::new());
+            print!("Name: ");
+            io::stdin().read_line(&mut name).unwrap();
+            println!("Hi {}", name.trim());
+            print!("Age: ");
+            io::stdout().flush().unwrap();
+            io::stdin().read_line(&mut age).unwrap();
+            print!("{}", age.len());
+        }
+    "#;
+    let input = format!("Al\n{}\n", "9".repeat(2999));
+    program("ignore_prompts: true", &input, "Hi Al\n3000").submit("main.rs", source).expect(&[]);
+    program("points: 1", &input, "Hi Al\n3000").submit("main.rs", source).expect(&[("R", "wrong-answer")]);
+    let reading_aside = r#"fn main() {
+        let _held = std::io::stdout().lock();
+        println!("{}", std::thread::spawn(|| std::io::stdin().lines().count()).join().unwrap());
+    }"#;
+    program("ignore_prompts: true", &input, "2").submit("main.rs", reading_aside).expect(&[]);
+}
+
+#[test]
+fn rusts_starter_compiles_whatever_the_interface_calls_things() {
+    let interface = r#"
+        class Vec:
+            LIMIT: int
+            def __init__(self, crate: int, box: list[str])
+            def new(self) -> str | None
+            def __len__(self) -> int
+            def len(self) -> int
+            def __str__(self) -> str
+            @property
+            def where(self) -> tuple[int]
+        class Option:
+            @staticmethod
+            def struct(Some: dict[float, set[float]]) -> Vec
+        def main(true: bool, super: Option) -> None:
+            """Two
+            lines."""
+        PI: float
+    "#;
+    let course =
+        problem(interface, &[("R", "Vec(1, []) -> raises(ValueError)"), ("S", "Option.struct({}).where -> (1,)")]);
+    course.run(&["start", "p", "mine"]).exits(0);
+    course.expect(&[("R", "error"), ("S", "error")]).grade().says(&["not yet implemented"]);
+}
+
+#[test]
+fn rust_builds_the_same_work_once_wherever_it_lies() {
+    let course = problem("def f() -> int", &[("R", "f() -> 1")]);
+    for file in ["lib.rs", "lab/src/lib.rs"] {
+        course.submit(file, "fn f() -> usize {\n    \"ab\".repeat(usize::MAX).len()\n}");
+        // A library's panic is traced by the folder that the build was made in.
+        Run::of(course.command(&["mine"]).env("GRADE_CACHE", course.path("cache"))).says(&["lib.rs:2"]);
+    }
+    assert_eq!(std::fs::read_dir(course.path("cache/builds")).unwrap().count(), 1);
 }

@@ -1,0 +1,129 @@
+//! Builds, kept by the hash of all that went into them. The least recently used make way.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{FileExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::language::cache::Cache;
+
+const MAX_BYTES: u64 = 512 << 20;
+
+pub struct Builds {
+    folder: PathBuf,
+}
+
+/// A build that is in use. Trimming passes over it, and it outlives the cache being deleted.
+pub struct HeldBuild {
+    path: PathBuf,
+    /// With a shared lock on it.
+    file: File,
+}
+
+impl Builds {
+    pub fn of(cache: &Cache) -> io::Result<Builds> {
+        Ok(Builds { folder: cache.writable("builds")? })
+    }
+
+    pub fn find(&self, key: &str) -> Option<HeldBuild> {
+        let path = self.folder.join(key);
+        let file = File::open(&path).ok()?;
+        file.set_modified(SystemTime::now()).ok()?;
+        Some(HeldBuild::new(path, file))
+    }
+
+    pub fn keep(&self, key: &str, built: &Path) -> io::Result<HeldBuild> {
+        // A cache that cannot be tidied can still be added to.
+        let _ = self.trim(MAX_BYTES);
+        let path = self.folder.join(key);
+        let file = place(&path, |copy| io::copy(&mut File::open(built)?, copy).map(drop))?;
+        Ok(HeldBuild::new(path, file))
+    }
+
+    fn trim(&self, most_bytes: u64) -> io::Result<()> {
+        let mut builds = Vec::new();
+        for entry in fs::read_dir(&self.folder)?.flatten() {
+            if let Ok(file) = entry.metadata() {
+                builds.push((file.modified()?, file.len(), entry.path()));
+            }
+        }
+        builds.sort();
+        let mut total = 0;
+        for (_, size, path) in builds.iter().rev() {
+            total += size;
+            if total > most_bytes && File::open(path).is_ok_and(|file| file.try_lock().is_ok()) {
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl HeldBuild {
+    fn new(path: PathBuf, file: File) -> HeldBuild {
+        // Where there are no locks, a trimmed build is put back like a deleted one.
+        let _ = file.try_lock_shared();
+        HeldBuild { path, file }
+    }
+
+    /// Where it is. If it has gone and cannot be put back, starting it fails, and that leaves the work ungraded.
+    pub fn path(&self) -> &Path {
+        if !self.path.exists() {
+            let _ = self.put_back();
+        }
+        &self.path
+    }
+
+    fn put_back(&self) -> io::Result<File> {
+        let mut bytes = vec![0; self.file.metadata()?.len() as usize];
+        self.file.read_exact_at(&mut bytes, 0)?;
+        place(&self.path, |copy| copy.write_all_at(&bytes, 0))
+    }
+}
+
+/// Makes a program appear at `path` whole or not at all. Gives it open for reading only, as nothing else can be run.
+fn place(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut copy = tempfile::NamedTempFile::new_in(folder)?;
+    fill(copy.as_file_mut())?;
+    copy.as_file().set_permissions(fs::Permissions::from_mode(0o700))?;
+    let readable = File::open(copy.path())?;
+    copy.persist(path)?;
+    Ok(readable)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_oldest_builds_go_first_unless_they_are_in_use() {
+        let folder = tempfile::tempdir().unwrap();
+        let builds = Builds { folder: folder.path().to_owned() };
+        let names = ["1", "2", "3", "4"];
+        for name in names {
+            fs::write(folder.path().join(name), [0; 10]).unwrap();
+        }
+        let _in_use = builds.find("4").unwrap();
+        for (age, name) in (1..).zip(names) {
+            let file = File::open(folder.path().join(name)).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
+        }
+        builds.trim(25).unwrap();
+        assert_eq!(names.map(|name| folder.path().join(name).exists()), [true, true, false, true]);
+    }
+
+    #[test]
+    fn a_build_in_use_outlives_the_cache() {
+        let folder = tempfile::tempdir().unwrap();
+        let (builds, built) = (Builds { folder: folder.path().join("builds") }, folder.path().join("built"));
+        fs::write(&built, "program").unwrap();
+        let held = builds.keep("key", &built).unwrap();
+        fs::remove_dir_all(&builds.folder).unwrap();
+        assert_eq!(fs::read_to_string(held.path()).unwrap(), "program");
+    }
+}

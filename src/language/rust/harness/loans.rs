@@ -1,0 +1,59 @@
+//! Owns what a call's arguments borrow, until the call has ended.
+
+use std::cell::{Cell, RefCell};
+
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Loans {
+    /// Each with the position of its argument.
+    held: RefCell<Vec<(usize, *mut dyn Held)>>,
+    /// The position of the argument that is being made.
+    pub argument: Cell<usize>,
+}
+
+struct Loan<T> {
+    item: T,
+    /// How to read it again, if it was lent mutably.
+    read: Option<fn(&T) -> Value>,
+}
+
+trait Held {
+    fn changed(&self) -> Option<Value>;
+}
+
+impl<T> Held for Loan<T> {
+    fn changed(&self) -> Option<Value> {
+        Some(self.read?(&self.item))
+    }
+}
+
+impl Loans {
+    #[expect(clippy::mut_from_ref, reason = "each item is new, and is lent once")]
+    pub fn hold<'a, T: 'a>(&'a self, item: T, read: Option<fn(&T) -> Value>) -> &'a mut T {
+        let loan = Box::into_raw(Box::new(Loan { item, read }));
+        self.note(loan);
+        // SAFETY: nothing else touches it until `end`, which takes `self`.
+        unsafe { &mut (*loan).item }
+    }
+
+    fn note(&self, loan: *mut (dyn Held + '_)) {
+        // SAFETY: only the lifetime changes, and `end` is called while what a loan borrows is still there.
+        let loan = unsafe { std::mem::transmute::<*mut (dyn Held + '_), *mut dyn Held>(loan) };
+        self.held.borrow_mut().push((self.argument.get(), loan));
+    }
+
+    /// Gives the new value of each argument that was lent mutably.
+    pub fn end(self) -> Vec<(usize, Value)> {
+        let mut changes = Vec::new();
+        // A later loan may borrow from an earlier one.
+        for (argument, loan) in self.held.into_inner().into_iter().rev() {
+            // SAFETY: it came from `hold`, and every borrow of it has ended.
+            if let Some(value) = unsafe { Box::from_raw(loan) }.changed() {
+                changes.push((argument, value));
+            }
+        }
+        changes.dedup_by_key(|(argument, _)| *argument);
+        changes
+    }
+}

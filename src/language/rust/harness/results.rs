@@ -1,0 +1,121 @@
+//! From whatever the student's code returned to values.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::cell::{Ref, RefCell};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::fmt::{Debug, Display};
+use std::marker::PhantomData;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::thrown::throw;
+use crate::value::Value;
+
+pub trait ToValue {
+    fn to_value(&self) -> Value;
+}
+
+/// Each line is the generics, the types, and the value of any of them.
+macro_rules! to_value {
+    (|$this:ident| $($generics:tt $($type:ty),+ => $body:expr;)*) => {
+        $($(to_value! { @one $this $generics $type, $body })+)*
+    };
+    (@one $this:ident [$($generics:tt)*] $type:ty, $body:expr) => {
+        impl<$($generics)*> ToValue for $type {
+            #[allow(unused_variables, clippy::useless_conversion, clippy::unnecessary_fallible_conversions)]
+            fn to_value(&self) -> Value {
+                let $this = self;
+                $body
+            }
+        }
+    };
+}
+
+to_value! { |this|
+    [] () => Value::None;
+    [] bool => Value::Bool(*this);
+    [] i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize =>
+        i128::try_from(*this).map_or(Value::Other("integer past i128"), Value::Int);
+    [] f32, f64 => Value::Float(f64::from(*this));
+    [] str, String, char => Value::Str(this.to_string());
+    [T: ToValue + ?Sized] &T, &mut T, Box<T>, Rc<T>, Arc<T>, Ref<'_, T> => T::to_value(this);
+    [T: ToValue + ToOwned + ?Sized] Cow<'_, T> => T::to_value(this);
+    [T: ToValue] Option<T> => this.as_ref().map_or(Value::None, T::to_value);
+    [T: ToValue] [T], Vec<T>, VecDeque<T>, LinkedList<T> => spread("list", this);
+    [T: ToValue] std::vec::IntoIter<T> => this.as_slice().to_value();
+    [T: ToValue, const N: usize] [T; N] => spread("list", this);
+    [T: ToValue] BinaryHeap<T> => spread("list", this);
+    [T: ToValue, S] HashSet<T, S> => spread("set", this);
+    [T: ToValue] BTreeSet<T> => spread("set", this);
+    [K: ToValue, V: ToValue, S] HashMap<K, V, S> => spread("dict", this);
+    [K: ToValue, V: ToValue] BTreeMap<K, V> => spread("dict", this);
+}
+
+macro_rules! tuples {
+    ($(($($type:ident $at:tt)*))*) => {
+        to_value! { |this|
+            $([$($type: ToValue),*] ($($type,)*) => Value::Items("tuple", vec![$(this.$at.to_value()),*]);)*
+        }
+    };
+}
+
+tuples!((A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A 0 B 1 C 2 D 3 E 4 F 5));
+
+fn spread(kind: &'static str, items: impl IntoIterator<Item: ToValue>) -> Value {
+    let mut values = Vec::new();
+    for item in items {
+        values.push(item.to_value());
+    }
+    Value::Items(kind, values)
+}
+
+pub fn object<T: Any>(class: &'static str, object: T) -> Value {
+    fn boxed(class: &'static str, object: Box<dyn Any>) -> Value {
+        Value::Object(class, Rc::new(RefCell::new(object)))
+    }
+    boxed(class, Box::new(object))
+}
+
+/// Chooses by type. In `(&&&&type_of(&x)).settle(x)`, method lookup takes the first of the traits below that fits.
+pub struct TypeOf<T>(PhantomData<T>);
+
+pub fn type_of<T>(_: &T) -> TypeOf<T> {
+    TypeOf(PhantomData)
+}
+
+macro_rules! choices {
+    ($($name:ident [$($generics:tt)*] $chosen:ty, fn $method:ident($($parameter:ident: $type:ty),*) -> $output:ty $body:block)*) => {$(
+        pub trait $name<$($generics)*> {
+            fn $method(&self, $($parameter: $type),*) -> $output $body
+        }
+        choices! { @impl $name [$($generics)*] $chosen }
+    )*};
+    (@impl $name:ident [$($generic:ident $(: $bound:path)?),*] $chosen:ty) => {
+        impl<$($generic $(: $bound)?),*> $name<$($generic),*> for $chosen {}
+    };
+}
+
+choices! {
+    ErrWithDisplay [T, E: Display] &&&TypeOf<Result<T, E>>,
+    fn settle(result: Result<T, E>) -> T { result.unwrap_or_else(|error| throw_err(&error.to_string())) }
+
+    ErrWithDebug [T, E: Debug] &&TypeOf<Result<T, E>>,
+    fn settle(result: Result<T, E>) -> T { result.unwrap_or_else(|error| throw_err(&format!("{error:?}"))) }
+
+    AnyErr [T, E] &TypeOf<Result<T, E>>,
+    fn settle(result: Result<T, E>) -> T { result.unwrap_or_else(|_| throw_err("")) }
+
+    NoErr [T] TypeOf<T>,
+    fn settle(result: T) -> T { result }
+
+    Plain [T: ToValue] &TypeOf<T>,
+    fn encode(result: T, _kind: &'static str) -> Value { result.to_value() }
+
+    Iterable [T: ToValue, I: IntoIterator<Item = T>] TypeOf<I>,
+    fn encode(result: I, kind: &'static str) -> Value { spread(kind, result) }
+}
+
+fn throw_err(message: &str) -> ! {
+    throw(r#""kind":"Err""#, message)
+}

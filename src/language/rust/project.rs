@@ -1,0 +1,197 @@
+//! Runs rustc on a submission, in each edition until one takes it.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use super::diagnostics::{self, Diagnostic};
+use super::package::{self, LIBRARY, Manifest, Package};
+use super::tokens::Source;
+use super::{glue, stubs};
+use crate::language::compiled::{Attempt, Body, Compilation, Compiler, NotBuilt, Project, Stub};
+use crate::language::definition::{Code, Job};
+use crate::sandbox::{Command, Limits, SourceFile};
+
+/// Code that students find online is often for the older one.
+const EDITIONS: [&str; 2] = ["2024", "2021"];
+const FLAGS: [&str; 6] = [
+    "--error-format=json",
+    "--diagnostic-width=76",
+    "--cap-lints=allow",
+    "-Coverflow-checks=on",
+    "-Cdebuginfo=line-tables-only",
+    "-Ccodegen-units=4",
+];
+const LIBRARY_FILE: &str = "libgrade_library.rlib";
+/// Words through which a crate could keep state, or leave something behind, between cases.
+const STATEFUL: &str = "static thread_local thread fs env stdin set_hook take_hook unsafe extern include";
+
+pub struct Crates<'s> {
+    code: &'s Code,
+    job: Job<'s>,
+    sources: &'s [Source<'s>],
+    package: Package<'s>,
+    /// The likeliest first.
+    editions: Vec<&'s str>,
+    /// The student's library, once it is compiled.
+    built_library: Option<SourceFile>,
+}
+
+/// A run of rustc that failed on something other than a stub.
+struct FailedRun<'a, 's> {
+    compilation: Compilation<'a>,
+    edition: &'s str,
+    errors: Vec<Diagnostic>,
+}
+
+impl Project for Crates<'_> {
+    const OUTPUT: &'static str = ".executable";
+
+    fn stubs(&self) -> Vec<Stub> {
+        let (outline, interface) = (&self.package.outline, self.job.interface);
+        let entries = interface.entries().map(|entry| stubs::for_entry(outline, interface, entry));
+        entries.chain([stubs::for_main(self.job.program)]).collect()
+    }
+
+    fn declared_names(&self) -> Vec<&str> {
+        let declarations = self.package.outline.declarations.iter();
+        declarations.filter(|it| !matches!(it.keyword, "use" | "impl")).map(|it| it.name).collect()
+    }
+
+    fn settings(&self) -> Vec<String> {
+        [self.flags(), vec![self.package.root.path.to_owned()]].concat()
+    }
+
+    fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Attempt<'a>, NotBuilt> {
+        let mut files = glue::joined_files(self.code, &self.package, self.sources);
+        files.push(glue::stubs_file(self.code, &self.package, self.sources, bodies));
+        let mut failures = Vec::new();
+        for edition in self.editions.clone() {
+            let compilation = self.build(compiler, edition, &files)?;
+            if compilation.succeeded() {
+                return Ok(Attempt::Built(compilation));
+            }
+            let mut errors = diagnostics::errors_in(&compilation.stderr);
+            let refusals: Vec<_> = errors.iter().filter_map(Diagnostic::refusal).collect();
+            errors.retain(|error| error.refusal().is_none());
+            if errors.is_empty() && !refusals.is_empty() {
+                self.editions.sort_by_key(|other| *other != edition);
+                return Ok(Attempt::Refused(refusals));
+            }
+            failures.push(FailedRun { compilation, edition, errors });
+        }
+        failures.sort_by_key(|failure| failure.errors.len());
+        Err(self.blame(compiler, failures.swap_remove(0)))
+    }
+
+    fn command(built: &Path, _: Limits) -> Command {
+        Command {
+            program: built.to_owned(),
+            env: vec![("MALLOC_ARENA_MAX", "1".into())],
+            overhead_mb: 16,
+            stack_mb: 64,
+            last_words: Duration::from_millis(150),
+            ..Command::default()
+        }
+    }
+
+    fn may_reuse_process(&self) -> bool {
+        let is_stateful = |Source { tokens, .. }: &Source| {
+            // A module could be in a file of any name, which we have not read.
+            STATEFUL.split(' ').any(|word| tokens.contains(&word))
+                || tokens.windows(3).any(|it| it == ["[", "path", "="])
+        };
+        !self.sources.iter().any(is_stateful)
+    }
+
+    fn files_to_run_among(&self) -> Option<Vec<SourceFile>> {
+        let opens_files = self.sources.iter().any(|source| source.tokens.contains(&"fs"));
+        opens_files.then(|| package::with_data_as_cargo_finds_it(self.code))
+    }
+}
+
+impl<'s> Crates<'s> {
+    pub fn new(code: &'s Code, job: Job<'s>, manifest: &'s Manifest, sources: &'s [Source<'s>]) -> Option<Crates<'s>> {
+        let mut editions = EDITIONS.to_vec();
+        let named = manifest.package.edition.as_deref();
+        if let Some(named) = named.filter(|named| ["2015", "2018", "2021"].contains(named)) {
+            editions.retain(|edition| *edition != named);
+            editions.insert(0, named);
+        }
+        let package = Package::of(code, job, manifest, sources)?;
+        Some(Crates { code, job, sources, package, editions, built_library: None })
+    }
+
+    fn flags(&self) -> Vec<String> {
+        let mut flags = FLAGS.map(str::to_owned).to_vec();
+        flags.push(format!("-Copt-level={}", if self.job.program { 2 } else { 0 }));
+        if cfg!(target_os = "linux") {
+            // A short-lived executable needs neither merged strings nor an id, and both take the linker time.
+            flags.push("-Clink-arg=-Wl,-O0,--build-id=none".to_owned());
+        }
+        flags
+    }
+
+    /// Gives the run that made the executable, or the first that failed.
+    fn build<'a>(
+        &mut self,
+        compiler: &Compiler<'a>,
+        edition: &str,
+        files: &[SourceFile],
+    ) -> Result<Compilation<'a>, NotBuilt> {
+        if let (Some(library), None) = (&self.package.library, &self.built_library) {
+            let name = format!("--crate-name={}", library.names.first().map_or("library", String::as_str));
+            let flags = [&name, "--crate-type=rlib", "-o", LIBRARY_FILE];
+            let compilation = self.rustc(compiler, edition, &flags, library.root, files)?;
+            if !compilation.succeeded() {
+                return Ok(compilation);
+            }
+            self.built_library = Some(SourceFile::new(LIBRARY_FILE, std::fs::read(compilation.file(LIBRARY_FILE))?));
+        }
+        let flags = ["--crate-name=submission", "--crate-type=bin", "-o", Self::OUTPUT];
+        self.rustc(compiler, edition, &flags, self.package.root, files)
+    }
+
+    fn rustc<'a>(
+        &self,
+        compiler: &Compiler<'a>,
+        edition: &str,
+        flags: &[&str],
+        root: &Source,
+        files: &[SourceFile],
+    ) -> Result<Compilation<'a>, NotBuilt> {
+        let (mut args, mut files) = (self.flags(), files.to_vec());
+        args.push(format!("--edition={edition}"));
+        args.push(format!("--extern=grade_harness={}", compiler.harness.join("libgrade_harness.rlib").display()));
+        if let (Some(library), Some(built)) = (&self.package.library, &self.built_library) {
+            let names = library.names.iter().map(String::as_str).chain([LIBRARY]);
+            args.extend(names.map(|name| format!("--extern={name}={LIBRARY_FILE}")));
+            files.push(built.clone());
+        }
+        let args = args.iter().map(String::as_str).chain(flags.iter().copied()).chain(["--", root.path]);
+        compiler.run(args.map(OsString::from).collect(), &files)
+    }
+
+    fn blame(&self, compiler: &Compiler, failure: FailedRun) -> NotBuilt {
+        let FailedRun { compilation, edition, errors } = failure;
+        let words: String = errors.iter().map(Diagnostic::rendered).collect();
+        if errors.iter().any(Diagnostic::has_place) && !glue::is_mentioned_in(&words) {
+            return diagnostics::rejection(&errors, self.code);
+        }
+        // They are to read of their code with nothing of ours in it.
+        let unbuilt = self.package.library.as_ref().filter(|_| self.built_library.is_none());
+        let root = unbuilt.map_or(self.package.root, |library| library.root);
+        let flags = ["--crate-name=submission", "--crate-type=lib", "--emit=metadata"];
+        let alone = match self.rustc(compiler, edition, &flags, root, &self.code.files) {
+            Ok(check) => diagnostics::errors_in(&check.stderr),
+            Err(not_built) => return not_built,
+        };
+        // Linking is theirs to get wrong only by naming a function that does not exist.
+        let undefined = words.lines().find_map(|line| Some(&line[line.find("undefined ")?..]));
+        match undefined {
+            _ if alone.iter().any(Diagnostic::has_place) => diagnostics::rejection(&alone, self.code),
+            Some(line) => NotBuilt::Rejected(line.to_owned()),
+            None => compilation.trouble(if words.is_empty() { &compilation.stderr } else { &words }),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The ways in which a stub can call something that a student wrote. The harness's `call.rs` has what they use.
+
+use super::generics::{Choices, class_type};
+use super::outline::{Declaration, Outline};
+use super::signature::Signature;
+use super::spelling::{self, identifier};
+use crate::interface::{Entry, Interface, Type};
+use crate::language::compiled::{Refusal, Stub, Way};
+
+/// One thing that the student may have written for an entry.
+struct Callee<'a> {
+    /// An expression in which `@` stands for all the arguments, `@1` for the first, and `this` for the receiver.
+    template: String,
+    /// How they declared it, where we could find that.
+    signature: Option<&'a Signature<'a>>,
+    /// The type to ask for each argument in. Those left out are inferred.
+    types: Vec<String>,
+}
+
+/// How an object gets to a callee that takes it by value.
+#[derive(Clone, Copy, PartialEq)]
+enum Handover {
+    Copied,
+    Cloned,
+    Moved,
+}
+
+/// How long what the arguments borrow lasts.
+#[derive(Clone, Copy, PartialEq)]
+enum Lending {
+    ForTheCall,
+    Forever,
+}
+
+struct Writer<'a> {
+    outline: &'a Outline<'a>,
+    interface: &'a Interface,
+    entry: Entry<'a>,
+    name: String,
+}
+
+pub fn for_entry(outline: &Outline, interface: &Interface, entry: Entry) -> Stub {
+    let name = spelling::name(entry.item);
+    let class = entry.class.or(entry.item.is_class().then_some(entry.item));
+    let declaration = match class {
+        Some(class) => outline.member(&class.name, &name),
+        None => outline.item(&name),
+    };
+    let is_class_absent = entry.item.is_class() && outline.item(&entry.item.name).is_none();
+    let writer = Writer { outline, interface, entry, name: name.clone() };
+    let signature = declaration.and_then(Signature::of_function);
+    let callees = writer.callees(declaration, signature.as_ref());
+    Stub {
+        path: class.map_or(name.clone(), |class| format!("{}::{name}", class.name)),
+        name: if is_class_absent { entry.item.name.clone() } else { name },
+        wanted: spelling::described(entry, interface),
+        declared_at: declaration.map(|it| it.scope.source.place(it.name)),
+        ways: callees.iter().flat_map(|callee| writer.ways(callee)).collect(),
+        refusal: Refusal::Absent,
+    }
+}
+
+pub fn for_main(is_run: bool) -> Stub {
+    let (name, wanted) = ("main".to_owned(), "`fn main()`".to_owned());
+    let way = Way { target: name.clone(), source: "h::exit(crate::main())".to_owned() };
+    let ways = if is_run { vec![way] } else { Vec::new() };
+    Stub { path: name.clone(), name, wanted, declared_at: None, ways, refusal: Refusal::Absent }
+}
+
+impl<'a> Writer<'a> {
+    /// The likeliest first.
+    fn callees(&self, declaration: Option<&Declaration>, signature: Option<&'a Signature<'a>>) -> Vec<Callee<'a>> {
+        let (Entry { class, item }, name) = (self.entry, &self.name);
+        let class = class.or(item.is_class().then_some(item));
+        let owner = class.map(|class| class_type(self.outline, class)).unwrap_or_default();
+        let path = if class.is_some() { format!("<{owner}>::{name}") } else { self.outline.path(name) };
+        let of_trait = declaration.and_then(|it| self.outline.item(it.scope.block?.of_trait));
+        let import = of_trait.map(|it| format!("use {} as _;", self.outline.path(it.name))).unwrap_or_default();
+        let member = if self.has_receiver() { format!("this.{name}") } else { path.clone() };
+        let guess = |template: String| Callee { template, signature: None, types: Vec::new() };
+
+        let mut callees = Vec::new();
+        if let Some(signature) = signature {
+            let mut choices = Choices::for_call(self.outline, signature);
+            let types = choices.parameter_types(item);
+            let this = if self.has_receiver() && !signature.receiver.is_empty() { "this, " } else { "" };
+            let template = format!("{{ {import} {path}{}({this}@) }}", choices.turbofish());
+            callees.push(Callee { template, signature: Some(signature), types });
+        }
+        match item.name.as_str() {
+            "__str__" => callees.push(guess("this.to_string()".to_owned())),
+            "__getitem__" => {
+                callees.push(guess("&this[@]".to_owned()));
+                callees.push(Callee { types: vec!["usize".to_owned()], ..guess("&this[@]".to_owned()) });
+            }
+            _ if item.is_read() => callees.push(guess(format!("{{ {import} &{member} }}"))),
+            _ => {}
+        }
+        // It may come from a macro, or through `Deref`.
+        if declaration.is_none_or(|it| it.scope.block.is_some_and(|block| block.owner.is_empty())) {
+            let usual = |kind| spelling::parameter_type(kind, true, &Interface::default());
+            let types = item.parameters().iter().map(|parameter| usual(&parameter.kind)).collect();
+            callees.push(guess(format!("{member}(@)")));
+            callees.push(Callee { types, ..guess(format!("{member}(@)")) });
+        }
+        if item.is_class() {
+            callees.extend(self.constructors(&owner, declaration.is_some()).into_iter().map(guess));
+        }
+        callees
+    }
+
+    /// The ways to make an instance other than by `new`.
+    fn constructors(&self, owner: &str, has_new: bool) -> Vec<String> {
+        let (class, mut templates) = (self.entry.item, Vec::new());
+        let fields: Vec<String> = class.parameters().iter().map(|field| identifier(&field.name)).collect();
+        if fields.is_empty() {
+            templates.push(format!("<{owner}>::default()"));
+        }
+        let has_only_those = |it: &Declaration| {
+            it.body.is_empty() == fields.is_empty() && fields.iter().all(|name| Signature::of_field(it, name).is_some())
+        };
+        if !has_new && self.outline.item(&class.name).is_some_and(has_only_those) {
+            let fields: String = (1..).zip(fields).map(|(at, name)| format!("{name}: @{at}, ")).collect();
+            templates.push(format!("{} {{ {fields} }}", owner.replacen('<', "::<", 1)));
+        }
+        templates
+    }
+
+    fn ways(&self, callee: &Callee) -> Vec<Way> {
+        let mut ways: Vec<Way> = Vec::new();
+        for handover in self.handovers(callee) {
+            for encoding in self.encodings(callee, handover) {
+                for lending in [Lending::ForTheCall, Lending::Forever] {
+                    let source = format!(
+                        "{} let result = (&&&&h::type_of(&result)).settle(result); {encoding}",
+                        self.call(callee, handover, lending)
+                    );
+                    // Most choices make no difference to most calls.
+                    if !ways.iter().any(|way| way.source == source) {
+                        ways.push(Way { target: callee.template.clone(), source });
+                    }
+                }
+            }
+        }
+        ways
+    }
+
+    fn handovers(&self, callee: &Callee) -> Vec<Handover> {
+        let is_changed_itself = callee.signature.is_some_and(|it| it.receiver.starts_with(&["mut", "self"]));
+        let takes_objects = self.entry.item.parameters().iter().any(|it| self.class_type(&it.kind).is_some());
+        match self.entry.item.result() {
+            Type::None if self.gives_self(callee) => vec![Handover::Moved],
+            // A builder, which in the interface changes itself. Anything else leaves its receiver as it was.
+            _ if self.gives_self(callee) && is_changed_itself && !takes_objects => {
+                vec![Handover::Copied, Handover::Moved]
+            }
+            _ => vec![Handover::Cloned, Handover::Moved],
+        }
+    }
+
+    /// Statements that leave what the callee gave in `result`.
+    fn call(&self, callee: &Callee, handover: Handover, lending: Lending) -> String {
+        let lender = if lending == Lending::Forever { "call.forever()" } else { "call" };
+        let object = |lender: &str, class: &str, at: usize, written: &[&str]| match handover {
+            _ if written.windows(2).any(|it| it == ["&", "mut"]) => format!("{lender}.exclusive::<{class}>({at})"),
+            _ if written.contains(&"&") => format!("{lender}.shared::<{class}>({at})"),
+            Handover::Copied => format!("*call.shared::<{class}>({at})"),
+            Handover::Cloned => format!("Clone::clone(call.shared::<{class}>({at}))"),
+            Handover::Moved => format!("call.take::<{class}>({at})"),
+        };
+        let mut arguments = Vec::new();
+        for (at, parameter) in (1..).zip(self.entry.item.parameters().iter()) {
+            let written = callee.signature.and_then(|it| it.parameters.get(at - 1).copied()).unwrap_or(&["&"]);
+            let wanted = callee.types.get(at - 1).map_or("_", String::as_str);
+            // A method's changes to an argument can only be read back if the loan ends.
+            let is_read_back = written.starts_with(&["&", "mut"]) && !self.entry.item.is_class();
+            let is_number = matches!(parameter.kind, Type::Int | Type::Float | Type::Bool);
+            let lender = if is_read_back || (is_number && !written.contains(&"&")) { "call" } else { lender };
+            arguments.push(match self.class_type(&parameter.kind) {
+                Some(class) => object(lender, &class, at, written),
+                None => format!("{lender}.argument::<{wanted}>({at}, {:?})", parameter.name),
+            });
+        }
+        let mut expression = callee.template.clone();
+        for (at, argument) in arguments.iter().enumerate().rev() {
+            expression = expression.replace(&format!("@{}", at + 1), argument);
+        }
+        let call = format!("let result = {};", expression.replace('@', &arguments.join(", ")));
+        let Some(class) = self.entry.class.filter(|_| self.has_receiver()) else { return call };
+        // An object of another class may be a view of the receiver.
+        let gives_other = self.class_type(&self.entry.item.result()).is_some() && !self.gives_self(callee);
+        let written = callee.signature.map(|it| it.receiver).filter(|it| !it.is_empty()).unwrap_or(&["&", "mut"]);
+        let this = object(if gives_other { lender } else { "call" }, &class_type(self.outline, class), 0, written);
+        format!("let this = {this}; {call}")
+    }
+
+    /// Expressions that make a value of `result`.
+    fn encodings(&self, callee: &Callee, handover: Handover) -> Vec<String> {
+        let kind = self.entry.item.result();
+        let written = callee.signature.map(|it| it.result).unwrap_or_default();
+        let takes_self =
+            callee.signature.is_some_and(|it| it.receiver.contains(&"self") && !it.receiver.contains(&"&"));
+        let is_put_back = self.gives_self(callee) && takes_self && handover == Handover::Moved;
+        match (&kind, self.class_type(&kind)) {
+            (Type::None, _) if is_put_back => vec!["call.put_back(result); h::Value::None".to_owned()],
+            (Type::None, _) if self.gives_self(callee) => vec!["h::Value::None".to_owned()],
+            (Type::Named(name), Some(class)) => {
+                let unboxed = if written.starts_with(&["Box"]) { "*result" } else { "result" };
+                let new = format!("h::object::<{class}>({name:?}, {unboxed})");
+                let cloned = format!("h::object({name:?}, <{class} as Clone>::clone(&result))");
+                if is_put_back {
+                    vec![format!("call.put_back::<{class}>(result)")]
+                } else if self.gives_self(callee) && written.contains(&"&") {
+                    vec![format!("call.same::<{class}>(result)")]
+                } else if self.entry.item.is_class() {
+                    vec![new]
+                } else {
+                    vec![new, cloned]
+                }
+            }
+            (Type::Str, _) if written.contains(&"Display") => vec!["h::Value::Str(result.to_string())".to_owned()],
+            (Type::Optional(inner), _) if written.iter().any(|token| token.contains("Iter")) => {
+                vec![format!("result.map_or(h::Value::None, |result| {})", plain_encoding(inner))]
+            }
+            _ => vec![plain_encoding(&kind)],
+        }
+    }
+
+    fn has_receiver(&self) -> bool {
+        self.entry.class.is_some() && !self.entry.item.is_static()
+    }
+
+    /// Whether it is a method that gives its own class, where the interface says that or nothing.
+    fn gives_self(&self, callee: &Callee) -> bool {
+        let (Some(class), Some(signature)) = (self.entry.class, callee.signature) else { return false };
+        let is_self = |token: &&str| *token == "Self" || *token == class.name;
+        let is_expected = [Type::None, class.result()].contains(&self.entry.item.result());
+        self.has_receiver() && is_expected && signature.result.iter().any(is_self)
+    }
+
+    fn class_type(&self, kind: &Type) -> Option<String> {
+        Some(class_type(self.outline, self.interface.class(kind)?))
+    }
+}
+
+/// The kind matters only to an iterator, which could stand for any collection.
+fn plain_encoding(kind: &Type) -> String {
+    let collection = match kind {
+        Type::Set(_) => "set",
+        Type::Dict(..) => "dict",
+        _ => "list",
+    };
+    format!("(&&h::type_of(&result)).encode(result, {collection:?})")
+}
