@@ -2,7 +2,10 @@
 
 use super::tokens::{Source, Tokens, around, bracketed, name_and_arguments, until};
 
+// Past these, the rest is left unread.
 const MAX_DEPTH: usize = 32;
+const MAX_DECLARATIONS: usize = 20_000;
+const MAX_PATH_BYTES: usize = 500;
 
 #[derive(Default)]
 pub struct Outline<'s> {
@@ -56,7 +59,10 @@ impl<'s> Outline<'s> {
     }
 
     fn read_items(&mut self, mut tokens: Tokens<'s>, scope: &Scope<'s>, sources: &'s [Source<'s>]) {
-        while !tokens.is_empty() && scope.depth < MAX_DEPTH {
+        if scope.depth >= MAX_DEPTH || scope.module.len().max(scope.folder.len()) > MAX_PATH_BYTES {
+            return;
+        }
+        while !tokens.is_empty() && self.declarations.len() < MAX_DECLARATIONS {
             let (item, rest) = until(tokens, &[";", "{"]);
             let body;
             (body, tokens) = if rest.first() == Some(&";") { (&[][..], &rest[1..]) } else { bracketed(rest) };

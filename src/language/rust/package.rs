@@ -109,16 +109,13 @@ impl<'s> Package<'s> {
     /// The name that Cargo.toml gives `library`, or any that starts a path to something in it, if this crate uses it.
     fn names_for(&self, library: &Package, manifest: &Manifest, sources: &[Source]) -> Vec<String> {
         let given = manifest.lib.name.as_ref().or(manifest.package.name.as_ref()).map(|name| name.replace('-', "_"));
-        let top_level = library.outline.declarations.iter().filter(|it| it.scope.module == "crate");
         let mut offered = HashSet::from(["*"]);
-        for declaration in top_level.filter(|it| it.scope.block.is_none() && it.is_public) {
+        for declaration in library.outline.declarations.iter().filter(|it| it.is_public && it.scope.block.is_none()) {
             offered.insert(declaration.name);
             if declaration.keyword == "use" {
                 offered.extend(declaration.head.iter().chain(declaration.body));
             }
         }
-        let is_offered =
-            |name: &str| offered.contains(name) || library.outline.item(name).is_some_and(|it| it.is_public);
         let mut names = BTreeSet::new();
         for source in sources.iter().filter(|source| self.outline.files.contains(&source.path)) {
             for window in source.tokens.windows(5) {
@@ -126,7 +123,7 @@ impl<'s> Package<'s> {
                     ([_, name, ..], Some(given)) if name == given => name,
                     (["extern", "crate", name, ..], None) => name,
                     ([before, name, "::", "{", next] | [before, name, "::", next, _], None)
-                        if *before != "::" && is_offered(next) =>
+                        if *before != "::" && offered.contains(next) =>
                     {
                         name
                     }
