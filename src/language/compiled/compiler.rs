@@ -14,6 +14,7 @@ use crate::text;
 const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory_mb: 2048, output_kb: 16 << 10 };
 const KEPT_STDERR_BYTES: u64 = 1 << 20;
 const SHOWN_ERRORS: usize = 3;
+const MAX_TROUBLE_CHARS: usize = 4000;
 
 pub struct Compiler<'a> {
     pub runner: Runner<'a>,
@@ -103,8 +104,12 @@ impl Compilation<'_> {
         self.process.folder().join(name)
     }
 
-    /// For a failure that the student's code does not explain.
-    pub fn trouble(&self, said: &str) -> NotBuilt {
+    /// For a failure with no error in the student's code to show for it.
+    pub fn unexplained(&self, said: &str) -> NotBuilt {
+        if self.ending == Ending::Exceeded(Limit::Output) {
+            return NotBuilt::Rejected(format!("compiling it gave over {} MB of errors", LIMITS.output_kb >> 10));
+        }
+        let said = text::clip(said, MAX_TROUBLE_CHARS);
         LanguageError::Broken(format!("the compiler failed ({:?}): {said}", self.ending)).into()
     }
 }

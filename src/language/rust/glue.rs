@@ -23,7 +23,8 @@ pub fn joined_files(code: &Code, package: &Package, sources: &[Source]) -> Vec<S
     for source in sources {
         let mut text = with_counted_allocator(source);
         if source.path == package.root.path {
-            if rustc_lexer::strip_shebang(&text).is_some() {
+            let has_shebang = text.starts_with("#!") && source.tokens.get(2) != Some(&"[");
+            if has_shebang {
                 text.replace_range(..2, "// ");
             }
             text = format!("{PREFIX}{text}\n#[path = \"{FILE}\"] mod __grade;\n");

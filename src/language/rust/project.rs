@@ -191,7 +191,7 @@ impl<'s> Crates<'s> {
         match undefined {
             _ if alone.iter().any(Diagnostic::has_place) => diagnostics::rejection(&alone, self.code),
             Some(line) => NotBuilt::Rejected(line.to_owned()),
-            None => compilation.trouble(if words.is_empty() { &compilation.stderr } else { &words }),
+            None => compilation.unexplained(if words.is_empty() { &compilation.stderr } else { &words }),
         }
     }
 }

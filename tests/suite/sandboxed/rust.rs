@@ -350,6 +350,7 @@ fn rust_takes_what_a_crate_may_start_with_and_bring() {
     ] {
         course.submit("lib.rs", &format!("{start}\n{f}")).expect(&[]);
     }
+    course.submit("lib.rs", "").expect(&[("R", "error")]);
     let including = r#"pub fn f() -> String { [include_str!("h.txt"), include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/i.txt"))].concat() }"#;
     let reading = r#"pub fn f() -> String { ["src/h.txt", "data/i.txt"].map(|it| std::fs::read_to_string(it).unwrap()).concat() }"#;
     submit(&course, &[("src/lib.rs", reading), ("src/h.txt", "h"), ("data/i.txt", "i")]).expect(&[]);

@@ -3,10 +3,12 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ffi::c_long;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 type Allocator = &'static (dyn GlobalAlloc + Sync);
 
+/// A whole program is never weighed, so it need not pay for the count.
+pub static IS_COUNTING: AtomicBool = AtomicBool::new(true);
 static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
 /// Those of them that we have leaked ourselves.
 static EXCUSED_BYTES: AtomicUsize = AtomicUsize::new(0);
@@ -37,7 +39,9 @@ pub fn allocate_with(allocator: Allocator) {
 
 /// Adds `change`, which may have wrapped, to the count. Gives the allocator that does the work.
 fn counted(change: usize) -> Allocator {
-    LIVE_BYTES.fetch_add(change, Relaxed);
+    if IS_COUNTING.load(Relaxed) {
+        LIVE_BYTES.fetch_add(change, Relaxed);
+    }
     STUDENTS_ALLOCATOR.get().copied().unwrap_or(&System)
 }
 

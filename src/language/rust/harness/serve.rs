@@ -63,6 +63,7 @@ pub fn serve(submission: &Submission) -> i32 {
 }
 
 fn run_program(main: Stub) -> ! {
+    memory::IS_COUNTING.store(false, Relaxed);
     if let Err(error) = thrown::catch(|| Call::make(main, &mut []).map_err(std::panic::resume_unwind)) {
         channel::send(&error.0);
     }
