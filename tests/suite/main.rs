@@ -32,9 +32,9 @@ mod sandboxed {
     pub mod own_folder;
     pub mod problem_files;
     pub mod programs;
-    pub mod python;
     pub mod pytest;
     pub mod pytest_files;
+    pub mod python;
     pub mod reports;
     pub mod rules;
     pub mod rust;
