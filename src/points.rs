@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rust_decimal::Decimal;
+use rust_decimal::{Decimal, RoundingStrategy};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 const MOST: f64 = 1e9;
@@ -13,6 +13,13 @@ pub struct Points(Decimal);
 impl Points {
     pub const ZERO: Points = Points(Decimal::ZERO);
     pub const ONE: Points = Points(Decimal::ONE);
+
+    /// What `part` of `whole` earns, to two decimals. Rounding never makes it all of these points.
+    pub fn share(self, part: usize, whole: usize) -> Points {
+        let exact = (self.0 * Decimal::from(part)).checked_div(Decimal::from(whole)).unwrap_or_default();
+        let nearest = exact.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
+        Points(if part < whole && nearest >= self.0 { exact.trunc_with_scale(2) } else { nearest })
+    }
 
     /// The nearest float, which prints as the same digits.
     pub fn as_float(self) -> f64 {

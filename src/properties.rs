@@ -104,7 +104,7 @@ proptest! {
 
     #[test]
     fn only_layout_is_ignored_in_output(lines in prop::collection::vec("[a-c]{1,3}( [a-c]{1,3}){0,2}", 1..5)) {
-        let (by_line, by_token) = (Comparison::default(), Comparison { tokens: true, tolerance: None });
+        let (by_line, by_token) = (Comparison::default(), Comparison { tokens: true, ..Comparison::default() });
         let (clean, padded, joined) = (lines.join("\n"), lines.join(" \r\n") + "\n\n", lines.join("\t"));
         prop_assert_eq!(by_line.mismatch(clean.as_bytes(), padded.as_bytes()), None);
         prop_assert_eq!(by_token.mismatch(clean.as_bytes(), joined.as_bytes()), None);
@@ -113,7 +113,7 @@ proptest! {
 
     #[test]
     fn a_tolerance_forgives_rounding_anywhere_but_no_other_integer(a in -1e6..1e6f64, n in 0..u64::MAX, around in "[a-d(,=$]{1,3}") {
-        let comparison = Comparison { tokens: false, tolerance: Some(1e-3) };
+        let comparison = Comparison { tolerance: Some(1e-3), ..Comparison::default() };
         let agrees = |given: String| comparison.mismatch(format!("{around}{a:.6}{around}{n}").as_bytes(), given.as_bytes()).is_none();
         prop_assert!(agrees(format!("{around}{a:.4}{around}{n}")), "rounded");
         prop_assert!(!agrees(format!("{around}{a:.6}{around}{}", n + 1)), "another integer");

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use crate::value::{Kind, Value, write_items, write_separated};
 
 #[derive(Clone, Debug)]
@@ -20,6 +22,22 @@ pub enum Expr {
     /// A collection with something live inside.
     Items(Kind, Vec<Expr>),
     Dict(Vec<(Expr, Expr)>),
+    /// An `Attr` or an `Index`, and what is put there. Only as a whole step.
+    Assign(Box<Expr>, Box<Expr>),
+    /// What only Python can run. Only as a whole step.
+    Source(Box<Source>),
+}
+
+/// A statement, to run where the bound names are its globals.
+#[derive(Clone, Debug, Serialize)]
+pub struct Source {
+    pub text: String,
+    /// Otherwise it gives `None`.
+    pub is_expression: bool,
+    /// The names that it takes from the submission.
+    pub globals: Vec<String>,
+    /// The builtins that it takes from the submission, if that has them.
+    pub preferred: Vec<String>,
 }
 
 /// The builtins that have a meaning beyond Python.
@@ -49,13 +67,22 @@ impl Conversion {
 }
 
 impl Expr {
+    /// Whether it has a value to compare, as a statement has not.
+    pub fn has_value(&self) -> bool {
+        match self {
+            Expr::Assign(..) => false,
+            Expr::Source(source) => source.is_expression,
+            _ => true,
+        }
+    }
+
     /// Calls `look` on this expression and on each inside it.
     pub fn visit<'a>(&'a self, look: &mut impl FnMut(&'a Expr)) {
         look(self);
         match self {
-            Expr::Value(_) | Expr::Local(_) | Expr::Global(_) | Expr::Builtin(_) => {}
+            Expr::Value(_) | Expr::Local(_) | Expr::Global(_) | Expr::Builtin(_) | Expr::Source(_) => {}
             Expr::Attr(inner, _) | Expr::Convert(_, inner) => inner.visit(look),
-            Expr::Index(owner, index) => {
+            Expr::Index(owner, index) | Expr::Assign(owner, index) => {
                 owner.visit(look);
                 index.visit(look);
             }
@@ -88,6 +115,8 @@ impl fmt::Display for Expr {
                 write_separated(f, &format!("{callee}("), arguments.iter().map(Expr::to_string).chain(keywords), ")")
             }
             Expr::Convert(conversion, argument) => write!(f, "{}({argument})", conversion.name()),
+            Expr::Assign(place, value) => write!(f, "{place} = {value}"),
+            Expr::Source(source) => f.write_str(&source.text),
             Expr::Items(kind, items) => write_items(f, *kind, items),
             Expr::Dict(pairs) => {
                 write_separated(f, "{", pairs.iter().map(|(key, value)| format!("{key}: {value}")), "}")

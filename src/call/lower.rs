@@ -36,7 +36,7 @@ impl<'i> Lowering<'i> {
             Fate::Bind(name) => {
                 let slot = self.names.get(name).map_or(self.names.len(), |(slot, _)| *slot);
                 self.names.insert(name.to_owned(), (slot, meaning));
-                Target::Slot(slot)
+                if self.calls == Calls::ByName { Target::Name(name.to_owned()) } else { Target::Slot(slot) }
             }
         };
         Ok(Operations { calls: self.calls, target, list })
@@ -63,6 +63,11 @@ impl<'i, 'a> StepLowering<'_, 'i, 'a> {
     fn operand(&mut self, expr: &'a Expr) -> Lowered<'a, 'i> {
         match expr {
             Expr::Value(value) => Ok((Operand::Value(Cow::Borrowed(value)), Meaning::Plain)),
+            // A Python statement may have bound it, which tells nothing of what it holds.
+            Expr::Local(name) if self.case.calls == Calls::ByName => Ok((
+                Operand::Name(name),
+                self.case.names.get(name).map_or(Meaning::Unknown, |(_, meaning)| meaning.clone()),
+            )),
             Expr::Local(name) => match self.case.names.get(name) {
                 Some((slot, meaning)) => Ok((Operand::Slot(*slot), meaning.clone())),
                 None => Err(Inexpressible(format!("no step has bound `{name}`"))),
@@ -75,6 +80,14 @@ impl<'i, 'a> StepLowering<'_, 'i, 'a> {
             Expr::Attr(owner, name) => self.attribute(owner, name),
             Expr::Index(owner, index) => self.item(owner, index),
             Expr::Call(callee, plain, keywords) => self.call(callee, plain, keywords),
+            Expr::Assign(place, value) => {
+                let (value, _) = self.operand(value)?;
+                self.assign(place, value)
+            }
+            Expr::Source(source) if self.case.calls == Calls::ByName => {
+                self.add(Operation::Python(source), Meaning::Unknown)
+            }
+            Expr::Source(_) => Err(Inexpressible("only Python can run it".to_owned())),
             Expr::Convert(conversion, value) => self.convert(*conversion, value),
             Expr::Items(kind, items) => {
                 Ok((Operand::Items(*kind, self.operands(items)?), Meaning::Of(list_of_anything())))
@@ -141,6 +154,43 @@ impl<'i, 'a> StepLowering<'_, 'i, 'a> {
         }
     }
 
+    fn assign(&mut self, place: &'a Expr, value: Operand<'a>) -> Lowered<'a, 'i> {
+        let (Expr::Attr(whole, _) | Expr::Index(whole, _)) = place else {
+            return Err(Inexpressible(format!("`{place}` cannot be assigned to")));
+        };
+        let (owner, meaning) = self.operand(whole)?;
+        let is_by_entry = self.case.calls == Calls::ByEntry;
+        let done = match (place, meaning.class(self.case.interface)) {
+            (Expr::Attr(_, name), _) if is_by_entry => {
+                let field = meaning.members(name, self.case.interface).into_iter().find(|entry| entry.item.is_field());
+                let field = field.ok_or_else(|| Inexpressible(format!("it needs a field `{name}` in `interface`")))?;
+                if matches!(&value, Operand::Value(value) if !field.item.result().holds(value)) {
+                    return Err(Inexpressible(format!(
+                        "this value does not have the type that `interface` gives `{name}`"
+                    )));
+                }
+                self.add(Operation::SetEntry(self.number(field)?, owner.clone(), value), Meaning::Plain)
+            }
+            (Expr::Index(_, index), Some(class)) if is_by_entry => {
+                let item = class.member("__setitem__").ok_or_else(|| undeclared("__setitem__"))?;
+                let (index, _) = self.operand(index)?;
+                self.enter(Entry { class: Some(class), item }, Some(owner.clone()), vec![index, value])
+            }
+            (Expr::Index(_, index), _) => {
+                let (index, _) = self.operand(index)?;
+                self.add(Operation::SetItem(owner.clone(), index, value), Meaning::Plain)
+            }
+            (Expr::Attr(_, name), _) => self.add(Operation::SetAttribute(owner.clone(), name, value), Meaning::Plain),
+            _ => Err(undeclared(&place.to_string())),
+        };
+        // There, reading a field or an item gives a copy, which has to be put back.
+        if is_by_entry && matches!(**whole, Expr::Attr(..) | Expr::Index(..)) {
+            self.assign(whole, owner)
+        } else {
+            done
+        }
+    }
+
     fn convert(&mut self, conversion: Conversion, value: &'a Expr) -> Lowered<'a, 'i> {
         let (value, meaning) = self.operand(value)?;
         let name = conversion.name();
@@ -204,9 +254,12 @@ impl<'i, 'a> StepLowering<'_, 'i, 'a> {
     }
 
     fn enter(&mut self, entry: Entry, receiver: Option<Operand<'a>>, arguments: Vec<Operand<'a>>) -> Lowered<'a, 'i> {
+        self.add(Operation::Entry(self.number(entry)?, receiver, arguments), Meaning::Of(entry.item.result()))
+    }
+
+    fn number(&self, entry: Entry) -> Result<usize, Inexpressible> {
         let is_same = |other: Entry| std::ptr::eq(other.item, entry.item);
-        let number = self.case.interface.entries().position(is_same).ok_or_else(|| undeclared(&entry.path()))?;
-        self.add(Operation::Entry(number, receiver, arguments), Meaning::Of(entry.item.result()))
+        self.case.interface.entries().position(is_same).ok_or_else(|| undeclared(&entry.path()))
     }
 }
 

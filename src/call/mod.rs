@@ -13,7 +13,7 @@ mod resolve;
 mod words;
 
 pub use action::{Action, LoweredStep};
-pub use expr::{Conversion, Expr};
+pub use expr::{Conversion, Expr, Source};
 pub use lower::Lowering;
 pub use operation::{Calls, Fate};
 pub use resolve::Inexpressible;

@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 
-use super::expr::Conversion;
+use super::expr::{Conversion, Source};
 use crate::value::{Kind, Value};
 
 /// How a language's harness finds and calls what a submission defines.
@@ -33,6 +33,8 @@ pub enum Fate<'a> {
 pub enum Operand<'a> {
     Value(Cow<'a, Value>),
     Slot(usize),
+    /// In place of a slot, where calls go by name: Python's own statements see these as their globals.
+    Name(&'a str),
     Result(usize),
     Items(Kind, Vec<Operand<'a>>),
     /// Keys and values in turn.
@@ -55,6 +57,12 @@ pub enum Operation<'a> {
     Call(Operand<'a>, Arguments<'a>),
     Method(Operand<'a>, &'a str, Arguments<'a>),
     Entry(usize, Option<Operand<'a>>, Vec<Operand<'a>>),
+    SetAttribute(Operand<'a>, &'a str, Operand<'a>),
+    /// The owner, the index and the value.
+    SetItem(Operand<'a>, Operand<'a>, Operand<'a>),
+    /// A field's number, its owner and the value.
+    SetEntry(usize, Operand<'a>, Operand<'a>),
+    Python(&'a Source),
 }
 
 /// A [`Fate`], with a slot for the name.
@@ -62,4 +70,5 @@ pub enum Target {
     Drop,
     Show,
     Slot(usize),
+    Name(String),
 }

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `FATE` | `show`, `drop`, `keep SLOT` |
 //! | An operation | an operand; `item X INDEX`, `len X`, `str X`, `to-list X`; `entry N COUNT RECEIVER ARGUMENT ...` |
+//! | An assignment | `set-entry N OWNER VALUE`, for a field; `set-item X INDEX VALUE`. Each changes its slot or result in place |
 //! | A plain operand | `none`, `true`, `false`, `int -12`, `float 1.5e300`, `text x6869` (UTF-8 in hex, after an `x`) |
 //! | A collection | `list COUNT X ...`, and likewise `tuple`, `set` and `dict`, whose items are tuples of two |
 //! | Something live | `slot N`, `result N` |
@@ -22,7 +23,8 @@ use crate::value::Value;
 pub fn step(target: &Target, operations: &[Operation]) -> String {
     let line = std::fmt::from_fn(|out| {
         match target {
-            Target::Drop => out.write_str("drop")?,
+            // Only lowering by name keeps names.
+            Target::Drop | Target::Name(_) => out.write_str("drop")?,
             Target::Show => out.write_str("show")?,
             Target::Slot(slot) => write!(out, "keep {slot}")?,
         }
@@ -51,6 +53,15 @@ fn operation(out: &mut Formatter, operation: &Operation) -> Result {
             }
             arguments.iter().try_for_each(|argument| operand(out, argument))
         }
+        Operation::SetEntry(number, owner, new) => {
+            write!(out, " set-entry {number}")?;
+            operand(out, owner)?;
+            operand(out, new)
+        }
+        Operation::SetItem(owner, index, new) => {
+            out.write_str(" set-item")?;
+            [owner, index, new].into_iter().try_for_each(|each| operand(out, each))
+        }
         // Lowering by entry makes no other.
         _ => value(out, &Value::None),
     }
@@ -59,6 +70,7 @@ fn operation(out: &mut Formatter, operation: &Operation) -> Result {
 fn operand(out: &mut Formatter, written: &Operand) -> Result {
     match written {
         Operand::Value(plain) => value(out, plain),
+        Operand::Name(_) => value(out, &Value::None),
         Operand::Slot(slot) => write!(out, " slot {slot}"),
         Operand::Result(position) => write!(out, " result {position}"),
         Operand::Items(kind, items) => {
@@ -78,8 +90,10 @@ fn operand(out: &mut Formatter, written: &Operand) -> Result {
 
 fn value(out: &mut Formatter, written: &Value) -> Result {
     match written {
-        // A language that calls by entry has said that it cannot hold the last two.
-        Value::None | Value::Bytes(_) | Value::Other(_) => out.write_str(" none"),
+        // A language that calls by entry has said that it cannot hold the others.
+        Value::None | Value::Bytes(_) | Value::Standard(..) | Value::Object(_) | Value::Nodes(_) | Value::Other(_) => {
+            out.write_str(" none")
+        }
         Value::Bool(b) => write!(out, " {b}"),
         Value::Int(n) => write!(out, " int {n}"),
         Value::Big(n) => write!(out, " int {n}"),

@@ -5,9 +5,9 @@ use anyhow::{Result, bail};
 use super::console;
 use super::exit::Exit;
 use super::options::{self, Common};
-use crate::report::{Page, Tone, statement};
+use crate::report::{Page, Tone, example, statement};
 use crate::sandbox::Limits;
-use crate::spec::{Case, Content, Problem};
+use crate::spec::Problem;
 use crate::{parallel, text};
 
 #[derive(clap::Args)]
@@ -81,7 +81,7 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
     for name in &problem.file.examples.0 {
         if let Some((_, case)) = problem.cases().find(|(rule, case)| !rule.hidden && case.name == *name) {
             page.labelled(0, (Tone::Strong, "Example: "), Tone::Plain, name);
-            example(&mut page, case)?;
+            example::write(&mut page, case)?;
             page.blank();
         }
     }
@@ -90,6 +90,9 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
         let mut remarks = String::new();
         if rule.hidden {
             remarks += " (hidden)";
+        }
+        if rule.partial {
+            remarks += " (partial credit)";
         }
         if rule.limits != problem.limits {
             remarks += &format!(" ({})", limits(rule.limits));
@@ -109,22 +112,4 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
 
 fn limits(limits: Limits) -> String {
     format!("{} ms, {} MB, {} KB of output", limits.time.as_millis(), limits.memory_mb, limits.output_kb)
-}
-
-fn example(page: &mut Page, case: &Case) -> Result<()> {
-    let mut quote = |label: &str, content: &Content| -> Result<()> {
-        let content = text::excerpt(&String::from_utf8_lossy(&content.read()?), 20);
-        if !content.is_empty() {
-            page.labelled(4, (Tone::Quiet, label), Tone::Accent, &content);
-        }
-        Ok(())
-    };
-    quote("input:   ", &case.stdin)?;
-    if let Some(answer) = case.stdout() {
-        quote("output:  ", answer)?;
-    }
-    for step in case.steps().iter().take(40) {
-        page.code(4, Tone::Accent, &step.to_string());
-    }
-    Ok(())
 }

@@ -5,18 +5,19 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::cases::literal;
 use super::error::ExportError;
 use super::files::{create_all, is_vacant, starter};
-use crate::call::Expr;
 use crate::engine::{Engine, Request};
 use crate::judge::{Context, Options, Ungraded};
 use crate::language::{self, CHECKS_FILE, Subject, Suite};
 use crate::outcome::Verdict;
 use crate::report::{self, Detail};
 use crate::sandbox::{Cancel, SourceFile};
-use crate::spec::file::{CaseFile, FullCase, Named, ProblemFile, RuleFile, Texts};
-use crate::spec::{Case, Content, Course, Expect, Problem, Rule, RuleKind, Run};
+use crate::spec::file::{Named, ProblemFile, RuleFile, Texts};
+use crate::spec::{Case, Course, Expect, Problem, Rule, RuleKind};
 use crate::submission::Submission;
+use crate::text;
 
 /// Returns the problems that have no reference to check the handout against.
 pub fn write(engine: &Engine, problems: &[&Problem], seed: u64, target: &Path) -> Result<Vec<String>, ExportError> {
@@ -65,9 +66,8 @@ fn verify(engine: &Engine, handout: &Arc<Problem>, original: &Problem, options: 
 #[derive(Default)]
 struct Handout {
     files: BTreeMap<String, Arc<[u8]>>,
-    /// The checks and the builtins that its rules call.
+    /// The checks that its rules call.
     checks: BTreeSet<String>,
-    builtins: BTreeSet<String>,
 }
 
 impl Handout {
@@ -77,9 +77,14 @@ impl Handout {
         let rules = (0..problem.rules.len()).map(|index| handout.add_rule(context, index));
         let rules = rules.collect::<Result<_, _>>().map_err(unanswered)?;
         handout.add_checks(context).map_err(unanswered)?;
+        let mut file = ProblemFile { rules, setup: None, wrong: None, ..problem.file.clone() };
         // With no reference beside it, a handout could not tell those names from the submission's.
-        let builtins = Texts(handout.builtins.iter().cloned().collect());
-        let file = ProblemFile { rules, builtins, setup: None, wrong: None, ..problem.file.clone() };
+        if !problem.reference.is_empty() {
+            let steps = serde_yaml::to_string(&file.rules)?.replace("\\n", " ");
+            let used: BTreeSet<&str> = text::words(&steps).collect();
+            file.builtins =
+                Some(Texts(problem.names.free.iter().filter(|name| used.contains(name.as_str())).cloned().collect()));
+        }
         handout.add("problem.yaml".to_owned(), serde_yaml::to_string(&file)?.as_bytes());
         let statement = problem.statement()?;
         if !statement.is_empty() {
@@ -118,14 +123,14 @@ impl Handout {
             (RuleKind::Cases(_) | RuleKind::Generate(_), _) => {
                 let mut cases = Vec::new();
                 for case in context.answered_cases(index)? {
-                    self.note_names(&case);
-                    cases.push((case.name.clone(), literal(&case)?));
+                    self.note_checks(&case);
+                    cases.push((case.name.clone(), literal(&case, &mut self.files)?));
                 }
                 public.cases = Some(Named(cases));
             }
             _ => {}
         }
-        self.checks.extend(rule.output.checker.clone());
+        self.checks.extend([&written.checker, &written.interactor].into_iter().flatten().cloned());
         Ok(public)
     }
 
@@ -139,16 +144,11 @@ impl Handout {
         Ok(())
     }
 
-    fn note_names(&mut self, case: &Case) {
+    fn note_checks(&mut self, case: &Case) {
         for step in case.steps() {
             if let Some(Expect::Satisfies { check, .. }) = &step.expect {
                 self.checks.insert(check.clone());
             }
-            step.expr.visit(&mut |part| {
-                if let Expr::Builtin(name) = part {
-                    self.builtins.insert(name.clone());
-                }
-            });
         }
     }
 
@@ -174,16 +174,4 @@ fn is_secret(rule: &Rule, problem: &Problem) -> bool {
         rule.suite().is_some_and(|suite| suite.files.iter().any(|file| file.bytes == secret.bytes))
     };
     rule.hidden || secrets.any(uses)
-}
-
-/// A case with its set-up and its answers written out, and its comments gone.
-fn literal(case: &Case) -> io::Result<CaseFile> {
-    let text = |content: &Content| content.read().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    let (stdin, stdout) = (Some(text(&case.stdin)?), case.stdout().map(text).transpose()?);
-    let steps = Texts(vec![case.steps().iter().map(|step| format!("{step}\n")).collect()]);
-    Ok(match case.run {
-        Run::Program => CaseFile::Full(FullCase { stdin, steps: None, stdout }),
-        Run::Steps(_) if case.stdin.is_empty() => CaseFile::Steps(steps),
-        Run::Steps(_) => CaseFile::Full(FullCase { stdin, steps: Some(steps), stdout }),
-    })
 }

@@ -1,5 +1,6 @@
 //! A course in other forms: for students, and for Gradescope.
 
+mod cases;
 mod error;
 mod files;
 pub mod gradescope;

@@ -113,6 +113,11 @@ impl Item {
         )
     }
 
+    /// Whether each instance has one of its own.
+    pub fn is_field(&self) -> bool {
+        matches!(self.shape, Shape::Variable(Variable { is_static: false, .. }))
+    }
+
     /// Whether a step reads this without calling it.
     pub fn is_read(&self) -> bool {
         matches!(self.shape, Shape::Variable(_) | Shape::Function(Function { is_property: true, .. }))
@@ -134,6 +139,18 @@ impl Item {
             (Shape::Class(class), None) if class.is_record => self.fields().collect(),
             _ => Vec::new().into(),
         }
+    }
+
+    pub fn is_enum(&self) -> bool {
+        matches!(&self.shape, Shape::Class(class) if class.bases.iter().any(|base| base.ends_with("Enum") || base.ends_with("Flag")))
+    }
+
+    /// Whether this is a class of nodes: its first field is a value, and the rest hold others of its kind.
+    pub fn is_linked(&self) -> bool {
+        let is_own = |kind: &Type| matches!(kind, Type::Named(name) if *name == self.name || name == "Self");
+        let is_link =
+            |field: Parameter| matches!(&field.kind, Type::Optional(inner) if is_own(inner)) || is_own(&field.kind);
+        self.fields().nth(1).is_some() && self.fields().skip(1).all(is_link)
     }
 
     /// The attributes that each instance of a class has.
@@ -183,6 +200,11 @@ impl Interface {
     /// Whether `name` is an item, or is imported.
     pub fn declares(&self, name: &str) -> bool {
         self.item(name).is_some() || self.imports.iter().any(|line| crate::text::words(line).any(|word| word == name))
+    }
+
+    /// The classes whose instances are compared by their fields.
+    pub fn comparable(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| !item.is_enum() && item.fields().next().is_some())
     }
 
     /// Every `NAME` and `NAME.ATTRIBUTE` that is written in the stub.

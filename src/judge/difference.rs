@@ -1,12 +1,13 @@
 //! Finds where two values, or two outputs, first part.
 
+use super::shapes::{self, pair};
 use crate::outcome::difference::{
-    AFTER, BEFORE, Innermost, Item, Level, Lines, OutputDifference, Pair, TextDifference, ValueDifference,
+    AFTER, BEFORE, Holder, Innermost, Item, Level, Lines, OutputDifference, TextDifference, ValueDifference,
 };
 use crate::outcome::failure::KEPT;
 use crate::text;
 use crate::value::output::{self, Comparison};
-use crate::value::{Kind, Pattern, Transcript, Value, same, sorted, sorted_pairs};
+use crate::value::{Kind, Pattern, Standard, Transcript, Value, same, sorted, sorted_pairs};
 
 /// Why `pattern` refuses `actual`.
 pub fn of_values(pattern: &Pattern, actual: &Value) -> ValueDifference {
@@ -19,17 +20,20 @@ pub fn of_values(pattern: &Pattern, actual: &Value) -> ValueDifference {
     difference
 }
 
-fn between(mut expected: &Value, mut actual: &Value) -> ValueDifference {
+fn between<'v>(mut expected: &'v Value, mut actual: &'v Value) -> ValueDifference {
+    // A node that is expected by its fields is compared as any object is.
+    if let (Value::Object(_), Value::Nodes(nodes)) = (expected, actual) {
+        return between(expected, &nodes.as_object());
+    }
     let whole = pair(expected, actual);
     let mut difference =
         ValueDifference { actual: String::new(), whole, is_sorted: false, levels: Vec::new(), innermost: None };
-    while let (Some(wanted), Some(given), true) = (Entries::of(expected), Entries::of(actual), alike(expected, actual))
-    {
+    while let Some((wanted, given)) = Entries::of_both(expected, actual) {
         let at = (0..).map_while(|at| wanted.shared(&given, at)).count();
         let inner = wanted.get(at).zip(given.get(at)).filter(|(w, g)| wanted.len() == given.len() && w.has_key_of(g));
         let near = || at.saturating_sub(BEFORE)..at + AFTER;
         difference.levels.push(Level {
-            is_set: matches!(wanted, Entries::Set(_)),
+            holder: wanted.holder(),
             expected_length: wanted.len(),
             actual_length: given.len(),
             at,
@@ -45,10 +49,6 @@ fn between(mut expected: &Value, mut actual: &Value) -> ValueDifference {
     difference
 }
 
-fn pair(expected: &Value, actual: &Value) -> Pair {
-    Pair { expected: expected.brief(KEPT), actual: actual.brief(KEPT), depth: expected.depth() }
-}
-
 fn alike(a: &Value, b: &Value) -> bool {
     if let (Value::Items(a, _), Value::Items(b, _)) = (a, b) { a.fits(*b) } else { a.type_name() == b.type_name() }
 }
@@ -58,8 +58,11 @@ fn innermost(expected: &Value, actual: &Value) -> Option<Innermost> {
     match (expected, actual) {
         (Value::Str(expected), Value::Str(actual)) => Some(Innermost::Texts(of_texts(expected, actual))),
         (Value::Other(_) | Value::None, _) | (_, Value::None) => None,
-        _ if expected.type_name() == actual.type_name() || are_numbers || !actual.is_data() => None,
-        _ => Some(Innermost::Types { expected: expected.type_name(), actual: actual.type_name() }),
+        _ if expected.type_name() == actual.type_name() => shapes::difference(expected, actual),
+        _ if are_numbers || !actual.is_data() => None,
+        _ => {
+            Some(Innermost::Types { expected: expected.type_name().to_owned(), actual: actual.type_name().to_owned() })
+        }
     }
 }
 
@@ -115,13 +118,19 @@ fn shared_start(a: &str, b: &str) -> usize {
 
 /// An item of a collection, with its key if it has one.
 struct Entry<'a> {
-    key: Option<&'a Value>,
+    key: Key<'a>,
     value: &'a Value,
+}
+
+enum Key<'a> {
+    Position,
+    Value(&'a Value),
+    Field(&'a str),
 }
 
 impl Entry<'_> {
     fn has_key_of(&self, other: &Entry) -> bool {
-        self.key.zip(other.key).is_none_or(|(a, b)| same(a, b, None))
+        if let (Key::Value(a), Key::Value(b)) = (&self.key, &other.key) { same(a, b, None) } else { true }
     }
 
     fn is_same(&self, other: &Entry) -> bool {
@@ -129,7 +138,12 @@ impl Entry<'_> {
     }
 
     fn item(self) -> Item {
-        Item { key: self.key.map(|key| key.brief(KEPT)), value: self.value.brief(KEPT) }
+        let key = match self.key {
+            Key::Position => None,
+            Key::Value(key) => Some(key.brief(KEPT)),
+            Key::Field(name) => Some(name.to_owned()),
+        };
+        Item { key, value: self.value.brief(KEPT) }
     }
 }
 
@@ -138,13 +152,34 @@ enum Entries<'a> {
     InOrder(&'a [Value]),
     Set(Vec<&'a Value>),
     Dict(Vec<&'a (Value, Value)>),
+    Fields(Vec<&'a (String, Value)>),
 }
 
 impl<'a> Entries<'a> {
+    /// If the two are collections of one kind. Of two objects, only the fields that are expected count.
+    fn of_both(expected: &'a Value, actual: &'a Value) -> Option<(Entries<'a>, Entries<'a>)> {
+        let wanted = expected.fields();
+        if wanted.is_empty() || expected.type_name() != actual.type_name() {
+            let (expected, actual) = (expected.plain(), actual.plain());
+            return Entries::of(expected).zip(Entries::of(actual)).filter(|_| alike(expected, actual));
+        }
+        let given = wanted.iter().map(|(name, _)| actual.fields().iter().find(|field| field.0 == *name));
+        Some((Entries::Fields(wanted.iter().collect()), Entries::Fields(given.collect::<Option<_>>()?)))
+    }
+
+    fn holder(&self) -> Holder {
+        match self {
+            Entries::InOrder(_) | Entries::Dict(_) => Holder::Indexed,
+            Entries::Set(_) => Holder::Set,
+            Entries::Fields(_) => Holder::Object,
+        }
+    }
+
     fn of(value: &'a Value) -> Option<Entries<'a>> {
         match value {
             Value::Items(Kind::Set, items) => Some(Entries::Set(sorted(items))),
             Value::Items(_, items) => Some(Entries::InOrder(items)),
+            Value::Standard(Standard::Deque, parts) => Entries::of(parts.first()?),
             _ => value.pairs().map(|pairs| Entries::Dict(sorted_pairs(pairs))),
         }
     }
@@ -154,14 +189,16 @@ impl<'a> Entries<'a> {
             Entries::InOrder(items) => items.len(),
             Entries::Set(items) => items.len(),
             Entries::Dict(pairs) => pairs.len(),
+            Entries::Fields(fields) => fields.len(),
         }
     }
 
     fn get(&self, at: usize) -> Option<Entry<'a>> {
         match self {
-            Entries::InOrder(items) => items.get(at).map(|value| Entry { key: None, value }),
-            Entries::Set(items) => items.get(at).map(|value| Entry { key: None, value }),
-            Entries::Dict(pairs) => pairs.get(at).map(|(key, value)| Entry { key: Some(key), value }),
+            Entries::InOrder(items) => items.get(at).map(|value| Entry { key: Key::Position, value }),
+            Entries::Set(items) => items.get(at).map(|value| Entry { key: Key::Position, value }),
+            Entries::Dict(pairs) => pairs.get(at).map(|(key, value)| Entry { key: Key::Value(key), value }),
+            Entries::Fields(fields) => fields.get(at).map(|(name, value)| Entry { key: Key::Field(name), value }),
         }
     }
 

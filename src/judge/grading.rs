@@ -6,7 +6,7 @@ use super::answer_key::{AnswerKey, AnswerKeys};
 use super::options::Options;
 use super::reference::Reference;
 use super::ungraded::Ungraded;
-use crate::language::{Job, Request, Runner, Subject, Task};
+use crate::language::{Job, Runner, Subject};
 use crate::sandbox::Limits;
 use crate::spec::{Case, Problem, Rule, RuleKind};
 use crate::submission::Submission;
@@ -68,11 +68,6 @@ impl<'a> RuleRun<'a> {
         let rule = &context.problem.rules[index];
         let time = context.options.time_limits.get(index).map_or(rule.limits.time, |time| rule.limits.time.min(*time));
         RuleRun { context, submission, job, index, rule, limits: Limits { time, ..rule.limits } }
-    }
-
-    pub fn request<'r>(&self, task: Task<'r>, stdin: &'r [u8]) -> Request<'r> {
-        let (secret, marks_prompts) = (self.rule.hidden, self.rule.output.ignore_prompts);
-        Request { task, stdin, limits: self.limits, secret, marks_prompts }
     }
 
     pub fn subject(&self) -> Subject<'a> {

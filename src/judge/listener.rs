@@ -11,7 +11,7 @@ use crate::language::{Cause, Raised, Reply, StepOutput};
 use crate::outcome::difference::OutputDifference;
 use crate::outcome::failure::{ErrorMismatch, Excerpt};
 use crate::sandbox::Ending;
-use crate::spec::{Expect, Step};
+use crate::spec::{Expect, Prints, Step};
 use crate::value::{Pattern, Value};
 
 /// What a step did that it should not have.
@@ -95,28 +95,33 @@ impl<'l> Listener<'l> {
                 self.result.weights.push(bytes);
                 return Ok(None);
             }
+            (_, Reply::Raised(raised), _) if raised.cause == Cause::Problem => {
+                return Err(Ungraded::in_step(&step.call(), Some(&raised)));
+            }
             (Some(Action::Step(_)), Reply::Raised(raised), Some(Expect::Raises { kind, message })) => {
                 judge_error(raised, &step.expr, kind, message.as_ref())
             }
             (_, Reply::Raised(raised), _) => Some(Misstep::Raised(raised)),
             (Some(Action::Step(_)), Reply::Done, None) => None,
-            (Some(Action::Step(_)), Reply::Value(value), Some(expect)) => self.judge_value(value, expect, output)?,
+            (Some(Action::Step(_)), Reply::Value(value), Some(expect)) => self.judge_value(value, expect)?,
             _ => return garbled,
         };
-        if misstep.is_none() {
-            self.result.steps_done += 1;
+        if misstep.is_some() {
+            return Ok(misstep);
         }
-        Ok(misstep)
+        if let Some(Prints::Text(text)) = &step.prints
+            && let Some(difference) =
+                difference::of_outputs(self.run.rule.output.comparison, text.as_bytes(), &output.read()?)
+        {
+            return Ok(Some(Misstep::Printed(difference.into())));
+        }
+        self.result.steps_done += 1;
+        Ok(None)
     }
 
-    fn judge_value(&self, value: Value, expect: &Expect, output: &StepOutput) -> Result<Option<Misstep>, Ungraded> {
+    fn judge_value(&self, value: Value, expect: &Expect) -> Result<Option<Misstep>, Ungraded> {
         Ok(match expect {
             Expect::Value(pattern) if pattern.accepts(&value) => None,
-            Expect::Prints(text) => {
-                let difference =
-                    difference::of_outputs(self.run.rule.output.comparison, text.as_bytes(), &output.read()?);
-                difference.map(|difference| Misstep::Printed(difference.into()))
-            }
             Expect::Satisfies { check, arguments } if value.is_data() => {
                 let said = checks::satisfies(self.run.context, check, &value, arguments)?;
                 said.map(|said| Misstep::Unsatisfying(value, said))

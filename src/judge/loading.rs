@@ -10,7 +10,7 @@ use crate::language::{Cause, Code, Job, Opened, Reply, Request, Session, Task};
 use crate::outcome::failure::{Excerpt, Phase};
 use crate::outcome::{CaseOutcome, Failure, FailureKind, Frame};
 use crate::sandbox::{Ending, Limits};
-use crate::spec::{Case, Problem, Rule, RuleKind, Run};
+use crate::spec::{Case, Problem, Rule, RuleKind};
 
 /// Judges the rule at an index, which is a suite of tests.
 pub type JudgeSuite<'a> = &'a dyn Fn(usize) -> Result<Vec<CaseOutcome>, Ungraded>;
@@ -128,7 +128,7 @@ enum Need {
 }
 
 fn need_of(rule: &Rule, problem: &Problem) -> Need {
-    let lacks_input = |case: &Case| matches!(case.run, Run::Steps(_)) && case.stdin.is_empty();
+    let lacks_input = |case: &Case| !case.is_program() && case.stdin.is_empty() && case.files.is_empty();
     let runs_bare = |rule: &Rule| matches!(rule.kind, RuleKind::Generate(_)) || rule.cases().iter().any(lacks_input);
     match rule.kind {
         RuleKind::Suite(_) => Need::ItsSuite,

@@ -9,11 +9,11 @@ use super::ungraded::Ungraded;
 use super::{difference, stop};
 use crate::call::{Calls, Expr, Lowering};
 use crate::interface::Type;
-use crate::language::{self, Cause, Raised, Session, Stop};
-use crate::outcome::failure::{KEPT, StepTrail};
+use crate::language::{Cause, Raised, Session, Stop};
+use crate::outcome::failure::{Channel, KEPT, StepTrail};
 use crate::outcome::{Failure, FailureKind};
 use crate::sandbox::Ending;
-use crate::spec::{Expect, Step};
+use crate::spec::{self, Expect, Step};
 use crate::text;
 use crate::value::Value;
 
@@ -43,7 +43,7 @@ pub fn failure(
         (Misstep::Value(value), Some(Expect::Satisfies { .. })) => FailureKind::NotPlain(value.brief(KEPT)),
         (Misstep::Value(value), _) => FailureKind::NoError(value.brief(KEPT)),
         (Misstep::Unsatisfying(value, said), _) => FailureKind::Unsatisfied { actual: Some(value.brief(KEPT)), said },
-        (Misstep::Printed(difference), _) => FailureKind::WrongOutput(difference),
+        (Misstep::Printed(difference), _) => FailureKind::WrongOutput(Channel::Stdout, difference),
         (Misstep::WrongError(raised, mismatch), _) => {
             let kind = FailureKind::WrongError(stop::error_of(&raised), mismatch);
             return Ok(Failure { kind, ..stopped(Some(raised), Ending::Dismissed) });
@@ -72,13 +72,8 @@ fn is_never_none(run: RuleRun, steps: &[Arc<Step>]) -> bool {
 /// With no interface and no reference, `next(g)` is taken for a call of the submission's `next`. If it has none, that
 /// is no reason for a zero, as a builtin that is put to the submission's own result was most likely meant.
 fn may_mean_a_builtin(run: RuleRun, step: &Step, raised: &Raised) -> bool {
-    let problem = run.context.problem;
-    let is_builtin = language::default().conventions().builtins.contains(&raised.unknown.as_str());
-    if raised.cause != Cause::Missing
-        || !is_builtin
-        || !problem.interface.items.is_empty()
-        || !problem.reference.is_empty()
-    {
+    let is_builtin = spec::is_builtin(&raised.unknown);
+    if raised.cause != Cause::Missing || !is_builtin || run.context.problem.names.is_settled {
         return false;
     }
     let mut is_put_to_a_result = false;
@@ -94,11 +89,19 @@ fn may_mean_a_builtin(run: RuleRun, step: &Step, raised: &Raised) -> bool {
 
 /// `step`, and the steps `before` it.
 pub fn trail(before: &[Arc<Step>], step: &Step) -> StepTrail {
-    let lines = |steps: &[Arc<Step>]| steps.iter().map(|step| one_line(step)).collect();
+    let lines = |steps: &[Arc<Step>]| steps.iter().map(|step| shown(step, &step.expr)).collect();
     let (first, rest) = before.split_at(before.len().min(KEPT_STEPS));
     let skipped = rest.len().saturating_sub(KEPT_STEPS);
-    let (call, expected) = (one_line(&step.call()), step.expected().map(one_line));
+    let (call, expected) = (shown(&step.call(), &step.expr), step.expected().map(|expected| one_line(&expected)));
     StepTrail { first: lines(first), skipped, last: lines(&rest[skipped..]), call, expected }
+}
+
+/// A Python statement keeps its lines, which mean something.
+fn shown(written: &dyn std::fmt::Display, expr: &Expr) -> String {
+    match expr {
+        Expr::Source(source) if !source.is_expression => text::brief(written, KEPT),
+        _ => one_line(written),
+    }
 }
 
 fn one_line(written: &dyn std::fmt::Display) -> String {

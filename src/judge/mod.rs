@@ -1,17 +1,21 @@
 //! Turns a submission's replies into verdicts.
 
 mod answer_key;
+mod asking;
 mod checks;
 mod difference;
+mod given;
 mod grading;
 mod growth;
 mod listener;
 mod loading;
 mod misstep;
 mod options;
+mod outputs;
 mod program;
 mod reference;
 mod rule;
+mod shapes;
 mod shrink;
 mod source;
 mod steps;

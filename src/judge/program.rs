@@ -1,64 +1,83 @@
-//! Runs the submission as a whole program, and judges what came of it.
+//! Runs code as a whole program, and judges what came of it.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
+use super::given::Given;
 use super::grading::RuleRun;
+use super::outputs::{self, Ended};
+use super::stop;
 use super::ungraded::Ungraded;
-use super::{checks, difference, stop};
-use crate::language::{Cause, Reply, Session, Task};
-use crate::outcome::failure::{Excerpt, Input, Phase};
+use crate::call::Action;
+use crate::interface::Interface;
+use crate::language::{Cause, Raised, Reply, Session, Task};
+use crate::outcome::failure::{ExitStatus, Phase};
 use crate::outcome::{CaseOutcome, Failure, FailureKind};
-use crate::sandbox::Ending;
-use crate::spec::{Case, Expectation};
+use crate::sandbox::{Ending, Limits};
+use crate::spec::{self, Case};
 
-pub fn judge(run: RuleRun, session: &mut Session, case: &Case) -> Result<CaseOutcome, Ungraded> {
-    let input = case.stdin.read()?;
-    let mut raised = None;
-    let ran = session.run(&run.request(Task::Program, &input), &mut |reply, _| {
-        if let Reply::Raised(error) = reply {
-            raised.get_or_insert(error);
+/// How a program's run came to its end.
+pub struct Finish {
+    pub ending: Ending,
+    pub raised: Option<Box<Raised>>,
+    pub time: Duration,
+}
+
+impl Finish {
+    /// The status that it exited with, unless that came of a fault that nobody means.
+    pub fn status(&self) -> Option<i32> {
+        let cause = self.raised.as_ref().map(|raised| raised.cause);
+        match (self.ending, cause) {
+            (Ending::Exited(status), None | Some(Cause::Exit | Cause::Raised | Cause::Accident)) => Some(status),
+            _ => None,
+        }
+    }
+
+    pub fn is_as_expected(&self, case: &Case) -> bool {
+        self.status().is_some_and(|status| case.exit.accepts(status))
+    }
+}
+
+pub fn run_to_its_end(session: &mut Session, case: &Case, given: &Given, limits: Limits) -> Result<Finish, Ungraded> {
+    let lowered = spec::lowered(case.before(), &Interface::default(), session.code.language.conventions().calls)?;
+    let before: Vec<Action> = lowered.into_iter().map(Action::Step).collect();
+    let (mut steps_done, mut raised) = (0, None);
+    let ran = session.run(&given.request(Task::Program(&before), limits), &mut |reply, _| {
+        match reply {
+            Reply::Done if raised.is_none() => steps_done += 1,
+            Reply::Raised(error) => _ = raised.get_or_insert(error),
+            _ => {}
         }
         ControlFlow::Continue(())
     })?;
-    let is_unloadable = raised.as_ref().is_some_and(|error| error.cause == Cause::Unloadable);
-    for expectation in &case.expectations {
-        let failure = match expectation {
-            Expectation::ExitStatus(status) if ran.ending == Ending::Exited(*status) => None,
-            Expectation::ExitStatus(_) => Some(stop::failure(
-                &session.stop(raised.take(), ran.ending, run.limits),
-                session.code,
-                run.job.interface,
-            )),
-            Expectation::Stdout(answer) => judge_output(run, session, &input, &answer.read()?)?,
-        };
-        if let Some(failure) = failure {
-            let phase = if is_unloadable { Phase::Loading } else { Phase::AsProgram };
-            let folder = run.context.problem.folder.as_ref();
-            let file = case.stdin.path().and_then(|path| Some(path.strip_prefix(folder?).ok()?.display().to_string()));
-            let input = Some(Input { text: Excerpt::of(&String::from_utf8_lossy(&input)), file });
-            return Ok(CaseOutcome::new(&case.name, ran.charged, Some(Failure { phase, input, ..failure })));
-        }
+    // None of the submission has run until the last of those steps has.
+    match case.before().get(steps_done) {
+        Some(step) => Err(Ungraded::in_step(&step.call(), raised.as_deref())),
+        None => Ok(Finish { ending: ran.ending, raised, time: ran.charged }),
     }
-    Ok(CaseOutcome::new(&case.name, ran.charged, None))
 }
 
-fn judge_output(run: RuleRun, session: &Session, input: &[u8], answer: &[u8]) -> Result<Option<Failure>, Ungraded> {
-    let (output, comparison) = (session.output()?, run.rule.output.comparison);
-    let with_printed =
-        |kind: FailureKind, range| Failure { printed: stop::printed(&session.aftermath(range)), ..kind.into() };
-    let Some(checker) = &run.rule.output.checker else {
-        let difference = difference::of_outputs(comparison, answer, &output);
-        return Ok(difference.map(|difference| with_printed(FailureKind::WrongOutput(difference.into()), 0..0)));
+pub fn judge(run: RuleRun, session: &mut Session, case: &Case) -> Result<CaseOutcome, Ungraded> {
+    let given = Given::read(run.context.problem, run.rule, case)?;
+    let finish = run_to_its_end(session, case, &given, run.limits)?;
+    let failure = if finish.is_as_expected(case) {
+        outputs::judge(run, Ended { session, raised: finish.raised.as_deref() }, case, &given.stdin)?
+    } else {
+        Some(wrong_end(run, session, case, &finish))
     };
-    let mut first_complaint = None;
-    for reading in output.readings(comparison, answer) {
-        match checks::checker(run.context, checker, [&reading, input, answer]) {
-            Ok(None) => return Ok(None),
-            Ok(Some(said)) => _ = first_complaint.get_or_insert(said),
-            Err(error) if first_complaint.is_none() => return Err(error),
-            // It need not cope with prompts, which it was told nothing of.
-            Err(_) => {}
+    let is_unloadable = finish.raised.is_some_and(|error| error.cause == Cause::Unloadable);
+    let phase = if is_unloadable { Phase::Loading } else { Phase::AsProgram };
+    let failure = failure.map(|failure| Failure { phase, input: Some(given.shown(session.code)), ..failure });
+    Ok(CaseOutcome::new(&case.name, finish.time, failure))
+}
+
+fn wrong_end(run: RuleRun, session: &Session, case: &Case, finish: &Finish) -> Failure {
+    let failure =
+        stop::failure(&session.stop(finish.raised.clone(), finish.ending, run.limits), session.code, run.job.interface);
+    match (finish.status(), &failure.kind) {
+        (Some(actual), FailureKind::Exited(_)) if case.exit != ExitStatus::Code(0) => {
+            Failure { kind: FailureKind::WrongExit { expected: case.exit, actual }, ..failure }
         }
+        _ => failure,
     }
-    Ok(first_complaint.map(|said| with_printed(FailureKind::Unsatisfied { actual: None, said }, 0..u64::MAX)))
 }

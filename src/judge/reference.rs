@@ -1,21 +1,14 @@
 //! Asks the reference solution for answers.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::asking::Asking;
 use super::ungraded::Ungraded;
-use crate::call::Action;
-use crate::language::{
-    Cause, Code, Job, Opened, Raised, Reply, Request, Runner, Session, Subject, Task, TestEnd, TestId,
-};
-use crate::sandbox::{Ending, Limit, Limits};
-use crate::spec::{self, Case, Draw, Drawn, Expect, Generator, Problem, Rule, RuleKind, Run, Step};
+use crate::language::{Code, Job, Opened, Runner, Session, Subject, TestEnd, TestId};
+use crate::spec::{Case, Draw, Drawn, Expect, Generator, Problem, Rule, RuleKind};
 use crate::submission::Submission;
 use crate::syntax::SyntaxError;
 use crate::text;
-use crate::value::Pattern;
-
-const MEDDLED: &str = "it wrote to the grader's channel";
 
 pub struct Reference<'a> {
     pub runner: Runner<'a>,
@@ -111,7 +104,7 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// Replaces each `-> reference` in `case` by what the reference gives or raises.
+    /// Writes the reference's answers into `case`, wherever it asks for them.
     fn answer(&self, session: &mut Option<Box<Session<'a>>>, rule: &Rule, case: &mut Case) -> Result<(), Ungraded> {
         if !case.asks_reference() {
             return Ok(());
@@ -120,80 +113,6 @@ impl<'a> Reference<'a> {
             Some(session) => session,
             None => session.insert(self.open()?),
         };
-        let answers = self.ask(session, rule, case)?;
-        if let Run::Steps(steps) = &mut case.run {
-            for (step, answer) in steps.iter_mut().zip(answers) {
-                if answer.is_some() {
-                    Arc::make_mut(step).expect = answer;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// For each step, its answer if it asks for one.
-    fn ask(&self, session: &mut Session, rule: &Rule, case: &Case) -> Result<Vec<Option<Expect>>, Ungraded> {
-        let (code, steps) = (session.code, case.steps());
-        let lowered = spec::lowered(steps, self.job.interface, code.language.conventions().calls)?;
-        let actions: Vec<Action> = lowered.into_iter().map(Action::Step).collect();
-        // Whether it is fast enough is for `check` to say.
-        let limits = Limits { time: rule.limits.time * 2, ..rule.limits };
-        let request = Request { stdin: &case.stdin.read()?, ..Request::new(Task::Steps(&actions), limits) };
-        let (mut answers, mut loaded, mut trouble) = (Vec::new(), false, None);
-        let run = session.run(&request, &mut |reply, _| {
-            match (reply, steps.get(answers.len())) {
-                (Reply::Loaded, _) if !loaded => loaded = true,
-                _ if !loaded => trouble = Some("it does not load".to_owned()),
-                (reply, Some(step)) => match self.answer_to(step, reply, code) {
-                    Ok(answer) => answers.push(answer),
-                    Err(reason) => trouble = Some(reason),
-                },
-                (_, None) => trouble = Some(MEDDLED.to_owned()),
-            }
-            if trouble.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        let reason = match (trouble, run.ending) {
-            (None, Ending::Answered { .. }) if answers.len() == steps.len() => return Ok(answers),
-            (Some(trouble), _) => trouble,
-            (None, Ending::Exceeded(Limit::Time)) => {
-                format!("it was still running after {} ms", limits.time.as_millis())
-            }
-            (None, Ending::Exceeded(_)) => "it wrote too much".to_owned(),
-            (None, Ending::Exited(status)) => format!("it exited, with status {status}"),
-            (None, Ending::Signalled(_)) => "it crashed, or ran out of memory".to_owned(),
-            (None, _) => MEDDLED.to_owned(),
-        };
-        Err(Ungraded::Reference(reason))
-    }
-
-    fn answer_to(&self, step: &Step, reply: Reply, code: &Code) -> Result<Option<Expect>, String> {
-        let call = || text::clip(&step.call(), 100);
-        let is_an_answer = |raised: &Raised| {
-            raised.cause == Cause::Raised || (raised.cause == Cause::Accident && !raised.types.is_empty())
-        };
-        match (reply, &step.expect) {
-            (Reply::Value(value), Some(Expect::Reference)) if value.is_data() => {
-                Ok(Some(Expect::Value(Pattern::Exact(value))))
-            }
-            (Reply::Value(_), Some(Expect::Reference)) => {
-                Err(format!("what it gives for {} cannot be compared", call()))
-            }
-            (Reply::Raised(raised), Some(Expect::Reference)) if is_an_answer(&raised) => {
-                Ok(Some(Expect::Raises { kind: self.public_type(&raised, code), message: None }))
-            }
-            (Reply::Raised(_), Some(Expect::Raises { .. })) | (Reply::Value(_) | Reply::Done, _) => Ok(None),
-            (Reply::Raised(raised), _) => Err(format!("it fails on {} with {}", call(), raised.kind)),
-            _ => Err(MEDDLED.to_owned()),
-        }
-    }
-
-    /// Students cannot be expected to raise a class that only the reference knows of.
-    fn public_type(&self, raised: &Raised, code: &Code) -> String {
-        let source = code.text(&code.entry).unwrap_or_default();
-        let is_private = |name: &str| {
-            text::words(&source).zip(text::words(&source).skip(1)).any(|pair| pair == ("class", name))
-                && self.job.interface.item(name).is_none()
-        };
-        raised.types.iter().find(|name| !is_private(name)).cloned().unwrap_or_else(|| "Exception".to_owned())
+        Asking { problem: self.problem, rule, session }.answer(case)
     }
 }

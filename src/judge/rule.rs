@@ -1,4 +1,4 @@
-//! Judges one rule's cases in turn, and stops at the first that fails.
+//! Judges one rule's cases in turn, and stops at the first that fails unless there is partial credit.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use super::ungraded::{Ungraded, tried_twice};
 use super::{program, shrink, steps};
 use crate::language::Session;
 use crate::outcome::{CaseOutcome, CaseResult};
-use crate::spec::{Case, RuleKind, Run};
+use crate::spec::{Case, RuleKind};
 
 /// Adds to `outcomes` as it goes, so that they stand even if a later case cannot be graded.
 pub fn judge_cases(run: RuleRun, session: &mut Session, outcomes: &mut Vec<CaseOutcome>) -> Result<(), Ungraded> {
@@ -34,8 +34,9 @@ fn judge_next(
     case: &Case,
     outcomes: &mut Vec<CaseOutcome>,
 ) -> Result<(), Ungraded> {
-    let outcome = if outcomes.last().is_none_or(|last| matches!(last.result, CaseResult::Passed)) {
-        tried_twice(|| judge_case(run, session, case, outcomes.len()))?
+    let goes_on = run.rule.partial && !run.context.options.verdicts_only;
+    let outcome = if goes_on || outcomes.last().is_none_or(|last| matches!(last.result, CaseResult::Passed)) {
+        tried_twice(|| judge_case(run, session, case, outcomes))?
     } else {
         CaseOutcome { name: case.name.clone(), time: Duration::ZERO, result: CaseResult::NotRun }
     };
@@ -43,8 +44,13 @@ fn judge_next(
     Ok(())
 }
 
-fn judge_case(run: RuleRun, session: &mut Session, case: &Case, position: usize) -> Result<CaseOutcome, Ungraded> {
-    if let Run::Program = case.run {
+fn judge_case(
+    run: RuleRun,
+    session: &mut Session,
+    case: &Case,
+    earlier: &[CaseOutcome],
+) -> Result<CaseOutcome, Ungraded> {
+    if case.is_program() {
         let outcome = program::judge(run, session, case)?;
         if outcome.failure().is_some() {
             session.rule_out_the_machine()?;
@@ -57,7 +63,9 @@ fn judge_case(run: RuleRun, session: &mut Session, case: &Case, position: usize)
     }
     if let RuleKind::Generate(generator) = &run.rule.kind
         && !run.context.options.verdicts_only
-        && let Some((smaller, its_attempt)) = shrink::shrink(run, session, generator, position, &attempt)
+        && attempt.failure.is_some()
+        && earlier.iter().all(|outcome| outcome.failure().is_none())
+        && let Some((smaller, its_attempt)) = shrink::shrink(run, session, generator, earlier.len(), &attempt)
     {
         return steps::outcome(run, session, &smaller.case, steps::Attempt { time: attempt.time, ..its_attempt });
     }

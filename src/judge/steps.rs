@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use super::given::Given;
 use super::grading::RuleRun;
 use super::listener::{Listener, Misstep};
+use super::outputs::{self, Ended};
 use super::ungraded::Ungraded;
 use super::{growth, misstep, stop};
 use crate::call::Action;
 use crate::language::{Request, Session, Task};
-use crate::outcome::failure::{Culprit, Excerpt, Input, Phase};
+use crate::outcome::failure::{Culprit, Phase};
 use crate::outcome::{CaseOutcome, Failure, FailureKind, Verdict};
 use crate::spec::{self, Case};
 
@@ -37,9 +39,9 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
         actions = growth::with_weighings(actions);
     }
     let mut listener = Listener::new(run, steps, &actions);
-    let stdin = case.stdin.read()?;
-    let ran =
-        session.run(&run.request(Task::Steps(&actions), &stdin), &mut |reply, output| listener.hear(reply, output))?;
+    let given = Given::read(run.context.problem, run.rule, case)?;
+    let request = given.request(Task::Steps(&actions), run.limits);
+    let ran = session.run(&request, &mut |reply, output| listener.hear(reply, output))?;
     let result = listener.finish(ran.ending)?;
 
     let is_repeating = run.rule.twice && result.steps_done >= steps.len();
@@ -50,9 +52,10 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
         Some(Failure { phase: Phase::Loading, ..failure })
     };
     let failure = match result.misstep {
-        None => {
-            growth::judge(&result.weights, steps.iter().filter(|step| step.binds.is_none()).count()).map(Failure::from)
-        }
+        None => match growth::judge(&result.weights, steps.iter().filter(|step| step.binds.is_none()).count()) {
+            Some(growth) => Some(growth.into()),
+            None => outputs::judge(run, Ended { session, raised: None }, case, &given.stdin)?,
+        },
         Some(Misstep::Raised(raised)) if !result.loaded => while_loading(Some(raised), ran.ending),
         Some(Misstep::Ended(ending)) if !result.loaded => while_loading(None, ending),
         Some(misstep) => {
@@ -70,16 +73,15 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
 /// The outcome of an `attempt` at `case`, with all that explains its failure.
 pub fn outcome(run: RuleRun, session: &mut Session, case: &Case, attempt: Attempt) -> Result<CaseOutcome, Ungraded> {
     let Some(mut failure) = attempt.failure else { return Ok(CaseOutcome::new(&case.name, attempt.time, None)) };
-    if !case.stdin.is_empty() {
-        failure.input = Some(Input { text: Excerpt::of(&String::from_utf8_lossy(&case.stdin.read()?)), file: None });
-    }
+    let given = Given::read(run.context.problem, run.rule, case)?;
+    failure.input = Some(given.shown(session.code));
     if failure.phase != Phase::Loading && !matches!(failure.kind, FailureKind::MemoryGrows { .. }) {
         failure.steps = Some(misstep::trail(&case.steps()[..attempt.step], &case.steps()[attempt.step]));
     }
     let may_be_shared_state =
         run.rule.twice && matches!(failure.verdict(), Verdict::SharedState | Verdict::WrongAnswer);
     if may_be_shared_state && !run.context.options.verdicts_only {
-        failure.culprits = culprits(run, session, &once(run, case)?);
+        failure.culprits = culprits(session, given.request(Task::Culprits(&once(run, case)?), run.limits));
     }
     Ok(CaseOutcome::new(&case.name, attempt.time, Some(failure)))
 }
@@ -90,10 +92,10 @@ fn once<'c>(run: RuleRun, case: &'c Case) -> Result<Vec<Action<'c>>, Ungraded> {
     Ok(spec::lowered(case.steps(), run.job.interface, calls)?.into_iter().map(Action::Step).collect())
 }
 
-/// What keeps its contents after `actions` have run.
-fn culprits(run: RuleRun, session: &mut Session, actions: &[Action]) -> Vec<Culprit> {
+/// What keeps its contents after the request's steps have run.
+fn culprits(session: &mut Session, request: Request) -> Vec<Culprit> {
     let code = session.code;
-    let request = Request { secret: true, ..Request::new(Task::Culprits(actions), run.limits) };
+    let request = Request { secret: true, ..request };
     let mut culprits =
         code.language.culprits_in_source(code).or_else(|| session.collect(&request).ok()).unwrap_or_default();
     culprits.truncate(10);

@@ -9,7 +9,7 @@ use super::options::Options;
 use super::ungraded::{Ungraded, tried_twice};
 use super::{loading, rule, source, suite};
 use crate::language::{Job, Session};
-use crate::outcome::{CaseOutcome, Failure, FailureKind, Outcome, RuleOutcome, Verdict};
+use crate::outcome::{CaseOutcome, CaseResult, Failure, FailureKind, Outcome, RuleOutcome, Tally, Verdict};
 use crate::spec::{Problem, Rule, RuleKind, SourceCheck};
 use crate::submission::Submission;
 
@@ -115,11 +115,14 @@ impl Grading<'_> {
         if let Err(error) = result {
             cases.push(CaseOutcome::unnamed(Some(error.into())));
         }
-        if is_starter && cases.iter().all(|case| case.failure().is_none()) {
+        let has_earned = |case: &CaseOutcome| case.failure().is_none();
+        let would_score = if run.rule.partial { cases.iter().any(has_earned) } else { cases.iter().all(has_earned) };
+        if is_starter && would_score {
             cases.push(CaseOutcome::unnamed(Some(FailureKind::StillTheStarter.into())));
         }
-        let verdict = cases.iter().find_map(CaseOutcome::failure).map_or(Verdict::Passed, Failure::verdict);
-        rule_outcome(run.rule, verdict, cases)
+        let verdict = verdict_of(&cases);
+        let tally = (run.rule.partial && verdict != Verdict::Ungraded).then(|| tally_of(&cases));
+        RuleOutcome { tally, ..rule_outcome(run.rule, verdict, cases) }
     }
 
     fn read_source(&self, index: usize, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungraded> {
@@ -139,6 +142,23 @@ impl Grading<'_> {
         let is_same = |source: &str| code.language.is_same_source(source, &code.language.starter(self.job));
         own.len() == 1 && code.text(&code.entry).is_some_and(|source| is_same(&source))
     }
+}
+
+/// That of the first case to fail, unless some case could not be graded.
+fn verdict_of(cases: &[CaseOutcome]) -> Verdict {
+    let mut verdicts = cases.iter().filter_map(CaseOutcome::failure).map(Failure::verdict);
+    if verdicts.clone().any(|verdict| verdict == Verdict::Ungraded) {
+        return Verdict::Ungraded;
+    }
+    verdicts.next().unwrap_or(Verdict::Passed)
+}
+
+/// A failure of the rule as a whole leaves no case passed.
+fn tally_of(cases: &[CaseOutcome]) -> Tally {
+    let (whole, named): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.name.is_empty());
+    let is_void = whole.iter().any(|case| case.failure().is_some());
+    let passed = named.iter().filter(|case| !is_void && matches!(case.result, CaseResult::Passed));
+    Tally { passed: passed.count(), total: named.len() }
 }
 
 fn opening(problem: &Problem, submission: &Submission, load_failure: Option<Failure>) -> Outcome {
@@ -162,6 +182,7 @@ fn rule_outcome(rule: &Rule, verdict: Verdict, cases: Vec<CaseOutcome>) -> RuleO
         hint: rule.hint.clone(),
         is_generated: matches!(rule.kind, RuleKind::Generate(_)),
         verdict,
+        tally: None,
         cases,
     }
 }

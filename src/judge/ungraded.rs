@@ -1,8 +1,9 @@
 //! Why no verdict can be given: a fault of ours, the machine's or the problem's, never the submission's.
 
 use crate::call::Inexpressible;
-use crate::language::LanguageError;
+use crate::language::{LanguageError, Raised};
 use crate::outcome::{Failure, FailureKind};
+use crate::text;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Ungraded {
@@ -18,8 +19,19 @@ pub enum Ungraded {
         "a step calls `{0}`, which could be Python's own or the submission's\nhelp: the problem's author can settle that with an `interface` or a reference"
     )]
     UnclearName(String),
+    #[error("the problem's own step `{0}` failed: {1}")]
+    Step(String, String),
     #[error("grade itself failed, which is a bug: {0}")]
     Bug(String),
+}
+
+impl Ungraded {
+    /// For a step that could not be run, through no fault of the submission's.
+    pub(super) fn in_step(step: &str, raised: Option<&Raised>) -> Ungraded {
+        let reason =
+            raised.map_or("it did not finish".to_owned(), |raised| format!("{}: {}", raised.kind, raised.message));
+        Ungraded::Step(text::clip(step.lines().next().unwrap_or_default(), 100), text::clip(&reason, 300))
+    }
 }
 
 impl From<std::io::Error> for Ungraded {

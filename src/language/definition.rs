@@ -26,6 +26,8 @@ pub struct Conventions {
     pub import_words: &'static [&'static str],
     /// What starts a comment that runs to the end of its line.
     pub comment: &'static str,
+    /// The command that a person would run a source file with. `None` where it is compiled first.
+    pub interpreter: Option<&'static str>,
     pub calls: Calls,
     /// The names that a step may use with no definition, in a problem for this language alone.
     pub builtins: &'static [&'static str],
@@ -182,6 +184,14 @@ impl Code {
     pub fn of_file(language: &'static dyn Language, entry: SourceFile) -> Code {
         let module = entry.path.rsplit_once('.').map_or(entry.path.as_str(), |(stem, _)| stem).to_owned();
         Code { language, entry: entry.path.clone(), module, folder: String::new(), files: vec![entry] }
+    }
+
+    /// How its author would start it from a shell.
+    pub fn command_line(&self) -> Vec<String> {
+        match self.language.conventions().interpreter {
+            Some(interpreter) => vec![interpreter.to_owned(), self.entry.clone()],
+            None => vec![format!("./{}", self.module)],
+        }
     }
 
     pub fn text(&self, path: &str) -> Option<Cow<'_, str>> {

@@ -9,6 +9,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Action, Calls};
+use crate::interface::{Interface, Item};
+use crate::value::nodes::forward_links;
 use crate::value::{VALUE_TOO_LARGE, Value};
 
 /// Only a value has reason to be longer.
@@ -22,8 +24,8 @@ pub enum Task<'a> {
     Compile,
     /// Load the submission afresh, then act.
     Steps(#[serde(skip)] &'a [Action<'a>]),
-    /// Run the submission as a whole program, and exit as it does.
-    Program,
+    /// Act, with nothing loaded and so with no `"loaded"`. Then run the submission as a whole program, and exit as it does.
+    Program(#[serde(skip)] &'a [Action<'a>]),
     /// Load, act, and send a `Culprit` for each thing that has changed.
     Culprits(#[serde(skip)] &'a [Action<'a>]),
 }
@@ -46,11 +48,11 @@ pub trait AnyTask: Serialize {
 
 impl AnyTask for Task<'_> {
     fn actions(&self) -> &[Action<'_>] {
-        if let Task::Steps(actions) | Task::Culprits(actions) = self { actions } else { &[] }
+        if let Task::Steps(actions) | Task::Program(actions) | Task::Culprits(actions) = self { actions } else { &[] }
     }
 
     fn ends_the_process(&self) -> bool {
-        matches!(self, Task::Program)
+        matches!(self, Task::Program(_))
     }
 }
 
@@ -64,12 +66,38 @@ pub struct Header<'a, T> {
     pub folder: &'a str,
     /// The source files, by their paths from there.
     pub files: Vec<&'a str>,
+    /// Those whose instances are sent by their fields, and not as `other`.
+    pub classes: Vec<Class<'a>>,
+    /// A program's command line, after its own name.
+    pub args: &'a [String],
     /// What random numbers start from, on each load.
     pub seed: u32,
     /// Whether it will be asked to weigh its live memory.
     pub metered: bool,
     /// Whether to send [`Mark::Prompt`] and [`Mark::Read`].
     pub marks_prompts: bool,
+}
+
+/// A class to which the interface gives fields.
+#[derive(Serialize)]
+pub struct Class<'a> {
+    name: &'a str,
+    fields: Vec<String>,
+    /// Empty, unless its first field is a value and the rest are links to others like it. Then it tells of each link
+    /// whether it leads on, and not back.
+    is_forward: Vec<bool>,
+}
+
+impl<'a> Class<'a> {
+    pub fn all_of(interface: &'a Interface) -> Vec<Class<'a>> {
+        let describe = |class: &'a Item| {
+            let fields: Vec<String> = class.fields().map(|field| field.name).collect();
+            let links = if class.is_linked() { 1..fields.len() } else { 0..0 };
+            let is_forward = links.map(|link| forward_links(&fields).contains(&link)).collect();
+            Class { name: &class.name, fields, is_forward }
+        };
+        interface.comparable().map(describe).collect()
+    }
 }
 
 impl<T: AnyTask> Header<'_, T> {
@@ -192,6 +220,8 @@ pub enum Cause {
     Unloadable,
     Exit,
     Memory,
+    /// The step itself cannot be run, whatever the submission is like: it imports what this machine lacks, say.
+    Problem,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq)]

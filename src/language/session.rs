@@ -3,18 +3,22 @@
 //! Starting a process costs far more than a case does, so one is used again when its harness vouches that the next
 //! load will be as fresh as in a new one. No failure is ever tried a second time, so a harness must be sure.
 
+use std::borrow::Cow;
+use std::io;
 use std::ops::{ControlFlow, Range};
+use std::path::Path;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
 use super::definition::{Build, Code, CrashReport, Job, Runnable};
 use super::error::LanguageError;
-use super::protocol::{AnyTask, Header, Raised, Reply, Task};
+use super::protocol::{AnyTask, Class, Header, Raised, Reply, Task};
 use super::reader::{Folders, Reader, StepOutput};
 use super::runtimes::Runner;
-use crate::call::Action;
-use crate::sandbox::{Ending, Launch, Limits, Process, SandboxError, Shortage};
+use crate::call::{Action, Calls};
+use crate::sandbox::written::{self, Written};
+use crate::sandbox::{Ending, Launch, Limits, Process, SandboxError, Shortage, SourceFile};
 use crate::value::{Prompt, Transcript};
 
 /// A case this long may leave garbage for the next to collect on its own clock, and a new process costs little beside it.
@@ -29,6 +33,10 @@ const KEPT_STDERR_BYTES: u64 = 32 << 10;
 pub struct Request<'a, T = Task<'a>> {
     pub task: T,
     pub stdin: &'a [u8],
+    pub args: &'a [String],
+    /// Laid over the code's own, once those at the `absent` paths have been left out.
+    pub files: &'a [SourceFile],
+    pub absent: &'a [&'a str],
     pub limits: Limits,
     /// A process that has seen a secret never takes a request that is not one.
     pub secret: bool,
@@ -39,7 +47,12 @@ pub struct Request<'a, T = Task<'a>> {
 impl<T> Request<'_, T> {
     /// With no input, and no secret.
     pub fn new(task: T, limits: Limits) -> Self {
-        Request { task, stdin: &[], limits, secret: false, marks_prompts: false }
+        Request { task, stdin: &[], args: &[], files: &[], absent: &[], limits, secret: false, marks_prompts: false }
+    }
+
+    /// Whether it is given anything that a process gets only as it starts.
+    fn has_inputs(&self) -> bool {
+        !(self.stdin.is_empty() && self.args.is_empty() && self.files.is_empty() && self.absent.is_empty())
     }
 }
 
@@ -139,7 +152,7 @@ impl<'a> Session<'a> {
         let limits = request.limits;
         let metered = request.task.actions().iter().any(|action| matches!(action, Action::Weigh));
         let setup = ProcessSetup { memory_mb: limits.memory_mb, output_kb: limits.output_kb, metered };
-        let needs_own_process = !request.stdin.is_empty() || request.task.ends_the_process() || metered;
+        let needs_own_process = request.has_inputs() || request.task.ends_the_process() || metered;
         let fits = |live: &Live| live.is_reusable && live.setup == setup && (request.secret || !live.has_seen_secret);
         let previous = self.live.take().filter(|live| fits(live) && !needs_own_process);
         let reused = previous.is_some();
@@ -153,6 +166,8 @@ impl<'a> Session<'a> {
             module: &self.code.module,
             folder: &self.code.folder,
             files: self.code.sources().map(|file| file.path.as_str()).collect(),
+            classes: Class::all_of(self.job.interface),
+            args: request.args,
             seed: self.job.seed as u32,
             metered,
             marks_prompts: request.marks_prompts,
@@ -200,9 +215,22 @@ impl<'a> Session<'a> {
     }
 
     /// All that a whole program printed.
-    pub fn output(&self) -> std::io::Result<Transcript> {
+    pub fn output(&self) -> io::Result<Transcript> {
         let Some(Live { process, prompts, .. }) = &self.live else { return Ok(Transcript::default()) };
         StepOutput { stream: &process.stdout, range: process.stdout.start()..process.stdout.end(), prompts }.read()
+    }
+
+    /// All that it wrote to its standard error.
+    pub fn errors(&self) -> String {
+        self.live.as_ref().map_or_else(String::new, |live| {
+            Folders::of(&live.process).removed_from(&live.process.stderr.head(u64::MAX))
+        })
+    }
+
+    /// The file that the last request left at `path`.
+    pub fn written(&self, path: &str) -> io::Result<Written> {
+        let Some(Live { process, .. }) = &self.live else { return Ok(Written::Absent(Vec::new())) };
+        written::read(process.root(), &Path::new(&self.code.folder).join(path))
     }
 
     /// What the last request left, with the `printed` part of its standard output.
@@ -248,14 +276,30 @@ impl<'a> Session<'a> {
     }
 
     fn start<T>(&self, request: &Request<T>, metered: bool) -> Result<Process<'a>, LanguageError> {
+        let mut command = self.runnable.command(request.limits, metered);
+        // Any other harness sets them itself, from the header.
+        if self.code.language.conventions().calls == Calls::ByEntry && !request.args.is_empty() {
+            command.to_mut().args.extend(request.args.iter().map(Into::into));
+        }
         let launch = Launch {
-            command: &self.runnable.command(request.limits, metered),
+            command: &command,
             folder: &self.code.folder,
-            files: self.runnable.files().unwrap_or(&self.code.files),
+            files: &overlaid(self.runnable.files().unwrap_or(&self.code.files), request.files, request.absent),
             stdin: request.stdin,
             limits: request.limits,
             warm: self.runnable.warm(),
         };
         Ok(self.runner.start(&launch)?)
     }
+}
+
+/// `own` files without the `absent` ones, and without any that are in the way of those laid `over` them.
+fn overlaid<'f>(own: &'f [SourceFile], over: &[SourceFile], absent: &[&str]) -> Cow<'f, [SourceFile]> {
+    if over.is_empty() && absent.is_empty() {
+        return own.into();
+    }
+    let taken: Vec<&Path> =
+        over.iter().map(|file| file.path.as_str()).chain(absent.iter().copied()).map(Path::new).collect();
+    let is_in_the_way = |path: &Path| taken.iter().any(|other| path.starts_with(other) || other.starts_with(path));
+    own.iter().filter(|file| !is_in_the_way(file.path.as_ref())).chain(over).cloned().collect()
 }

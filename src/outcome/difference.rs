@@ -28,7 +28,7 @@ pub struct Pair {
 /// Two collections of one kind.
 #[derive(Clone, Debug)]
 pub struct Level {
-    pub is_set: bool,
+    pub holder: Holder,
     pub expected_length: usize,
     pub actual_length: usize,
     /// The position of the first items that differ.
@@ -40,6 +40,15 @@ pub struct Level {
     pub inner: Option<Pair>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holder {
+    /// A list, a tuple or a dict.
+    Indexed,
+    Set,
+    /// Its items' keys are the names of its fields.
+    Object,
+}
+
 #[derive(Clone, Debug)]
 pub struct Item {
     pub key: Option<String>,
@@ -49,7 +58,48 @@ pub struct Item {
 #[derive(Clone, Debug)]
 pub enum Innermost {
     Texts(TextDifference),
-    Types { expected: &'static str, actual: &'static str },
+    Types {
+        expected: String,
+        actual: String,
+    },
+    Node(NodeDifference),
+    /// The length of an array or a table along each axis.
+    Shapes {
+        expected: Vec<usize>,
+        actual: Vec<usize>,
+    },
+    /// The lists of two tables' columns.
+    Columns(Pair),
+    Cell(Cell, Pair),
+}
+
+/// A place in an array or a table.
+#[derive(Clone, Debug)]
+pub enum Cell {
+    At(Vec<usize>),
+    /// By the row's position, and the column's name if there are columns.
+    InRow(usize, Option<String>),
+    LabelOfRow(usize),
+}
+
+/// The first link, in the order of their levels, at which two lists or trees of nodes part.
+#[derive(Clone, Debug)]
+pub struct NodeDifference {
+    /// The links that lead there from the root, each with how many times in a row it is followed.
+    pub route: Vec<(String, usize)>,
+    pub expected: Linked,
+    pub actual: Linked,
+}
+
+/// What a link leads to.
+#[derive(Clone, Debug)]
+pub enum Linked {
+    Nothing,
+    /// With its value.
+    Node(String),
+    /// A node that lies on the way there.
+    Cycle(String),
+    Junk(String),
 }
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::difference::{OutputDifference, ValueDifference};
 use super::verdict::Verdict;
 use crate::text;
+use crate::value::Unmet;
 
 pub const KEPT: usize = 600;
 const KEPT_LINES: usize = 100;
@@ -51,7 +52,19 @@ pub enum FailureKind {
     },
     /// A check can only be given plain values, and this is none.
     NotPlain(String),
-    WrongOutput(Box<OutputDifference>),
+    WrongOutput(Channel, Box<OutputDifference>),
+    /// Output whose text is left free is still not as it should be. With the start of it.
+    UnmetOutput(Channel, Unmet, Excerpt),
+    /// A file that it should have left is not there, though one with a name much like it may be.
+    NotWritten {
+        name: String,
+        similar: Option<String>,
+    },
+    /// It was meant to end with a status other than 0, and ended with another.
+    WrongExit {
+        expected: ExitStatus,
+        actual: i32,
+    },
     /// An error was due, but not this one.
     WrongError(Error, ErrorMismatch),
     Raised(Error),
@@ -101,6 +114,29 @@ pub enum Phase {
     AsProgram,
 }
 
+/// Where output goes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Channel {
+    Stdout,
+    Stderr,
+    File(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExitStatus {
+    Code(u8),
+    Nonzero,
+}
+
+impl ExitStatus {
+    pub fn accepts(self, status: i32) -> bool {
+        match self {
+            ExitStatus::Code(code) => status == i32::from(code),
+            ExitStatus::Nonzero => status != 0,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Error {
     pub kind: String,
@@ -143,11 +179,15 @@ pub struct WrongTyping {
     pub surplus: Option<String>,
 }
 
+/// What a case gave the submission.
 #[derive(Clone, Debug)]
 pub struct Input {
-    pub text: Excerpt,
-    /// Its path in the problem's folder, if it is a file there.
-    pub file: Option<String>,
+    /// The words of a program's command line, if the case has arguments or files.
+    pub command: Vec<String>,
+    pub files: Vec<(String, Excerpt)>,
+    pub stdin: Excerpt,
+    /// The standard input's path in the problem's folder, if it is a file there.
+    pub stdin_path: Option<String>,
 }
 
 /// The step that failed, and those that led up to it, each on one line.
@@ -211,6 +251,10 @@ impl Excerpt {
         let lines = whole.lines().take(KEPT_LINES).map(|line| text::clip(line, KEPT)).collect();
         Excerpt { lines, total: whole.lines().count() }
     }
+
+    pub fn of_bytes(whole: &[u8]) -> Excerpt {
+        Excerpt::of(&String::from_utf8_lossy(whole))
+    }
 }
 
 impl From<FailureKind> for Failure {
@@ -251,9 +295,8 @@ impl FailureKind {
             Raised(_) | Missing(_) | Exited(_) | Signalled(_) | StackOverflow | Meddled | NoTests { .. } => {
                 Verdict::Error
             }
-            WrongValue { .. } | NoError(_) | Unsatisfied { .. } | NotPlain(_) | WrongOutput(_) | WrongError(..) => {
-                Verdict::WrongAnswer
-            }
+            WrongValue { .. } | NoError(_) | Unsatisfied { .. } | NotPlain(_) | WrongError(..) => Verdict::WrongAnswer,
+            WrongOutput(..) | UnmetOutput(..) | NotWritten { .. } | WrongExit { .. } => Verdict::WrongAnswer,
             Finding { .. } | Uncheckable { .. } | WrongTyping(_) | StillTheStarter => Verdict::WrongAnswer,
             Asserted(_) | TestAbsent | TamperedWithTests => Verdict::WrongAnswer,
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::failure::Failure;
-use super::verdict::Verdict;
+use super::verdict::{Tally, Verdict};
 use crate::points::Points;
 
 /// One submission's outcome on one problem.
@@ -30,6 +30,8 @@ pub struct RuleOutcome {
     pub hint: Option<String>,
     pub is_generated: bool,
     pub verdict: Verdict,
+    /// For a rule that gives partial credit, and was run.
+    pub tally: Option<Tally>,
     /// Empty if the rule was not run.
     pub cases: Vec<CaseOutcome>,
 }

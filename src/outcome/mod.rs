@@ -18,4 +18,4 @@ pub use judged::{CaseOutcome, CaseResult, Outcome, RuleOutcome};
 pub use proof::{Proof, Solution, Survivor};
 pub use record::{DiffLine, Explanation, FORMAT_VERSION, ForStaff, Record, RuleRecord, Source};
 pub use redacted::{Reader, Redacted};
-pub use verdict::{Status, Verdict};
+pub use verdict::{Status, Tally, Verdict};

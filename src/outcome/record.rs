@@ -4,7 +4,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::failure::Frame;
-use super::verdict::{Status, Verdict};
+use super::verdict::{Status, Tally, Verdict};
 use crate::points::Points;
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -45,6 +45,9 @@ pub struct RuleRecord {
     pub verdict: Verdict,
     pub score: Option<Points>,
     pub max_score: Points,
+    /// Only for a rule that gives partial credit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cases: Option<Tally>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
     /// Only for a rule that failed.
@@ -66,6 +69,12 @@ pub struct RuleRecord {
 pub struct Explanation {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub case: String,
+    /// A program's command line, as a shell would take it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub command: String,
+    /// The start of each file that the case laid in the folder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<Source>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
     /// The steps that led up to it.
@@ -104,7 +113,7 @@ pub enum DiffLine {
     Actual(String),
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Source {
     pub path: String,
     pub text: String,
@@ -148,7 +157,11 @@ impl Record {
 impl RuleRecord {
     /// This rule, with `verdict` and the score that goes with it.
     pub fn judged(self, verdict: Verdict) -> RuleRecord {
-        RuleRecord { verdict, score: verdict.score(self.max_score), ..self }
+        let score = match self.cases {
+            Some(Tally { passed, total }) if verdict.is_failure() => Some(self.max_score.share(passed, total)),
+            _ => verdict.score(self.max_score),
+        };
+        RuleRecord { verdict, score, ..self }
     }
 
     fn is_unexplained(&self) -> bool {

@@ -51,14 +51,14 @@ impl Serialize for Redacted<Record> {
 }
 
 impl RuleRecord {
-    /// For a student, a hidden rule keeps only its name, verdict, points and hint.
+    /// For a student, a hidden rule keeps only its name, verdict, points and hint, and how many cases earned those points.
     pub fn redacted(&self, reader: Reader) -> Redacted<RuleRecord> {
         if reader == Reader::Staff || !self.hidden {
             return Redacted(self.clone());
         }
-        let &RuleRecord { verdict, score, max_score, hidden, .. } = self;
+        let &RuleRecord { verdict, score, max_score, cases, hidden, .. } = self;
         let (name, hint) = (self.name.clone(), self.hint.clone());
-        Redacted(RuleRecord { name, verdict, score, max_score, hidden, hint, ..RuleRecord::default() })
+        Redacted(RuleRecord { name, verdict, score, max_score, cases, hidden, hint, ..RuleRecord::default() })
     }
 }
 

@@ -30,6 +30,13 @@ pub enum Status {
     Ungraded,
 }
 
+/// How many of a rule's cases, or tests, passed.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Tally {
+    pub passed: usize,
+    pub total: usize,
+}
+
 impl Verdict {
     /// Whether this is held against the submission.
     pub fn is_failure(self) -> bool {

@@ -37,6 +37,15 @@ pub fn write(page: &mut Page, indent: usize, failure: &Explanation) {
     if !failure.case.is_empty() {
         page.prose(indent, Tone::Plain, &failure.case);
     }
+    if !failure.command.is_empty() {
+        page.labelled(indent, (Tone::Quiet, "$ "), Tone::Plain, &failure.command);
+    }
+    for file in &failure.files {
+        match file.text.as_str() {
+            "" => page.prose(indent, Tone::Quiet, &format!("{} is empty", file.path)),
+            text => quote(page, indent, &format!("{}:", file.path), text),
+        }
+    }
     quote(page, indent, "input:", &failure.input);
     for step in &failure.steps {
         page.code(indent + 4, Tone::Quiet, step);

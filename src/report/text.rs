@@ -62,15 +62,17 @@ impl Report {
         for case in &rule.passed_cases {
             self.page.labelled(6, (Tone::Good, "✓ "), Tone::Quiet, case);
         }
+        let mut has_news = rule.failures.is_empty();
         for failure in &rule.failures {
             if self.is_retold(rule.verdict, failure) {
                 let case = if failure.case.is_empty() { String::new() } else { format!("{}: ", failure.case) };
                 self.page.prose(6, Tone::Quiet, &format!("{case}the same error as above"));
-                return self.page.take();
+            } else {
+                failure::write(&mut self.page, 6, failure);
+                has_news = true;
             }
-            failure::write(&mut self.page, 6, failure);
         }
-        if let Some(hint) = &rule.hint {
+        if let Some(hint) = rule.hint.as_ref().filter(|_| has_news) {
             failure::write_hint(&mut self.page, 6, hint);
         }
         self.page.take()
@@ -101,6 +103,10 @@ impl Report {
     fn heading(&mut self, rule: &RuleRecord) {
         let (tone, mark) = mark(rule.verdict);
         let mut remarks = Vec::new();
+        let tally = rule
+            .cases
+            .filter(|_| rule.verdict.is_failure())
+            .map(|cases| format!("{} of {} passed", cases.passed, cases.total));
         if rule.hidden {
             remarks.push("hidden");
         }
@@ -109,6 +115,7 @@ impl Report {
         {
             remarks.push(rule.verdict.words());
         }
+        remarks.extend(tally.as_deref());
         let mut right = remarks.join(", ");
         if rule.verdict.is_failure() || (rule.hidden && rule.verdict == Verdict::Passed) {
             right += &format!("  {}/{}", rule.score.unwrap_or_default(), rule.max_score);

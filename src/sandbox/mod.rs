@@ -34,6 +34,7 @@ mod shortage;
 mod spawn;
 mod stream;
 mod workspace;
+pub mod written;
 
 pub use cancel::Cancel;
 pub use error::{SandboxError, Shortage};

@@ -12,6 +12,8 @@ use crate::text;
 #[derive(Clone)]
 pub enum Content {
     Inline(String),
+    /// What the reference solution gave.
+    Answer(Arc<[u8]>),
     File(Arc<DataFile>),
 }
 
@@ -51,14 +53,16 @@ impl Content {
     pub fn is_empty(&self) -> bool {
         match self {
             Content::Inline(text) => text.is_empty(),
+            Content::Answer(bytes) => bytes.is_empty(),
             Content::File(file) => file.stamp.size == 0,
         }
     }
 
-    /// With Unix line ends and no byte order mark, however it was saved.
+    /// Text comes with Unix line ends and no byte order mark, however it was saved.
     pub fn read(&self) -> io::Result<Cow<'_, [u8]>> {
         match self {
             Content::Inline(text) => Ok(text.as_bytes().into()),
+            Content::Answer(bytes) => Ok(Cow::Borrowed(bytes)),
             Content::File(file) => match file.held.get() {
                 Some(bytes) => Ok(bytes.into()),
                 None => file.read().map(Cow::Owned),
@@ -92,7 +96,8 @@ impl DataFile {
 
 /// A lone CR ends a line only in a file that has no other line ends, but for a last one that an editor may have added.
 fn with_unix_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
-    if !bytes.contains(&b'\r') {
+    // No text has a zero byte, and few other files lack one.
+    if !bytes.contains(&b'\r') || bytes.contains(&0) {
         return bytes;
     }
     let mut ahead = bytes.clone().into_iter().skip(1);

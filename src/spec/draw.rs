@@ -62,7 +62,7 @@ impl Expander<'_> {
         self.charged(value).map(Expr::Value)
     }
 
-    fn dice(&mut self) -> Result<&mut Dice, StepError> {
+    pub(super) fn dice(&mut self) -> Result<&mut Dice, StepError> {
         self.dice.as_mut().ok_or_else(|| {
             StepError::new("`any` works only in a `generate` rule", "put this in that rule's `setup` or `steps`")
         })

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::dice::Dice;
-use super::step::{Expect, Step};
+use super::names::{self, Names};
+use super::step::Step;
 use crate::call::{Conversion, Expr};
 use crate::interface::Interface;
 use crate::syntax::{Line, Node, SyntaxError};
@@ -19,11 +20,23 @@ pub const MAX_TOTAL_SIZE: usize = 15 * MAX_SIZE;
 pub(super) struct StepError {
     pub message: String,
     pub help: String,
+    /// Its byte in the script, if it is not the step's first.
+    pub offset: Option<usize>,
+    /// Whether it is only that the grader cannot work this out, as Python could.
+    pub needs_python: bool,
 }
 
 impl StepError {
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> StepError {
-        StepError { message: message.into(), help: help.into() }
+        StepError { message: message.into(), help: help.into(), offset: None, needs_python: false }
+    }
+
+    pub fn beyond_us(message: impl Into<String>, help: impl Into<String>) -> StepError {
+        StepError { needs_python: true, ..StepError::new(message, help) }
+    }
+
+    pub fn in_line(self, line: &Line) -> SyntaxError {
+        SyntaxError::new(self.offset.unwrap_or(line.offset), self.message, self.help)
     }
 }
 
@@ -43,55 +56,71 @@ pub(super) enum Binding {
 #[derive(Clone)]
 pub(super) struct Expander<'a> {
     pub interface: &'a Interface,
-    /// The names that are Python's own.
-    pub builtins: &'a [String],
+    pub known: &'a Names,
     /// What is left of [`MAX_TOTAL_SIZE`].
     pub room: &'a Cell<usize>,
+    /// Those that steps have bound.
     pub names: HashMap<String, Binding>,
     /// Present in a `generate` rule.
     pub dice: Option<Dice>,
+    /// After an arrow, `Point(1, 2)` describes an object. Before one, it makes one.
+    pub is_expecting: bool,
+    /// Whether the submission has no names yet.
+    pub is_before_loading: bool,
 }
 
-impl Expander<'_> {
-    pub fn step(&mut self, line: &Line) -> Result<Step, SyntaxError> {
-        self.try_step(line).map_err(|StepError { message, help }| SyntaxError::new(line.offset, message, help))
+impl<'a> Expander<'a> {
+    pub fn new(interface: &'a Interface, known: &'a Names, room: &'a Cell<usize>, dice: Option<Dice>) -> Expander<'a> {
+        Expander { interface, known, room, names: HashMap::new(), dice, is_expecting: false, is_before_loading: false }
     }
 
-    fn try_step(&mut self, line: &Line) -> Result<Step, StepError> {
+    pub fn step(&mut self, line: &Line) -> Result<Step, StepError> {
         let expr = self.expr(&line.node)?;
         self.lend(&expr);
-        let expect = line.expected.as_ref().map(|(node, _)| self.expect(node, &expr)).transpose()?;
+        let as_written = self.dice.is_none();
+        let mut step = Step {
+            written: as_written.then(|| line.text.clone()),
+            binds: line.binds.clone(),
+            expr: expr.into(),
+            expect: None,
+            prints: None,
+            expect_written: None,
+            lowered: Default::default(),
+        };
+        if let Some(expected) = &line.expected {
+            self.is_expecting = true;
+            let result = self.expect(&expected.checks, &mut step);
+            self.is_expecting = false;
+            // What follows the arrow is never Python's to work out.
+            result.map_err(|error| StepError { needs_python: false, ..error })?;
+            step.expect_written = (as_written && !step.asks_reference()).then(|| expected.text.clone());
+        }
         if let Some(name) = &line.binds {
-            let binding = match &expr {
+            let binding = match &*step.expr {
                 Expr::Value(value) if value.is_frozen() => Binding::Frozen(value.clone().into()),
                 Expr::Value(value) => Binding::Untouched(value.clone().into()),
                 _ => Binding::Live,
             };
             self.names.insert(name.clone(), binding);
         }
-        let as_written = self.dice.is_none();
-        let expect_written =
-            line.expected.as_ref().filter(|_| as_written && !matches!(expect, Some(Expect::Reference)));
-        Ok(Step {
-            written: as_written.then(|| line.text.clone()),
-            binds: line.binds.clone(),
-            expr: expr.into(),
-            expect_written: expect_written.map(|(_, text)| text.clone()),
-            expect,
-            lowered: Default::default(),
-        })
+        Ok(step)
     }
 
     /// Notes that the submission may change the collections that `expr` names.
     fn lend(&mut self, expr: &Expr) {
         expr.visit(&mut |part| {
-            if let Expr::Local(name) = part
-                && let Some(binding) = self.names.get_mut(name)
-                && let Binding::Untouched(value) = binding
-            {
-                *binding = Binding::Lent(value.clone());
+            if let Expr::Local(name) = part {
+                self.lend_name(name);
             }
         });
+    }
+
+    pub fn lend_name(&mut self, name: &str) {
+        if let Some(binding) = self.names.get_mut(name)
+            && let Binding::Untouched(value) = binding
+        {
+            *binding = Binding::Lent(value.clone());
+        }
     }
 
     pub fn expr(&mut self, node: &Node) -> Result<Expr, StepError> {
@@ -99,7 +128,12 @@ impl Expander<'_> {
             Node::Literal(value) => Expr::Value(self.charged(value.clone())?),
             Node::Arithmetic(..) => Expr::Value(self.constant(node)?),
             Node::Name(name) => self.name(name)?,
-            Node::Attr(owner, name) => Expr::Attr(self.expr(owner)?.into(), name.clone()),
+            Node::Attr(owner, name) => match self.member(owner, name)? {
+                Some(member) => Expr::Value(member),
+                None => Expr::Attr(self.expr(owner)?.into(), name.clone()),
+            },
+            Node::Assign(place, value) => Expr::Assign(self.expr(place)?.into(), self.expr(value)?.into()),
+            Node::Source(statement) => Expr::Source(self.source(statement)?.into()),
             Node::Index(owner, index) => Expr::Index(self.expr(owner)?.into(), self.expr(index)?.into()),
             Node::Call(callee, arguments, keywords) => match self.special(node)? {
                 Some(expr) => expr,
@@ -132,15 +166,19 @@ impl Expander<'_> {
         match node {
             Node::Arithmetic(operator, left, right) => {
                 let result = arithmetic::apply(operator, &self.constant(left)?, &self.constant(right)?);
-                self.charged(result.map_err(|error| StepError::new(error.to_string(), ""))?)
+                self.charged(result.map_err(|error| {
+                    let needs_python = matches!(error, arithmetic::ArithmeticError::Types(..));
+                    StepError { needs_python, ..StepError::new(error.to_string(), "") }
+                })?)
             }
             Node::Call(_, arguments, _) if matches!(node.as_call(), Some(("len", [_]))) => {
                 match self.constant(&arguments[0])? {
                     Value::Str(text) => Ok(Value::Int(text.chars().count() as i64)),
                     Value::Items(_, items) => Ok(Value::Int(items.len() as i64)),
-                    other => {
-                        Err(StepError::new(format!("the length of this {} is not known here", other.type_name()), ""))
-                    }
+                    other => Err(StepError::beyond_us(
+                        format!("the length of this {} is not known here", other.type_name()),
+                        "",
+                    )),
                 }
             }
             Node::Items(kind, nodes) => {
@@ -148,15 +186,15 @@ impl Expander<'_> {
             }
             Node::Name(name) => match self.names.get(name) {
                 Some(Binding::Frozen(value) | Binding::Untouched(value)) => self.charged(Value::clone(value)),
-                Some(_) => Err(StepError::new(
+                Some(_) => Err(StepError::beyond_us(
                     format!("`{name}` is in the submission's hands, so its value is not known here"),
                     "write the value out",
                 )),
-                None => Err(unknown_value(name)),
+                None => Err(StepError { needs_python: true, ..unknown_value(name) }),
             },
             _ => match self.expr(node)? {
                 Expr::Value(value) => Ok(value),
-                live => Err(StepError::new(
+                live => Err(StepError::beyond_us(
                     format!("`{}` is not a plain value", text::clip(&live.to_string(), 60)),
                     "arithmetic and expected values take only literals and drawn values",
                 )),
@@ -175,12 +213,22 @@ impl Expander<'_> {
         Ok(value)
     }
 
-    fn name(&mut self, name: &str) -> Result<Expr, StepError> {
+    pub fn name(&mut self, name: &str) -> Result<Expr, StepError> {
         match self.names.get(name) {
             Some(Binding::Frozen(value)) => return self.charged(Value::clone(value)).map(Expr::Value),
             Some(_) => {}
+            None if self.is_before_loading && (names::is_builtin(name) || names::is_ours(name)) => {
+                return Ok(Expr::Builtin(name.to_owned()));
+            }
+            None if self.is_before_loading => {
+                let help = "these steps run before the program is loaded; import or bind it first";
+                return Err(StepError::new(format!("`{name}` is not known here"), help));
+            }
+            None if self.known.is_free(name) && names::is_ours(name) => {
+                return Err(StepError::beyond_us(format!("`{name}` can only be called here"), ""));
+            }
             None if self.interface.declares(name) => return Ok(Expr::Global(name.to_owned())),
-            None if self.builtins.iter().any(|builtin| builtin == name) => return Ok(Expr::Builtin(name.to_owned())),
+            None if self.known.is_free(name) => return Ok(Expr::Builtin(name.to_owned())),
             None if matches!(name, "true" | "false" | "null" | "none") => return Err(unknown_value(name)),
             None if self.interface.items.is_empty() => return Ok(Expr::Global(name.to_owned())),
             None => {
@@ -207,6 +255,9 @@ impl Expander<'_> {
             && matches!(&**owner, Node::Name(name) if name == "any")
         {
             return self.draw(generator, arguments).map(Some);
+        }
+        if let Some(value) = self.described(node)? {
+            return self.charged(value).map(|value| Some(Expr::Value(value)));
         }
         let Some((name, arguments)) =
             node.as_call().filter(|(name, _)| !self.names.contains_key(*name) && !self.interface.declares(name))
@@ -291,7 +342,7 @@ fn require_frozen<'a>(mut values: impl Iterator<Item = &'a Value>) -> Result<(),
     })
 }
 
-fn within_limits(value: Value) -> Result<Value, StepError> {
+pub(super) fn within_limits(value: Value) -> Result<Value, StepError> {
     match (value.size() > MAX_SIZE, value.depth() > MAX_DEPTH) {
         (true, _) => Err(StepError::new(arithmetic::ArithmeticError::TooLarge.to_string(), "")),
         (_, true) => Err(StepError::new(format!("this value nests more than {MAX_DEPTH} deep"), "")),

@@ -3,7 +3,8 @@
 use regex::Regex;
 
 use super::expand::{Binding, Expander, StepError};
-use super::step::Expect;
+use super::shapes::fields_given;
+use super::step::{Expect, Prints, Step};
 use crate::call::Expr;
 use crate::syntax::Node;
 use crate::text;
@@ -15,7 +16,7 @@ const FORMS: [(&str, &str); 7] = [
     ("one_of", "one_of(A, B)"),
     ("matches", "matches(\"REGEX\")"),
     ("raises", "raises(TYPE) or raises(TYPE, \"MESSAGE\"), as the whole of what is expected"),
-    ("prints", "prints(\"TEXT\"), as the whole of what is expected"),
+    ("prints", "prints(\"TEXT\") or prints(reference), alone or after `and`"),
     ("satisfies", "satisfies(NAME), as the whole of what is expected"),
 ];
 
@@ -32,8 +33,37 @@ const COMMON_ERRORS: [&str; 8] = [
 ];
 
 impl Expander<'_> {
-    pub(super) fn expect(&mut self, node: &Node, step: &Expr) -> Result<Expect, StepError> {
-        if matches!(node, Node::Name(name) if name == "reference") {
+    /// Gives `step` the `checks` that follow its arrow: one of its result, one of what it prints, or one of each.
+    pub(super) fn expect(&mut self, checks: &[Node], step: &mut Step) -> Result<(), StepError> {
+        for check in checks {
+            let is_second = match check.as_call() {
+                Some(("prints", [text])) => step.prints.replace(self.prints(text)?).is_some(),
+                _ => step.expect.replace(self.result(check, &step.expr)?).is_some(),
+            };
+            if is_second {
+                let help = "`and` joins what it gives or raises to what it prints: `0 and prints(\"TEXT\")`";
+                return Err(StepError::new("this step has two checks of one kind", help));
+            }
+        }
+        if !step.expr.has_value() && matches!(step.expect, Some(Expect::Value(_) | Expect::Satisfies { .. })) {
+            let help = "check a value in a step of its own; this one can be checked with `raises` or `prints`";
+            return Err(StepError::new("a statement gives no value to check", help));
+        }
+        Ok(())
+    }
+
+    fn prints(&mut self, text: &Node) -> Result<Prints, StepError> {
+        if is_reference(text) {
+            return Ok(Prints::Reference);
+        }
+        match self.constant(text)? {
+            Value::Str(text) => Ok(Prints::Text(text.into())),
+            _ => Err(misused("prints")),
+        }
+    }
+
+    fn result(&mut self, node: &Node, step: &Expr) -> Result<Expect, StepError> {
+        if is_reference(node) {
             return Ok(Expect::Reference);
         }
         Ok(match node.as_call() {
@@ -54,10 +84,6 @@ impl Expander<'_> {
                     message: message.first().map(|node| self.pattern(node)).transpose()?,
                 }
             }
-            Some(("prints", [text])) => match self.constant(text)? {
-                Value::Str(text) => Expect::Prints(text.into()),
-                _ => return Err(misused("prints")),
-            },
             Some(("satisfies", [Node::Name(check)])) => {
                 Expect::Satisfies { check: check.clone(), arguments: self.arguments_of(step)? }
             }
@@ -91,10 +117,8 @@ impl Expander<'_> {
 
     fn pattern(&mut self, node: &Node) -> Result<Pattern, StepError> {
         if !has_pattern(node) {
-            if let Some(near) = node.as_call().and_then(|(name, _)| text::near_match(name, FORMS.map(|form| form.0))) {
-                return Err(misused(near));
-            }
-            return self.constant(node).map(Pattern::Exact);
+            let near = || node.as_call().and_then(|(name, _)| text::near_match(name, FORMS.map(|form| form.0)));
+            return self.constant(node).map(Pattern::Exact).map_err(|error| near().map_or(error, misused));
         }
         Ok(match (node, node.as_call()) {
             (_, Some(("approx", [value, tolerance]))) => {
@@ -125,8 +149,13 @@ impl Expander<'_> {
                     .map(|(key, item)| Ok((self.constant(key)?, self.pattern(item)?)))
                     .collect::<Result<_, StepError>>()?,
             ),
-            (Node::Call(callee, ..), _) => {
-                return Err(misused(if let Node::Name(name) = &**callee { name } else { "" }));
+            (Node::Call(callee, plain, keywords), _) => {
+                let name = if let Node::Name(name) = &**callee { name } else { "" };
+                let class = self.interface.item(name).filter(|item| item.is_class()).ok_or_else(|| misused(name))?;
+                let fields = fields_given(class, plain, keywords)?
+                    .into_iter()
+                    .map(|(name, node)| Ok((name, self.pattern(node)?)));
+                Pattern::Object(name.to_owned(), fields.collect::<Result<_, StepError>>()?)
             }
             _ => return Err(misused("")),
         })
@@ -137,17 +166,27 @@ impl Expander<'_> {
     }
 }
 
+fn is_reference(node: &Node) -> bool {
+    matches!(node, Node::Name(name) if name == "reference")
+}
+
 fn has_pattern(node: &Node) -> bool {
     match node {
         Node::Items(_, items) => items.iter().any(has_pattern),
         Node::Dict(pairs) => pairs.iter().any(|(_, item)| has_pattern(item)),
-        Node::Call(callee, ..) => matches!(&**callee, Node::Name(name) if FORMS.iter().any(|form| form.0 == name)),
+        Node::Call(callee, plain, keywords) => {
+            matches!(&**callee, Node::Name(name) if FORMS.iter().any(|form| form.0 == name))
+                || plain.iter().chain(keywords.iter().map(|(_, node)| node)).any(has_pattern)
+        }
         _ => false,
     }
 }
 
 fn misused(name: &str) -> StepError {
-    let form = FORMS.iter().find(|form| form.0 == name).map_or("a value", |form| form.1);
+    let form = FORMS
+        .iter()
+        .find(|form| form.0 == name)
+        .map_or("a value, with any approx(...) around it and not inside", |form| form.1);
     StepError::new("this is not something that a step can expect", format!("write {form}"))
 }
 

@@ -1,10 +1,12 @@
 //! A problem file as it is written. These types both parse it and, with their comments, make its JSON Schema.
 
 use schemars::JsonSchema;
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use super::scalars::{Named, Texts};
-use super::scalars::{TextsOrMap, text};
+use super::scalars::{TextOrMap, TextsOrMap, present, text};
+use super::{typed, yaml};
 use crate::points::Points;
 
 /// A problem for `grade`: named rules about how a submission behaves.
@@ -31,8 +33,8 @@ pub struct ProblemFile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interface: Option<String>,
     /// Names in steps that are Python's own, where no `interface` or reference tells. A handout has this written in.
-    #[serde(default, skip_serializing_if = "Texts::is_empty")]
-    pub builtins: Texts,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub builtins: Option<Texts>,
     /// Steps that open every case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setup: Option<Texts>,
@@ -43,6 +45,20 @@ pub struct ProblemFile {
     /// For each file in `wrong/`, the rules that it must fail.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wrong: Option<Named<Texts>>,
+}
+
+impl ProblemFile {
+    pub(super) fn parse(source: &str) -> Result<ProblemFile, serde_yaml::Error> {
+        let (mut file, outline): (ProblemFile, _) = yaml::parse(source)?;
+        // Where either text or a map may stand, the parser has made numbers of `010` and `1.10`.
+        if outline.has_other_than_text_under("cases") {
+            let mut rules = typed::as_typed(source, &outline)?["rules"].take();
+            for (at, rule) in file.rules.iter_mut().enumerate().filter(|(_, rule)| rule.cases.is_some()) {
+                rule.cases = serde_json::from_value(rules[at]["cases"].take()).map_err(serde_yaml::Error::custom)?;
+            }
+        }
+        Ok(file)
+    }
 }
 
 /// Limits for each case.
@@ -60,7 +76,7 @@ pub struct LimitsFile {
     pub output_kb: Option<u64>,
 }
 
-/// A rule earns all of its points or none. It has one of `cases`, `data`, `generate`, `declares`, `mypy`, `forbids` and `pytest`.
+/// A rule has one of `cases`, `data`, `generate`, `declares`, `mypy`, `forbids`, `requires`, `pytest` and `catches`.
 #[derive(Clone, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(deny_unknown_fields, expecting = "a rule, such as `- name: ...` and its `cases:`")]
 pub struct RuleFile {
@@ -79,8 +95,11 @@ pub struct RuleFile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<LimitsFile>,
     /// Replaces the problem's `setup`.
-    #[serde(default, deserialize_with = "Texts::present", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub setup: Option<Texts>,
+    /// Give points in proportion to the cases, or tests, that pass. The default is all or none.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub partial: bool,
     /// Run each case twice in one process, to find shared state.
     #[serde(default, skip_serializing_if = "is_false")]
     pub twice: bool,
@@ -92,12 +111,18 @@ pub struct RuleFile {
     /// Accept a program's numbers within this absolute or relative distance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<f64>,
+    /// Take capital and small letters in the output for the same.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub ignore_case: bool,
     /// Accept the output with or without what is printed in asking for input.
     #[serde(default, skip_serializing_if = "is_false")]
     pub ignore_prompts: bool,
     /// A function in `checks.py` that judges a program's output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checker: Option<String>,
+    /// A function in `checks.py` that talks to the running program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interactor: Option<String>,
     /// Cases by name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cases: Option<Named<CaseFile>>,
@@ -136,32 +161,108 @@ pub enum Compare {
     Tokens,
 }
 
-/// A script of steps, `{stdin, steps}`, or `{stdin, stdout}` for a whole program.
+/// A script of steps, or inputs and what is expected of them.
 #[derive(Clone, JsonSchema, Serialize)]
 #[serde(untagged)]
 pub enum CaseFile {
     Steps(Texts),
-    Full(FullCase),
+    Full(Box<FullCase>),
 }
 
 impl<'de> Deserialize<'de> for CaseFile {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<CaseFile, D::Error> {
-        let expecting = "steps, or `stdin` with `steps` or `stdout`";
+        let expecting = "steps, or keys such as `stdin` and `stdout`";
         input.deserialize_any(TextsOrMap { expecting, of_texts: CaseFile::Steps, of_map: CaseFile::Full })
     }
 }
 
-#[derive(Clone, Deserialize, JsonSchema, Serialize)]
+#[derive(Clone, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct FullCase {
+    /// Python steps that run in a program's process first, to patch a clock or a die.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Texts>,
+    /// A program's command line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Vec<Scalar>>")]
+    pub args: Option<Vec<String>>,
+    /// Files to lay in its folder, by name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<Named<FileContent>>,
     #[serde(default, deserialize_with = "text", skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Scalar>")]
     pub stdin: Option<String>,
+    /// Without these, the submission is run as a whole program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub steps: Option<Texts>,
+    /// A number, or `nonzero`. The default is 0.
     #[serde(default, deserialize_with = "text", skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Scalar>")]
-    pub stdout: Option<String>,
+    pub exit: Option<String>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub stdout: Option<OutputFile>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<OutputFile>,
+    /// The files that it must leave, by name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub writes: Option<Named<OutputFile>>,
+}
+
+/// A file's text, or `{from: PATH}` for one in the problem's folder.
+#[derive(Clone, JsonSchema, Serialize)]
+#[serde(untagged)]
+pub enum FileContent {
+    Text(#[schemars(with = "Scalar")] String),
+    Copy(CopyFile),
+}
+
+#[derive(Clone, Deserialize, JsonSchema, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct CopyFile {
+    pub from: String,
+}
+
+/// The whole text, or what it must hold.
+#[derive(Clone, JsonSchema, Serialize)]
+#[serde(untagged)]
+pub enum OutputFile {
+    Text(#[schemars(with = "Option<Scalar>")] String),
+    Pattern(PatternFile),
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct PatternFile {
+    /// Phrases that it must hold, in this order.
+    #[serde(default, skip_serializing_if = "Texts::is_empty")]
+    pub contains: Texts,
+    /// Phrases that it must not hold.
+    #[serde(default, skip_serializing_if = "Texts::is_empty")]
+    pub lacks: Texts,
+    /// A regular expression that the whole of it must match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Scalar>")]
+    pub matches: Option<String>,
+    /// `reference` for what the reference solution gives, or a file in the problem's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for FileContent {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<FileContent, D::Error> {
+        input.deserialize_any(TextOrMap {
+            expecting: "text, or `{from: PATH}`",
+            of_text: FileContent::Text,
+            of_map: FileContent::Copy,
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for OutputFile {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<OutputFile, D::Error> {
+        let expecting = "text, or `contains`, `lacks`, `matches` or `from`";
+        input.deserialize_any(TextOrMap { expecting, of_text: OutputFile::Text, of_map: OutputFile::Pattern })
+    }
 }
 
 /// Seeded cases, judged against the reference solution.

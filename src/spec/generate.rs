@@ -2,7 +2,6 @@
 //! that the generators could have made. That is all that shrinking needs.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
@@ -12,6 +11,7 @@ use super::case::Case;
 use super::content::Content;
 use super::dice::{Dice, Draw};
 use super::expand::{Expander, MAX_TOTAL_SIZE};
+use super::names::Names;
 use super::step::Expect;
 use crate::interface::Interface;
 use crate::syntax::{Line, SyntaxError};
@@ -22,7 +22,7 @@ pub type Rounds = Vec<Vec<Draw>>;
 pub struct Generator {
     pub(super) setup: Vec<Line>,
     pub(super) steps: Vec<Line>,
-    pub(super) builtins: Vec<String>,
+    pub(super) names: Names,
     pub cases: usize,
     pub repeat: usize,
 }
@@ -73,17 +73,16 @@ impl Generator {
         dice: Dice,
         plans: impl Iterator<Item = Vec<Draw>>,
     ) -> Result<Drawn, SyntaxError> {
-        let builtins = &self.builtins;
-        let mut expander = Expander { interface, builtins, room, names: HashMap::new(), dice: Some(dice) };
+        let mut expander = Expander::new(interface, &self.names, room, Some(dice));
         let (mut steps, mut rounds) = (Vec::new(), Vec::new());
         for (round, plan) in plans.enumerate() {
             if let Some(dice) = &mut expander.dice {
                 dice.planned = plan;
             }
             for line in if round == 0 { &self.setup } else { &self.steps } {
-                let mut step = expander.step(line)?;
-                if round > 0 && step.binds.is_none() {
-                    step.expect.get_or_insert(Expect::Reference);
+                let mut step = expander.step(line).map_err(|error| error.in_line(line))?;
+                if round > 0 && step.binds.is_none() && line.expected.is_none() && step.expr.has_value() {
+                    step.expect = Some(Expect::Reference);
                 }
                 steps.push(Arc::new(step));
             }

@@ -12,6 +12,7 @@ use super::expand::MAX_TOTAL_SIZE;
 use super::file::ProblemFile;
 use super::folder::{read_provided, read_solutions};
 use super::limits::{DEFAULT_LIMITS, limits};
+use super::names::Names;
 use super::problem::Problem;
 use super::reader::RuleReader;
 use super::yaml::{self, route};
@@ -46,7 +47,7 @@ pub fn load(id: &str, path: &Path, folder: Option<&Path>) -> Result<Problem, Spe
         return Err(error.at(&source, offset));
     }
     let source = source.trim_end().strip_suffix("\n---").map_or(source.clone(), |document| format!("{document}\n"));
-    let file = yaml::parse(&source).map_err(|error| yaml_error::explained(path, &source, &error))?;
+    let file = ProblemFile::parse(&source).map_err(|error| yaml_error::explained(path, &source, &error))?;
     build(id, path, folder, &source, file).map_err(|mistake| mistake.located(path, &source))
 }
 
@@ -67,14 +68,15 @@ fn build(
     let reference = beside("reference", read_solutions)?;
     let checks = folder.and_then(|folder| fs::read(folder.join(CHECKS_FILE)).ok());
     let statement = folder.and_then(|folder| Content::of_file(folder.join("statement.md")).ok());
+    let languages = languages(&file, &interface)?;
     let mut problem = Problem {
         id: id.to_owned(),
         path: path.to_owned(),
         folder: folder.map(Path::to_owned),
-        languages: languages(&file, &interface)?,
         module: module(&file)?,
         limits: limits(file.limits, DEFAULT_LIMITS, &[])?,
-        builtins: builtins(&file, &interface, &reference, source)?,
+        names: Names::of(&file, &interface, &reference, source, languages == [language::default()])?,
+        languages,
         interface,
         rules: Vec::new(),
         provided: beside("provided", read_provided)?,
@@ -129,30 +131,6 @@ fn languages(file: &ProblemFile, interface: &Interface) -> Result<Vec<&'static d
         }
     }
     Ok(if languages.is_empty() { vec![language::default()] } else { languages })
-}
-
-/// Steps are written as Python, but a name is its builtin only where we can tell that the submission is not to define it.
-fn builtins(
-    file: &ProblemFile,
-    interface: &Interface,
-    reference: &[SourceFile],
-    source: &str,
-) -> Result<Vec<String>, RoutedError> {
-    let all = language::default().conventions().builtins;
-    let mut names = file.builtins.0.clone();
-    if let Some(at) = names.iter().position(|name| !all.contains(&name.as_str())) {
-        let help = text::suggest(&names[at], all.iter().copied());
-        return Err(RoutedError::new(route!("builtins", at), format!("`{}` is not a builtin", names[at]), help));
-    }
-    let sources = reference.iter().filter_map(|file| Some((language::of_file(&file.path)?, text::decode(&file.bytes))));
-    let sources: Vec<_> = sources.collect();
-    if !interface.items.is_empty() || !sources.is_empty() {
-        let is_free = |name: &&&str| {
-            source.contains(**name) && !sources.iter().any(|(language, source)| language.defines(source, name))
-        };
-        names.extend(all.iter().filter(is_free).map(|name| (*name).to_owned()));
-    }
-    Ok(names)
 }
 
 fn module(file: &ProblemFile) -> Result<String, RoutedError> {

@@ -4,10 +4,11 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::case::{Case, Run};
+use super::case::Case;
 use super::content::Content;
 use super::file::ProblemFile;
 use super::generate::Generator;
+use super::names::Names;
 use crate::digest;
 use crate::interface::Interface;
 use crate::language::{Job, Language, Suite};
@@ -30,8 +31,7 @@ pub struct Problem {
     pub(crate) module: String,
     pub(crate) limits: Limits,
     pub(crate) interface: Interface,
-    /// The names that its steps take for Python's own, and not for the submission's.
-    pub(crate) builtins: Vec<String>,
+    pub(crate) names: Names,
     pub(crate) rules: Vec<Rule>,
     pub(crate) provided: Vec<SourceFile>,
     pub(crate) reference: Vec<SourceFile>,
@@ -48,6 +48,8 @@ pub struct Rule {
     pub hint: Option<String>,
     pub hidden: bool,
     pub limits: Limits,
+    /// Whether it earns points in proportion to the cases that pass.
+    pub partial: bool,
     pub twice: bool,
     pub bounded_memory: bool,
     pub output: OutputRules,
@@ -106,7 +108,7 @@ impl Problem {
     }
 
     pub(crate) fn job(&self) -> Job<'_> {
-        let program = self.cases().any(|(_, case)| matches!(case.run, Run::Program));
+        let program = self.cases().any(|(_, case)| case.is_program());
         let has_suite = self.rules.iter().any(|rule| rule.suite().is_some());
         Job { interface: &self.interface, program, has_suite, seed: 0 }
     }

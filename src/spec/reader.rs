@@ -5,11 +5,12 @@ use std::path::{Component, Path, PathBuf};
 
 use super::error::RoutedError;
 use super::expand::StepError;
-use super::file::RuleFile;
+use super::file::{Compare, RuleFile};
 use super::problem::Problem;
 use super::yaml::{Route, route};
 use crate::language::CHECKS_FILE;
 use crate::text;
+use crate::value::output::Comparison;
 
 pub(super) struct RuleReader<'a> {
     /// With no rules yet.
@@ -40,11 +41,20 @@ impl RuleReader<'_> {
 
     /// Something in the problem's own folder, named at `key`.
     pub fn path(&self, key: &str, name: &str) -> Result<PathBuf, RoutedError> {
+        self.path_at(route!(self.route; key), name)
+    }
+
+    pub fn path_at(&self, route: &[String], name: &str) -> Result<PathBuf, RoutedError> {
         let inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         let help = "name something in the problem's own folder, beside problem.yaml";
         self.problem
             .beside(name)
             .filter(|_| inside)
-            .ok_or_else(|| self.mistake(key, format!("`{name}` was not found"), help))
+            .ok_or_else(|| RoutedError::new(route, format!("`{name}` was not found"), help))
+    }
+
+    pub fn comparison(&self) -> Comparison {
+        let RuleFile { compare, tolerance, ignore_case, .. } = *self.file;
+        Comparison { tokens: compare == Some(Compare::Tokens), tolerance, ignore_case }
     }
 }

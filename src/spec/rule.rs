@@ -1,18 +1,16 @@
 //! Checks one rule: its kind, its options, and the names and files that it gives.
 
-use super::case::{Case, Run};
+use super::case::{Case, Channel, Output};
 use super::cases;
 use super::error::RoutedError;
-use super::file::{Compare, MypyFile, Texts};
+use super::file::{MypyFile, Texts};
 use super::limits::limits;
 use super::problem::{OutputRules, Rule, RuleKind, SourceCheck};
 use super::reader::RuleReader;
-use super::step::Expect;
 use super::yaml::route;
 use crate::language::{self, Language, SuitePlace};
 use crate::points::Points;
 use crate::text;
-use crate::value::output::Comparison;
 
 const KINDS: &str = "give it one of cases, data, generate, declares, mypy, forbids and pytest";
 /// What a suite of tests never takes along, whatever it mentions.
@@ -32,10 +30,11 @@ pub(super) fn read(reader: &RuleReader) -> Result<Rule, RoutedError> {
         hint: file.hint.as_ref().map(|hint| hint.trim().to_owned()),
         hidden: file.hidden,
         limits: limits(file.limits, reader.problem.limits, &reader.route)?,
+        partial: file.partial,
         twice: file.twice,
         bounded_memory: file.memory.is_some(),
         output: OutputRules {
-            comparison: Comparison { tokens: file.compare == Some(Compare::Tokens), tolerance: file.tolerance },
+            comparison: reader.comparison(),
             ignore_prompts: file.ignore_prompts,
             checker: file.checker.clone(),
         },
@@ -69,22 +68,34 @@ fn kind(reader: &RuleReader) -> Result<RuleKind, RoutedError> {
 
 fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
     let file = reader.file;
-    let has_programs = rule.cases().iter().any(|case| matches!(case.run, Run::Program));
+    let has_programs = rule.cases().iter().any(|case| case.is_program());
     let only_steps = !rule.cases().is_empty() && !has_programs;
     let generated = matches!(rule.kind, RuleKind::Generate(_));
-    let prints = |case: &Case| case.steps().iter().any(|step| matches!(step.expect, Some(Expect::Prints(_))));
-    let has_output = has_programs || generated || rule.cases().iter().any(prints);
+    let prints = |case: &Case| case.steps().iter().any(|step| step.prints.is_some());
+    let outputs = || rule.cases().iter().flat_map(|case| &case.outputs);
+    let is_whole = |output: &Output| !matches!(output, Output::Phrases(_));
+    let has_whole_output =
+        generated || rule.cases().iter().any(prints) || outputs().any(|(_, output)| is_whole(output));
+    let has_output = has_whole_output || outputs().next().is_some();
+    let has_whole_stdout = outputs().any(|(channel, output)| *channel == Channel::Stdout && is_whole(output));
+    let has_cases = matches!(rule.kind, RuleKind::Cases(_) | RuleKind::Generate(_) | RuleKind::Suite(_));
     let misplaced = [
         ("twice", file.twice && !only_steps, "`cases` made of steps"),
         ("memory", rule.bounded_memory && (file.twice || !(generated || only_steps)), "`generate`"),
         ("compare", file.compare.is_some() && !has_output, "a program's output"),
         (
             "tolerance",
-            file.tolerance.is_some() && !has_output,
+            file.tolerance.is_some() && !has_whole_output,
             "a program's output; for a value, use approx(VALUE, TOLERANCE)",
         ),
+        ("partial", file.partial && !has_cases, "cases or tests"),
+        ("ignore_case", file.ignore_case && !has_output, "a program's output"),
         ("ignore_prompts", file.ignore_prompts && !has_output, "a program's output"),
-        ("checker", file.checker.is_some() && !has_programs, "a program's output; for a value, use satisfies(NAME)"),
+        (
+            "checker",
+            file.checker.is_some() && !has_whole_stdout,
+            "a program's whole `stdout`; for a value, use satisfies(NAME)",
+        ),
     ];
     if let Some((key, _, place)) = misplaced.into_iter().find(|option| option.1) {
         return Err(reader.mistake(key, format!("`{key}` does nothing in this rule"), format!("it goes with {place}")));

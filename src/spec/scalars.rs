@@ -15,6 +15,20 @@ pub fn text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Er
     String::deserialize(input).map(Some)
 }
 
+/// Takes a key with nothing after it as an empty value, not as a key that is absent.
+pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(input).map(Some)
+}
+
+/// For a visitor that takes text: any other scalar as near as it can be told. `typed.rs` has it exactly.
+macro_rules! scalars_as_text {
+    ($($method:ident($type:ty))*) => {$(
+        fn $method<E: de::Error>(self, scalar: $type) -> Result<Self::Value, E> {
+            self.visit_str(&scalar.to_string())
+        }
+    )*};
+}
+
 /// One text or a list of them.
 #[derive(Clone, Default)]
 pub struct Texts(pub Vec<String>);
@@ -22,11 +36,6 @@ pub struct Texts(pub Vec<String>);
 impl Texts {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-
-    /// Takes a key with nothing after it as an empty list, not as a key that is absent.
-    pub(super) fn present<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Texts>, D::Error> {
-        Texts::deserialize(input).map(Some)
     }
 }
 
@@ -59,9 +68,7 @@ impl<'de> Visitor<'de> for TextsVisitor {
         Ok(Texts(vec![text.to_owned()]))
     }
 
-    fn visit_u64<E: de::Error>(self, n: u64) -> Result<Texts, E> {
-        self.visit_str(&n.to_string())
-    }
+    scalars_as_text!(visit_u64(u64) visit_i64(i64) visit_u128(u128) visit_i128(i128) visit_f64(f64) visit_bool(bool));
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Texts, A::Error> {
         Vec::deserialize(SeqAccessDeserializer::new(items)).map(Texts)
@@ -103,13 +110,42 @@ impl<'de, M: Deserialize<'de>, T> Visitor<'de> for TextsOrMap<M, T> {
     }
 }
 
+/// Reads one text or a map into one type.
+pub struct TextOrMap<M, T> {
+    pub expecting: &'static str,
+    pub of_text: fn(String) -> T,
+    pub of_map: fn(M) -> T,
+}
+
+impl<'de, M: Deserialize<'de>, T> Visitor<'de> for TextOrMap<M, T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.expecting)
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<T, E> {
+        self.visit_str("")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        Ok((self.of_text)(text.to_owned()))
+    }
+
+    scalars_as_text!(visit_u64(u64) visit_i64(i64) visit_u128(u128) visit_i128(i128) visit_f64(f64) visit_bool(bool));
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<T, A::Error> {
+        M::deserialize(MapAccessDeserializer::new(entries)).map(self.of_map)
+    }
+}
+
 impl JsonSchema for Texts {
     fn schema_name() -> Cow<'static, str> {
         "Texts".into()
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": ["string", "integer", "array"], "items": {"type": ["string", "number"]}})
+        json_schema!({"type": ["string", "number", "array"], "items": {"type": ["string", "number"]}})
     }
 }
 

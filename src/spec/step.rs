@@ -14,7 +14,9 @@ pub struct Step {
     pub written: Option<String>,
     pub binds: Option<String>,
     pub expr: Arc<Expr>,
+    /// Of what it gives or raises, and of what it prints meanwhile.
     pub expect: Option<Expect>,
+    pub prints: Option<Prints>,
     pub expect_written: Option<String>,
     /// For each way of making calls, once any submission has needed it.
     pub(super) lowered: [OnceLock<LoweredStep>; 3],
@@ -28,7 +30,6 @@ pub enum Expect {
         kind: String,
         message: Option<Pattern>,
     },
-    Prints(String),
     /// Whatever the reference solution gives or raises.
     Reference,
     /// With the call's arguments, and the keyword of each that has one.
@@ -36,6 +37,13 @@ pub enum Expect {
         check: String,
         arguments: Vec<(Option<String>, Value)>,
     },
+}
+
+#[derive(Clone)]
+pub enum Prints {
+    Text(String),
+    /// Whatever the reference solution does.
+    Reference,
 }
 
 /// A case's `steps` as a harness reads them. Only the set-up is shared among cases, and it comes first in each.
@@ -64,6 +72,14 @@ impl Step {
         }
     }
 
+    pub fn checks_anything(&self) -> bool {
+        self.expect.is_some() || self.prints.is_some()
+    }
+
+    pub fn asks_reference(&self) -> bool {
+        matches!(self.expect, Some(Expect::Reference)) || matches!(self.prints, Some(Prints::Reference))
+    }
+
     /// The step up to any arrow.
     pub fn call(&self) -> Cow<'_, str> {
         match (&self.written, &self.binds) {
@@ -74,11 +90,22 @@ impl Step {
     }
 
     /// What follows the arrow.
-    pub fn expected(&self) -> Option<&dyn fmt::Display> {
-        match (&self.expect_written, &self.expect) {
-            (Some(written), _) => Some(written),
-            (None, Some(expect)) => Some(expect),
-            (None, None) => None,
+    pub fn expected(&self) -> Option<impl fmt::Display> {
+        self.checks_anything().then_some(fmt::from_fn(|f| match (&self.expect_written, &self.expect, &self.prints) {
+            (Some(written), ..) => f.write_str(written),
+            (None, Some(expect), Some(prints)) => write!(f, "{expect} and {prints}"),
+            (None, Some(expect), None) => write!(f, "{expect}"),
+            (None, None, Some(prints)) => write!(f, "{prints}"),
+            (None, None, None) => Ok(()),
+        }))
+    }
+}
+
+impl fmt::Display for Prints {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Prints::Text(text) => write!(f, "prints({})", Value::from(text.as_str())),
+            Prints::Reference => f.write_str("prints(reference)"),
         }
     }
 }
@@ -96,7 +123,6 @@ impl fmt::Display for Expect {
             Expect::Value(pattern) => pattern.fmt(f),
             Expect::Raises { kind, message: None } => write!(f, "raises({kind})"),
             Expect::Raises { kind, message: Some(message) } => write!(f, "raises({kind}, {message})"),
-            Expect::Prints(text) => write!(f, "prints({})", Value::from(text.as_str())),
             Expect::Reference => f.write_str("reference"),
             Expect::Satisfies { check, .. } => write!(f, "satisfies({check})"),
         }

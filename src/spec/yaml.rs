@@ -7,6 +7,8 @@ use std::fmt;
 use serde::Deserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::typed::Outline;
+
 /// What a file may come to, in bytes, once its aliases are written out.
 const MAX_EXPANDED: usize = 32 << 20;
 const SUSPICIOUS_DEPTH: usize = 1500;
@@ -21,7 +23,7 @@ macro_rules! route {
 }
 pub(super) use route;
 
-pub fn parse<T: DeserializeOwned>(source: &str) -> Result<T, serde_yaml::Error> {
+pub fn parse<T: DeserializeOwned>(source: &str) -> Result<(T, Outline), serde_yaml::Error> {
     // The parser's time is quadratic in the depth of brackets, and it finds them too deep only after
     // reading them all. So it is first shown just their start, which also tells if they are only text.
     let mut depth = 0usize;
@@ -36,8 +38,8 @@ pub fn parse<T: DeserializeOwned>(source: &str) -> Result<T, serde_yaml::Error> 
     {
         return Err(error);
     }
-    Audit(&Cell::new(MAX_EXPANDED)).deserialize(serde_yaml::Deserializer::from_str(source))?;
-    serde_yaml::from_str(source)
+    let outline = Audit(&Cell::new(MAX_EXPANDED)).deserialize(serde_yaml::Deserializer::from_str(source))?;
+    Ok((serde_yaml::from_str(source)?, outline))
 }
 
 /// Where a `#` that was surely meant as text, as in `stdout: Item #1`, starts a comment.
@@ -50,7 +52,7 @@ pub fn swallowed_comment(source: &str) -> Option<usize> {
         let is_text = if key == "snippet" {
             comment.starts_with("# E:")
         } else {
-            matches!(key, "stdin" | "stdout") && !comment.starts_with("# ")
+            matches!(key, "stdin" | "stdout" | "stderr" | "contains" | "lacks") && !comment.starts_with("# ")
         };
         (is_text && !value.trim_start().starts_with(['"', '\'', '|', '>'])).then_some(start - comment.len())
     })
@@ -116,23 +118,23 @@ impl Audit<'_> {
 }
 
 impl<'de> DeserializeSeed<'de> for Audit<'_> {
-    type Value = ();
+    type Value = Outline;
 
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Outline, D::Error> {
         input.deserialize_any(self)
     }
 }
 
 macro_rules! small_scalars {
     ($($method:ident($($type:ty)?))*) => {$(
-        fn $method<E: de::Error>(self $(, _: $type)?) -> Result<(), E> {
-            self.spend(0)
+        fn $method<E: de::Error>(self $(, _: $type)?) -> Result<Outline, E> {
+            self.spend(0).map(|()| Outline::OtherScalar)
         }
     )*};
 }
 
 impl<'de> Visitor<'de> for Audit<'_> {
-    type Value = ();
+    type Value = Outline;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("plain YAML (a value that starts with `!` needs quotes)")
@@ -140,43 +142,46 @@ impl<'de> Visitor<'de> for Audit<'_> {
 
     small_scalars!(visit_unit() visit_none() visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_i128(i128) visit_u128(u128) visit_f64(f64));
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        self.spend(text.len())
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Outline, E> {
+        self.spend(text.len()).map(|()| Outline::Text)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(self)?.is_some() {}
-        self.spend(0)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let mut seen = HashSet::new();
-        while let Some(length) = entries.next_key_seed(NewKey(&mut seen))? {
-            self.spend(length)?;
-            entries.next_value_seed(self)?;
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Outline, A::Error> {
+        let mut outlines = Vec::new();
+        while let Some(item) = items.next_element_seed(self)? {
+            outlines.push(item);
         }
-        self.spend(0)
+        self.spend(0).map(|()| Outline::List(outlines))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Outline, A::Error> {
+        let (mut seen, mut outlines) = (HashSet::new(), Vec::new());
+        while let Some(key) = entries.next_key_seed(NewKey(&mut seen))? {
+            self.spend(key.len())?;
+            outlines.push((key, entries.next_value_seed(self)?));
+        }
+        self.spend(0).map(|()| Outline::Map(outlines))
     }
 }
 
 struct NewKey<'a>(&'a mut HashSet<String>);
 
 impl<'de> DeserializeSeed<'de> for NewKey<'_> {
-    type Value = usize;
+    type Value = String;
 
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<usize, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<String, D::Error> {
         input.deserialize_str(self)
     }
 }
 
 impl Visitor<'_> for NewKey<'_> {
-    type Value = usize;
+    type Value = String;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a name")
     }
 
-    fn visit_str<E: de::Error>(self, key: &str) -> Result<usize, E> {
-        if self.0.insert(key.to_owned()) { Ok(key.len()) } else { Err(E::custom(format!("repeated key `{key}`"))) }
+    fn visit_str<E: de::Error>(self, key: &str) -> Result<String, E> {
+        if self.0.insert(key.to_owned()) { Ok(key.to_owned()) } else { Err(E::custom(format!("repeated key `{key}`"))) }
     }
 }

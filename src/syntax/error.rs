@@ -11,6 +11,11 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
+    /// For an error in a part of a script that begins at `start`.
+    pub fn after(self, start: usize) -> SyntaxError {
+        SyntaxError { offset: start + self.offset, ..self }
+    }
+
     pub fn new(offset: usize, message: impl Into<String>, help: impl Into<String>) -> SyntaxError {
         SyntaxError { offset, message: message.into(), help: help.into() }
     }

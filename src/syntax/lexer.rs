@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::error::SyntaxError;
-use crate::value::Value;
+use crate::value::{Standard, Value};
 
 const MAX_DIGITS: usize = 100_000;
 /// Longest first, so that `**` is not read as two `*`.
@@ -177,6 +177,9 @@ impl<'a> Lexer<'a> {
         let text = self.source[self.start..self.at].replace('_', "");
         if text.len() > MAX_DIGITS {
             return Err(self.error(format!("this number has over {MAX_DIGITS} digits"), ""));
+        }
+        if let Some(Ok(imaginary)) = text.strip_suffix(['j', 'J']).map(str::parse) {
+            return Ok(Value::Standard(Standard::Complex, [Value::Float(0.0), Value::Float(imaginary)].into()));
         }
         let digits = if radix == 10 { &text } else { &text[2..] };
         (i64::from_str_radix(digits, radix).ok().map(Value::Int))

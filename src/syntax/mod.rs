@@ -4,9 +4,13 @@ mod error;
 mod lexer;
 mod node;
 mod parser;
+mod python;
+mod statements;
 mod stub;
+mod uses;
 
 pub use error::SyntaxError;
-pub use node::{Line, Node};
+pub use node::{Line, Node, Piece, Statement, Use};
 pub use parser::parse_steps;
+pub use python::{as_python, parse_python_steps};
 pub use stub::parse_interface;

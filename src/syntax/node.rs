@@ -1,5 +1,7 @@
 //! Steps as they were parsed.
 
+use std::sync::Arc;
+
 use crate::value::{Kind, Value};
 
 /// An expression as it was written, arithmetic and generators included.
@@ -13,6 +15,40 @@ pub enum Node {
     Items(Kind, Vec<Node>),
     Dict(Vec<(Node, Node)>),
     Arithmetic(&'static str, Box<Node>, Box<Node>),
+    /// A field or an item, and what is put in it. Only as a whole step.
+    Assign(Box<Node>, Box<Node>),
+    /// What only Python can run. Only as a whole step.
+    Source(Arc<Statement>),
+}
+
+/// A Python statement, with what the grader must know of it.
+#[derive(Debug)]
+pub struct Statement {
+    pub pieces: Vec<Piece>,
+    pub is_expression: bool,
+    /// The names that it reads without binding them, each with its byte in the script.
+    pub reads: Vec<Use>,
+    /// The names that it may bind for later steps.
+    pub binds: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Use {
+    pub name: String,
+    pub offset: usize,
+    pub is_called: bool,
+    /// Inside a function, where a later step may have bound it by the time that it is read.
+    pub is_deferred: bool,
+}
+
+/// A part of a statement's text.
+#[derive(Debug)]
+pub enum Piece {
+    Text(String),
+    /// A generator's call, to be replaced by the value that it draws.
+    Draw(Node),
+    /// `any.of` or `any.step`, to be replaced by one of its arguments.
+    Choice(Vec<Vec<Piece>>),
 }
 
 impl Node {
@@ -28,7 +64,7 @@ impl Node {
     }
 }
 
-/// One step: `name = expression`, `expression`, or `expression -> expected`.
+/// One step: `name = expression`, `expression`, `expression -> expected` or an assignment.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub offset: usize,
@@ -36,6 +72,13 @@ pub struct Line {
     pub node: Node,
     /// The step as written, up to any arrow.
     pub text: String,
-    /// What follows the arrow, parsed and as written.
-    pub expected: Option<(Node, String)>,
+    pub expected: Option<Expected>,
+}
+
+/// What follows an arrow.
+#[derive(Clone, Debug)]
+pub struct Expected {
+    /// One, or those that `and` joins.
+    pub checks: Vec<Node>,
+    pub text: String,
 }

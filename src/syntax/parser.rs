@@ -2,10 +2,11 @@
 
 use super::error::SyntaxError;
 use super::lexer::{Lexer, Token};
-use super::node::{Line, Node};
+use super::node::{Expected, Line, Node};
 use crate::value::{Kind, MAX_DEPTH, Value};
 
-const USE_AN_ARROW: &str = "write `EXPRESSION -> EXPECTED`";
+pub(super) const BINDS_AND_CHECKS: &str = "a step binds a name or checks a value, not both";
+pub(super) const USE_AN_ARROW: &str = "write `EXPRESSION -> EXPECTED`";
 /// Binary operators, loosest first. `**` binds tighter than a sign, so it is read with signs.
 const OPERATORS: [&[&str]; 3] = [&["<<", ">>"], &["+", "-"], &["*", "/", "//", "%"]];
 
@@ -18,27 +19,42 @@ pub fn parse_steps(script: &str) -> Result<Vec<Line>, SyntaxError> {
     Ok(lines)
 }
 
+/// The text after an arrow, to the end of its step.
+pub(super) fn parse_expected(text: &str) -> Result<Expected, SyntaxError> {
+    let mut lexer = Lexer::new(text);
+    lexer.next_line()?;
+    let expected = expected(&mut lexer)?;
+    if lexer.next_line()? { Err(lexer.unexpected("the end of the step")) } else { Ok(expected) }
+}
+
+fn expected(lexer: &mut Lexer) -> Result<Expected, SyntaxError> {
+    let start = lexer.start;
+    let mut checks = Vec::new();
+    loop {
+        checks.push(binary(lexer, 0, 1)?);
+        if !lexer.eat("and")? {
+            refuse_logic(lexer)?;
+            return Ok(Expected { checks, text: lexer.source[start..lexer.previous_end].to_owned() });
+        }
+    }
+}
+
 fn line(lexer: &mut Lexer) -> Result<Line, SyntaxError> {
     let offset = lexer.start;
     let binds = keyword(lexer)?;
-    let node = expression(lexer, 0)?;
+    let mut node = expression(lexer, 0)?;
+    if binds.is_none() && matches!(node, Node::Attr(..) | Node::Index(..)) && lexer.eat("=")? {
+        node = Node::Assign(node.into(), expression(lexer, 0)?.into());
+    }
     let text = lexer.source[offset..lexer.previous_end].to_owned();
-    let mut expected = None;
     if lexer.is("->") && binds.is_some() {
-        return Err(lexer.error(
-            "a step binds a name or checks a value, not both",
-            "check the name on the next line: `name -> EXPECTED`",
-        ));
+        return Err(lexer.error(BINDS_AND_CHECKS, "check the name on the next line: `name -> EXPECTED`"));
     }
-    if lexer.eat("->")? {
-        let start = lexer.start;
-        expected = Some((expression(lexer, 0)?, lexer.source[start..lexer.previous_end].to_owned()));
-    }
+    let expected = if lexer.eat("->")? { Some(expected(lexer)?) } else { None };
     match lexer.token {
         Token::End => Ok(Line { offset, binds, node, text, expected }),
-        Token::Symbol("=") => {
-            Err(lexer.error("only a plain name can be assigned", &format!("to check a value, {USE_AN_ARROW}")))
-        }
+        Token::Symbol("=") => Err(lexer
+            .error("only a name, a field or an item can be assigned", &format!("to check a value, {USE_AN_ARROW}"))),
         Token::Symbol(",") => Err(lexer.error("unexpected `,`", "a tuple needs its brackets: `(1, 2)`")),
         _ => Err(SyntaxError {
             help: "each step needs a line of its own".into(),
@@ -67,14 +83,19 @@ pub(super) fn deeper(lexer: &Lexer, depth: usize) -> Result<usize, SyntaxError> 
 
 fn expression(lexer: &mut Lexer, depth: usize) -> Result<Node, SyntaxError> {
     let node = binary(lexer, 0, deeper(lexer, depth)?)?;
+    refuse_logic(lexer).map(|()| node)
+}
+
+fn refuse_logic(lexer: &Lexer) -> Result<(), SyntaxError> {
     match lexer.token {
         Token::Symbol("==" | "!=" | "<" | ">" | "<=" | ">=" | "=>") | Token::Name("is" | "in") => {
-            Err(lexer.error("steps have no comparisons", USE_AN_ARROW))
+            Err(lexer.error("a comparison cannot stand here", USE_AN_ARROW))
         }
-        Token::Name(word @ ("for" | "if" | "and" | "or")) => {
-            Err(lexer.error(format!("steps have no `{word}`"), "write the values out, or use `generate`"))
-        }
-        _ => Ok(node),
+        Token::Name(word @ ("for" | "if" | "and" | "or")) => Err(lexer.error(
+            format!("`{word}` is only for the steps of a Python-only problem"),
+            "write the values out, or use `generate`",
+        )),
+        _ => Ok(()),
     }
 }
 
@@ -166,9 +187,10 @@ fn atom(lexer: &mut Lexer, depth: usize) -> Result<Node, SyntaxError> {
         Token::Name(
             word @ ("for" | "while" | "if" | "import" | "from" | "lambda" | "def" | "not" | "with" | "del"),
         ) => {
-            return Err(
-                lexer.error(format!("steps have no `{word}`"), "a step is a call, `name = CALL` or `CALL -> EXPECTED`")
-            );
+            return Err(lexer.error(
+                format!("`{word}` is only for the steps of a Python-only problem"),
+                "a step is a call, `name = CALL` or `CALL -> EXPECTED`",
+            ));
         }
         Token::Name(_) | Token::Literal(_) | Token::Symbol("(" | "[" | "{") => {}
         _ => return Err(lexer.unexpected("a value or a call")),

@@ -3,14 +3,14 @@
 use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Kind, MAX_SIZE, Value};
+use super::{Kind, MAX_SIZE, Standard, Value};
 
 const MAX_BITS: u64 = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ArithmeticError {
     #[error("`{0}` does not work on {1} and {2}")]
-    Types(&'static str, &'static str, &'static str),
+    Types(&'static str, String, String),
     #[error("this divides by zero")]
     DivisionByZero,
     #[error("this value is too large: the limit is {MAX_SIZE} items, 16 MB of text or {MAX_BITS} bits")]
@@ -18,15 +18,19 @@ pub enum ArithmeticError {
 }
 
 pub fn apply(operator: &'static str, left: &Value, right: &Value) -> Result<Value, ArithmeticError> {
-    let mismatch = ArithmeticError::Types(operator, left.type_name(), right.type_name());
+    let mismatch = || ArithmeticError::Types(operator, left.type_name().to_owned(), right.type_name().to_owned());
     if let (Some(a), Some(b)) = (left.as_float(), right.as_float()) {
         if matches!(operator, "/" | "//" | "%") && b == 0.0 {
             return Err(ArithmeticError::DivisionByZero);
         }
         return match (left.as_integer(), right.as_integer()) {
             (Some(a), Some(n)) if operator != "/" && !(operator == "**" && b < 0.0) => integers(operator, a, n),
-            _ => floats(operator, a, b).map(Value::Float).ok_or(mismatch),
+            _ => floats(operator, a, b).map(Value::Float).ok_or_else(mismatch),
         };
+    }
+    if let (Some(a), Some(b), "+" | "-") = (as_complex(left), as_complex(right), operator) {
+        let parts = a.into_iter().zip(b).filter_map(|(a, b)| floats(operator, a, b)).map(Value::Float);
+        return Ok(Value::Standard(Standard::Complex, parts.collect()));
     }
     match (operator, left, right) {
         ("+", ..) if left.size() + right.size() > MAX_SIZE => Err(ArithmeticError::TooLarge),
@@ -49,11 +53,19 @@ pub fn apply(operator: &'static str, left: &Value, right: &Value) -> Result<Valu
                     let length = items.len() * bounded((value.size() - 1) * 8)?;
                     Ok(Value::Items(*kind, items.iter().cycle().take(length).cloned().collect()))
                 }
-                _ => Err(mismatch),
+                _ => Err(mismatch()),
             }
         }
         ("*", Value::Big(_), _) | ("*", _, Value::Big(_)) => Err(ArithmeticError::TooLarge),
-        _ => Err(mismatch),
+        _ => Err(mismatch()),
+    }
+}
+
+/// Adding and subtracting are all that it takes to write one.
+fn as_complex(value: &Value) -> Option<[f64; 2]> {
+    match value {
+        Value::Standard(Standard::Complex, parts) => Some([parts.first()?.as_float()?, parts.get(1)?.as_float()?]),
+        _ => Some([value.as_float()?, 0.0]),
     }
 }
 

@@ -1,11 +1,13 @@
 //! Typed equality, and the ordering that lets sets and dicts ignore order.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 use num_traits::FromPrimitive;
 
-use super::{Kind, Value};
+use super::data::{Form, Kind, Standard, Value};
+use super::standard::canonical_decimal;
 
 /// Pairing items by trial is quadratic, so larger collections are only paired by sorting.
 pub(super) const MAX_PAIRED_BY_TRIAL: usize = 1000;
@@ -14,6 +16,18 @@ pub(super) const MAX_PAIRED_BY_TRIAL: usize = 1000;
 pub fn same(expected: &Value, actual: &Value, tolerance: Option<f64>) -> bool {
     match (expected, actual) {
         (Value::Other(_), _) | (_, Value::Other(_)) => false,
+        (Value::Object(wanted), Value::Object(_) | Value::Nodes(_)) if wanted.class == actual.type_name() => {
+            same_object(expected, actual, tolerance)
+        }
+        (Value::Object(object), _) if object.base.is_some() => same(expected.plain(), actual.plain(), tolerance),
+        (_, Value::Object(object)) if object.base.is_some() => same(expected, actual.plain(), tolerance),
+        (Value::Nodes(wanted), Value::Nodes(given)) => {
+            (&wanted.class, &wanted.fields) == (&given.class, &given.fields)
+                && wanted.parting(given, &|w, g| same(w, g, tolerance)).is_none()
+        }
+        (Value::Standard(a, wanted), Value::Standard(b, given)) if a == b => {
+            same_standard(*a, wanted, given, tolerance)
+        }
         (Value::Items(Kind::Set, wanted), Value::Items(Kind::Set, given)) => {
             same_in_any_order(wanted, given, tolerance)
         }
@@ -24,6 +38,7 @@ pub fn same(expected: &Value, actual: &Value, tolerance: Option<f64>) -> bool {
             let textual = matches!(expected, Value::Record(_)) || matches!(actual, Value::Record(_));
             same_entries(wanted, given, textual, |w, g| same(w, g, tolerance))
         }
+        (Value::Object(_) | Value::Nodes(_) | Value::Standard(..), _) => false,
         _ => match (expected.as_float(), actual.as_float(), tolerance) {
             _ if order(expected, actual).is_eq() => true,
             (Some(w), Some(g), Some(tolerance)) => within(w, g, tolerance),
@@ -32,6 +47,48 @@ pub fn same(expected: &Value, actual: &Value, tolerance: Option<f64>) -> bool {
             }
             _ => false,
         },
+    }
+}
+
+fn same_object(expected: &Value, actual: &Value, tolerance: Option<f64>) -> bool {
+    if let Some(member) = member_of(expected) {
+        return member_of(actual) == Some(member);
+    }
+    let is_same =
+        |(name, wanted): &(String, Value)| field_of(actual, name).is_some_and(|given| same(wanted, &given, tolerance));
+    expected.fields().iter().all(is_same)
+}
+
+fn member_of(value: &Value) -> Option<&str> {
+    let Value::Object(object) = value else { return None };
+    if let Form::Member(name) = &object.form { Some(name) } else { None }
+}
+
+/// A field of an object, or of a node.
+pub fn field_of<'a>(owner: &'a Value, name: &str) -> Option<Cow<'a, Value>> {
+    match owner {
+        Value::Nodes(nodes) => field_of(&nodes.as_object(), name).map(|value| Cow::Owned(value.into_owned())),
+        _ => owner.fields().iter().find(|field| field.0 == name).map(|field| Cow::Borrowed(&field.1)),
+    }
+}
+
+fn same_standard(standard: Standard, wanted: &[Value], given: &[Value], tolerance: Option<f64>) -> bool {
+    match (standard, wanted, given) {
+        (Standard::Decimal, [Value::Str(w)], [Value::Str(g)]) => match (tolerance, w.parse(), g.parse()) {
+            (Some(tolerance), Ok(w), Ok(g)) => within(w, g, tolerance),
+            _ => canonical_decimal(w) == canonical_decimal(g),
+        },
+        (Standard::Series | Standard::DataFrame, [w, wanted_index], [g, given_index]) => {
+            let columns = w.pairs().unwrap_or_default().iter().zip(g.pairs().unwrap_or_default());
+            same(w, g, tolerance)
+                && columns.into_iter().all(|(w, g)| same(&w.0, &g.0, None))
+                && (matches!(wanted_index, Value::None) || same(wanted_index, given_index, None))
+        }
+        _ => {
+            // The parts of a date or a fraction are no measurements.
+            let tolerance = tolerance.filter(|_| standard == Standard::Complex || standard.is_collection());
+            wanted.len() == given.len() && wanted.iter().zip(given).all(|(w, g)| same(w, g, tolerance))
+        }
     }
 }
 
@@ -126,6 +183,7 @@ pub fn order(a: &Value, b: &Value) -> Ordering {
         }
     }
     let entries = |pairs| sorted_pairs(pairs).into_iter().flat_map(|(key, value)| [key, value]);
+    let (a, b) = (a.plain(), b.plain());
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a.cmp(b),
         _ if rank(a) != rank(b) => rank(a).cmp(&rank(b)),
@@ -135,6 +193,17 @@ pub fn order(a: &Value, b: &Value) -> Ordering {
         (Value::Items(Kind::Set, a), Value::Items(_, b)) => in_turn(sorted(a).into_iter(), sorted(b).into_iter()),
         (Value::Items(_, a), Value::Items(_, b)) => in_turn(a.iter(), b.iter()),
         (Value::Dict(a) | Value::Record(a), Value::Dict(b) | Value::Record(b)) => in_turn(entries(a), entries(b)),
+        (Value::Standard(Standard::Decimal, a), Value::Standard(Standard::Decimal, b)) => {
+            let text =
+                |parts: &[Value]| if let [Value::Str(text)] = parts { canonical_decimal(text) } else { String::new() };
+            text(a).cmp(&text(b))
+        }
+        (Value::Nodes(a), Value::Nodes(b)) => {
+            a.class.cmp(&b.class).then_with(|| in_turn(a.listing().iter(), b.listing().iter()))
+        }
+        (Value::Object(_) | Value::Standard(..), _) => (a.type_name(), member_of(a))
+            .cmp(&(b.type_name(), member_of(b)))
+            .then_with(|| in_turn(a.children(), b.children())),
         (Value::Float(a), Value::Float(b)) => a.partial_cmp(b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan())),
         (Value::Float(x), _) => float_against(*x, b),
         (_, Value::Float(x)) => float_against(*x, a).reverse(),
@@ -160,6 +229,9 @@ fn rank(value: &Value) -> u8 {
         Value::Items(Kind::Set, _) => 5,
         Value::Items(..) => 6,
         Value::Dict(_) | Value::Record(_) => 7,
-        Value::Other(_) => 8,
+        Value::Standard(..) => 8,
+        Value::Object(_) => 9,
+        Value::Nodes(_) => 10,
+        Value::Other(_) => 11,
     }
 }

@@ -1,5 +1,7 @@
 //! A value, and what can be asked of it.
 
+use std::sync::Arc;
+
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -22,6 +24,12 @@ pub enum Value {
     Dict(Box<[(Value, Value)]>),
     /// A dict from a language that turns its keys into text, so that `"1"` may mean `1`.
     Record(Box<[(Value, Value)]>),
+    /// An instance of one of the interface's classes, or a member of an enum.
+    Object(Box<Object>),
+    /// Instances that link to one another.
+    Nodes(Box<Nodes>),
+    /// One of Python's standard values, by the parts that [`Standard`] gives for it.
+    Standard(Standard, Box<[Value]>),
     /// Anything else, as a description. It equals nothing.
     Other(Box<str>),
 }
@@ -33,6 +41,79 @@ pub enum Kind {
     Set,
     /// A list or a tuple, from a language that has one type for both.
     Array,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub class: String,
+    pub form: Form,
+    /// The plain value that it also is, as a named tuple is a tuple.
+    pub base: Option<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    /// By name. An expected object may give only some.
+    Fields(Vec<(String, Value)>),
+    Member(String),
+}
+
+/// A linked list or a tree, as a table. It may be far deeper than a value may nest, and it may have cycles.
+#[derive(Clone, Debug)]
+pub struct Nodes {
+    pub class: String,
+    /// The value's name, and then the links'.
+    pub fields: Vec<String>,
+    /// A row for each node: its value, and for each link the number of a row, `None`, or the junk that was there.
+    pub cells: Arc<[Value]>,
+    /// The row that this value starts from.
+    pub root: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standard {
+    /// Numerator and denominator, in lowest terms.
+    Fraction,
+    /// Its text.
+    Decimal,
+    /// Year, month and day.
+    Date,
+    /// Those, then hour, minute, second, microsecond, and the seconds ahead of UTC or `None`.
+    DateTime,
+    /// Days, seconds and microseconds.
+    TimeDelta,
+    /// Real and imaginary.
+    Complex,
+    /// A list.
+    Deque,
+    /// Nested lists.
+    Array,
+    /// A list of values, and its index: a list, or `None` where any will do.
+    Series,
+    /// A dict of columns, and its index likewise.
+    DataFrame,
+}
+
+impl Standard {
+    pub const ALL: [Standard; 10] = {
+        use Standard::*;
+        [Fraction, Decimal, Date, DateTime, TimeDelta, Complex, Deque, Array, Series, DataFrame]
+    };
+
+    /// As a step writes it.
+    pub fn name(self) -> &'static str {
+        ["Fraction", "Decimal", "date", "datetime", "timedelta", "complex", "deque", "array", "Series", "DataFrame"]
+            [self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Standard> {
+        Standard::ALL.into_iter().find(|standard| standard.name() == name)
+    }
+
+    /// Whether its first part is a collection that it only wraps.
+    pub fn is_collection(self) -> bool {
+        self >= Standard::Deque
+    }
 }
 
 impl Kind {
@@ -51,7 +132,7 @@ impl Kind {
 }
 
 impl Value {
-    pub fn type_name(&self) -> &'static str {
+    pub fn type_name(&self) -> &str {
         match self {
             Value::None => "None",
             Value::Bool(_) => "bool",
@@ -61,6 +142,9 @@ impl Value {
             Value::Bytes(_) => "bytes",
             Value::Items(kind, _) => kind.name(),
             Value::Dict(_) | Value::Record(_) => "dict",
+            Value::Object(object) => &object.class,
+            Value::Nodes(nodes) => &nodes.class,
+            Value::Standard(standard, _) => standard.name(),
             Value::Other(_) => "object",
         }
     }
@@ -89,10 +173,36 @@ impl Value {
         }
     }
 
-    /// What this holds directly: items, or keys and values in turn.
+    /// What this holds directly: items, keys and values in turn, or fields.
     pub fn children(&self) -> impl Iterator<Item = &Value> {
-        let items: &[Value] = if let Value::Items(_, items) = self { items } else { &[] };
-        items.iter().chain(self.pairs().unwrap_or_default().iter().flat_map(|(key, value)| [key, value]))
+        let items: &[Value] = match self {
+            Value::Items(_, items) | Value::Standard(_, items) => items,
+            Value::Nodes(nodes) => &nodes.cells,
+            _ => &[],
+        };
+        let pairs = self.pairs().unwrap_or_default().iter().flat_map(|(key, value)| [key, value]);
+        items.iter().chain(pairs).chain(self.fields().iter().map(|(_, value)| value))
+    }
+
+    pub fn fields(&self) -> &[(String, Value)] {
+        match self {
+            Value::Object(object) => {
+                if let Form::Fields(fields) = &object.form {
+                    fields
+                } else {
+                    &[]
+                }
+            }
+            _ => &[],
+        }
+    }
+
+    /// Itself, or the plain value that it also is.
+    pub fn plain(&self) -> &Value {
+        match self {
+            Value::Object(object) => object.base.as_ref().unwrap_or(self),
+            _ => self,
+        }
     }
 
     /// Whether this, or anything inside it, passes `test`.
@@ -107,7 +217,11 @@ impl Value {
 
     /// Whether this can never change, which is also what a key or a set's item must be.
     pub fn is_frozen(&self) -> bool {
-        !self.contains(&|part| matches!(part.type_name(), "list" | "set" | "dict"))
+        !self.contains(&|part| match part {
+            Value::Items(kind, _) => *kind != Kind::Tuple,
+            Value::Dict(_) | Value::Record(_) | Value::Nodes(_) => true,
+            _ => false,
+        })
     }
 
     /// In proportion to its memory: one for each item, two for a text, and one for each eight bytes of text.

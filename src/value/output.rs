@@ -6,6 +6,7 @@ pub struct Comparison {
     pub tokens: bool,
     /// The absolute or relative distance within which a number is accepted.
     pub tolerance: Option<f64>,
+    pub ignore_case: bool,
 }
 
 /// Where two outputs part: the index of the line on each side.
@@ -20,6 +21,9 @@ impl Comparison {
         if expected == actual {
             return None;
         }
+        if self.ignore_case {
+            return Comparison { ignore_case: false, ..self }.mismatch(&lower_case(expected), &lower_case(actual));
+        }
         let (wanted, given) = (lines(expected).enumerate(), lines(actual).enumerate());
         let parting = if self.tokens {
             let split = |(at, line)| tokens(line).map(move |token| (at, token));
@@ -32,6 +36,9 @@ impl Comparison {
     }
 
     pub fn same_line(self, wanted: &[u8], given: &[u8]) -> bool {
+        if self.ignore_case {
+            return Comparison { ignore_case: false, ..self }.same_line(&lower_case(wanted), &lower_case(given));
+        }
         let by_token = self.tokens || self.tolerance.is_some();
         wanted == given
             || (by_token
@@ -55,6 +62,14 @@ impl Comparison {
             }
         }
     }
+}
+
+fn lower_case(text: &[u8]) -> Vec<u8> {
+    let mut lower = Vec::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
+        lower.extend(chunk.valid().to_lowercase().bytes().chain(chunk.invalid().iter().copied()));
+    }
+    lower
 }
 
 type Piece<'a> = (usize, &'a [u8]);

@@ -5,7 +5,7 @@ use std::fmt;
 use regex::Regex;
 
 use super::compare::{MAX_PAIRED_BY_TRIAL, pair_up, same_entries, same_in_any_order};
-use super::{Kind, Value, same, sorted, write_items, write_separated};
+use super::{Form, Kind, Object, Value, field_of, same, sorted, write_items, write_separated};
 
 #[derive(Clone, Debug)]
 pub enum Pattern {
@@ -19,6 +19,8 @@ pub enum Pattern {
     /// A collection with a pattern somewhere inside.
     Items(Kind, Vec<Pattern>),
     Dict(Vec<(Value, Pattern)>),
+    /// A class, and some of its fields.
+    Object(String, Vec<(String, Pattern)>),
 }
 
 impl Pattern {
@@ -26,7 +28,19 @@ impl Pattern {
     pub const MAX_UNORDERED: usize = MAX_PAIRED_BY_TRIAL;
 
     pub fn accepts(&self, actual: &Value) -> bool {
+        let actual =
+            if matches!(self, Pattern::Object(..) | Pattern::Exact(_) | Pattern::Approx(..) | Pattern::OneOf(_)) {
+                actual
+            } else {
+                actual.plain()
+            };
         match (self, actual) {
+            (Pattern::Object(class, fields), _) => {
+                let holds = |(name, wanted): &(String, Pattern)| {
+                    field_of(actual, name).is_some_and(|given| wanted.accepts(&given))
+                };
+                class == actual.type_name() && fields.iter().all(holds)
+            }
             (Pattern::Exact(value), _) => same(value, actual, None),
             (Pattern::Approx(value, tolerance), _) => same(value, actual, Some(*tolerance)),
             (Pattern::OneOf(choices), _) => choices.iter().any(|choice| choice.accepts(actual)),
@@ -65,6 +79,24 @@ impl Pattern {
                 let find = |key| given.iter().find(|(k, _)| same(key, k, None)).map_or(&Value::None, |(_, v)| v);
                 Value::Dict(wanted.iter().map(|(key, item)| (key.clone(), item.beside(find(key)))).collect())
             }
+            (Pattern::Approx(Value::Standard(standard, parts), tolerance), Value::Standard(_, given))
+                if standard.is_collection() && !given.is_empty() =>
+            {
+                let mut parts = parts.clone();
+                parts[0] = Pattern::Approx(parts[0].clone(), *tolerance).beside(&given[0]);
+                Value::Standard(*standard, parts)
+            }
+            (Pattern::Approx(Value::Dict(pairs), tolerance), Value::Dict(_) | Value::Record(_)) => {
+                let approx = |(key, item): &(Value, Value)| (key.clone(), Pattern::Approx(item.clone(), *tolerance));
+                Pattern::Dict(pairs.iter().map(approx).collect()).beside(actual)
+            }
+            (Pattern::Object(class, fields), _) => {
+                let beside = |(name, wanted): &(String, Pattern)| {
+                    (name.clone(), wanted.beside(field_of(actual, name).as_deref().unwrap_or(&Value::None)))
+                };
+                let form = Form::Fields(fields.iter().map(beside).collect());
+                Value::Object(Box::new(Object { class: class.clone(), form, base: None }))
+            }
             _ => Value::Other(self.to_string().into()),
         }
     }
@@ -94,6 +126,12 @@ impl fmt::Display for Pattern {
             Pattern::Matches(source, _) => write!(f, "matches({})", Value::from(source.as_str())),
             Pattern::Unordered(inner) => write!(f, "unordered({inner})"),
             Pattern::Items(kind, items) => write_items(f, *kind, items),
+            Pattern::Object(class, fields) => write_separated(
+                f,
+                &format!("{class}("),
+                fields.iter().map(|(name, item)| format!("{name}={item}")),
+                ")",
+            ),
             Pattern::Dict(pairs) => {
                 write_separated(f, "{", pairs.iter().map(|(key, item)| format!("{key}: {item}")), "}")
             }

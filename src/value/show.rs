@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use super::{Kind, Value, sorted};
+use super::{Form, Kind, Standard, Value, sorted};
 use crate::text;
 
 impl Display for Value {
@@ -29,6 +29,18 @@ impl Display for Value {
                 pairs.iter().map(|(key, value)| fmt::from_fn(move |f| write!(f, "{key}: {value}"))),
                 "}",
             ),
+            Value::Object(object) => match &object.form {
+                Form::Member(name) => write!(f, "{}.{name}", object.class),
+                Form::Fields(fields) => {
+                    let fields = fields.iter().map(|(name, value)| fmt::from_fn(move |f| write!(f, "{name}={value}")));
+                    write_separated(f, &format!("{}(", object.class), fields, ")")
+                }
+            },
+            Value::Nodes(nodes) => {
+                let opening = format!("{}({}, [", if nodes.is_list() { "linked" } else { "tree" }, nodes.class);
+                write_separated(f, &opening, nodes.listing(), "])")
+            }
+            Value::Standard(standard, parts) => write_standard(f, *standard, parts),
             Value::Other(description) => f.write_str(description),
         }
     }
@@ -38,6 +50,26 @@ impl Value {
     /// The first `most` characters of the literal, at a cost that does not grow with the rest.
     pub fn brief(&self, most: usize) -> String {
         text::brief(self, most)
+    }
+}
+
+fn write_standard(f: &mut fmt::Formatter<'_>, standard: Standard, parts: &[Value]) -> fmt::Result {
+    let opening = format!("{}(", standard.name());
+    match (standard, parts) {
+        (Standard::DateTime, [moment @ .., offset]) => {
+            let shown =
+                moment.iter().rposition(|part| !matches!(part, Value::Int(0))).map_or(0, |last| last + 1).max(5);
+            write_separated(f, &opening, moment.iter().take(shown), "")?;
+            if let Value::None = offset { f.write_char(')') } else { write!(f, ", utc_offset={offset})") }
+        }
+        (Standard::TimeDelta, _) => {
+            let units =
+                ["days", "seconds", "microseconds"].iter().zip(parts).filter(|(_, n)| !matches!(n, Value::Int(0)));
+            write_separated(f, &opening, units.map(|(unit, n)| format!("{unit}={n}")), ")")
+        }
+        (Standard::Series | Standard::DataFrame, [data, Value::None]) => write!(f, "{opening}{data})"),
+        (Standard::Series | Standard::DataFrame, [data, index]) => write!(f, "{opening}{data}, index={index})"),
+        _ => write_separated(f, &opening, parts, ")"),
     }
 }
 

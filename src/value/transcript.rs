@@ -39,6 +39,12 @@ impl Transcript {
         readings
     }
 
+    /// With nothing that could be a prompt.
+    pub fn without_prompts(&self) -> Vec<u8> {
+        let (answers, reads) = self.without_asked();
+        without_unfinished(&answers, &reads, Comparison::default(), None)
+    }
+
     /// What is left without the parts that were surely prompts, and the offsets in that at which input was read.
     fn without_asked(&self) -> (Vec<u8>, Vec<usize>) {
         let (mut kept, mut reads, mut done) = (Vec::new(), Vec::new(), 0);

@@ -3,6 +3,14 @@
 //! `null`, booleans, strings, finite floats and integers below 2^53 stand for themselves. Anything
 //! else is an array that starts with a tag: `["list", 1, 2]`, `["dict", KEY, VALUE, ...]`,
 //! `["int", "-ff"]` and `["bytes", "00ff"]` in hex, `["float", "nan"]`, `["other", DESCRIPTION]`.
+//!
+//! | Form | Is |
+//! |---|---|
+//! | `["object", CLASS, FIELD, VALUE, ...]` | An instance of one of the header's `classes`. A field that it lacks is `other`. |
+//! | `["member", CLASS, NAME]` | A member of an enum. |
+//! | `["also", OBJECT, VALUE]` | Either of those, that is a plain value too, as a named tuple is. |
+//! | `["nodes", CLASS, ["list", FIELD, ...], VALUE, LINK, ..., VALUE, LINK, ...]` | Every node that can be reached from the first, once each, for a class with links. A link is the number of a node, `null`, or `other`. |
+//! | `["standard", NAME, PART, ...]` | One of Python's standard values; `Standard` lists the parts. |
 
 use std::cell::Cell;
 use std::fmt;
@@ -12,7 +20,7 @@ use serde::de::{self, DeserializeSeed, SeqAccess};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Kind, MAX_SIZE, Value};
+use super::{Form, Kind, MAX_SIZE, Nodes, Object, Standard, Value};
 
 /// The decoder's error for a value past [`MAX_SIZE`].
 pub const VALUE_TOO_LARGE: &str = "a value too large to compare";
@@ -46,6 +54,21 @@ impl Serialize for Value {
             Value::Items(kind, items) => Tagged(kind.name(), items.iter()).serialize(out),
             Value::Dict(pairs) | Value::Record(pairs) => {
                 Tagged("dict", pairs.iter().flat_map(|(k, v)| [k, v])).serialize(out)
+            }
+            Value::Object(object) => match &object.form {
+                Form::Member(name) => ("member", &object.class, name).serialize(out),
+                Form::Fields(fields) => {
+                    let parts = fields.iter().flat_map(|(name, value)| [name.as_str().into(), value.clone()]);
+                    Tagged("object", [object.class.as_str().into()].into_iter().chain(parts)).serialize(out)
+                }
+            },
+            Value::Nodes(nodes) => {
+                let fields = nodes.fields.iter().map(|name| name.as_str().into()).collect();
+                let head = [nodes.class.as_str().into(), Value::Items(Kind::List, fields)];
+                Tagged("nodes", head.iter().chain(nodes.cells.iter())).serialize(out)
+            }
+            Value::Standard(standard, parts) => {
+                Tagged("standard", [&standard.name().into()].into_iter().chain(parts)).serialize(out)
             }
             Value::Other(description) => ("other", description).serialize(out),
         }
@@ -106,25 +129,54 @@ impl<'de> de::Visitor<'de> for Decoder<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Value, A::Error> {
         let malformed = || de::Error::custom("a malformed value");
         let tag: &str = array.next_element()?.ok_or_else(malformed)?;
-        let kind = match tag {
-            "list" => Kind::List,
-            "tuple" => Kind::Tuple,
-            "set" => Kind::Set,
-            "array" => Kind::Array,
-            "dict" | "record" => {
-                let mut pairs = Vec::new();
-                while let Some(key) = array.next_element_seed(self)? {
-                    pairs.push((key, array.next_element_seed(self)?.ok_or_else(malformed)?));
-                }
-                return Ok(if tag == "dict" { Value::Dict(pairs.into()) } else { Value::Record(pairs.into()) });
-            }
-            _ => return array.next_element()?.and_then(|text| scalar(tag, text)).ok_or_else(malformed),
-        };
-        let mut items = Vec::new();
-        while let Some(item) = array.next_element_seed(self)? {
-            items.push(item);
+        if matches!(tag, "int" | "float" | "bytes" | "other") {
+            return array.next_element()?.and_then(|text| scalar(tag, text)).ok_or_else(malformed);
         }
-        Ok(Value::Items(kind, items.into()))
+        if matches!(tag, "dict" | "record") {
+            let mut pairs = Vec::new();
+            while let Some(key) = array.next_element_seed(self)? {
+                pairs.push((key, array.next_element_seed(self)?.ok_or_else(malformed)?));
+            }
+            return Ok(if tag == "dict" { Value::Dict(pairs.into()) } else { Value::Record(pairs.into()) });
+        }
+        let mut parts = Vec::new();
+        while let Some(part) = array.next_element_seed(self)? {
+            parts.push(part);
+        }
+        compound(tag, parts).ok_or_else(malformed)
+    }
+}
+
+fn compound(tag: &str, parts: Vec<Value>) -> Option<Value> {
+    let text = |value: Value| if let Value::Str(text) = value { Some(crate::text::clip(&text, 200)) } else { None };
+    let items = |kind, parts: Vec<Value>| Some(Value::Items(kind, parts.into()));
+    let object = |class, form| Some(Value::Object(Box::new(Object { class, form, base: None })));
+    match tag {
+        "list" => return items(Kind::List, parts),
+        "tuple" => return items(Kind::Tuple, parts),
+        "set" => return items(Kind::Set, parts),
+        "array" => return items(Kind::Array, parts),
+        _ => {}
+    }
+    let mut parts = parts.into_iter();
+    match (tag, parts.next()?) {
+        ("object", class) => {
+            let fields = std::iter::from_fn(|| parts.next().and_then(text).zip(parts.next()));
+            object(text(class)?, Form::Fields(fields.collect()))
+        }
+        ("member", class) => object(text(class)?, Form::Member(text(parts.next()?)?)),
+        ("also", Value::Object(object)) => {
+            let base = parts.next().filter(|base| !matches!(base, Value::Object(_)))?;
+            Some(Value::Object(Box::new(Object { base: Some(base), ..*object })))
+        }
+        ("nodes", class) => {
+            let fields: Vec<String> = parts.next()?.children().cloned().map(text).collect::<Option<_>>()?;
+            let is_whole = fields.len() >= 2 && parts.len() > 0 && parts.len().is_multiple_of(fields.len());
+            let nodes = Nodes { class: text(class)?, fields, cells: parts.collect(), root: 0 };
+            is_whole.then(|| Value::Nodes(nodes.into()))
+        }
+        ("standard", name) => Some(Value::Standard(Standard::named(&text(name)?)?, parts.collect())),
+        _ => None,
     }
 }
 

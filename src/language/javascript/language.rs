@@ -19,6 +19,7 @@ impl Language for JavaScript {
             library_entry: None,
             import_words: &["require", "import", "from"],
             comment: "//",
+            interpreter: Some("node"),
             calls: Calls::ByPosition,
             builtins: &[],
             rewinds_input: false,

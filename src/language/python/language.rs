@@ -23,7 +23,15 @@ const BUILTINS: &[&str] = &[
     "delattr", "dict", "dir", "divmod", "enumerate", "filter", "float", "format", "frozenset", "getattr", "hasattr",
     "hash", "hex", "id", "int", "isinstance", "issubclass", "iter", "len", "list", "map", "max", "min", "next", "object",
     "oct", "open", "ord", "pow", "print", "range", "repr", "reversed", "round", "set", "setattr", "slice", "sorted",
-    "str", "sum", "tuple", "type", "vars", "zip",
+    "str", "sum", "tuple", "type", "vars", "zip", "classmethod", "compile", "eval", "exec", "globals", "input", "locals",
+    "memoryview", "property", "staticmethod", "super", "Ellipsis", "NotImplemented", "ArithmeticError",
+    "AssertionError", "AttributeError", "BaseException", "ConnectionError", "DeprecationWarning", "EOFError",
+    "Exception", "ExceptionGroup", "FileExistsError", "FileNotFoundError", "GeneratorExit", "IOError", "ImportError",
+    "IndexError", "IsADirectoryError", "KeyError", "KeyboardInterrupt", "LookupError", "MemoryError",
+    "ModuleNotFoundError", "NameError", "NotImplementedError", "OSError", "OverflowError", "PermissionError",
+    "RecursionError", "RuntimeError", "RuntimeWarning", "StopAsyncIteration", "StopIteration", "SyntaxError",
+    "SystemExit", "TimeoutError", "TypeError", "UnboundLocalError", "UnicodeDecodeError", "UnicodeEncodeError",
+    "UnicodeError", "UserWarning", "ValueError", "Warning", "ZeroDivisionError",
 ];
 
 pub struct Python;
@@ -37,6 +45,7 @@ impl Language for Python {
             library_entry: None,
             import_words: &["import"],
             comment: "#",
+            interpreter: Some("python3"),
             calls: Calls::ByName,
             builtins: BUILTINS,
             rewinds_input: true,

@@ -41,6 +41,7 @@ impl Language for Rust {
             library_entry: Some("lib"),
             import_words: &["mod ", "#[path"],
             comment: "//",
+            interpreter: None,
             calls: Calls::ByEntry,
             builtins: &[],
             rewinds_input: false,

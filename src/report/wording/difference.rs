@@ -1,9 +1,11 @@
 //! Words for where two values, or two outputs, first part.
 
 use super::line_diff::{self, Pairing};
+use super::shapes;
 use crate::outcome::difference::{
-    AFTER, BEFORE, Innermost, Item, Level, Lines, OutputDifference, Pair, TextDifference, ValueDifference,
+    AFTER, BEFORE, Holder, Innermost, Item, Level, Lines, OutputDifference, Pair, TextDifference, ValueDifference,
 };
+use crate::outcome::failure::Channel;
 use crate::outcome::{DiffLine, Explanation};
 use crate::text;
 use crate::value::Value;
@@ -21,7 +23,7 @@ pub fn of_values(difference: &ValueDifference) -> Explanation {
         let label = label(level);
         if needs_diff {
             let place = match &label {
-                Some(label) if !level.is_set => format!(" at {path}{label}"),
+                Some(label) if level.holder != Holder::Set => format!(" at {path}{label}"),
                 _ => " below".to_owned(),
             };
             let remark = if difference.is_sorted { ", once both are sorted" } else { "" };
@@ -29,6 +31,10 @@ pub fn of_values(difference: &ValueDifference) -> Explanation {
             explanation.diff = items_diff(level);
         }
         path += &label.unwrap_or_default();
+        if let (Holder::Object, Some(Pair { expected, actual, .. }), false) = (level.holder, &level.inner, needs_diff) {
+            explanation.message =
+                format!("The field `{}` should be {expected}, and is {actual}.", path.trim_start_matches('.'));
+        }
         // Short collections are better seen whole, among their neighbours.
         if level.inner.as_ref().is_none_or(|inner| needs_diff && !is_long(inner) && inner.depth > 1) {
             return explanation;
@@ -45,6 +51,8 @@ pub fn of_values(difference: &ValueDifference) -> Explanation {
             let place = if path.is_empty() { String::new() } else { format!(" at {path}") };
             explanation.notes.push(format!("The type{place} should be {expected}, and is {actual}."));
         }
+        Some(shaped) if path.is_empty() => explanation.message = shapes::sentence(shaped),
+        Some(shaped) => explanation.notes.push(format!("Inside {path}: {}", shapes::sentence(shaped))),
         None => {}
     }
     explanation
@@ -54,11 +62,12 @@ fn is_long(pair: &Pair) -> bool {
     [&pair.expected, &pair.actual].iter().any(|literal| literal.chars().nth(VALUE_WIDTH).is_some())
 }
 
-/// `[3]` or `["key"]`, for the first item that differs.
+/// `[3]`, `["key"]` or `.field`, for the first item that differs.
 fn label(level: &Level) -> Option<String> {
     let position = level.at.min(BEFORE);
     let item = level.expected.get(position).or(level.actual.get(position))?;
-    Some(format!("[{}]", item.key.as_ref().map_or_else(|| level.at.to_string(), |key| text::clip(key, 30))))
+    let key = item.key.as_ref().map_or_else(|| level.at.to_string(), |key| text::clip(key, 30));
+    Some(if level.holder == Holder::Object { format!(".{key}") } else { format!("[{key}]") })
 }
 
 fn lengths(level: &Level) -> String {
@@ -70,6 +79,7 @@ fn lengths(level: &Level) -> String {
 
 fn items_diff(level: &Level) -> Vec<DiffLine> {
     let line = |item: &Item| match &item.key {
+        Some(name) if level.holder == Holder::Object => format!("{name}={},", text::clip(&item.value, LINE_WIDTH)),
         Some(key) => format!("{}: {},", text::clip(key, LINE_WIDTH / 2), text::clip(&item.value, LINE_WIDTH)),
         None => format!("{},", text::clip(&item.value, LINE_WIDTH)),
     };
@@ -95,13 +105,23 @@ fn of_texts(texts: &TextDifference, path: &str) -> (String, Vec<DiffLine>) {
     }
 }
 
-pub fn of_outputs(difference: &OutputDifference) -> Explanation {
-    let OutputDifference { line, lines, .. } = difference;
+/// As the subject of a sentence.
+pub fn subject(channel: &Channel) -> String {
+    match channel {
+        Channel::Stdout => "The output".to_owned(),
+        Channel::Stderr => "The error output (stderr)".to_owned(),
+        Channel::File(name) => format!("The file {name}"),
+    }
+}
+
+pub fn of_outputs(channel: &Channel, difference: &OutputDifference) -> Explanation {
+    let (OutputDifference { line, lines, .. }, subject) = (difference, subject(channel));
     let message = match (lines.actual.len() > lines.differing, lines.expected.len() > lines.differing) {
-        (false, _) if *line == 0 => "It printed nothing.".to_owned(),
-        (false, _) => format!("The output stops too soon, after line {line}."),
-        (_, false) => format!("The output goes on too long, from line {}.", line + 1),
-        _ => format!("The output differs on line {}.", line + 1),
+        (false, _) if *line == 0 && *channel == Channel::Stdout => "It printed nothing.".to_owned(),
+        (false, _) if *line == 0 => format!("{subject} is empty."),
+        (false, _) => format!("{subject} stops too soon, after line {line}."),
+        (_, false) => format!("{subject} goes on too long, from line {}.", line + 1),
+        _ => format!("{subject} differs on line {}.", line + 1),
     };
     let is_in_step = lines.expected.len() == lines.actual.len() && difference.has_same_line_count;
     let [old, new] = in_view(lines);

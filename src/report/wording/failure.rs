@@ -1,15 +1,14 @@
 //! One plain sentence for each kind of failure, and what helps to understand it.
 
 use super::difference::{self, VALUE_WIDTH};
-use crate::outcome::failure::{Error, ErrorMismatch, Excerpt, Excess, Exit, Phase, Printed, StepTrail, WrongTyping};
+use super::excerpt::{LINE_WIDTH, first_lines};
+use super::program;
+use crate::outcome::failure::{Channel, Error, ErrorMismatch, Excess, Exit, Phase, Printed, StepTrail, WrongTyping};
 use crate::outcome::{DiffLine, Explanation, Failure, FailureKind, Frame};
 use crate::text;
 use crate::value::Value;
 
 const STEP_WIDTH: usize = 200;
-const LINE_WIDTH: usize = 160;
-/// A program's input of up to this many lines is shown whole.
-const MAX_INPUT_LINES: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
@@ -30,16 +29,7 @@ pub fn explain(failure: &Failure, entry: &str, detail: Detail) -> Explanation {
         explanation.expected = trail.expected.as_ref().map(|expected| text::clip(expected, VALUE_WIDTH));
     }
     if let Some(input) = &failure.input {
-        let is_long = input.text.total > MAX_INPUT_LINES;
-        let most = match failure.steps {
-            Some(_) => 10,
-            None if is_long => MAX_INPUT_LINES / 3,
-            None => MAX_INPUT_LINES,
-        };
-        explanation.input = first_lines(&input.text, most);
-        if let Some(file) = input.file.as_ref().filter(|_| is_long) {
-            explanation.notes.push(format!("The whole input is the problem's {file}."));
-        }
+        program::add_input(&mut explanation, input);
     }
     for culprit in failure.culprits.iter().take(3) {
         let place = text::clip(&format!("{} ({}:{})", culprit.name, culprit.file, culprit.line), 200);
@@ -82,13 +72,16 @@ fn of_kind(failure: &Failure, entry: &str, detail: Detail) -> Explanation {
         FailureKind::NotPlain(actual) => {
             giving(actual, "The answer should be made of plain values, such as numbers, text, lists and dicts.")
         }
-        FailureKind::WrongOutput(difference) => {
-            let mut explanation = difference::of_outputs(difference);
-            if difference.is_empty && failure.steps.is_some() {
+        FailureKind::WrongOutput(channel, difference) => {
+            let mut explanation = difference::of_outputs(channel, difference);
+            if difference.is_empty && failure.steps.is_some() && *channel == Channel::Stdout {
                 explanation.notes.push("This step should print its answer, not return it.".to_owned());
             }
             explanation
         }
+        FailureKind::UnmetOutput(channel, unmet, actual) => program::unmet(channel, unmet, actual),
+        FailureKind::NotWritten { name, similar } => program::not_written(name, similar.as_deref()),
+        FailureKind::WrongExit { expected, actual } => program::wrong_exit(*expected, *actual),
         FailureKind::WrongError(error, mismatch) => wrong_error(error, *mismatch),
         FailureKind::Raised(error) | FailureKind::Asserted(error) => Explanation::saying(raised(error)),
         FailureKind::Missing(message) => Explanation::saying(format!("{}.", said(message))),
@@ -175,7 +168,7 @@ fn exited(exit: &Exit) -> String {
     match exit {
         Exit::Silently => "It exited.".to_owned(),
         Exit::WithStatus(status) => format!("It exited, with status {status}."),
-        Exit::Saying(message) => format!("It exited, saying {}.", said(message)),
+        Exit::Saying(message) => format!("It exited, saying {}.", Value::from(message.as_str()).brief(200)),
     }
 }
 
@@ -226,15 +219,6 @@ fn steps_before(trail: &StepTrail, detail: Detail) -> Vec<String> {
         steps.splice(between, [format!("# … {skipped} more steps")]);
     }
     steps
-}
-
-/// The first `most` lines, and a count of the rest.
-fn first_lines(excerpt: &Excerpt, most: usize) -> String {
-    let mut lines: Vec<String> = excerpt.lines.iter().take(most).map(|line| text::clip(line, LINE_WIDTH)).collect();
-    if excerpt.total > lines.len() {
-        lines.push(format!("… {}", text::count(excerpt.total - lines.len(), "more line")));
-    }
-    lines.join("\n")
 }
 
 fn clipped(frame: &Frame) -> Frame {

@@ -1,9 +1,12 @@
 //! Puts an outcome into words, and clips them to what a reader can take in.
 
 mod difference;
+mod excerpt;
 mod failure;
 mod line_diff;
+mod program;
 mod record;
+mod shapes;
 
 pub use failure::Detail;
 pub use record::{record, rule_record};

@@ -35,6 +35,7 @@ pub fn rule_record(rule: &RuleOutcome, entry: &str, detail: Detail) -> RuleRecor
     let record = RuleRecord {
         name: rule.name.clone(),
         max_score: rule.max_score,
+        cases: rule.tally,
         hidden: rule.hidden,
         hint: rule.hint.clone().filter(|_| rule.verdict.is_failure() && !rule.cases.is_empty()),
         time_ms: rule.slowest().map(|time| time.as_millis() as u64),
@@ -57,8 +58,11 @@ fn passed_cases(rule: &RuleOutcome) -> Vec<String> {
 }
 
 fn failures(rule: &RuleOutcome, entry: &str, detail: Detail) -> Vec<Explanation> {
-    let mut explanations = Vec::new();
-    for (case, failure) in rule.failures().take(MAX_FAILURES) {
+    // Only the first generated case to fail has been made small.
+    let (mut explanations, most) = (Vec::new(), if rule.is_generated { 1 } else { MAX_FAILURES });
+    let is_relevant =
+        |(_, failure): &(_, &Failure)| rule.verdict != Verdict::Ungraded || failure.verdict() == rule.verdict;
+    for (case, failure) in rule.failures().filter(is_relevant).take(most) {
         let mut explanation = explain(failure, entry, detail);
         explanation.case = text::clip(&case.name, 200);
         if failure.verdict() == Verdict::SharedState {
@@ -66,7 +70,7 @@ fn failures(rule: &RuleOutcome, entry: &str, detail: Detail) -> Vec<Explanation>
         }
         explanations.push(explanation);
     }
-    let more_tests = rule.failures().skip(MAX_FAILURES).filter(|(case, _)| !case.name.is_empty()).count();
+    let more_tests = rule.failures().filter(is_relevant).skip(most).filter(|(case, _)| !case.name.is_empty()).count();
     if more_tests > 0 {
         explanations.push(Explanation::saying(format!("… and {} failed.", text::count(more_tests, "more test"))));
     }

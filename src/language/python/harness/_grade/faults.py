@@ -25,7 +25,23 @@ class Missing(AttributeError):  # noqa: N818
         self.name, self.obj = name, owner
 
 
+class ProblemError(BaseException):
+    """Carries an error that a step would meet with any submission."""
+
+
+def look_up(owner: object, name: str) -> object:
+    try:
+        return getattr(owner, name)
+    except AttributeError as error:
+        # One from deeper down is a mistake inside a property.
+        if error.__traceback__ and error.__traceback__.tb_next:
+            raise
+        raise Missing(owner, name) from None
+
+
 def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
+    if isinstance(error, ProblemError):
+        return {"cause": "problem", "kind": type(error.args[0]).__name__, "message": message(error.args[0])}
     frames, innermost = trace(error, submission)
     types = [type_name(base, submission) for base in type(error).__mro__[:-1] if base is not Missing]
     if isinstance(error, OSError):
@@ -45,7 +61,7 @@ def describe(error: BaseException, submission: Submission) -> "dict[str, Any]":
     elif isinstance(error, ImportError):
         facts.update(cause="unloadable", **failed_import(error, submission))
     elif isinstance(error, SystemExit):
-        facts.update(cause="exit", message="" if error.code is None else ascii(error.code)[:200])
+        facts.update(cause="exit", message="" if error.code is None else message(error))
     elif is_out_of_memory(error):
         facts["cause"] = "memory"
     else:
@@ -160,7 +176,7 @@ def advice(error: BaseException, frames: "list[dict[str, Any]]") -> str:
         return "This part has not been written yet."
     if isinstance(error, TypeError) and message(error).endswith("is not callable"):
         return "Does a variable or an attribute have the same name as a function or a method? Rename one."
-    if isinstance(error, TypeError) and not frames:
+    if isinstance(error, TypeError) and not frames and "argument" in message(error):
         return "Compare your parameters with the interface. A method's first parameter is `self`."
     if isinstance(error, FileNotFoundError):
         return (

@@ -1,11 +1,12 @@
 """Runs the operations of a case, as the grader's `call/operation.rs` describes them."""
 
-import builtins
 from gc import collect
 
+from . import nodes, standard
 from .chance import Bookmark
-from .faults import Missing
+from .faults import look_up
 from .loading import Submission
+from .statements import BUILTINS, Scope
 from .values import encode
 
 TYPE_CHECKING = False
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 COLLECTIONS: "dict[str, Callable[[Any], object]]" = {"list": list, "tuple": tuple, "set": set}
-# As they are before the submission can change them.
-BUILTINS = dict(vars(builtins))
 SCALARS: "dict[str, Callable[[str], object]]" = {
     "int": lambda digits: int(digits, 16),
     "float": float,
@@ -32,13 +31,15 @@ unstarted.close()
 
 
 class Steps:
-    def __init__(self, submission: Submission, rewind_input: "Callable[[], None]") -> None:
-        """Loads the submission."""
+    def __init__(self, submission: Submission, header: "dict[str, Any]", rewind_input: "Callable[[], None]") -> None:
+        """Loads the submission, unless it is to be run as a program."""
         self.submission = submission
-        self.module = submission.load()
+        self.module = None if header["task"] == "program" else submission.load()
+        self.classes = {each["name"]: each for each in header["classes"]}
+        self.scope = Scope(submission, self.module, self.classes)
         self.rewind_input = rewind_input
         self.random_numbers = Bookmark()
-        self.slots: dict[int, object] = {}
+        self.names: dict[str, object] = {}
         self.results: list[Any] = []
         self.loop: Any = None
 
@@ -46,7 +47,7 @@ class Steps:
         """Returns the reply."""
         fate = action[0]
         if fate == "again":
-            self.slots.clear()
+            self.names.clear()
             self.rewind_input()
             self.random_numbers.go_back()
             return '"done"'
@@ -61,9 +62,9 @@ class Steps:
         finally:
             results.clear()
         if fate == "show":
-            return f'{{"value":{encode(value)}}}'
+            return f'{{"value":{encode(value, self.classes)}}}'
         if fate != "drop":
-            self.slots[fate] = value
+            self.names[fate[1]] = value
         return '"done"'
 
     def run(self, operation: "list[Any]") -> "Any":
@@ -74,6 +75,9 @@ class Steps:
             return look_up(self.module, operation[1])
         if name == "builtin":
             return self.builtin(operation[1])
+        if name == "python":
+            result = self.scope.run(operation[1], self.names)
+            return self.finish(result) if type(result) is Coroutine else result
         subject = self.operand(operation[1])
         if name == "call":
             return self.call(subject, operation[2], operation[3])
@@ -81,6 +85,12 @@ class Steps:
             return look_up(subject, operation[2])
         if name == "item":
             return subject[self.operand(operation[2])]
+        if name == "set-attribute":
+            self.submission.watch.mention([operation[2]])
+            return BUILTINS["setattr"](subject, operation[2], self.operand(operation[3]))
+        if name == "set-item":
+            subject[self.operand(operation[2])] = self.operand(operation[3])
+            return None
         return subject if name == "value" else BUILTINS[name](subject)
 
     def builtin(self, name: str) -> object:
@@ -103,14 +113,31 @@ class Steps:
         if type(written) is not list:
             return written
         tag = written[0]
-        if tag == "slot":
-            return self.slots[written[1]]
+        if tag == "name":
+            return self.names[written[1]]
         if tag == "result":
             return self.results[written[1]]
         if tag in SCALARS:
             return SCALARS[tag](written[1])
         items = self.operands(written[1:])
-        return dict(zip(items[::2], items[1::2], strict=True)) if tag == "dict" else COLLECTIONS[tag](items)
+        if tag in COLLECTIONS:
+            return COLLECTIONS[tag](items)
+        if tag == "dict":
+            return dict(zip(items[::2], items[1::2], strict=True))
+        return self.instance(tag, items[0], items[1:])
+
+    def instance(self, tag: str, name: str, parts: "list[Any]") -> object:
+        if tag == "standard":
+            return standard.make(name, parts, self.scope.import_for_step)
+        if tag == "member":
+            return nodes.plain(name, [("name", parts[0])])
+        if tag == "object":
+            return nodes.plain(name, zip(parts[::2], parts[1::2], strict=True))
+        fields = parts[0]
+        rows = [parts[at : at + len(fields)] for at in range(1, len(parts), len(fields))]
+        if name in self.classes:
+            return nodes.build(look_up(self.module, name), fields, rows)
+        return nodes.plain_nodes(name, fields, rows)
 
     def operands(self, written: "list[Any]") -> "list[Any]":
         return [self.operand(each) if type(each) is list else each for each in written]
@@ -119,13 +146,3 @@ class Steps:
         self.submission.tainted = True
         self.loop = self.loop or __import__("asyncio").new_event_loop()
         return self.loop.run_until_complete(coroutine)
-
-
-def look_up(owner: object, name: str) -> object:
-    try:
-        return getattr(owner, name)
-    except AttributeError as error:
-        # One from deeper down is a mistake inside a property.
-        if error.__traceback__ and error.__traceback__.tb_next:
-            raise
-        raise Missing(owner, name) from None

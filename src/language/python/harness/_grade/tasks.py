@@ -90,7 +90,7 @@ class Worker:
         self.begin(header)
         if header["metered"]:
             __import__("_tracemalloc").start()
-        self.steps = steps = Steps(self.submission, self.stdin.rewind)
+        self.steps = steps = Steps(self.submission, header, self.stdin.rewind)
         channel.send('"loaded"')
         for action in channel.actions():
             try:
@@ -105,6 +105,11 @@ class Worker:
         self.begin(header)
         self.submission.tainted = True
         try:
+            self.submission.install()
+            sys.argv += header["args"]
+            steps = Steps(self.submission, header, self.stdin.rewind)
+            for action in self.channel.actions():
+                self.channel.send(steps.act(action), may_have_printed=False)
             self.submission.run_as_program()
         except SystemExit as error:
             if error.code not in (None, 0):

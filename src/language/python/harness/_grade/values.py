@@ -2,9 +2,14 @@
 
 from _json import encode_basestring
 
+from . import standard
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    # By name, as the grader's `language/protocol.rs` describes each.
+    Classes = dict[str, dict[str, Any]]
 
 # The grader's own limits are stricter. These only keep a huge value from taking all the time or memory.
 MAX_ITEMS = 2_000_000
@@ -12,13 +17,18 @@ MAX_CHARACTERS = 24_000_000
 MAX_DEPTH = 100
 SMALL = 1 << 62
 COLLECTIONS: "list[tuple[Any, str]]" = [(list, "list"), (tuple, "tuple"), (set, "set"), (frozenset, "set")]
+BUILT_IN = {bool, int, float, str, bytes, list, tuple, dict, set, frozenset, type(None)}
 
 
 class TooLargeError(Exception):
     pass
 
 
-def encode(value: object) -> str:
+class Absent:
+    """In place of a field that an object lacks."""
+
+
+def encode(value: object, classes: "Classes") -> str:
     if value is None:
         return "null"
     if value is True:
@@ -28,7 +38,7 @@ def encode(value: object) -> str:
     if type(value) is int and -SMALL < value < SMALL:
         return str(value)
     try:
-        text = Encoder().encode(value)
+        text = Encoder(classes).encode(value)
         if len(text if text.isascii() else text.encode(errors="replace")) <= MAX_CHARACTERS:
             return text
     except TooLargeError:
@@ -41,7 +51,8 @@ def other(description: str) -> str:
 
 
 class Encoder:
-    def __init__(self) -> None:
+    def __init__(self, classes: "Classes") -> None:
+        self.classes = classes
         self.room = MAX_ITEMS
         # The collections that enclose the value in hand.
         self.within: list[int] = []
@@ -53,6 +64,63 @@ class Encoder:
 
     def encode(self, value: "Any") -> str:
         # `isinstance` would believe a `__class__` property.
+        kind = type(value)
+        if type(kind) is type and kind in BUILT_IN:
+            return self.plain(value) or ""
+        if kind is standard.Entries:
+            return self.collection("dict", value, (part for pair in value for part in pair))
+        if value is Absent:
+            return other("<missing>")
+        if (scalar := standard.as_scalar(value)) is not value:
+            return self.encode(scalar)
+        instance, plain = self.instance(value), self.plain(value)
+        if instance and plain:
+            return f'["also",{instance},{plain}]'
+        return instance or plain or self.standard(value)
+
+    def instance(self, value: "Any") -> str | None:
+        if standard.is_instance(value, "enum", "Enum") and isinstance(value._name_, str):
+            return self.collection("member", value, [type(value).__name__, value._name_])
+        for name in (base.__name__ for base in type(value).__mro__):
+            if described := self.classes.get(name):
+                fields = described["fields"]
+                if described["is_forward"]:
+                    return self.nodes(value, name, fields)
+                self.spend(2 * len(fields))
+                parts = [part for field in fields for part in (field, getattr(value, field, Absent))]
+                return self.collection("object", value, [name, *parts])
+        return None
+
+    def nodes(self, root: object, name: str, fields: list[str]) -> str:
+        if id(root) in self.within:
+            return other(f"<the {name} itself>")
+        self.within.append(id(root))
+        kind = next(base for base in type(root).__mro__ if base.__name__ == name)
+        nodes, rows = [root], {id(root): 0}
+        cells = ['["nodes"', self.encode(name), self.encode(fields)]
+        for node in nodes:
+            self.spend(len(fields))
+            cells.append(self.encode(getattr(node, fields[0], Absent)))
+            for linked in (getattr(node, link, Absent) for link in fields[1:]):
+                if not issubclass(type(linked), kind):
+                    cells.append(self.encode(linked) if linked is None or linked is Absent else other(describe(linked)))
+                    continue
+                if id(linked) not in rows:
+                    rows[id(linked)] = len(nodes)
+                    nodes.append(linked)
+                cells.append(str(rows[id(linked)]))
+        self.within.pop()
+        return ",".join(cells) + "]"
+
+    def standard(self, value: object) -> str:
+        if standard.size_of(value) > self.room:
+            raise TooLargeError
+        if parts := standard.parts_of(value):
+            return self.collection("standard", value, parts)
+        self.spend(100)
+        return other(describe(value))
+
+    def plain(self, value: "Any") -> str | None:
         kind = type(value)
         if kind is bool:
             return "true" if value else "false"
@@ -80,8 +148,7 @@ class Encoder:
             if issubclass(kind, base):
                 self.spend(base.__len__(value))
                 return self.collection(tag, value, base.__iter__(value))
-        self.spend(100)
-        return other(describe(value))
+        return None
 
     def collection(self, tag: str, value: object, items: "Any") -> str:
         if id(value) in self.within:
