@@ -9,6 +9,8 @@ const { exit, fstatSync, readSync, utf8Slice, writeSync } = require("./host.cjs"
  * @property {string} entry
  * @property {string} folder
  * @property {string[]} files
+ * @property {import("./values/objects.cjs").Class[]} classes
+ * @property {string[]} args
  * @property {number} seed
  * @property {boolean} metered
  * @property {boolean} marks_prompts

@@ -76,12 +76,20 @@ function isBuiltIn(name, value) {
 }
 
 /**
+ * @param {object} holder
+ * @param {string} name
+ */
+function spellingIn(holder, name) {
+  return spellings(name).find((each) => each in holder);
+}
+
+/**
  * @param {any} owner
  * @param {string} name
  */
 function findMember(owner, name) {
   const holder = host.Object(owner);
-  const spelling = spellings(name).find((each) => each in holder);
+  const spelling = spellingIn(holder, name);
   if (spelling) return holder[spelling];
   const namesOf = (/** @type {unknown} */ each) => Object.getOwnPropertyNames(each ?? {}).slice(0, MAX_KNOWN_MEMBERS);
   const known = [...namesOf(holder), ...namesOf(Object.getPrototypeOf(holder))];
@@ -90,4 +98,4 @@ function findMember(owner, name) {
   throw missing(`${type} has no \`${unknown}\``, { unknown, known });
 }
 
-module.exports = { findGlobal, findMember, missing };
+module.exports = { findGlobal, findMember, missing, spellingIn };

@@ -48,6 +48,7 @@ function onUncaught(error) {
 function runProgram() {
   seedRandom(header.seed);
   process.argv[1] = sources.path(sources.entry);
+  for (const argument of header.args) process.argv.push(argument);
   const loading = new Loader(sources, builtIns, freshness, "program").loadEntry();
   if (loading instanceof Promise) {
     loading.catch((error) =>
@@ -86,7 +87,7 @@ async function runSteps() {
   freshness.beginCase();
   seedRandom(header.seed);
   const loader = new Loader(sources, builtIns, freshness, "library");
-  const steps = new Steps(await loader.loadEntry(), sources, header.seed);
+  const steps = new Steps(await loader.loadEntry(), sources, header);
   const findCulprits = header.task === "culprits" ? require("./culprits.cjs").watch(loader, sources) : undefined;
   send('"loaded"');
   for (let line = nextLine(); line; line = nextLine()) {

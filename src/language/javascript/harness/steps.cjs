@@ -1,11 +1,11 @@
-// Runs the steps of a case, as the grader's `call/operation.rs` describes them.
+// Runs the steps of a case, as the grader's `call/json.rs` describes them.
 "use strict";
 
 const { seedRandom } = require("./fresh/random.cjs");
 const host = require("./host.cjs");
 const { findGlobal, findMember, missing } = require("./names.cjs");
 const { settled } = require("./settled.cjs");
-const { itemOf, itemsOf, lengthOf } = require("./values/collections.cjs");
+const { itemOf, itemsOf, lengthOf, setItem } = require("./values/collections.cjs");
 const { Decoder } = require("./values/decode.cjs");
 const { encode } = require("./values/encode.cjs");
 
@@ -15,11 +15,12 @@ class Steps {
   /**
    * @param {import("./loading/loader.cjs").Loaded} entry
    * @param {import("./loading/sources.cjs").Sources} sources
-   * @param {number} seed
+   * @param {{seed: number, classes: import("./values/objects.cjs").Class[]}} header
    */
-  constructor(entry, sources, seed) {
+  constructor(entry, sources, { seed, classes }) {
     this.entry = entry;
-    this.decoder = new Decoder(sources);
+    this.decoder = new Decoder(sources, (name) => findGlobal(entry, name));
+    this.classes = classes;
     this.seed = seed;
   }
 
@@ -56,7 +57,7 @@ class Steps {
       results.push(result);
     }
     const [fate, value] = [step[0], results[results.length - 1]];
-    if (fate === "show") return `{"value":${encode(value)}}`;
+    if (fate === "show") return `{"value":${encode(value, this.classes)}}`;
     if (fate !== "drop") slots[fate] = value;
     return DONE;
   }
@@ -78,6 +79,10 @@ class Steps {
         return readAttribute(subject, second);
       case "item":
         return itemOf(subject, decoder.one(second));
+      case "set-attribute":
+        return require("./values/objects.cjs").setField(subject, second, decoder.one(third));
+      case "set-item":
+        return setItem(subject, decoder.one(second), decoder.one(third));
       case "len":
         return lengthOf(subject) ?? readAttribute(subject, "size" in Object(subject) ? "size" : "length");
       case "list":

@@ -89,7 +89,7 @@ function plainStack(error) {
 function describeValue(value) {
   if (typeof value === "string") return value;
   try {
-    return textOf(value, "message") || encode(value);
+    return textOf(value, "message") || encode(value, []);
   } catch {
     return "";
   }

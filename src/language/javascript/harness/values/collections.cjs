@@ -54,6 +54,19 @@ function itemOf(value, at) {
 }
 
 /**
+ * Python's `value[at] = item`.
+ * @param {any} value
+ * @param {any} at
+ * @param {unknown} item
+ */
+function setItem(value, at, item) {
+  const entries = dicts.get(value);
+  if (entries && !entries.hasGuessedKeys) entries.set(at, item);
+  else if (host.isMap(value)) Map.prototype.set.call(value, at, item);
+  else value[isSequence(value) && at < 0 ? value.length + at : at] = item;
+}
+
+/**
  * Python's `list(value)`.
  * @param {any} value
  */
@@ -74,4 +87,4 @@ function lengthOf(value) {
   return dicts.get(value)?.size ?? (isRecord(value) ? Object.keys(value).length : undefined);
 }
 
-module.exports = { asMap, isRecord, isSequence, itemOf, itemsOf, lengthOf };
+module.exports = { asMap, isRecord, isSequence, itemOf, itemsOf, lengthOf, setItem };

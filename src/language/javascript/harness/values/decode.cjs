@@ -17,8 +17,12 @@ class Decoder {
   /** @type {import("./dict-proxy.cjs").DictMaker | undefined} */
   dictMaker;
 
-  /** @param {import("../loading/sources.cjs").Sources} sources */
-  constructor(sources) {
+  /**
+   * @param {import("../loading/sources.cjs").Sources} sources
+   * @param {(name: string) => Function} findClass
+   */
+  constructor(sources, findClass) {
+    this.findClass = findClass;
     this.sources = sources;
   }
 
@@ -43,6 +47,8 @@ class Decoder {
         return this.dictMaker.make(this.all(operand.slice(1)));
       case "set":
         return this.set(operand);
+      case "nodes":
+        return require("./objects.cjs").buildNodes(this.findClass(first), operand[2].slice(1), this.all(operand.slice(3)));
       default:
         return this.array(operand);
     }

@@ -1,4 +1,4 @@
-"""Runs the operations of a case, as the grader's `call/operation.rs` describes them."""
+"""Runs the operations of a case, as the grader's `call/json.rs` describes them."""
 
 from gc import collect
 
