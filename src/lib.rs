@@ -42,9 +42,9 @@ pub use cli::main;
 pub use engine::{Cancelled, Engine, Request, Settings};
 pub use judge::{Event, Options};
 pub use outcome::{
-    CaseOutcome, CaseResult, Failure, FailureKind, Outcome, Reader, Record, Redacted, RuleOutcome, Verdict,
+    CaseOutcome, CaseResult, Failure, FailureKind, Outcome, Reader, Record, Redacted, RuleOutcome, RuleRecord, Verdict,
 };
-pub use report::{Detail, record};
-pub use sandbox::{Cancel, Confinement};
+pub use report::{Detail, record, rule_record};
+pub use sandbox::{Cancel, Confinement, Leftovers, SandboxError};
 pub use spec::{Course, Problem};
 pub use submission::{Submission, SubmissionError};

@@ -35,36 +35,40 @@ impl<E: Clone> Backoff<E> {
 
 /// A value that is made when it is first wanted. Threads that meet here take turns.
 pub struct Memo<T, E> {
-    state: Mutex<(Option<T>, Backoff<E>)>,
+    state: Mutex<State<T, E>>,
+}
+
+struct State<T, E> {
+    value: Option<T>,
+    backoff: Backoff<E>,
 }
 
 impl<T, E> Default for Memo<T, E> {
     fn default() -> Self {
-        Memo { state: Mutex::default() }
+        Memo { state: Mutex::new(State { value: None, backoff: Backoff::default() }) }
     }
 }
 
 impl<T: Clone, E: Clone> Memo<T, E> {
-    /// Makes the value again if it is no longer `good`. A failure is held against others only if it is `lasting`.
-    pub fn get(
-        &self,
-        good: impl FnOnce(&T) -> bool,
-        make: impl FnOnce() -> Result<T, E>,
-        lasting: impl FnOnce() -> bool,
-    ) -> Result<T, E> {
+    /// Makes the value again if it is no longer good.
+    pub fn get(&self, is_good: impl FnOnce(&T) -> bool, make: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(value) = state.0.as_ref().filter(|value| good(value)) {
+        if let Some(value) = state.value.as_ref().filter(|value| is_good(value)) {
             return Ok(value.clone());
         }
-        state.1.check()?;
+        state.backoff.check()?;
         let started = Instant::now();
         let result = make();
         match &result {
-            Ok(value) => *state = (Some(value.clone()), Backoff::default()),
-            Err(error) if lasting() => state.1.note_failure(error, started.elapsed()),
-            Err(_) => {}
+            Ok(value) => *state = State { value: Some(value.clone()), backoff: Backoff::default() },
+            Err(error) => state.backoff.note_failure(error, started.elapsed()),
         }
         result
+    }
+
+    /// For a failure that was one caller's own, and is not to be held against the others.
+    pub fn forget_failures(&self) {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner).backoff = Backoff::default();
     }
 }
 
@@ -75,9 +79,9 @@ mod tests {
     #[test]
     fn a_first_failure_is_tried_again_and_a_success_is_kept() {
         let memo = Memo::<u8, &str>::default();
-        let get = |result| memo.get(|_| true, || result, || true);
+        let get = |result| memo.get(|_| true, || result);
         assert_eq!([get(Err("no")), get(Ok(1)), get(Ok(2))], [Err("no"), Ok(1), Ok(1)]);
-        assert_eq!(memo.get(|_| false, || Ok(3), || true), Ok(3));
+        assert_eq!(memo.get(|_| false, || Ok(3)), Ok(3));
     }
 
     #[test]

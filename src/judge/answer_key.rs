@@ -132,8 +132,12 @@ impl AnswerKey {
 
     /// The tests of the rule's suite that count.
     pub fn tests(&self, reference: &Reference, index: usize) -> Result<Arc<[TestId]>, Ungraded> {
-        let is_lasting = || !reference.runner.cancel.is_cancelled();
-        self.rules[index].tests.get(|_| true, || reference.passed_tests(index).map(Arc::from), is_lasting)
+        let memo = &self.rules[index].tests;
+        let tests = memo.get(|_| true, || reference.passed_tests(index).map(Arc::from));
+        if reference.runner.cancel.is_cancelled() {
+            memo.forget_failures();
+        }
+        tests
     }
 
     /// The case that `rounds` make, with its answers. `session` is opened if it is needed.

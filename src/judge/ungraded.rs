@@ -15,7 +15,7 @@ pub enum Ungraded {
     #[error("the problem's cases could not be made: {0}")]
     Cases(String),
     #[error(
-        "a step calls `{0}`, which could be Python's own or the submission's\nhelp: the problem's author can settle that with an `interface` or a reference"
+        "a step calls `{0}`, which could be a builtin or the submission's own\nhelp: the problem's author can settle that with an `interface` or a reference"
     )]
     UnclearName(String),
     #[error("grade itself failed, which is a bug: {0}")]

@@ -7,13 +7,16 @@ use super::error::LanguageError;
 use super::protocol::{Reply, Task};
 use super::runtimes::Runner;
 use super::session::{Opened, Request, Session};
-use super::tools::{Analyser, Package, TOOL_LIMITS, TestRunner};
+use super::tools::{Analyser, Package, TOOL_LIMITS, TestRunner, Toolbox};
 use super::{javascript, python, rust};
 use crate::interface::Interface;
 use crate::sandbox::{Limits, SourceFile};
 use crate::text;
 
 pub static ALL: [&dyn Language; 3] = [&python::Python, &javascript::JavaScript, &rust::Rust];
+
+static TOOLBOXES: [Toolbox; 1] =
+    [Toolbox { language: &python::Python, analyser: Some(&python::SourceReader), test_runner: Some(&python::Pytest) }];
 
 /// The file that holds a problem's own functions for judging a result.
 pub const CHECKS_FILE: &str = "checks.py";
@@ -51,12 +54,16 @@ pub fn of_file(path: &str) -> Option<&'static dyn Language> {
 }
 
 impl dyn Language {
+    fn toolbox(&self) -> Option<&'static Toolbox> {
+        TOOLBOXES.iter().find(|toolbox| toolbox.language == self)
+    }
+
     pub fn analyser(&self) -> Option<&'static dyn Analyser> {
-        (self.name() == default().name()).then_some(&python::SourceReader)
+        self.toolbox()?.analyser
     }
 
     pub fn test_runner(&self) -> Option<&'static dyn TestRunner> {
-        (self.name() == default().name()).then_some(&python::Pytest)
+        self.toolbox()?.test_runner
     }
 
     /// What its analyser and its test runner fetch on first use.

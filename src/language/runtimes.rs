@@ -67,7 +67,7 @@ impl<'a> Runner<'a> {
 
     pub(super) fn toolchain(self, search: &Search) -> Result<Arc<Toolchain>, LanguageError> {
         let find = || search.find(&self.runtimes.cache).map(Arc::new);
-        self.runtimes.toolchains.named(search.variable).get(|found| found.is_unchanged(), find, || true)
+        self.runtimes.toolchains.named(search.variable).get(|found| found.is_unchanged(), find)
     }
 
     /// The folder that `make` gives, remembered under `name` for as long as it is there.
@@ -77,7 +77,11 @@ impl<'a> Runner<'a> {
         make: impl FnOnce(&Cache) -> Result<PathBuf, LanguageError>,
     ) -> Result<PathBuf, LanguageError> {
         let memo = self.runtimes.folders.named(name);
-        memo.get(|folder| Cache::is_ready(folder), || make(&self.runtimes.cache), || !self.cancel.is_cancelled())
+        let folder = memo.get(|folder| Cache::is_ready(folder), || make(&self.runtimes.cache));
+        if self.cancel.is_cancelled() {
+            memo.forget_failures();
+        }
+        folder
     }
 
     /// A folder holding the built-in `harness`, once `prepare` has readied it for `toolchain`.

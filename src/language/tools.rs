@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::definition::{Code, Job};
+use super::definition::{Code, Job, Language};
 use super::error::LanguageError;
 use super::runtimes::Runner;
 use super::session::Stop;
@@ -24,6 +24,13 @@ pub struct Subject<'a> {
     pub job: Job<'a>,
 }
 
+/// What one language offers. The registry lists these.
+pub struct Toolbox {
+    pub language: &'static dyn Language,
+    pub analyser: Option<&'static dyn Analyser>,
+    pub test_runner: Option<&'static dyn TestRunner>,
+}
+
 /// Something that is fetched on first use.
 pub trait Package: Sync {
     fn name(&self) -> &'static str;
@@ -38,7 +45,7 @@ pub trait Analyser: Sync {
     fn declarations(&self, subject: Subject, paths: &[String]) -> Result<Vec<Finding>, LanguageError>;
 
     /// Why `name` could never be found by [`Analyser::forbidden_uses`], if it could not.
-    fn cannot_forbid(&self, name: &str, interface: &Interface) -> Option<String>;
+    fn cannot_forbid(&self, name: &str, interface: &Interface, reference: &[SourceFile]) -> Option<String>;
 
     /// Where the code uses one of `names`. Code that holds no work yet gets a finding that says so.
     fn forbidden_uses(&self, subject: Subject, names: &[String], own: &[&str]) -> Result<Vec<Finding>, LanguageError>;

@@ -32,14 +32,16 @@ pub struct Record {
     /// What kept the submission from loading. It stands for each failed rule that has no failure of its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Explanation>,
+    #[serde(serialize_with = "whole_rules")]
     pub rules: Vec<RuleRecord>,
     /// In a class's results, for its report.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Source>,
 }
 
+/// Like a [`Record`], it is not `Serialize`.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub struct RuleRecord {
     pub name: String,
     pub verdict: Verdict,
@@ -114,6 +116,18 @@ impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Record, D::Error> {
         Record::deserialize(input)
     }
+}
+
+impl<'de> Deserialize<'de> for RuleRecord {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<RuleRecord, D::Error> {
+        RuleRecord::deserialize(input)
+    }
+}
+
+fn whole_rules<S: Serializer>(rules: &[RuleRecord], out: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Whole<'a>(#[serde(serialize_with = "RuleRecord::serialize")] &'a RuleRecord);
+    out.collect_seq(rules.iter().map(Whole))
 }
 
 /// A record on its way to staff, as it is.

@@ -21,7 +21,13 @@ pub enum Reader {
 /// }
 /// ```
 ///
-/// Neither a record nor an outcome can be sent as it is:
+/// No record, rule or outcome can be sent as it is:
+///
+/// ```compile_fail,E0277
+/// fn send(record: &grade::Record) -> serde_json::Result<String> {
+///     serde_json::to_string(&record.rules)
+/// }
+/// ```
 ///
 /// ```compile_fail,E0277
 /// fn send(record: &grade::Record) -> serde_json::Result<String> {
@@ -47,6 +53,12 @@ impl<T> Deref for Redacted<T> {
 impl Serialize for Redacted<Record> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         Record::serialize(&self.0, out)
+    }
+}
+
+impl Serialize for Redacted<RuleRecord> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        RuleRecord::serialize(&self.0, out)
     }
 }
 

@@ -30,19 +30,26 @@ struct Free {
     files: u64,
 }
 
+/// Beside what a process is promised.
+#[derive(PartialEq)]
+pub enum Room {
+    Enough,
+    Low,
+}
+
 impl DiskWatch {
     pub fn new(alarms: &Alarms) -> DiskWatch {
         DiskWatch { alarms: alarms.clone(), discounted: alarms.load(Ordering::Relaxed) }
     }
 
-    /// Whether less is free than is promised. If nothing is, other processes may be failing for it, and are told.
-    pub fn is_low(&mut self, folder: &Path) -> bool {
+    /// If nothing is free, other processes may be failing for it, and are told.
+    pub fn look(&mut self, folder: &Path) -> Room {
         let free = Free::at(folder);
         if free.bytes < CRUMBS_BYTES || free.files == 0 {
             self.alarms.fetch_add(1, Ordering::Relaxed);
             self.discounted += 1;
         }
-        free.bytes < PROMISED_BYTES || free.files < MAX_SCRATCH_FILES
+        if free.bytes < PROMISED_BYTES || free.files < MAX_SCRATCH_FILES { Room::Low } else { Room::Enough }
     }
 
     /// For a process that has added `held` to `folder`.

@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::cancel::Cancel;
 use super::caps::{self, Caps, MAX_REUSED_BYTES};
 use super::clock::{Clock, TICK};
-use super::disk::DiskWatch;
+use super::disk::{DiskWatch, Room};
 use super::error::{SandboxError, Shortage};
 use super::fork_server::PATIENCE;
 use super::inbox::{Inbox, Listener};
@@ -195,7 +195,7 @@ impl<'a> Process<'a> {
                 self.finish()?;
                 return Err(SandboxError::Starved);
             }
-            self.is_disk_low();
+            self.look_at_disk();
             if let Some(limit) = self.overstepped(limits, clock.latest.threads) {
                 return self.interrupt(limit);
             }
@@ -216,7 +216,7 @@ impl<'a> Process<'a> {
             return Ok(Ending::Exceeded(limit));
         }
         // Only once it has ended is it sure that it holds no more of the disk than can be seen.
-        if self.is_disk_low() && matches!(ending, Ending::Answered { .. }) {
+        if self.look_at_disk() == Room::Low && matches!(ending, Ending::Answered { .. }) {
             self.finish()?;
             ending = Ending::Answered { reusable: false };
         }
@@ -252,9 +252,10 @@ impl<'a> Process<'a> {
         parent.workspace().added(&parent.supervisor().strays(), &deleted)
     }
 
-    fn is_disk_low(&mut self) -> bool {
+    /// Also tells other processes if this one has left them no room.
+    fn look_at_disk(&mut self) -> Room {
         let writer = self.parent.as_ref().filter(|parent| parent.supervisor().conduct().has_written);
-        writer.is_some_and(|parent| self.disk.is_low(&parent.workspace().path))
+        writer.map_or(Room::Enough, |parent| self.disk.look(&parent.workspace().path))
     }
 
     fn longest_stream(&self) -> u64 {

@@ -146,7 +146,7 @@ fn forbids(reader: &RuleReader, written: &Texts) -> Result<RuleKind, RoutedError
     let analyser = tool(reader, "forbids", |language| language.analyser())?;
     let names = names(reader, "forbids", written)?;
     for (at, name) in names.iter().enumerate() {
-        if let Some(reason) = analyser.cannot_forbid(name, &reader.problem.interface) {
+        if let Some(reason) = analyser.cannot_forbid(name, &reader.problem.interface, &reader.problem.reference) {
             let message = format!("`{name}` would never be found, so this checks nothing");
             return Err(RoutedError::new(route!(reader.route; "forbids", at), message, reason));
         }

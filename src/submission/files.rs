@@ -52,14 +52,14 @@ impl Files {
         Ok(Files { files, entry: Some(name), ..Files::default() })
     }
 
-    /// Opens each archive that has no source file beside it. One that has is a backup, or data.
+    /// Opens each archive that has no source file beside it. One that has is a backup or data, unless it was uploaded later.
     pub(super) fn opening_archives(contents: Contents) -> Result<Files, SubmissionError> {
         let mut opening = Opening::default();
         opening.take(contents);
         let mut allowance = archive::Allowance::for_a_student();
         let (mut opened, mut troubles) = (0, Vec::new());
         while let Some(packed) = opening.archives.pop_front() {
-            if opening.source_folders.contains(packed.folder()) {
+            if opening.has_source_beside(&packed) && !opening.is_uploaded_last(&packed) {
                 opening.found.notes.push(format!("{} was not opened, as there is source beside it.", packed.path));
                 opening.found.files.push(packed);
                 continue;
@@ -72,7 +72,8 @@ impl Files {
             }
             match archive::open(&packed, &mut allowance) {
                 Ok(inner) if inner.files.iter().any(|file| names::is_source_or_archive(file.name())) => {
-                    opening.take(inner)
+                    opening.drop_older_copies(&packed, &inner);
+                    opening.take(inner);
                 }
                 Ok(inner) => {
                     opening.found.others.extend(inner.files.into_iter().map(|file| file.path));
@@ -118,6 +119,26 @@ impl Opening {
                 self.source_folders.insert(file.folder().to_owned());
             }
             self.found.files.push(file);
+        }
+    }
+
+    fn has_source_beside(&self, archive: &File) -> bool {
+        self.source_folders.contains(archive.folder())
+    }
+
+    fn is_uploaded_last(&self, archive: &File) -> bool {
+        let mut beside = self.found.files.iter().filter(|file| file.is_source() && file.folder() == archive.folder());
+        archive.upload.is_some() && beside.all(|file| file.upload < archive.upload)
+    }
+
+    /// Leaves out the sources beside `archive` that it has later versions of.
+    fn drop_older_copies(&mut self, archive: &File, inner: &Contents) {
+        let Files { files, notes, .. } = &mut self.found;
+        let packed: HashSet<&str> = inner.files.iter().map(File::name).collect();
+        let is_older =
+            |file: &mut File| file.is_source() && file.folder() == archive.folder() && packed.contains(file.name());
+        for older in files.extract_if(.., is_older) {
+            notes.push(format!("{} is the newest upload, so it was used in place of {}.", archive.path, older.path));
         }
     }
 

@@ -50,6 +50,8 @@ impl Comparison {
             let (before_wanted, before_given) = (take_text(&mut wanted), take_text(&mut given));
             match (take_number(&mut wanted), take_number(&mut given)) {
                 _ if before_wanted != before_given => return false,
+                // The zeros of `07:05` are part of its form.
+                (Some(w), Some(g)) if w != g && integer(w).and(integer(g)).is_some() => return false,
                 (Some(w), Some(g)) if is_close(w, g, tolerance) => {}
                 (w, g) => return w.is_none() && g.is_none(),
             }
@@ -121,7 +123,8 @@ fn number_length(text: &[u8]) -> usize {
     let digits_from = |at: usize| text.iter().skip(at).take_while(|byte| byte.is_ascii_digit()).count();
     let sign_at = |at: usize| usize::from(matches!(text.get(at), Some(b'+' | b'-')));
     let mut end = sign_at(0) + digits_from(sign_at(0));
-    if text.get(end) == Some(&b'.') && digits_from(end + 1) > 0 {
+    // With more than one point it is a date or an address, which is no float and so must be the same text.
+    while text.get(end) == Some(&b'.') && digits_from(end + 1) > 0 {
         end += 1 + digits_from(end + 1);
     }
     if end == sign_at(0) {

@@ -91,8 +91,8 @@ impl Analyser for SourceReader {
         Tool::Declares { stub: starter::stub(subject.job.interface), paths }.ask(subject)
     }
 
-    fn cannot_forbid(&self, name: &str, interface: &Interface) -> Option<String> {
-        forbiddable::objection(name, interface)
+    fn cannot_forbid(&self, name: &str, interface: &Interface, reference: &[SourceFile]) -> Option<String> {
+        forbiddable::objection(name, interface, reference)
     }
 
     fn forbidden_uses(&self, subject: Subject, names: &[String], own: &[&str]) -> Result<Vec<Finding>, LanguageError> {

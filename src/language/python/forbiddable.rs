@@ -1,6 +1,8 @@
 //! Which names `forbids` could never find.
 
 use crate::interface::{Interface, Shape};
+use crate::sandbox::SourceFile;
+use crate::text;
 
 #[rustfmt::skip]
 const KEYWORDS: [&str; 35] = [
@@ -19,7 +21,7 @@ const STANDARD_OWNERS: &[&str] = &[
     "tuple", "types", "uuid", "xml",
 ];
 
-pub fn objection(name: &str, interface: &Interface) -> Option<String> {
+pub fn objection(name: &str, interface: &Interface, reference: &[SourceFile]) -> Option<String> {
     if name.split('.').any(|part| part.starts_with(|c: char| c.is_ascii_digit())) {
         return Some("a name cannot start with a digit".to_owned());
     }
@@ -27,13 +29,19 @@ pub fn objection(name: &str, interface: &Interface) -> Option<String> {
     if let Some(keyword) = name.split('.').find(|part| KEYWORDS.contains(part)) {
         return Some(format!("`{keyword}` is a keyword, so it stands alone"));
     }
-    let is_the_students = interface.item(owner).is_some() || owner == "self" || is_parameter(owner, interface);
+    let is_declared = interface.item(owner).is_some() || reference.iter().any(|file| defines(file, owner));
+    let is_the_students = is_declared || owner == "self" || is_parameter(owner, interface);
     if is_the_students && !STANDARD_OWNERS.contains(&owner) {
         return Some(format!(
             "`{owner}` is the student's own, and only a module or a standard class can come before a dot; write `{member}`"
         ));
     }
     None
+}
+
+fn defines(file: &SourceFile, name: &str) -> bool {
+    let source = text::decode(&file.bytes);
+    source.lines().any(|line| ["def", "class"].into_iter().any(|keyword| text::words(line).take(2).eq([keyword, name])))
 }
 
 fn is_parameter(name: &str, interface: &Interface) -> bool {

@@ -21,6 +21,7 @@ pub struct Interpreter {
     pub command: Command,
     /// Modules to import, and `+tool`s to prepare, before a fork.
     pub warm: Vec<String>,
+    is_always_new: bool,
 }
 
 impl Interpreter {
@@ -51,7 +52,14 @@ impl Interpreter {
             last_words: Duration::from_millis(15),
             ..Command::default()
         };
-        Ok(Interpreter { command, warm })
+        Ok(Interpreter { command, warm, is_always_new: false })
+    }
+
+    /// For code that can see addresses, which repeat only in a process that has done nothing else.
+    pub fn always_new(mut self) -> Interpreter {
+        self.command.role = Role::Harness;
+        self.is_always_new = true;
+        self
     }
 
     /// Lets it import what was installed in `folder`.
@@ -65,6 +73,10 @@ impl Interpreter {
 impl Runnable for Interpreter {
     fn command(&self, _: Limits, _: bool) -> Cow<'_, Command> {
         Cow::Borrowed(&self.command)
+    }
+
+    fn may_reuse_process(&self) -> bool {
+        !self.is_always_new
     }
 
     fn warm(&self) -> &[String] {

@@ -53,7 +53,10 @@ impl Language for Python {
             let source = text::decode(&file.bytes);
             warm.extend(code.language.imported(&source).filter(is_module_like).take(MAX_WARM).map(str::to_owned));
         }
-        let interpreter = Interpreter::new(runner, job.seed, warm.into_iter().take(MAX_WARM).collect())?;
+        let mut interpreter = Interpreter::new(runner, job.seed, warm.into_iter().take(MAX_WARM).collect())?;
+        if code.sources().any(|file| calls_id(&text::decode(&file.bytes))) {
+            interpreter = interpreter.always_new();
+        }
         Ok(Build::Ready(Box::new(lend_pytest(runner, interpreter, code, job)?)))
     }
 
@@ -100,4 +103,9 @@ fn unescaped(name: &str) -> String {
         Some(Node::Literal(Value::Str(text))) => text.into(),
         _ => name.to_owned(),
     }
+}
+
+fn calls_id(source: &str) -> bool {
+    let is_whole_name = |at: usize| !source[..at].ends_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '.'));
+    source.match_indices("id(").any(|(at, _)| is_whole_name(at)) || source.contains("key=id)")
 }

@@ -45,8 +45,15 @@ fn the_newest_copy_of_anything_counts() {
         ("f_6_61_main.py", b"def twice(n): return sum(int(open(f'n-{k}.txt').read()) for k in [1, 2])"),
         ("f_6_62_n-1.txt", b"1"),
         ("f_6_63_n-2.txt", b"3"),
+        ("g_7_71_answer.py", BAD),
+        ("g_7_72_hw.zip", &new),
+        ("h_8_81_hw.zip", &old),
+        ("h_8_82_main.py", GOOD),
     ];
-    assert_eq!(graded(&course, &files, &[]), ["a", "b", "c", "d", "e", "f"].map(|name| format!("{name} passed 10")));
+    assert_eq!(
+        graded(&course, &files, &[]),
+        ["a", "b", "c", "d", "e", "f", "g", "h"].map(|name| format!("{name} passed 10"))
+    );
     assert!(
         course.read("out/feedback/a-1.txt").contains("lab-1.py is the newest copy, so it was used in place of lab.py")
     );

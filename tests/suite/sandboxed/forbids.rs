@@ -190,6 +190,7 @@ fn no_work_earns_nothing() {
     let refused = [
         "",
         "# later",
+        "def f(xs): return []\ndef g(xs): print('TODO')\ndef h(): raise Exception('todo')",
         "'Lab 1'\nimport math\n__author__ = 'me'",
         "def f(xs):\n    'Sorts.'\n    pass",
         "LIMIT = 3\ndef f(xs): ...\ndef g(): return\ndef h(): return None",
@@ -200,6 +201,9 @@ fn no_work_earns_nothing() {
     judges(&course, "", &allowed, &refused);
     course.submit("main.py", "pass").grade().says(&["There is no solution here yet"]);
     course.submit("main.py", "from parts import f").write("mine/p/parts.py", "def f(): return 1").expect(&[]);
+
+    let course = Course::new("interface: 'def f(n: int) -> int'\nrules: [{name: F, forbids: [sorted]}]");
+    judges(&course, "", &["f = abs"], &["x = 1", "def g(n): return n"]);
 
     let course = Course::new("rules: [{name: F, forbids: [if]}, {name: P, cases: {c: {stdin: 1, stdout: 1}}}]");
     let main = "if __name__ == '__main__':\n    ";
@@ -248,10 +252,12 @@ fn a_name_that_could_never_be_found_is_the_authors_mistake() {
     let problem = |name: &str| {
         let stub = "def f(xs: list[int]) -> int\n  def copy(n: int) -> int\n  class Box:\n    size: int";
         let course = Course::new(&format!("interface: |\n  {stub}\nrules:\n  - name: F\n    forbids: [{name}]\n"));
-        course.submit("main.py", "x = 1").grade()
+        course.submit("main.py", "def f(xs): return xs[0]").grade()
     };
     for name in ["f.while", "f.sorted", "Box.sort", "xs.sort", "math.None", "2x"] {
         problem(name).exits(2).says(&["would never be found", "problem.yaml:8"]);
     }
     problem("copy.deepcopy").exits(0);
+    let course = forbidding("f.sorted");
+    course.write("problems/p/reference/main.py", "def f(xs): return xs").submit("main.py", "x = 1").grade().exits(2);
 }

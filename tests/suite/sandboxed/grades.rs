@@ -27,6 +27,8 @@ fn under_a_tolerance_a_number_is_found_wherever_it_stands() {
         ("(1.5, 2.25)", "[1.5, 2.25]", false),
         ("1.5-2.5", "1.5+2.5", false),
         ("1.5kg", "1.5", false),
+        ("10.0.0.1", "10.001.0.1", false),
+        ("07:05", "7:5", false),
     ] {
         let course = program("tolerance: 0.001", "", expected);
         course.expect_python(&format!("print({printed:?})"), if passes { &[] } else { WRONG });

@@ -141,6 +141,16 @@ fn a_test_that_is_skipped_for_what_the_submission_lacks_fails() {
     let skipped = "import pytest, main\n@pytest.mark.skipif(not hasattr(main, 'same'), reason='no same')\ndef test_same(): assert main.same(1) == 1\n";
     testing(skipped).expect_python(RIGHT, &[]).expect_python("x = 1", &[("T", WRONG)]);
     let course = testing(&format!("{skipped}def test_other(): pass"));
+    course.expect_python("x = 1", &[("T", WRONG)]).expect_python(RIGHT, &[]);
+    for test in [
+        "def test_it():\n    if main.same(1) is None: pytest.skip()",
+        "@pytest.mark.parametrize('n', main.CASES)\ndef test_it(n): pass",
+        "@pytest.mark.xfail(not main.same(1), reason='later')\ndef test_it(): assert main.same(1)",
+    ] {
+        testing(&format!("import pytest, main\ndef test_other(): pass\n{test}"))
+            .expect_python("CASES = []\ndef same(n): pass", &[("T", WRONG)])
+            .expect_python("CASES = [1]\ndef same(n): return n", &[]);
+    }
     add_reference(&course, RIGHT);
     course.expect_python("x = 1", &[("T", WRONG)]).grade().says(&["no same", "a skipped test does not pass"]);
     testing("from main import *\ndef test_same(): assert same(1) == 1")

@@ -33,6 +33,7 @@ const PYTHON: Habits = Habits {
         "import uuid; return uuid.uuid4().int % 2",
         "return list({'x', 'y', 'z'}).index('x') % 2",
         "things = [Thing() for _ in range(9)]; return things.index(next(iter(set(things)))) % 2",
+        "things = [[n] for n in range(9)]; return min(things, key=id)[0] % 2",
         "import math; math.mark = 1; return 1",
         "import math; return int(not hasattr(math, 'mark'))",
         "import json; json.decoder.mark = 1; return 1",

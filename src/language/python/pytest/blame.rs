@@ -8,7 +8,7 @@ use crate::language::definition::Code;
 use crate::language::error::LanguageError;
 use crate::language::protocol::Place;
 use crate::language::session::Stop;
-use crate::language::tools::{Subject, Suite, TestEnd};
+use crate::language::tools::{Subject, Suite, TestEnd, TestId};
 use crate::sandbox::{Limits, SourceFile};
 use crate::text;
 
@@ -21,7 +21,7 @@ pub fn check_suite(subject: Subject, suite: &Suite, run: &SuiteRun, limits: Limi
     };
     if let Some(stop) = collecting_stop(run) {
         let is_in_submission = |place: &Place| subject.code.files.iter().any(|file| file.path == place.file);
-        if frames(stop).iter().any(is_in_submission) {
+        if stop.aftermath.shortage.is_some() || frames(stop).iter().any(is_in_submission) {
             return Ok(());
         }
         let again = with_stand_in(stop.raised.as_ref().map_or("", |raised| &raised.unknown))?;
@@ -36,6 +36,25 @@ pub fn check_suite(subject: Subject, suite: &Suite, run: &SuiteRun, limits: Limi
         )));
     }
     Ok(())
+}
+
+/// If the submission is why some test was left out of `run`, all the tests that should have counted.
+pub fn tests_that_count(
+    subject: Subject,
+    suite: &Suite,
+    run: &SuiteRun,
+    limits: Limits,
+) -> Result<Option<Vec<TestId>>, LanguageError> {
+    let SuiteRun::Ran(results, excused) = run else { return Ok(None) };
+    if excused.is_empty() {
+        return Ok(None);
+    }
+    let mut tests = plan::unexcused(Subject { code: &stand_in(subject.code, ""), ..subject }, suite, excused, limits)?;
+    if tests.is_empty() {
+        return Ok(None);
+    }
+    tests.extend(results.iter().map(|result| result.id.clone()));
+    Ok(Some(tests))
 }
 
 /// `code` with the stand-in for each of its sources. `import *` takes `missing_name` from it.

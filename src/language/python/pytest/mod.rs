@@ -33,9 +33,13 @@ impl TestRunner for Pytest {
     ) -> Result<Vec<TestResult>, LanguageError> {
         let run = plan::run(subject, suite, required, limits)?;
         // Where a reference has passed some tests, the suite is known to work.
-        if required.is_none() {
-            blame::check_suite(subject, suite, &run, limits)?;
+        if required.is_some() {
+            return Ok(run.into_results());
         }
-        Ok(run.into_results())
+        blame::check_suite(subject, suite, &run, limits)?;
+        match blame::tests_that_count(subject, suite, &run, limits)? {
+            Some(required) => Ok(plan::run(subject, suite, Some(&required), limits)?.into_results()),
+            None => Ok(run.into_results()),
+        }
     }
 }

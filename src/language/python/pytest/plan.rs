@@ -16,8 +16,8 @@ const COLLECTING: &str = "collecting the tests";
 const SKIPPED_FOR_YOU: &str = "This was skipped because of something in your code, and a skipped test does not pass.";
 
 pub enum SuiteRun {
-    /// At least one test counted.
-    Ran(Vec<TestResult>),
+    /// At least one test counted. With those that were skipped or expected to fail, and so did not.
+    Ran(Vec<TestResult>, Vec<TestId>),
     /// Loading the suite came to this end, which is a failure or a crash.
     NotCollected(TestEnd),
     /// With the first that was skipped, if any was.
@@ -29,7 +29,7 @@ impl SuiteRun {
     /// As the submission's own doing.
     pub fn into_results(self) -> Vec<TestResult> {
         match self {
-            SuiteRun::Ran(results) => results,
+            SuiteRun::Ran(results, _) => results,
             SuiteRun::NotCollected(end) => vec![untimed(TestId::named(COLLECTING), end)],
             SuiteRun::NoneCounted(Some(skipped)) => vec![skipped],
             SuiteRun::NoneCounted(None) => vec![untimed(TestId::named(""), TestEnd::Empty)],
@@ -66,6 +66,8 @@ pub fn run(
     };
 
     let (mut results, mut first_skipped) = (Vec::new(), None);
+    let mut excused: Vec<TestId> =
+        collected.iter().filter(|test| test.is_expected_to_fail).map(|test| test.id.clone()).collect();
     for step in steps(&order, subject.job.seed) {
         let (Step::Test { index, .. } | Step::Twin { index, .. }) = step else { continue };
         let is_twin = matches!(step, Step::Twin { .. });
@@ -80,6 +82,7 @@ pub fn run(
             results.push(result);
             break;
         } else if is_excused {
+            excused.push(result.id.clone());
             first_skipped.get_or_insert(result);
         } else if !is_twin {
             results.push(result);
@@ -89,7 +92,31 @@ pub fn run(
     if results.is_empty() {
         return Ok(SuiteRun::NoneCounted(first_skipped.filter(|result| !matches!(result.end, TestEnd::Passed))));
     }
-    Ok(SuiteRun::Ran(results))
+    Ok(SuiteRun::Ran(results, excused))
+}
+
+/// Those of `tests` that are neither skipped nor expected to fail for this subject.
+pub fn unexcused(
+    subject: Subject,
+    suite: &Suite,
+    tests: &[TestId],
+    limits: Limits,
+) -> Result<Vec<TestId>, LanguageError> {
+    let code = files::laid_over(subject.code, suite);
+    let mut driver = Driver::new(subject, &code)?;
+    let generous = Limits { time: limits.time + PYTESTS_TIME, ..limits };
+    let Answer { collected, mut can_go_on, .. } = driver.ask(Step::Collect { target: &suite.target }, generous)?;
+    let mut unexcused = Vec::new();
+    for id in tests {
+        let index = find(std::slice::from_ref(id), &collected).0.pop();
+        let Some(index) = index.filter(|index| can_go_on && !collected[*index].is_expected_to_fail) else { continue };
+        let answer = driver.ask(Step::Test { index, next: None }, generous)?;
+        if !answer.is_excused && !matches!(answer.end, End::Skipped(_)) {
+            unexcused.push(id.clone());
+        }
+        can_go_on = answer.can_go_on;
+    }
+    Ok(unexcused)
 }
 
 /// Where the `required` tests are among those collected, in order, and those of them that are not there.

@@ -13,13 +13,13 @@ fn only_what_javascript_code_throws_is_the_expected_error() {
         "throw new ReferenceError('x is not defined');",
         "require('assert')(false);",
         "return Promise.reject(Error('x'));",
-        "try { null.x; } catch (error) { /* throw it */ throw error; }",
-        "return (async () => null.x)().catch((error) => Promise.reject(error));",
-        "return new Promise((_, no) => { try { null.x; } catch (error) { no(error); } });",
+        "try { null.x; } catch (error) { throw new Error('x', { cause: error }); }",
     ];
     // Each with its counterpart.
     let accidents = [
         ("[][0].x;", "TypeError"),
+        ("try { null.x; } catch (error) { console.error(error); throw error; }", "TypeError"),
+        ("return (async () => null.x)().catch((error) => Promise.reject(error));", "TypeError"),
         ("[].reduce(Math.max);", "TypeError"),
         ("try { (0)(); } finally { 'throw x'; }", "TypeError"),
         ("throw new Error(null.x);", "AttributeError"),

@@ -4,7 +4,7 @@
 const host = require("../host.cjs");
 const { encode } = require("../values/encode.cjs");
 const { counterparts } = require("./counterparts.cjs");
-const { explanations, made, thrown } = require("./intent.cjs");
+const { explanations, made } = require("./intent.cjs");
 
 /** @typedef {import("../loading/sources.cjs").Sources} Sources */
 
@@ -12,10 +12,13 @@ const MAX_MESSAGE = 10_000;
 const MAX_KNOWN_NAMES = 1000;
 /** What `starter.rs` has each function throw. */
 const NOT_WRITTEN = "not written yet";
+/** What people have a stub throw. */
+const NOT_IMPLEMENTED = /^(todo(:.*)?|unimplemented|not (yet )?implemented( yet)?)[.!]?$/i;
 const FRAME = /^ +at (?:async )?(?:(.*?) \()?(.*):(\d+):\d+\)?$/gm;
 
+const UNWRITTEN = "This part has not been written yet.";
 const ENDLESS = "A function keeps calling itself. Check that it reaches a case where it stops.";
-const SANDBOXED = "Submissions cannot use the network, start programs, or touch files outside their own folder.";
+const SANDBOXED = "Submissions cannot use the network, start programs, make links, or touch files outside their own folder.";
 
 /**
  * @param {any} error
@@ -43,8 +46,9 @@ function describe(error, sources) {
  * @param {string} message
  */
 function diagnose(error, kind, message) {
-  if (message === NOT_WRITTEN) return { cause: "slip", help: "This part has not been written yet." };
-  const isOfRuntime = host.isNativeError(error) || textOf(error, Symbol.toStringTag) === "DOMException";
+  if (message === NOT_WRITTEN) return { cause: "slip", help: UNWRITTEN };
+  if (NOT_IMPLEMENTED.test(message)) return { cause: "slip", types: ["NotImplementedError"], help: UNWRITTEN };
+  const isOfRuntime = host.isNativeError(error) && textOf(error, Symbol.toStringTag) !== "DOMException";
   const code = textOf(error, "code");
   if (made.has(error) || !isOfRuntime || code === "ERR_ASSERTION") return { cause: "raised" };
 
@@ -53,7 +57,6 @@ function diagnose(error, kind, message) {
   if (/call stack size/.test(message)) return { cause: "slip", help: ENDLESS };
   if (/allocation failed|Invalid string length/.test(message)) return { cause: "memory" };
 
-  if (thrown.has(error)) return { cause: "raised" };
   const help = ["EACCES", "EPERM", "ENOSYS"].includes(code) ? SANDBOXED : "";
   return { cause: "accident", types: counterparts(kind, code, message), help };
 }

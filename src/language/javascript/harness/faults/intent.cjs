@@ -2,14 +2,11 @@
 "use strict";
 
 const host = require("../host.cjs");
-const { intercept } = require("../intercept.cjs");
 
 const ERROR_CLASSES = "Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError";
 
 /** Those that the submission constructed. */
 const made = new WeakSet();
-/** Those that it threw or rejected with, whoever constructed them. */
-const thrown = new WeakSet();
 /** @type {WeakMap<object, object>} */
 const explanations = new WeakMap();
 
@@ -21,10 +18,6 @@ function noteDeliberateErrors() {
     set: host.adopt((/** @type {number} */ limit) => Reflect.set(host.Error, "stackTraceLimit", limit)),
     enumerable: true,
     configurable: true,
-  });
-  intercept(host.global.Promise, "reject", (proceed, [reason]) => {
-    noteThrown(reason);
-    return proceed();
   });
 }
 
@@ -46,11 +39,6 @@ function notingClass(original) {
   return Object.setPrototypeOf(standIn, original);
 }
 
-/** @param {unknown} value */
-function noteThrown(value) {
-  if (typeof value === "object" && value !== null) thrown.add(value);
-}
-
 /**
  * Marks an error as the harness's own.
  * @template {object} E
@@ -62,4 +50,4 @@ function explained(error, facts) {
   return error;
 }
 
-module.exports = { explained, explanations, made, noteDeliberateErrors, noteThrown, thrown };
+module.exports = { explained, explanations, made, noteDeliberateErrors };

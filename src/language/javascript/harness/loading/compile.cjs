@@ -38,7 +38,7 @@ function compile(file, source, importer) {
  * @param {(name: string) => Promise<any>} importer
  */
 function compileScript(file, source, importer) {
-  const code = instrument(source, "script", (text) => !errorIn(text, parseScript));
+  const code = instrument(source, "script");
   const options = {
     filename: file,
     lineOffset: LINE_OFFSET,
@@ -53,14 +53,12 @@ function compileScript(file, source, importer) {
  */
 function compileModule(file, source) {
   const error = errorIn(source, parseModule);
-  if (!error) return { code: instrument(source, "module", (text) => !errorIn(text, parseModule)) };
+  if (!error) return { code: instrument(source, "module") };
   // Node hides the line of a module's syntax error. Without its imports and exports, a script has the same one.
   const script = source.replace(MODULE_SYNTAX, (text) => text.replace(/./g, " "));
   throw unparsable(errorIn(`"use strict";${script}`, (text) => host.compileFunction(text, [], {})) ?? error, file);
 }
 
-/** @param {string} text */
-const parseScript = (text) => host.compileFunction(text, PARAMETERS, {});
 /** @param {string} text */
 const parseModule = (text) => new host.SourceTextModule(text, {});
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 SLIPS = (NameError, UnboundLocalError, AttributeError, NotImplementedError, RecursionError)
 BUILTIN_NAMES = set(vars(builtins))
 EPERM, ENOMEM, EACCES, ENOSYS = 1, 12, 13, 38
-SANDBOXED = "Submissions cannot use the network, start programs, or touch files outside their own folder."
+SANDBOXED = "Submissions cannot use the network, start programs, make links, or touch files outside their own folder."
 
 
 class Missing(AttributeError):  # noqa: N818

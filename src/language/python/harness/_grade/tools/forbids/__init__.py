@@ -8,7 +8,7 @@ import sys
 from ...channel import Channel
 from ...loading import Submission
 from .keywords import keywords_in
-from .stubs import holds_work
+from .stubs import defines_any, holds_work
 from .syntax import is_main_block, members_in, names_bound_in
 from .uses import Finder, OwnModules, Use
 
@@ -41,7 +41,8 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
                     findings.append((path, use.line, message))
     for path, line, message in sorted(set(findings)):
         channel.report("found", {"file": path, "line": line, "message": message})
-    if not findings and not holds_work(modules.trees, options["program"]):
+    is_work = holds_work(modules.trees, options["program"]) and defines_any(modules.trees, ast.parse(options["stub"]))
+    if not findings and not is_work:
         channel.report("found", {"file": submission.entry, "line": 0, "message": NO_WORK})
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from .syntax import Function, is_main_block, last_name
+from .syntax import Function, is_main_block, last_name, names_bound_in
 
 
 def holds_work(trees: list[ast.Module], is_program: bool) -> bool:
@@ -20,7 +20,8 @@ class WorkReader:
     def is_work(self, node: ast.stmt) -> bool:
         """For a statement outside any function."""
         if isinstance(node, Function):
-            return not all(is_placeholder(statement) or self.only_hands_over(statement) for statement in node.body)
+            body = [each for each in node.body if not is_placeholder(each) and not self.only_hands_over(each)]
+            return not all(isinstance(each, ast.Raise) or is_canned(each, node) for each in body)
         if isinstance(node, ast.ClassDef):
             return any(map(self.is_work, node.body))
         if is_placeholder(node) or self.only_hands_over(node):
@@ -57,6 +58,26 @@ def is_placeholder(node: ast.stmt) -> bool:
         case ast.FunctionDef() | ast.AsyncFunctionDef():
             return all(map(is_placeholder, node.body))
     return False
+
+
+def is_canned(node: ast.stmt, function: Function) -> bool:
+    """Whether it prints fixed text or returns an empty collection, in a function that has arguments to go by."""
+    if not [each for each in function.args.posonlyargs + function.args.args if each.arg not in ("self", "cls")]:
+        return False
+    match node:
+        case ast.Return(value=ast.List(elts=[]) | ast.Tuple(elts=[]) | ast.Dict(keys=[]) | ast.Constant(value="")):
+            return True
+        case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[ast.Constant(value=str())])):
+            return True
+    return False
+
+
+def defines_any(trees: list[ast.Module], stub: ast.Module) -> bool:
+    """Whether it has some function or class of the interface's, if that asks for one."""
+    wanted = {node.name for node in stub.body if isinstance(node, Function | ast.ClassDef)}
+    bound = {name for tree in trees for name in names_bound_in(tree)}
+    imports_all = any(isinstance(node, ast.alias) and node.name == "*" for tree in trees for node in ast.walk(tree))
+    return not wanted or imports_all or not wanted.isdisjoint(bound)
 
 
 def is_declaration(node: ast.stmt) -> bool:

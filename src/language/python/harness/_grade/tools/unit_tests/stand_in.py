@@ -6,4 +6,7 @@ from unittest.mock import MagicMock
 def __getattr__(name: str) -> MagicMock:
     if name.startswith("__"):
         raise AttributeError(name)
-    return MagicMock(name=name)
+    anything = MagicMock(name=name)
+    # A test with no parameters to take would be skipped.
+    anything.__iter__.side_effect = lambda: iter([MagicMock()])
+    return anything
