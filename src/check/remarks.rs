@@ -1,6 +1,7 @@
 //! Where a problem falls short, and what its author should know.
 
 use super::solutions::{Graded, Role};
+use crate::interface::Item;
 use crate::outcome::{FailureKind, RuleOutcome, Verdict};
 use crate::spec::{Problem, RuleKind, SourceCheck};
 use crate::text;
@@ -119,7 +120,8 @@ fn starter_warnings(problem: &Problem, starter: &Graded) -> Vec<String> {
 /// One of the interface's or, for a problem that has none to say so, of the reference's.
 fn some_class(problem: &Problem, graded: &[Graded]) -> Option<String> {
     if !problem.interface.items.is_empty() || problem.job().program {
-        return problem.interface.items.iter().find(|item| item.is_class()).map(|item| item.name.clone());
+        let has_behaviour = |item: &&Item| !item.is_enum() && item.all_members().any(|member| !member.is_field());
+        return problem.interface.items.iter().find(has_behaviour).map(|item| item.name.clone());
     }
     let code = &graded.iter().find(|each| matches!(each.candidate.role, Role::Reference))?.candidate.submission.code;
     code.text(&code.entry)?.lines().find_map(|line| text::words(line.strip_prefix("class ")?).next().map(str::to_owned))

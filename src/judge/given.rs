@@ -64,6 +64,7 @@ impl<'a> Given<'a> {
             |path: &std::path::Path| Some(path.strip_prefix(self.problem.folder.as_ref()?).ok()?.display().to_string());
         Input {
             command,
+            before: Excerpt::of(&case.before().iter().map(|step| format!("{step}\n")).collect::<String>()),
             files: files
                 .iter()
                 .take(KEPT_FILES)

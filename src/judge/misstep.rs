@@ -93,7 +93,8 @@ pub fn trail(before: &[Arc<Step>], step: &Step) -> StepTrail {
     let (first, rest) = before.split_at(before.len().min(KEPT_STEPS));
     let skipped = rest.len().saturating_sub(KEPT_STEPS);
     let (call, expected) = (shown(&step.call(), &step.expr), step.expected().map(|expected| one_line(&expected)));
-    StepTrail { first: lines(first), skipped, last: lines(&rest[skipped..]), call, expected }
+    let drops_its_result = matches!(*step.expr, Expr::Call(..)) && step.expect.is_none();
+    StepTrail { drops_its_result, first: lines(first), skipped, last: lines(&rest[skipped..]), call, expected }
 }
 
 /// A Python statement keeps its lines, which mean something.

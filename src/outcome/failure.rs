@@ -185,6 +185,8 @@ pub struct Input {
     /// The words of a program's command line, if the case has arguments or files.
     pub command: Vec<String>,
     pub files: Vec<(String, Excerpt)>,
+    /// The steps that a program's process took first.
+    pub before: Excerpt,
     pub stdin: Excerpt,
     /// The standard input's path in the problem's folder, if it is a file there.
     pub stdin_path: Option<String>,
@@ -200,6 +202,8 @@ pub struct StepTrail {
     /// Up to its arrow, and after it.
     pub call: String,
     pub expected: Option<String>,
+    /// Whether it is a call whose result nothing looks at.
+    pub drops_its_result: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]

@@ -3,6 +3,7 @@
 use regex::Regex;
 
 use super::expand::{Binding, Expander, StepError};
+use super::names::is_ours;
 use super::shapes::fields_given;
 use super::step::{Expect, Prints, Step};
 use crate::call::Expr;
@@ -117,7 +118,8 @@ impl Expander<'_> {
 
     fn pattern(&mut self, node: &Node) -> Result<Pattern, StepError> {
         if !has_pattern(node) {
-            let near = || node.as_call().and_then(|(name, _)| text::near_match(name, FORMS.map(|form| form.0)));
+            let unknown = node.as_call().filter(|(name, _)| self.interface.item(name).is_none() && !is_ours(name));
+            let near = || unknown.and_then(|(name, _)| text::near_match(name, FORMS.map(|form| form.0)));
             return self.constant(node).map(Pattern::Exact).map_err(|error| near().map_or(error, misused));
         }
         Ok(match (node, node.as_call()) {

@@ -10,7 +10,7 @@ use super::yaml::route;
 use crate::call::{Calls, Expr, Fate, Lowering};
 use crate::language::Language;
 use crate::syntax::{Line, SyntaxError, as_python, parse_python_steps, parse_steps};
-use crate::value::{Form, Pattern, Value};
+use crate::value::{Form, Pattern, Standard, Value};
 
 #[derive(Clone)]
 pub(super) struct StepReader<'a> {
@@ -59,7 +59,12 @@ impl<'a> StepReader<'a> {
 
     fn step(&mut self, mut line: Line) -> Result<(Line, Step), SyntaxError> {
         let mut expanded = self.expander.step(&line);
-        if self.rule.problem.names.is_python_only && expanded.as_ref().is_err_and(|error| error.needs_python) {
+        let names = &self.rule.problem.names;
+        let needs_python = match &expanded {
+            Ok(step) => !names.is_settled && passes_a_standard_value(step),
+            Err(error) => error.needs_python,
+        };
+        if names.is_python_only && needs_python {
             line = as_python(line)?;
             expanded = self.expander.step(&line);
         }
@@ -80,6 +85,21 @@ impl<'a> StepReader<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// As `f(date(2000, 1, 2))` does. Where nothing says whose `date` is, only a running step can prefer the submission's.
+fn passes_a_standard_value(step: &Step) -> bool {
+    let is_standard = |argument: &Expr| {
+        let mut found = false;
+        argument.visit(&mut |part| found |= matches!(part, Expr::Global(name) if Standard::named(name).is_some()));
+        found
+    };
+    match &*step.expr {
+        Expr::Call(callee, plain, keywords) if !is_standard(callee) => {
+            plain.iter().chain(keywords.iter().map(|(_, argument)| argument)).any(is_standard)
+        }
+        _ => false,
     }
 }
 

@@ -12,6 +12,7 @@ mod sandboxed {
     pub mod authoring;
     pub mod check;
     pub mod class;
+    pub mod command_lines;
     pub mod conformance;
     pub mod containment;
     pub mod data_files;
@@ -29,7 +30,9 @@ mod sandboxed {
     pub mod javascript;
     pub mod machine;
     pub mod misbehaving;
+    pub mod objects;
     pub mod own_folder;
+    pub mod partial;
     pub mod problem_files;
     pub mod programs;
     pub mod pytest;
@@ -40,6 +43,7 @@ mod sandboxed {
     pub mod rust;
     pub mod same_verdicts;
     pub mod separate_user;
+    pub mod statements;
     pub mod threads;
     pub mod unreadable;
     pub mod values;

@@ -74,7 +74,8 @@ fn of_kind(failure: &Failure, entry: &str, detail: Detail) -> Explanation {
         }
         FailureKind::WrongOutput(channel, difference) => {
             let mut explanation = difference::of_outputs(channel, difference);
-            if difference.is_empty && failure.steps.is_some() && *channel == Channel::Stdout {
+            let may_have_returned_it = failure.steps.as_ref().is_some_and(|trail| trail.drops_its_result);
+            if difference.is_empty && may_have_returned_it && *channel == Channel::Stdout {
                 explanation.notes.push("This step should print its answer, not return it.".to_owned());
             }
             explanation

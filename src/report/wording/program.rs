@@ -23,6 +23,10 @@ pub fn add_input(explanation: &mut Explanation, input: &Input) {
     if let Some(path) = input.stdin_path.as_ref().filter(|_| is_long) {
         explanation.notes.push(format!("The whole input is the problem's {path}."));
     }
+    if input.before.total > 0 {
+        explanation.steps =
+            vec!["# Before your program starts:".to_owned(), first_lines(&input.before, MAX_FILE_LINES)];
+    }
     let command = shlex::try_join(input.command.iter().map(String::as_str)).unwrap_or_default();
     explanation.command = text::clip(&command, 300);
     let shown =

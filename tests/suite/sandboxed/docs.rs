@@ -68,6 +68,11 @@ fn the_formats_examples_are_sound() {
 }
 
 #[test]
+fn the_recipes_are_sound() {
+    follow("docs/recipes.md", &Course::empty());
+}
+
+#[test]
 fn the_class_examples_work() {
     follow("docs/classes.md", &example_course());
 }

@@ -57,7 +57,7 @@ fn each_mistake_names_its_line_and_a_fix() {
         (step("f(2) -> aprox(1, 2)"), 6, "approx(VALUE, TOLERANCE)"),
         (step("f(2) -> matches('(')"), 6, "regular expression"),
         (step("f(2) -> satisfies(good)"), 6, "checks.py"),
-        (step("f(2) + 1 -> 3"), 6, "not a plain value"),
+        (format!("languages: [javascript]\n{}", step("f(2) + 1 -> 3")), 7, "not a plain value"),
         (step("f(any.int(1, 2)) -> 3"), 6, "only in a `generate` rule"),
         (step("f([0] * 10 ** 12) -> 1"), 6, "too large"),
         (step("f(9 ** 9 ** 9) -> 1"), 6, "too large"),
