@@ -279,7 +279,7 @@ impl<'a> Process<'a> {
     fn interrupt(&mut self, limit: Limit) -> Result<Ending, SandboxError> {
         let _ = kill_process(self.pid, Signal::INT);
         let mut clock = Clock::start(Role::Harness);
-        while self.listen(TICK / 2)? == Bell::Silent && clock.charged < self.last_words {
+        while self.listen(TICK / 2)? == Bell::Silent && !clock.is_past(self.last_words, &self.meter) {
             clock.read(&mut self.meter);
         }
         self.finish()?;
