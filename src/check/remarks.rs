@@ -103,8 +103,8 @@ fn starter_warnings(problem: &Problem, starter: &Graded) -> Vec<String> {
     }
     let mut warnings = Vec::new();
     for (rule, outcome) in problem.rules.iter().zip(&starter.outcome.rules) {
-        // `forbids` asks for work of its own accord.
-        let asks_for_work = matches!(rule.kind, RuleKind::Source(SourceCheck::Forbids(_)));
+        // `forbids` and `requires` ask for work of their own accord.
+        let asks_for_work = matches!(rule.kind, RuleKind::Source(SourceCheck::Uses(_)));
         if outcome.verdict == Verdict::Passed {
             warnings.push(format!("{name} passes `{}`, which so earns points for no work", rule.name));
         } else if is_only_the_starter(outcome) && !asks_for_work {

@@ -3,10 +3,11 @@
 use super::grading::RuleRun;
 use super::stop;
 use super::ungraded::Ungraded;
-use crate::language::{Finding, Job, LanguageError, Place, SnippetLine, Subject};
+use crate::language::{self, Finding, Job, LanguageError, Place, Setting, SnippetLine, Subject};
 use crate::outcome::failure::{KEPT, WrongTyping};
 use crate::outcome::{CaseOutcome, Failure, FailureKind};
-use crate::spec::{Problem, Rule, SourceCheck};
+use crate::sandbox::SourceFile;
+use crate::spec::{Problem, Rule, RuleKind, SourceCheck};
 use crate::submission::Submission;
 use crate::text;
 
@@ -19,14 +20,16 @@ pub fn judge(run: RuleRun, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungr
     let mut failures = Vec::new();
     let findings = match check {
         SourceCheck::Declares(paths) => analyser.declarations(subject, paths)?,
-        SourceCheck::Forbids(_) if is_written_starter(run.context.problem, run.submission) => {
+        SourceCheck::Uses(_) if is_written_starter(run.context.problem, run.submission) => {
             failures.push(FailureKind::StillTheStarter.into());
             Vec::new()
         }
-        SourceCheck::Forbids(names) => {
+        SourceCheck::Uses(usage) => {
             let mut suites = run.context.problem.rules.iter().filter_map(Rule::suite);
             let job = Job { program: run.job.program || suites.any(|suite| suite.runs_program), ..run.job };
-            analyser.forbidden_uses(Subject { job, ..subject }, names, &own)?
+            let problem = run.context.problem;
+            let setting = Setting { own: &own, starters: sources(&problem.starter), called: called_names(problem) };
+            analyser.misuses(Subject { job, ..subject }, usage, &setting)?
         }
         SourceCheck::Types { snippet, strict } => {
             let errors = analyser.type_errors(subject, snippet, *strict, &own)?;
@@ -44,6 +47,31 @@ pub fn judge(run: RuleRun, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungr
         return Ok(vec![CaseOutcome::unnamed(None)]);
     }
     Ok(failures.into_iter().map(|failure| CaseOutcome::unnamed(Some(failure))).collect())
+}
+
+fn sources(files: &[SourceFile]) -> Vec<String> {
+    let sources = files.iter().filter(|file| language::of_file(&file.path).is_some());
+    sources.map(|file| text::decode(&file.bytes).into_owned()).collect()
+}
+
+/// The names in the interface and in provided code. With no interface, steps and tests could call any.
+fn called_names(problem: &Problem) -> Option<Vec<String>> {
+    let calls = |rule: &Rule| match &rule.kind {
+        RuleKind::Cases(cases) => cases.iter().any(|case| !case.is_program()),
+        RuleKind::Source(_) => false,
+        _ => true,
+    };
+    let is_only_a_program = problem.job().program && !problem.rules.iter().any(calls);
+    if problem.interface.items.is_empty() && !is_only_a_program {
+        return None;
+    }
+    let mut names: Vec<String> = problem.interface.items.iter().map(|item| item.name.clone()).collect();
+    for source in sources(&problem.provided) {
+        names.extend(text::words(&source).map(str::to_owned));
+    }
+    names.sort();
+    names.dedup();
+    Some(names)
 }
 
 /// Whether every source that is in use is as it was in the problem's `starter/`.

@@ -25,4 +25,4 @@ pub use reader::StepOutput;
 pub use registry::{ALL, CHECKS_FILE, checks, default, named, of_file, suggest, try_out};
 pub use runtimes::{Runner, Runtimes};
 pub use session::{Aftermath, Opened, Request, Session, Stop};
-pub use tools::{Finding, Mutant, Package, SnippetLine, Subject, Suite, SuitePlace, TOOL_LIMITS, TestEnd, TestId};
+pub use tools::{Demand, Finding, Mutant, Package, Setting, SnippetLine, Subject, Suite, SuitePlace, TOOL_LIMITS, TestEnd, TestId, Usage};

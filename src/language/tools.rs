@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::definition::{Code, Job, Language};
 use super::error::LanguageError;
@@ -44,11 +44,12 @@ pub trait Analyser: Sync {
     /// Where the declarations at `paths` differ from the interface's.
     fn declarations(&self, subject: Subject, paths: &[String]) -> Result<Vec<Finding>, LanguageError>;
 
-    /// Why `name` could never be found by [`Analyser::forbidden_uses`], if it could not.
-    fn cannot_forbid(&self, name: &str, interface: &Interface, reference: &[SourceFile]) -> Option<String>;
+    /// Why `name` could never be found by [`Analyser::misuses`], if it could not.
+    fn cannot_find(&self, name: &str, interface: &Interface, reference: &[SourceFile]) -> Option<String>;
 
-    /// Where the code uses one of `names`. Code that holds no work yet gets a finding that says so.
-    fn forbidden_uses(&self, subject: Subject, names: &[String], own: &[&str]) -> Result<Vec<Finding>, LanguageError>;
+    /// Where the code uses what is forbidden, or what it lacks that is required. Code that holds no work yet gets a
+    /// finding that says so.
+    fn misuses(&self, subject: Subject, usage: &Usage, setting: &Setting) -> Result<Vec<Finding>, LanguageError>;
 
     fn type_checker(&self) -> &'static dyn Package;
 
@@ -65,6 +66,33 @@ pub trait Analyser: Sync {
 
     /// The entry file without its comments, and with only what the functions `names` need.
     fn pruned(&self, subject: Subject, names: &[&str]) -> Result<String, LanguageError>;
+}
+
+/// Names that the source must use, or must not.
+#[derive(Serialize)]
+pub struct Usage {
+    pub demand: Demand,
+    pub names: Vec<String>,
+    /// The one function, class or `Class.method` to look in.
+    pub within: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Demand {
+    Forbids,
+    Requires,
+}
+
+/// What tells a student's work from the code around it.
+#[derive(Serialize)]
+pub struct Setting<'a> {
+    /// The author's files that are in use, the entry file first.
+    pub own: &'a [&'a str],
+    /// The sources that they were given to start from.
+    pub starters: Vec<String>,
+    /// All the names that the problem may call, if it tells.
+    pub called: Option<Vec<String>>,
 }
 
 /// Something to say about one line of the source.

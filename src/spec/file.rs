@@ -139,6 +139,12 @@ pub struct RuleFile {
     /// Names, attributes and modules that the source must not use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forbids: Option<Texts>,
+    /// Names, attributes, modules and keywords that the source must use, or `recursion`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub requires: Option<Texts>,
+    /// The one function, class or `Class.method` that `forbids` or `requires` looks in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub within: Option<String>,
     /// `FILE` or `FILE::NODE`: tests that must all pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pytest: Option<String>,

@@ -11,7 +11,7 @@ use super::generate::Generator;
 use super::names::Names;
 use crate::digest;
 use crate::interface::Interface;
-use crate::language::{Job, Language, Suite};
+use crate::language::{Job, Language, Suite, Usage};
 use crate::points::Points;
 use crate::sandbox::{Limits, SourceFile};
 use crate::value::output::Comparison;
@@ -68,7 +68,7 @@ pub enum RuleKind {
 /// What a rule wants of the source itself.
 pub enum SourceCheck {
     Declares(Vec<String>),
-    Forbids(Vec<String>),
+    Uses(Usage),
     Types { snippet: String, strict: bool },
 }
 

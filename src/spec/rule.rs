@@ -8,11 +8,11 @@ use super::limits::limits;
 use super::problem::{OutputRules, Rule, RuleKind, SourceCheck};
 use super::reader::RuleReader;
 use super::yaml::route;
-use crate::language::{self, Language, SuitePlace};
+use crate::language::{self, Demand, Language, SuitePlace, Usage};
 use crate::points::Points;
 use crate::text;
 
-const KINDS: &str = "give it one of cases, data, generate, declares, mypy, forbids and pytest";
+const KINDS: &str = "give it one of cases, data, generate, declares, mypy, forbids, requires and pytest";
 /// What a suite of tests never takes along, whatever it mentions.
 const PROBLEM_PARTS: [&str; 8] =
     ["problem.yaml", "problem.yml", "statement.md", "reference", "starter", "accepted", "wrong", "provided"];
@@ -53,7 +53,8 @@ fn kind(reader: &RuleReader) -> Result<RuleKind, RoutedError> {
         ("withheld", file.withheld.then_some(Ok(RuleKind::Withheld))),
         ("declares", file.declares.as_ref().map(|paths| declares(reader, paths))),
         ("mypy", file.mypy.as_ref().map(|check| types(reader, check))),
-        ("forbids", file.forbids.as_ref().map(|names| forbids(reader, names))),
+        ("forbids", file.forbids.as_ref().map(|names| uses(reader, "forbids", Demand::Forbids, names))),
+        ("requires", file.requires.as_ref().map(|names| uses(reader, "requires", Demand::Requires, names))),
         ("pytest", file.pytest.as_ref().map(|target| suite(reader, target))),
     ];
     let mut given = given.into_iter().filter_map(|(key, kind)| Some((key, kind?)));
@@ -88,6 +89,7 @@ fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
             file.tolerance.is_some() && !has_whole_output,
             "a program's output; for a value, use approx(VALUE, TOLERANCE)",
         ),
+        ("within", file.within.is_some() && file.forbids.is_none() && file.requires.is_none(), "`forbids` or `requires`"),
         ("partial", file.partial && !has_cases, "cases or tests"),
         ("ignore_case", file.ignore_case && !has_output, "a program's output"),
         ("ignore_prompts", file.ignore_prompts && !has_output, "a program's output"),
@@ -127,9 +129,12 @@ fn tool<T>(reader: &RuleReader, key: &str, offer: fn(&'static dyn Language) -> O
     })
 }
 
+fn is_dotted_name(name: &str) -> bool {
+    name.split('.').all(|part| text::words(part).eq([part]))
+}
+
 fn names(reader: &RuleReader, key: &str, names: &Texts) -> Result<Vec<String>, RoutedError> {
-    let is_name = |name: &String| name.split('.').all(|part| text::words(part).eq([part]));
-    if names.is_empty() || !names.0.iter().all(is_name) {
+    if names.is_empty() || !names.0.iter().all(|name| is_dotted_name(name)) {
         return Err(reader.mistake(
             key,
             format!("`{key}` takes a list of names"),
@@ -153,16 +158,30 @@ fn declares(reader: &RuleReader, paths: &Texts) -> Result<RuleKind, RoutedError>
     Ok(RuleKind::Source(SourceCheck::Declares(paths)))
 }
 
-fn forbids(reader: &RuleReader, written: &Texts) -> Result<RuleKind, RoutedError> {
-    let analyser = tool(reader, "forbids", |language| language.analyser())?;
-    let names = names(reader, "forbids", written)?;
+fn uses(reader: &RuleReader, key: &str, demand: Demand, written: &Texts) -> Result<RuleKind, RoutedError> {
+    let analyser = tool(reader, key, |language| language.analyser())?;
+    let names = names(reader, key, written)?;
     for (at, name) in names.iter().enumerate() {
-        if let Some(reason) = analyser.cannot_forbid(name, &reader.problem.interface, &reader.problem.reference) {
+        if let Some(reason) = analyser.cannot_find(name, &reader.problem.interface, &reader.problem.reference) {
             let message = format!("`{name}` would never be found, so this checks nothing");
-            return Err(RoutedError::new(route!(reader.route; "forbids", at), message, reason));
+            return Err(RoutedError::new(route!(reader.route; key, at), message, reason));
         }
     }
-    Ok(RuleKind::Source(SourceCheck::Forbids(names)))
+    Ok(RuleKind::Source(SourceCheck::Uses(Usage { demand, names, within: within(reader)? })))
+}
+
+fn within(reader: &RuleReader) -> Result<Option<String>, RoutedError> {
+    let Some(name) = &reader.file.within else { return Ok(None) };
+    if !is_dotted_name(name) {
+        let help = "name one function, class or method, as in `within: Stack.push`";
+        return Err(reader.mistake("within", format!("`{name}` is not a name"), help));
+    }
+    let known = reader.problem.interface.paths();
+    if !known.is_empty() && !known.contains(name) {
+        let help = text::suggest(name, known.iter().map(String::as_str));
+        return Err(reader.mistake("within", format!("`{name}` is not in the interface"), help));
+    }
+    Ok(Some(name.clone()))
 }
 
 fn types(reader: &RuleReader, check: &MypyFile) -> Result<RuleKind, RoutedError> {

@@ -16,7 +16,7 @@ use crate::language::error::LanguageError;
 use crate::language::protocol::AnyTask;
 use crate::language::runtimes::Runner;
 use crate::language::session::{Request, Session};
-use crate::language::tools::{Analyser, Finding, Mutant, Package, SnippetLine, Subject, TOOL_LIMITS, TypeErrors};
+use crate::language::tools::{Analyser, Finding, Mutant, Package, Setting, SnippetLine, Subject, TOOL_LIMITS, TypeErrors, Usage};
 use crate::sandbox::SourceFile;
 
 static MYPY: Wheel = Wheel { name: "mypy", version: "2.5.0", prepare: fill_mypy_cache };
@@ -36,8 +36,10 @@ enum Tool<'a> {
         paths: &'a [String],
     },
     Forbids {
-        names: &'a [String],
-        own: &'a [&'a str],
+        #[serde(flatten)]
+        usage: &'a Usage,
+        #[serde(flatten)]
+        setting: &'a Setting<'a>,
         program: bool,
         stub: String,
     },
@@ -91,13 +93,13 @@ impl Analyser for SourceReader {
         Tool::Declares { stub: starter::stub(subject.job.interface), paths }.ask(subject)
     }
 
-    fn cannot_forbid(&self, name: &str, interface: &Interface, reference: &[SourceFile]) -> Option<String> {
+    fn cannot_find(&self, name: &str, interface: &Interface, reference: &[SourceFile]) -> Option<String> {
         forbiddable::objection(name, interface, reference)
     }
 
-    fn forbidden_uses(&self, subject: Subject, names: &[String], own: &[&str]) -> Result<Vec<Finding>, LanguageError> {
+    fn misuses(&self, subject: Subject, usage: &Usage, setting: &Setting) -> Result<Vec<Finding>, LanguageError> {
         let Job { interface, program, .. } = subject.job;
-        Tool::Forbids { names, own, program, stub: starter::stub(interface) }.ask(subject)
+        Tool::Forbids { usage, setting, program, stub: starter::stub(interface) }.ask(subject)
     }
 
     fn type_checker(&self) -> &'static dyn Package {

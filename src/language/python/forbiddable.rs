@@ -1,4 +1,4 @@
-//! Which names `forbids` could never find.
+//! Which names `forbids` and `requires` could never find.
 
 use crate::interface::{Interface, Shape};
 use crate::sandbox::SourceFile;

@@ -17,6 +17,7 @@ class Use:
         # The value that it is an attribute of, unless that was imported.
         self.receiver = receiver
         self.is_called = is_called
+        self.is_import = False
 
 
 class OwnModules:
@@ -80,6 +81,7 @@ class Finder:
                     own.update(*map(names_bound_in, others))
                 continue
             self.uses.append(Use(node.lineno, prefix + alias.name))
+            self.uses[-1].is_import = True
             self.imported[bound] = prefix + (alias.name if alias.asname else bound)
             if alias.name == "*":
                 self.starred.append(prefix)
