@@ -1,5 +1,6 @@
 //! `grade check`: proves that a problem passes what is right and fails what is wrong.
 
+mod catches;
 mod mutate;
 mod prove;
 mod remarks;

@@ -25,6 +25,9 @@ pub fn run(
     jobs: Option<NonZero<usize>>,
     proof: &mut Proof,
 ) {
+    if problem.grades_only_tests() {
+        return proof.warnings.push("--mutate has nothing to try, as no rule grades a solution".to_owned());
+    }
     let passes =
         |each: &Graded| each.outcome.rules.iter().all(|rule| matches!(rule.verdict, Verdict::Passed | Verdict::NotRun));
     let mut references = graded.iter().filter(|each| matches!(each.candidate.role, Role::Reference) && passes(each));
@@ -44,7 +47,9 @@ pub fn run(
         };
     let time_limits =
         reference.outcome.rules.iter().map(|rule| LEAST_TIME.max(rule.slowest().unwrap_or_default() * SLOWER));
-    let options = Options { fail_fast: true, verdicts_only: true, time_limits: time_limits.collect(), ..options };
+    let rules = problem.rules.iter().filter(|rule| rule.catches().is_none()).map(|rule| rule.name.clone()).collect();
+    let options =
+        Options { rules, fail_fast: true, verdicts_only: true, time_limits: time_limits.collect(), ..options };
     let survives = |mutant: &Mutant| {
         let mut submission = original.clone();
         for file in submission.code.files.iter_mut().filter(|file| file.path == original.code.entry) {

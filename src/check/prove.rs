@@ -3,8 +3,8 @@
 use std::num::NonZero;
 use std::sync::Arc;
 
-use super::solutions::{self, Candidate, Graded};
-use super::{mutate, remarks};
+use super::solutions::{self, Candidate, Graded, Role};
+use super::{catches, mutate, remarks};
 use crate::engine::{Engine, Request};
 use crate::judge::Options;
 use crate::language::{Package, Runner};
@@ -49,6 +49,7 @@ pub fn prove(engine: &Engine, problem: &Arc<Problem>, checking: Checking) -> Pro
         });
     }
     proof.warnings = remarks::warnings(problem, &graded);
+    catches::remark(engine, problem, checking.seed, &mut proof);
     if checking.mutate {
         let options = Options { seed: checking.seed, ..Options::default() };
         mutate::run(engine, problem, &graded, options, checking.jobs, &mut proof);
@@ -58,7 +59,8 @@ pub fn prove(engine: &Engine, problem: &Arc<Problem>, checking: Checking) -> Pro
 
 /// The second time with other luck, and without waiting for any time limit again.
 fn grade_twice<'a>(engine: &Engine, problem: &Arc<Problem>, candidate: &'a Candidate, seed: u64) -> Graded<'a> {
-    let options = Options { seed, verdicts_only: !candidate.role.is_right(), ..Options::default() };
+    let only_what_is_there = !matches!(candidate.role, Role::Reference);
+    let options = Options { seed, verdicts_only: !candidate.role.is_right(), only_what_is_there, ..Options::default() };
     let mut request = Request { problem: problem.clone(), submission: candidate.submission.clone(), options };
     let outcome = engine.grade_through(&request);
     let in_time = outcome.rules.iter().filter(|rule| rule.verdict != Verdict::TimeLimit);
@@ -77,7 +79,7 @@ fn missing_tools(runner: Runner, problem: &Problem) -> Vec<String> {
         if problem.rules.iter().any(|rule| matches!(rule.kind, RuleKind::Source(SourceCheck::Types { .. }))) {
             packages.extend(language.analyser().map(|analyser| analyser.type_checker()));
         }
-        if problem.rules.iter().any(|rule| rule.suite().is_some()) {
+        if problem.grades_tests() || problem.rules.iter().any(|rule| rule.suite().is_some()) {
             packages.extend(language.test_runner().map(|tests| tests.package()));
         }
         missing.extend(packages.into_iter().filter_map(|package| package.install(runner).err()));

@@ -38,7 +38,7 @@ pub fn errors(graded: &Graded, all_tools: bool) -> Vec<String> {
         }
         Role::Wrong(_)
             if outcome.load_failure.is_some()
-                && outcome.rules.iter().all(|rule| rule.verdict == Verdict::NotLoaded) =>
+                && outcome.rules.iter().all(|rule| matches!(rule.verdict, Verdict::NotLoaded | Verdict::NotRun)) =>
         {
             errors.push("does not load, so it proves nothing about the rules".to_owned());
         }
@@ -80,7 +80,8 @@ pub fn warnings(problem: &Problem, graded: &[Graded]) -> Vec<String> {
     for starter in graded.iter().filter(|each| matches!(each.candidate.role, Role::Starter { .. })) {
         warnings.extend(starter_warnings(problem, starter));
     }
-    if let Some(class) = some_class(problem, graded).filter(|_| !problem.rules.iter().any(|rule| rule.twice)) {
+    let needs_twice = !problem.grades_only_tests() && !problem.rules.iter().any(|rule| rule.twice);
+    if let Some(class) = some_class(problem, graded).filter(|_| needs_twice) {
         warnings.push(format!(
             "`{class}` is a class, but no rule has `twice: true` to catch state that its instances share"
         ));

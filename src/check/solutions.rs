@@ -1,11 +1,9 @@
 //! The solutions that lie in a problem's folder, and what each should do.
 
-use std::fs;
-
-use crate::language;
+use super::catches;
 use crate::outcome::{Outcome, RuleOutcome};
 use crate::sandbox::SourceFile;
-use crate::spec::Problem;
+use crate::spec::{Problem, solutions_in};
 use crate::submission::{Submission, SubmissionError};
 use crate::text;
 
@@ -18,6 +16,8 @@ pub enum Role {
     },
     /// The rules that it must fail.
     Wrong(Vec<String>),
+    /// A mistake that is there for students' tests to catch, so the problem's own cases need not.
+    Planted,
 }
 
 pub struct Candidate {
@@ -49,11 +49,15 @@ pub fn gather(problem: &Problem, errors: &mut Vec<String>) -> Vec<Candidate> {
             gathering.errors.push(format!("there is no reference/{}", language.file_name(&problem.module)));
         }
     }
-    for name in entries(problem, "accepted") {
+    for name in solutions_in(problem.beside("accepted")) {
         gathering.add_at(format!("accepted/{name}"), Role::Accepted);
     }
     gathering.add_starters();
     gathering.add_mistakes();
+    if problem.grades_only_tests() {
+        // The reference's tests are tried on the others.
+        gathering.candidates.retain(|each| matches!(each.role, Role::Reference) || !each.submission.tests.is_empty());
+    }
     gathering.candidates
 }
 
@@ -98,7 +102,7 @@ impl Gathering<'_> {
     }
 
     fn add_mistakes(&mut self) {
-        let files = entries(self.problem, "wrong");
+        let files = solutions_in(self.problem.beside("wrong"));
         let promises = self.problem.file.wrong.as_ref().map_or(&[][..], |wrong| &wrong.0);
         let names: Vec<&str> = self.problem.rules.iter().map(|rule| rule.name.as_str()).collect();
         for (file, rules) in promises {
@@ -113,18 +117,9 @@ impl Gathering<'_> {
         }
         for name in files {
             let promised = promises.iter().find(|(file, _)| *file == name).map(|(_, rules)| rules.0.clone());
-            self.add_at(format!("wrong/{name}"), Role::Wrong(promised.unwrap_or_default()));
+            let path = format!("wrong/{name}");
+            let is_planted = promised.is_none() && catches::is_to_be_caught(self.problem, &path);
+            self.add_at(path, if is_planted { Role::Planted } else { Role::Wrong(promised.unwrap_or_default()) });
         }
     }
-}
-
-/// Each source file in `folder` is one solution, and so is each folder.
-fn entries(problem: &Problem, folder: &str) -> Vec<String> {
-    let listing = problem.beside(folder).and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let solutions = listing.filter_map(|entry| {
-        entry.file_name().into_string().ok().filter(|name| entry.path().is_dir() || language::of_file(name).is_some())
-    });
-    let mut names: Vec<String> = solutions.filter(|name| !name.starts_with('.') && !name.starts_with("__")).collect();
-    names.sort();
-    names
 }

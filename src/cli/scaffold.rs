@@ -76,7 +76,11 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     files.extend(provided);
     files.retain(|file| !folder.join(&file.path).exists());
     create_all(&folder, &files)?;
-    let entry = folder.join(language.file_name(&problem.module));
+    let tests = files.iter().find(|file| problem.is_own_test(&file.path, &text::decode(&file.bytes)));
+    let entry = match tests {
+        Some(tests) if problem.grades_only_tests() => folder.join(&tests.path),
+        _ => folder.join(language.file_name(&problem.module)),
+    };
     let problems =
         common.problems.as_ref().map_or_else(String::new, |problems| format!(" --problems {}", typed(problems)));
     console::finish(&format!(

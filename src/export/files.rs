@@ -11,8 +11,12 @@ use crate::{language, text};
 pub fn starter(problem: &Problem, language: &'static dyn language::Language) -> Vec<SourceFile> {
     let mut files = problem.starter.clone();
     files.retain(|file| language::of_file(&file.path).is_none_or(|its| its == language));
-    if files.iter().all(|file| language::of_file(&file.path).is_none()) {
+    let is_test = |file: &SourceFile| problem.is_own_test(&file.path, &text::decode(&file.bytes));
+    if files.iter().all(|file| language::of_file(&file.path).is_none() || is_test(file)) {
         files.push(SourceFile::new(language.file_name(&problem.module), language.starter(problem.job())));
+    }
+    if !files.iter().any(is_test) {
+        files.extend(problem.test_starter());
     }
     files
 }

@@ -165,7 +165,7 @@ impl Handout {
     }
 }
 
-/// A visible rule is secret too if its tests, or a file that they import, are a hidden rule's tests or the checks.
+/// A visible rule is secret too if it needs solutions, or if its tests, or a file that they import, are a hidden rule's tests or the checks.
 fn is_secret(rule: &Rule, problem: &Problem) -> bool {
     let hidden_tests =
         problem.rules.iter().filter(|other| other.hidden).filter_map(|other| other.suite()?.files.first());
@@ -173,5 +173,5 @@ fn is_secret(rule: &Rule, problem: &Problem) -> bool {
     let uses = |secret: &SourceFile| {
         rule.suite().is_some_and(|suite| suite.files.iter().any(|file| file.bytes == secret.bytes))
     };
-    rule.hidden || secrets.any(uses)
+    rule.hidden || rule.catches().is_some() || secrets.any(uses)
 }

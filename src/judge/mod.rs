@@ -2,6 +2,7 @@
 
 mod answer_key;
 mod asking;
+mod catches;
 mod checks;
 mod difference;
 mod given;

@@ -16,6 +16,8 @@ pub struct Options {
     pub fail_fast: bool,
     /// Skip the work that only makes a failure easier to understand.
     pub verdicts_only: bool,
+    /// Leave unrun the rules for a solution, or for tests, where only the other was handed in.
+    pub only_what_is_there: bool,
     /// Use other cores meanwhile, for what needs no run of the submission.
     pub has_spare_cores: bool,
     /// Never use a process for a second case. It is slower, and should change no verdict.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::asking::Asking;
 use super::ungraded::Ungraded;
-use crate::language::{Code, Job, Opened, Runner, Session, Subject, TestEnd, TestId};
+use crate::language::{Code, Extent, Job, Opened, Runner, Session, Subject, TestEnd, TestId};
 use crate::spec::{Case, Draw, Drawn, Expect, Generator, Problem, Rule, RuleKind};
 use crate::submission::Submission;
 use crate::syntax::SyntaxError;
@@ -89,7 +89,8 @@ impl<'a> Reference<'a> {
     pub fn passed_tests(&self, index: usize) -> Result<Vec<TestId>, Ungraded> {
         let (code, rule) = (self.existing_code()?, &self.problem.rules[index]);
         let (Some(runner), Some(suite)) = (code.language.test_runner(), rule.suite()) else { return Ok(Vec::new()) };
-        let results = runner.run(Subject { runner: self.runner, code, job: self.job }, suite, None, rule.limits)?;
+        let subject = Subject { runner: self.runner, code, job: self.job };
+        let results = runner.run(subject, suite, None, rule.limits, Extent::UntilStopped)?;
         match results.iter().find(|result| !matches!(result.end, TestEnd::Passed)) {
             Some(failed) if failed.id.name.is_empty() => Err(Ungraded::Reference(format!("it fails {}", suite.target))),
             Some(failed) => Err(Ungraded::Reference(format!("it fails {}", text::clip(&failed.id.name, 200)))),

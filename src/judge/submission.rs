@@ -4,13 +4,15 @@ use std::sync::OnceLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::catches::Trials;
 use super::grading::{Context, RuleRun, needs_reference};
+use super::loading::{self, Loading};
 use super::options::Options;
 use super::ungraded::{Ungraded, tried_twice};
-use super::{loading, rule, source, suite};
+use super::{rule, source, suite};
 use crate::language::{Job, Session};
 use crate::outcome::{CaseOutcome, CaseResult, Failure, FailureKind, Outcome, RuleOutcome, Tally, Verdict};
-use crate::spec::{Problem, Rule, RuleKind, SourceCheck};
+use crate::spec::{Catches, Problem, Rule, RuleKind, SourceCheck};
 use crate::submission::Submission;
 
 /// Results, as they come.
@@ -29,13 +31,14 @@ struct Grading<'a> {
     job: Job<'a>,
     /// By rule.
     readings: Vec<Reading>,
+    trials: Trials,
 }
 
 pub fn grade(context: &Context, submission: &Submission, events: &mut dyn FnMut(Event)) -> Outcome {
     let Context { problem, options, .. } = context;
     let job = Job { seed: options.submission_seed.unwrap_or(options.seed), ..problem.job() };
-    let grading =
-        Grading { context, submission, job, readings: problem.rules.iter().map(|_| OnceLock::new()).collect() };
+    let readings = problem.rules.iter().map(|_| OnceLock::new()).collect();
+    let grading = Grading { context, submission, job, readings, trials: Trials::default() };
     thread::scope(|scope| {
         if options.has_spare_cores && !options.fail_fast {
             grading.work_ahead(scope);
@@ -79,8 +82,18 @@ impl Grading<'_> {
 
     fn judge(&self, events: &mut dyn FnMut(Event)) -> Outcome {
         let (started, Context { problem, options, runner, .. }) = (Instant::now(), self.context);
-        let mut loading = loading::load(self.context, &self.submission.code, self.job, &|index| self.run_suite(index));
-        let load_failure = options.selected(problem).find_map(|(_, rule)| loading.for_rule(rule).err().cloned());
+        let is_run = |rule: &Rule| !options.only_what_is_there || self.has_part_for(rule);
+        let (of_tests, of_solution): (Vec<_>, Vec<_>) =
+            options.selected(problem).filter(|(_, rule)| is_run(rule)).partition(|(_, rule)| rule.catches().is_some());
+        let mut loading = (!of_solution.is_empty()).then(|| self.load());
+        let solution_failure = of_solution.iter().find_map(|(_, rule)| loading.as_mut()?.for_rule(rule).err().cloned());
+        // How long the student's tests take on a secret solution is not told.
+        let mut untold = Duration::ZERO;
+        let tests_failure = match of_tests.first() {
+            Some(&(index, _)) if solution_failure.is_none() => timed(&mut untold, || self.tests_load_failure(index)),
+            _ => None,
+        };
+        let load_failure = solution_failure.or_else(|| tests_failure.clone());
         let mut outcome = opening(problem, self.submission, load_failure);
         // What a cancelled job has found since is only that its processes were stopped.
         let mut tell = |event: Event| {
@@ -91,17 +104,48 @@ impl Grading<'_> {
         tell(Event::Opened(&outcome));
         let (is_starter, mut given_up) = (self.is_made_starter(), false);
         for (index, rule) in options.selected(problem) {
-            let judged = match loading.for_rule(rule) {
-                _ if matches!(rule.kind, RuleKind::Withheld) => rule_outcome(rule, Verdict::NotRun, Vec::new()),
-                Err(failure) => rule_outcome(rule, failure.verdict(), Vec::new()),
-                Ok(_) if given_up => rule_outcome(rule, Verdict::NotRun, Vec::new()),
-                Ok(session) => self.judge_rule(session, index, is_starter),
+            let unjudged = |verdict| rule_outcome(rule, verdict, Vec::new());
+            let judged = match (&rule.kind, loading.as_mut().map(|loading| loading.for_rule(rule))) {
+                _ if matches!(rule.kind, RuleKind::Withheld) || !is_run(rule) => unjudged(Verdict::NotRun),
+                (RuleKind::Catches(catches), _) => match &tests_failure {
+                    Some(failure) => unjudged(failure.verdict()),
+                    None if given_up => unjudged(Verdict::NotRun),
+                    None => timed(&mut untold, || self.judge_tests(index, catches)),
+                },
+                (_, Some(Err(failure))) => unjudged(failure.verdict()),
+                (_, Some(Ok(session))) if !given_up => self.judge_rule(session, index, is_starter),
+                _ => unjudged(Verdict::NotRun),
             };
             given_up |= (options.fail_fast && judged.verdict.is_failure()) || runner.cancel.is_cancelled();
             tell(Event::Judged(&judged));
             outcome.rules.push(judged);
         }
-        Outcome { time: started.elapsed(), ..outcome }
+        Outcome { time: started.elapsed().saturating_sub(untold), ..outcome }
+    }
+
+    fn has_part_for(&self, rule: &Rule) -> bool {
+        if rule.catches().is_some() { !self.submission.tests.is_empty() } else { self.submission.has_solution() }
+    }
+
+    fn load(&self) -> Loading<'_> {
+        let code = &self.submission.code;
+        if !self.submission.has_solution() {
+            let message = format!("There is no {}, only tests", code.language.file_name(&code.module));
+            return Loading::Failed(FailureKind::Missing(message).into());
+        }
+        loading::load(self.context, code, self.job, &|index| self.run_suite(index))
+    }
+
+    /// Trouble of ours is left for the rule at `index` to meet again.
+    fn tests_load_failure(&self, index: usize) -> Option<Failure> {
+        let run = RuleRun::new(self.context, self.submission, self.job, index);
+        self.trials.load_failure(run, run.rule.catches()?).ok()?
+    }
+
+    fn judge_tests(&self, index: usize, catches: &Catches) -> RuleOutcome {
+        let run = RuleRun::new(self.context, self.submission, self.job, index);
+        let cases = self.trials.judge(run, catches);
+        concluded(run.rule, cases.unwrap_or_else(|error| vec![CaseOutcome::unnamed(Some(error.into()))]))
     }
 
     fn judge_rule(&self, session: &mut Session, index: usize, is_starter: bool) -> RuleOutcome {
@@ -120,9 +164,7 @@ impl Grading<'_> {
         if is_starter && would_score {
             cases.push(CaseOutcome::unnamed(Some(FailureKind::StillTheStarter.into())));
         }
-        let verdict = verdict_of(&cases);
-        let tally = (run.rule.partial && verdict != Verdict::Ungraded).then(|| tally_of(&cases));
-        RuleOutcome { tally, ..rule_outcome(run.rule, verdict, cases) }
+        concluded(run.rule, cases)
     }
 
     fn read_source(&self, index: usize, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungraded> {
@@ -138,10 +180,25 @@ impl Grading<'_> {
 
     /// Whether all that there is of it is the starter that we make from the interface.
     fn is_made_starter(&self) -> bool {
-        let Submission { code, own, .. } = self.submission;
+        let Submission { code, own, tests, .. } = self.submission;
         let is_same = |source: &str| code.language.is_same_source(source, &code.language.starter(self.job));
-        own.len() == 1 && code.text(&code.entry).is_some_and(|source| is_same(&source))
+        let is_alone = own.iter().filter(|path| !tests.contains(path)).count() == 1;
+        is_alone && code.text(&code.entry).is_some_and(|source| is_same(&source))
     }
+}
+
+/// Adds the time that `work` takes to `total`.
+fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let started = Instant::now();
+    let result = work();
+    *total += started.elapsed();
+    result
+}
+
+fn concluded(rule: &Rule, cases: Vec<CaseOutcome>) -> RuleOutcome {
+    let verdict = verdict_of(&cases);
+    let tally = (rule.partial && verdict != Verdict::Ungraded).then(|| tally_of(&cases));
+    RuleOutcome { tally, ..rule_outcome(rule, verdict, cases) }
 }
 
 /// That of the first case to fail, unless some case could not be graded.

@@ -3,7 +3,7 @@
 use super::grading::RuleRun;
 use super::stop;
 use super::ungraded::Ungraded;
-use crate::language::{Code, LanguageError, Suite, TestEnd};
+use crate::language::{Code, Extent, LanguageError, Suite, TestEnd};
 use crate::outcome::{CaseOutcome, Failure, FailureKind};
 
 pub fn judge(run: RuleRun, suite: &Suite) -> Result<Vec<CaseOutcome>, Ungraded> {
@@ -17,8 +17,10 @@ pub fn judge(run: RuleRun, suite: &Suite) -> Result<Vec<CaseOutcome>, Ungraded> 
         _ => None,
     };
     let with_tests = Code { files: [&code.files[..], &suite.files].concat(), ..code.clone() };
+    let counts_each = run.rule.partial && !run.context.options.verdicts_only;
+    let extent = if counts_each { Extent::EveryTest } else { Extent::UntilStopped };
     let mut outcomes = Vec::new();
-    for result in runner.run(run.subject(), suite, required.as_deref(), run.limits)? {
+    for result in runner.run(run.subject(), suite, required.as_deref(), run.limits, extent)? {
         if let TestEnd::Failed(stop) | TestEnd::Crashed(stop) = &result.end
             && let Some(shortage) = &stop.aftermath.shortage
         {

@@ -25,4 +25,7 @@ pub use reader::StepOutput;
 pub use registry::{ALL, CHECKS_FILE, checks, default, named, of_file, suggest, try_out};
 pub use runtimes::{Runner, Runtimes};
 pub use session::{Aftermath, Opened, Request, Session, Stop};
-pub use tools::{Demand, Finding, Mutant, Package, Setting, SnippetLine, Subject, Suite, SuitePlace, TOOL_LIMITS, TestEnd, TestId, Usage};
+pub use tools::{
+    Demand, Extent, Finding, Mutant, OwnSuite, Package, Setting, SnippetLine, Subject, Suite, SuitePlace, TOOL_LIMITS,
+    TestEnd, TestId, TestRunner, Trial, Usage,
+};

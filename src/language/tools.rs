@@ -143,7 +143,49 @@ pub trait TestRunner: Sync {
         suite: &Suite,
         required: Option<&[TestId]>,
         limits: Limits,
+        extent: Extent,
     ) -> Result<Vec<TestResult>, LanguageError>;
+
+    /// Whether a student's file belongs to their tests of `module`.
+    fn is_own_test(&self, path: &str, source: &str, module: &str) -> bool;
+
+    /// A file of tests that imports `module`, and checks nothing yet.
+    fn own_starter(&self, module: &str, interface: &Interface) -> SourceFile;
+
+    /// Runs a student's tests on the subject, as far as the first that fails. They share `limits`.
+    fn try_own(&self, subject: Subject, suite: &OwnSuite, limits: Limits) -> Result<Trial, LanguageError>;
+
+    /// Code that tests can load in the place of a solution, and that gives none away.
+    fn stand_in(&self, like: &Code, interface: &Interface) -> Code;
+}
+
+/// How far a suite is run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// Until a test ends its process, by a crash or by passing a limit.
+    UntilStopped,
+    /// Going on in a new process.
+    EveryTest,
+}
+
+/// A student's own tests.
+pub struct OwnSuite {
+    /// With their helpers and data.
+    pub files: Vec<SourceFile>,
+    /// The paths of those that hold tests.
+    pub tests: Vec<String>,
+}
+
+/// What a student's tests make of one solution.
+#[derive(Clone)]
+pub enum Trial {
+    /// At least one counted.
+    Passed,
+    /// With the function's name, if that stands in the student's own source.
+    Failed(Option<String>),
+    /// This may hold anything that the tests could read.
+    NotLoaded(Box<Stop>),
+    NoTests,
 }
 
 /// Where a rule's tests are, and what must be left out of their suite.

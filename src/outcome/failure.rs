@@ -100,13 +100,29 @@ pub enum FailureKind {
         target: String,
     },
     TamperedWithTests,
+    OwnTests(TestsFault),
     /// It would have passed, but it is the starter and no work has been done on it.
     StillTheStarter,
+}
+
+/// What is wrong with a student's own tests. It has no room for anything that they said of a secret solution.
+#[derive(Clone, Debug)]
+pub enum TestsFault {
+    /// With the file in which they are expected.
+    NoTests { file: String },
+    /// For a reason that only a secret solution shows.
+    NotLoaded,
+    /// With the function's name in the student's source, and the time limit.
+    FailsRightCode { test: Option<String>, time: Duration },
+    /// They pass on a wrong solution.
+    Missed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
     Loading,
+    /// The student's own tests, where those are graded.
+    LoadingTests,
     /// In a step, a test or a reading of the source.
     Running,
     /// In the second run of a case that passed its first.
@@ -280,7 +296,9 @@ impl From<FailureKind> for Failure {
 impl Failure {
     pub fn verdict(&self) -> Verdict {
         match (self.kind.verdict(), self.phase) {
-            (Verdict::Error, Phase::Loading) => Verdict::NotLoaded,
+            (Verdict::Error, Phase::Loading) | (Verdict::Error | Verdict::WrongAnswer, Phase::LoadingTests) => {
+                Verdict::NotLoaded
+            }
             (Verdict::Error | Verdict::WrongAnswer, Phase::Repeating) => Verdict::SharedState,
             (verdict, _) => verdict,
         }
@@ -302,7 +320,7 @@ impl FailureKind {
             WrongValue { .. } | NoError(_) | Unsatisfied { .. } | NotPlain(_) | WrongError(..) => Verdict::WrongAnswer,
             WrongOutput(..) | UnmetOutput(..) | NotWritten { .. } | WrongExit { .. } => Verdict::WrongAnswer,
             Finding { .. } | Uncheckable { .. } | WrongTyping(_) | StillTheStarter => Verdict::WrongAnswer,
-            Asserted(_) | TestAbsent | TamperedWithTests => Verdict::WrongAnswer,
+            Asserted(_) | TestAbsent | TamperedWithTests | OwnTests(_) => Verdict::WrongAnswer,
         }
     }
 }

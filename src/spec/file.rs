@@ -148,6 +148,9 @@ pub struct RuleFile {
     /// `FILE` or `FILE::NODE`: tests that must all pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pytest: Option<String>,
+    /// Files in `wrong/`. The submission is a pytest suite, which must fail on each and pass on right solutions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub catches: Option<Texts>,
     /// Written by `grade export handout` for a rule whose contents it leaves out.
     #[serde(default, skip_serializing_if = "is_false")]
     pub withheld: bool,

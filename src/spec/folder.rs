@@ -1,11 +1,11 @@
 //! Reads the folders that lie beside a problem file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::language::litter;
+use crate::language::{self, litter};
 use crate::sandbox::SourceFile;
 
 const MAX_PROVIDED_MB: u64 = 64;
@@ -57,6 +57,17 @@ pub fn read_solutions(folder: &Path) -> io::Result<Vec<SourceFile>> {
         }
     }
     Ok(files)
+}
+
+/// The names in `accepted/` or `wrong/`. Each source file is one solution, and so is each folder.
+pub fn solutions_in(folder: Option<PathBuf>) -> Vec<String> {
+    let listing = folder.and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let solutions = listing.filter_map(|entry| {
+        entry.file_name().into_string().ok().filter(|name| entry.path().is_dir() || language::of_file(name).is_some())
+    });
+    let mut names: Vec<String> = solutions.filter(|name| !name.starts_with('.') && !name.starts_with("__")).collect();
+    names.sort();
+    names
 }
 
 fn read(folder: &Path, path: String) -> io::Result<SourceFile> {

@@ -2,6 +2,7 @@
 
 mod case;
 mod cases;
+mod catches;
 mod content;
 mod course;
 mod dice;
@@ -32,8 +33,8 @@ pub use case::{Case, Channel, ExitStatus, Output, Run};
 pub use content::Content;
 pub use course::{Course, CourseError};
 pub use dice::Draw;
-pub use folder::files_under;
+pub use folder::{files_under, solutions_in};
 pub use generate::{Drawn, Generator, Rounds};
 pub use names::is_builtin;
-pub use problem::{Problem, Rule, RuleKind, SourceCheck};
+pub use problem::{Catches, Implementation, Problem, Rule, RuleKind, SourceCheck};
 pub use step::{Expect, Prints, Step, lowered};

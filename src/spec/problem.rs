@@ -11,7 +11,7 @@ use super::generate::Generator;
 use super::names::Names;
 use crate::digest;
 use crate::interface::Interface;
-use crate::language::{Job, Language, Suite, Usage};
+use crate::language::{self, Job, Language, Suite, TestRunner, Usage};
 use crate::points::Points;
 use crate::sandbox::{Limits, SourceFile};
 use crate::value::output::Comparison;
@@ -61,8 +61,31 @@ pub enum RuleKind {
     Generate(Generator),
     Source(SourceCheck),
     Suite(Suite),
+    Catches(Catches),
     /// Left out of a handout.
     Withheld,
+}
+
+/// The solutions that a student's own tests are tried on.
+pub struct Catches {
+    /// The reference first.
+    pub right: Vec<Implementation>,
+    pub mistakes: Vec<Implementation>,
+}
+
+pub struct Implementation {
+    /// In the problem's folder.
+    pub path: String,
+    /// Without any tests that lie with it.
+    pub files: Vec<SourceFile>,
+}
+
+impl Implementation {
+    /// What a student is told: `off-by-one` for `wrong/off-by-one.py`.
+    pub fn name(&self) -> &str {
+        let name = self.path.rsplit('/').next().unwrap_or_default();
+        language::of_file(name).and(name.rsplit_once('.')).map_or(name, |(stem, _)| stem)
+    }
 }
 
 /// What a rule wants of the source itself.
@@ -92,6 +115,9 @@ impl Problem {
         let mut parts = vec![self.id.clone(), digest::of([&self.source]), digest::of([self.statement.read()?])];
         let mut groups = vec![&self.provided[..], &self.reference, &self.starter, self.checks.as_slice()];
         groups.extend(self.rules.iter().filter_map(Rule::suite).map(|suite| &suite.files[..]));
+        for catches in self.rules.iter().filter_map(Rule::catches) {
+            groups.extend(catches.right.iter().chain(&catches.mistakes).map(|solution| &solution.files[..]));
+        }
         for files in groups {
             parts.push(digest::of(files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes])));
         }
@@ -111,6 +137,29 @@ impl Problem {
         let program = self.cases().any(|(_, case)| case.is_program());
         let has_suite = self.rules.iter().any(|rule| rule.suite().is_some());
         Job { interface: &self.interface, program, has_suite, seed: 0 }
+    }
+
+    /// Whether any rule grades the student's own tests.
+    pub(crate) fn grades_tests(&self) -> bool {
+        self.file.rules.iter().any(|rule| rule.catches.is_some())
+    }
+
+    pub(crate) fn grades_only_tests(&self) -> bool {
+        self.file.rules.iter().all(|rule| rule.catches.is_some())
+    }
+
+    fn runner_of_own_tests(&self) -> Option<&'static dyn TestRunner> {
+        self.languages.first().filter(|_| self.grades_tests())?.test_runner()
+    }
+
+    /// Whether a file that was handed in belongs to the tests that it grades.
+    pub(crate) fn is_own_test(&self, path: &str, source: &str) -> bool {
+        self.runner_of_own_tests().is_some_and(|runner| runner.is_own_test(path, source, &self.module))
+    }
+
+    /// The file of tests that we make for a student to start from, if it grades tests.
+    pub(crate) fn test_starter(&self) -> Option<SourceFile> {
+        Some(self.runner_of_own_tests()?.own_starter(&self.module, &self.interface))
     }
 
     /// Something beside the problem file, if it is there now.
@@ -135,6 +184,10 @@ impl Rule {
     /// Those that are written out.
     pub fn cases(&self) -> &[Case] {
         if let RuleKind::Cases(cases) = &self.kind { cases } else { &[] }
+    }
+
+    pub fn catches(&self) -> Option<&Catches> {
+        if let RuleKind::Catches(catches) = &self.kind { Some(catches) } else { None }
     }
 
     pub fn suite(&self) -> Option<&Suite> {

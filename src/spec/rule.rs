@@ -1,18 +1,18 @@
 //! Checks one rule: its kind, its options, and the names and files that it gives.
 
 use super::case::{Case, Channel, Output};
-use super::cases;
 use super::error::RoutedError;
 use super::file::{MypyFile, Texts};
 use super::limits::limits;
 use super::problem::{OutputRules, Rule, RuleKind, SourceCheck};
 use super::reader::RuleReader;
 use super::yaml::route;
+use super::{cases, catches};
 use crate::language::{self, Demand, Language, SuitePlace, Usage};
 use crate::points::Points;
 use crate::text;
 
-const KINDS: &str = "give it one of cases, data, generate, declares, mypy, forbids, requires and pytest";
+const KINDS: &str = "give it one of cases, data, generate, declares, mypy, forbids, requires, pytest and catches";
 /// What a suite of tests never takes along, whatever it mentions.
 const PROBLEM_PARTS: [&str; 8] =
     ["problem.yaml", "problem.yml", "statement.md", "reference", "starter", "accepted", "wrong", "provided"];
@@ -56,6 +56,7 @@ fn kind(reader: &RuleReader) -> Result<RuleKind, RoutedError> {
         ("forbids", file.forbids.as_ref().map(|names| uses(reader, "forbids", Demand::Forbids, names))),
         ("requires", file.requires.as_ref().map(|names| uses(reader, "requires", Demand::Requires, names))),
         ("pytest", file.pytest.as_ref().map(|target| suite(reader, target))),
+        ("catches", file.catches.as_ref().map(|names| own_tests(reader, names))),
     ];
     let mut given = given.into_iter().filter_map(|(key, kind)| Some((key, kind?)));
     match (given.next(), given.next()) {
@@ -79,7 +80,8 @@ fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
         generated || rule.cases().iter().any(prints) || outputs().any(|(_, output)| is_whole(output));
     let has_output = has_whole_output || outputs().next().is_some();
     let has_whole_stdout = outputs().any(|(channel, output)| *channel == Channel::Stdout && is_whole(output));
-    let has_cases = matches!(rule.kind, RuleKind::Cases(_) | RuleKind::Generate(_) | RuleKind::Suite(_));
+    let has_cases =
+        matches!(rule.kind, RuleKind::Cases(_) | RuleKind::Generate(_) | RuleKind::Suite(_) | RuleKind::Catches(_));
     let misplaced = [
         ("twice", file.twice && !only_steps, "`cases` made of steps"),
         ("memory", rule.bounded_memory && (file.twice || !(generated || only_steps)), "`generate`"),
@@ -89,7 +91,11 @@ fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
             file.tolerance.is_some() && !has_whole_output,
             "a program's output; for a value, use approx(VALUE, TOLERANCE)",
         ),
-        ("within", file.within.is_some() && file.forbids.is_none() && file.requires.is_none(), "`forbids` or `requires`"),
+        (
+            "within",
+            file.within.is_some() && file.forbids.is_none() && file.requires.is_none(),
+            "`forbids` or `requires`",
+        ),
         ("partial", file.partial && !has_cases, "cases or tests"),
         ("ignore_case", file.ignore_case && !has_output, "a program's output"),
         ("ignore_prompts", file.ignore_prompts && !has_output, "a program's output"),
@@ -190,6 +196,11 @@ fn types(reader: &RuleReader, check: &MypyFile) -> Result<RuleKind, RoutedError>
         return Err(reader.mistake("mypy", "this checks nothing", "give it a `snippet`, or `strict: true`"));
     }
     Ok(RuleKind::Source(SourceCheck::Types { snippet: check.snippet.clone(), strict: check.strict }))
+}
+
+fn own_tests(reader: &RuleReader, names: &Texts) -> Result<RuleKind, RoutedError> {
+    tool(reader, "catches", |language| language.test_runner())?;
+    catches::read(reader, names).map(RuleKind::Catches)
 }
 
 fn suite(reader: &RuleReader, target: &str) -> Result<RuleKind, RoutedError> {

@@ -16,6 +16,7 @@ mod lms;
 mod lone;
 mod mentions;
 mod names;
+mod own_tests;
 mod owner;
 mod roster;
 
@@ -41,6 +42,8 @@ pub struct Submission {
     pub code: Code,
     /// The sources in `code` that are the author's own. Of those outside its folder, only what it could lead to.
     pub own: Vec<String>,
+    /// The files in `code` that are the author's tests, if the problem grades those. The entry file may be one.
+    pub tests: Vec<String>,
     /// The entry file, by its path in what was handed in.
     pub file: String,
     pub notes: Vec<String>,
@@ -51,6 +54,10 @@ impl Submission {
     pub fn new(problem: &Problem, files: &[File], named: Option<&str>) -> Result<Submission, SubmissionError> {
         let mut notes = Vec::new();
         let files = copies::newest(problem, files, &mut notes)?;
+        let named = match own_tests::entry(problem, &files)? {
+            Some(tests) => Some(tests.path.as_str()),
+            None => own_tests::unless_a_test(problem, &files, named)?,
+        };
         let entry = match named {
             Some(path) => entry::named(problem, &files, path)?,
             None => entry::choose(problem, &files, &mut notes)?,
@@ -61,7 +68,7 @@ impl Submission {
             let in_use: HashSet<String> = reachable(&code, &own).into_iter().map(str::to_owned).collect();
             own.retain(|path| !is_outer(path) || in_use.contains(path));
         }
-        Ok(Submission { code, own, file: entry.file.path.clone(), notes })
+        Ok(Submission { tests: own_tests::paths(problem, &code), code, own, file: entry.file.path.clone(), notes })
     }
 
     /// A solution that lies in the problem's own folder: a file with what it names, or a folder.
@@ -86,6 +93,11 @@ impl Submission {
 
     pub fn from_source(problem: &Problem, name: &str, source: &str) -> Result<Submission, SubmissionError> {
         Submission::new(problem, &[File::in_memory(name, source.as_bytes())], Some(name))
+    }
+
+    /// Whether there is more to it than tests.
+    pub fn has_solution(&self) -> bool {
+        !self.tests.contains(&self.code.entry)
     }
 
     /// The author's files that the entry file could lead to. Not their tests or old drafts.

@@ -10,6 +10,7 @@ mod sandboxed {
     pub mod annotations;
     pub mod archives;
     pub mod authoring;
+    pub mod catches;
     pub mod check;
     pub mod class;
     pub mod command_lines;
@@ -39,6 +40,7 @@ mod sandboxed {
     pub mod pytest_files;
     pub mod python;
     pub mod reports;
+    pub mod requires;
     pub mod rules;
     pub mod rust;
     pub mod same_verdicts;

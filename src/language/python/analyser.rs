@@ -16,7 +16,9 @@ use crate::language::error::LanguageError;
 use crate::language::protocol::AnyTask;
 use crate::language::runtimes::Runner;
 use crate::language::session::{Request, Session};
-use crate::language::tools::{Analyser, Finding, Mutant, Package, Setting, SnippetLine, Subject, TOOL_LIMITS, TypeErrors, Usage};
+use crate::language::tools::{
+    Analyser, Finding, Mutant, Package, Setting, SnippetLine, Subject, TOOL_LIMITS, TypeErrors, Usage,
+};
 use crate::sandbox::SourceFile;
 
 static MYPY: Wheel = Wheel { name: "mypy", version: "2.5.0", prepare: fill_mypy_cache };

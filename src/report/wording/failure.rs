@@ -2,7 +2,7 @@
 
 use super::difference::{self, VALUE_WIDTH};
 use super::excerpt::{LINE_WIDTH, first_lines};
-use super::program;
+use super::{own_tests, program};
 use crate::outcome::failure::{Channel, Error, ErrorMismatch, Excess, Exit, Phase, Printed, StepTrail, WrongTyping};
 use crate::outcome::{DiffLine, Explanation, Failure, FailureKind, Frame};
 use crate::text;
@@ -116,6 +116,7 @@ fn of_kind(failure: &Failure, entry: &str, detail: Detail) -> Explanation {
         FailureKind::TamperedWithTests => {
             Explanation::saying("Your code changes how the tests are run, so their results do not count.")
         }
+        FailureKind::OwnTests(fault) => own_tests::explain(fault),
         FailureKind::StillTheStarter => {
             Explanation::saying(format!("`{entry}` is still the starter, which earns nothing."))
         }

@@ -4,6 +4,7 @@ mod difference;
 mod excerpt;
 mod failure;
 mod line_diff;
+mod own_tests;
 mod program;
 mod record;
 mod shapes;

@@ -2,7 +2,9 @@
 
 use super::failure::{Detail, explain};
 use crate::outcome::failure::Phase;
-use crate::outcome::{CaseResult, Explanation, Failure, Outcome, Record, RuleOutcome, RuleRecord, Verdict};
+use crate::outcome::{
+    CaseResult, Explanation, Failure, FailureKind, Outcome, Record, RuleOutcome, RuleRecord, Verdict,
+};
 use crate::text;
 
 const MAX_FAILURES: usize = 5;
@@ -12,8 +14,10 @@ const SECOND_TIME: &str = "right the first time, wrong the second time in the sa
 pub fn record(outcome: &Outcome, detail: Detail) -> Record {
     let fault = |failure: &Failure| {
         let mut explanation = explain(failure, &outcome.entry, detail);
-        if failure.phase == Phase::Loading {
-            explanation.case = format!("{} did not load", outcome.entry);
+        match failure.phase {
+            Phase::Loading => explanation.case = format!("{} did not load", outcome.entry),
+            Phase::LoadingTests => explanation.case = "Your tests did not load".to_owned(),
+            _ => {}
         }
         explanation
     };
@@ -58,8 +62,16 @@ fn passed_cases(rule: &RuleOutcome) -> Vec<String> {
 }
 
 fn failures(rule: &RuleOutcome, entry: &str, detail: Detail) -> Vec<Explanation> {
-    // Only the first generated case to fail has been made small.
-    let (mut explanations, most) = (Vec::new(), if rule.is_generated { 1 } else { MAX_FAILURES });
+    let most = if rule.is_generated {
+        // Only the first generated case to fail has been made small.
+        1
+    } else if rule.failures().all(|(_, failure)| matches!(failure.kind, FailureKind::OwnTests(_))) {
+        // Each mistake that was missed is named.
+        rule.cases.len()
+    } else {
+        MAX_FAILURES
+    };
+    let mut explanations = Vec::new();
     let is_relevant =
         |(_, failure): &(_, &Failure)| rule.verdict != Verdict::Ungraded || failure.verdict() == rule.verdict;
     for (case, failure) in rule.failures().filter(is_relevant).take(most) {

@@ -10,7 +10,7 @@ fn forbidding(names: &str) -> Course {
 
 /// Grades the sources as one class, which is far quicker than one at a time.
 #[track_caller]
-fn judges(course: &Course, prelude: &str, allowed: &[&str], refused: &[&str]) {
+pub fn judges(course: &Course, prelude: &str, allowed: &[&str], refused: &[&str]) {
     let sources = [allowed, refused].concat();
     for (n, source) in sources.iter().enumerate() {
         course.write(&format!("class/s{n:02}/main.py"), &format!("{prelude}{source}\n"));

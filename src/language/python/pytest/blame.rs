@@ -8,16 +8,22 @@ use crate::language::definition::Code;
 use crate::language::error::LanguageError;
 use crate::language::protocol::Place;
 use crate::language::session::Stop;
-use crate::language::tools::{Subject, Suite, TestEnd, TestId};
+use crate::language::tools::{Extent, Subject, Suite, TestEnd, TestId};
 use crate::sandbox::{Limits, SourceFile};
 use crate::text;
 
-const STAND_IN: &str = include_str!("../harness/_grade/tools/unit_tests/stand_in.py");
+pub const STAND_IN: &str = include_str!("../harness/_grade/tools/unit_tests/stand_in.py");
 
 /// Fails if `run` judged nothing, and the suite is why.
 pub fn check_suite(subject: Subject, suite: &Suite, run: &SuiteRun, limits: Limits) -> Result<(), LanguageError> {
     let with_stand_in = |missing_name: &str| {
-        plan::run(Subject { code: &stand_in(subject.code, missing_name), ..subject }, suite, None, limits)
+        plan::run(
+            Subject { code: &stand_in(subject.code, missing_name), ..subject },
+            suite,
+            None,
+            limits,
+            Extent::UntilStopped,
+        )
     };
     if let Some(stop) = collecting_stop(run) {
         let is_in_submission = |place: &Place| subject.code.files.iter().any(|file| file.path == place.file);

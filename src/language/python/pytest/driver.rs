@@ -14,6 +14,8 @@ use crate::language::session::{Request, Session, Stop};
 use crate::language::tools::{Subject, TestId};
 use crate::sandbox::{Ending, Limits};
 
+/// pytest's own work is not the submission's to pay for.
+pub const PYTESTS_TIME: Duration = Duration::from_secs(3);
 const MAX_EVENTS: usize = 100_000;
 
 /// `index` and `next` are positions among the collected tests. Fixtures stay up if the next one shares them.
@@ -22,7 +24,7 @@ const MAX_EVENTS: usize = 100_000;
 pub enum Step<'a> {
     #[serde(rename = "pytest")]
     Collect {
-        target: &'a str,
+        targets: &'a [&'a str],
     },
     Test {
         index: usize,

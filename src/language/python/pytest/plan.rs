@@ -1,17 +1,15 @@
 //! Runs the tests that count, with some among them that must fail.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
-use super::driver::{Answer, Collected, Driver, End, Step};
+use super::driver::{Answer, Collected, Driver, End, PYTESTS_TIME, Step};
 use super::files;
 use crate::language::error::LanguageError;
 use crate::language::session::Stop;
-use crate::language::tools::{Subject, Suite, TestEnd, TestId, TestResult};
+use crate::language::tools::{Extent, Subject, Suite, TestEnd, TestId, TestResult};
 use crate::sandbox::Limits;
 
-/// pytest's own work is not the submission's to pay for.
-const PYTESTS_TIME: Duration = Duration::from_secs(3);
 const COLLECTING: &str = "collecting the tests";
 const SKIPPED_FOR_YOU: &str = "This was skipped because of something in your code, and a skipped test does not pass.";
 
@@ -47,11 +45,16 @@ pub fn run(
     suite: &Suite,
     required: Option<&[TestId]>,
     limits: Limits,
+    extent: Extent,
 ) -> Result<SuiteRun, LanguageError> {
     let code = files::laid_over(subject.code, suite);
-    let mut driver = Driver::new(subject, &code)?;
     let generous = Limits { time: limits.time + PYTESTS_TIME, ..limits };
-    let Answer { collected, end, is_tampered, .. } = driver.ask(Step::Collect { target: &suite.target }, generous)?;
+    let start = || -> Result<(Driver, Answer), LanguageError> {
+        let mut driver = Driver::new(subject, &code)?;
+        let collecting = driver.ask(Step::Collect { targets: &[&suite.target] }, generous)?;
+        Ok((driver, collecting))
+    };
+    let (mut driver, Answer { collected, end, is_tampered, .. }) = start()?;
     match end {
         _ if is_tampered => return Ok(SuiteRun::Tampered),
         End::Failed(_) | End::Crashed(_) => return Ok(SuiteRun::NotCollected(counted(end))),
@@ -60,34 +63,56 @@ pub fn run(
         }
         _ => {}
     }
-    let (order, absent) = match required {
+    let (mut pending, absent) = match required {
         Some(required) => find(required, &collected),
         None => ((0..collected.len()).filter(|&index| !collected[index].is_expected_to_fail).collect(), Vec::new()),
     };
 
-    let (mut results, mut first_skipped) = (Vec::new(), None);
     let mut excused: Vec<TestId> =
         collected.iter().filter(|test| test.is_expected_to_fail).map(|test| test.id.clone()).collect();
-    for step in steps(&order, subject.job.seed) {
-        let (Step::Test { index, .. } | Step::Twin { index, .. }) = step else { continue };
-        let is_twin = matches!(step, Step::Twin { .. });
-        let answer = driver.ask(step, if is_twin { generous } else { limits })?;
-        let has_failed = matches!(answer.end, End::Failed(_) | End::Crashed(_));
-        if answer.is_tampered || (is_twin && !has_failed) {
-            return Ok(SuiteRun::Tampered);
+    // By their positions among those collected.
+    let (mut results, mut first_skipped) = (BTreeMap::new(), None);
+    loop {
+        let mut stopped_at = None;
+        for step in steps(&pending, subject.job.seed) {
+            let (Step::Test { index, .. } | Step::Twin { index, .. }) = step else { continue };
+            let is_twin = matches!(step, Step::Twin { .. });
+            let answer = driver.ask(step, if is_twin { generous } else { limits })?;
+            let has_failed = matches!(answer.end, End::Failed(_) | End::Crashed(_));
+            if answer.is_tampered || (is_twin && !has_failed) {
+                return Ok(SuiteRun::Tampered);
+            }
+            let is_excused = required.is_none() && (answer.is_excused || matches!(answer.end, End::Skipped(_)));
+            let result = TestResult { id: collected[index].id.clone(), time: answer.time, end: counted(answer.end) };
+            if !answer.can_go_on {
+                results.insert(index, result);
+                stopped_at = Some(index);
+                break;
+            } else if is_excused {
+                results.remove(&index);
+                excused.push(result.id.clone());
+                first_skipped.get_or_insert(result);
+            } else if !is_twin {
+                results.insert(index, result);
+            }
         }
-        let is_excused = required.is_none() && (answer.is_excused || matches!(answer.end, End::Skipped(_)));
-        let result = TestResult { id: collected[index].id.clone(), time: answer.time, end: counted(answer.end) };
-        if !answer.can_go_on {
-            results.push(result);
+        let Some(stopped_at) = stopped_at.filter(|_| extent == Extent::EveryTest) else { break };
+        // That process never reached the last twin, which vouches for the tests that passed. So they go round again.
+        let at = pending.iter().position(|index| *index == stopped_at).unwrap_or_default();
+        let has_passed = |index: &usize| results.get(index).is_some_and(|result| matches!(result.end, TestEnd::Passed));
+        pending = pending[at + 1..].iter().copied().chain(pending[..at].iter().copied().filter(has_passed)).collect();
+        if pending.is_empty() {
             break;
-        } else if is_excused {
-            excused.push(result.id.clone());
-            first_skipped.get_or_insert(result);
-        } else if !is_twin {
-            results.push(result);
+        }
+        drop(driver);
+        let again;
+        (driver, again) = start()?;
+        if again.is_tampered || !again.can_go_on || again.collected.len() != collected.len() {
+            results.extend(pending.iter().map(|&index| (index, untimed(collected[index].id.clone(), TestEnd::Absent))));
+            break;
         }
     }
+    let mut results: Vec<TestResult> = results.into_values().collect();
     results.extend(absent.into_iter().map(|id| untimed(id.clone(), TestEnd::Absent)));
     if results.is_empty() {
         return Ok(SuiteRun::NoneCounted(first_skipped.filter(|result| !matches!(result.end, TestEnd::Passed))));
@@ -105,7 +130,7 @@ pub fn unexcused(
     let code = files::laid_over(subject.code, suite);
     let mut driver = Driver::new(subject, &code)?;
     let generous = Limits { time: limits.time + PYTESTS_TIME, ..limits };
-    let Answer { collected, mut can_go_on, .. } = driver.ask(Step::Collect { target: &suite.target }, generous)?;
+    let Answer { collected, mut can_go_on, .. } = driver.ask(Step::Collect { targets: &[&suite.target] }, generous)?;
     let mut unexcused = Vec::new();
     for id in tests {
         let index = find(std::slice::from_ref(id), &collected).0.pop();

@@ -51,7 +51,9 @@ class Reading:
 
     def lack_of_work(self, scopes: list[Scope]) -> list[Finding]:
         if self.within is None:
-            if holds_work(self.modules.trees, self.options["program"]) and defines_any(self.modules.trees, self.interface):
+            if holds_work(self.modules.trees, self.options["program"]) and defines_any(
+                self.modules.trees, self.interface
+            ):
                 return []
             return [(self.entry, 0, "There is no solution here yet. This rule counts once you have written one.")]
         node = scopes[0].node

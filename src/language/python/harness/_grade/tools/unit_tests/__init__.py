@@ -1,4 +1,4 @@
-"""Runs an instructor's pytest suite, one test for each request, so that each has its own time limit."""
+"""Runs a pytest suite, one test for each request, so that each has its own time limit."""
 
 from __future__ import annotations
 
@@ -44,4 +44,4 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
     driver = Driver(channel, submission, layout)
     # pytest makes little garbage as it starts. The driver undoes this before any of the submission runs.
     gc.disable()
-    pytest.main([*FLAGS, f"{TESTS}/{options['target']}"], plugins=[driver])
+    pytest.main([*FLAGS, *(f"{TESTS}/{target}" for target in options["targets"])], plugins=[driver])

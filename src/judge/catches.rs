@@ -1,0 +1,146 @@
+//! Rules that grade the student's own tests, by trying them on right and wrong solutions. Each mistake is a case.
+//!
+//! The tests can read those solutions, so nothing that they say or print there is passed on, nor how long they take.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::grading::RuleRun;
+use super::stop;
+use super::ungraded::{Ungraded, tried_twice};
+use crate::language::{Code, LanguageError, OwnSuite, Stop, Subject, Suite, TestRunner, Trial};
+use crate::outcome::failure::{Phase, TestsFault};
+use crate::outcome::{CaseOutcome, CaseResult, Failure, FailureKind};
+use crate::sandbox::{Limits, SourceFile};
+use crate::spec::{Catches, Implementation, Problem};
+use crate::submission::{File, Submission};
+
+/// What one submission's tests have made of each solution, by its path, so that no rule repeats another's runs.
+#[derive(Default)]
+pub struct Trials(Mutex<Vec<(String, Limits, Trial)>>);
+
+impl Trials {
+    pub fn judge(&self, run: RuleRun, catches: &Catches) -> Result<Vec<CaseOutcome>, Ungraded> {
+        let mut cases = Vec::new();
+        let fault = self.fault_on_right_code(run, catches)?;
+        for mistake in &catches.mistakes {
+            let result = if fault.is_some() {
+                CaseResult::NotRun
+            } else if matches!(self.on(run, mistake)?, Trial::Failed(_) | Trial::NotLoaded(_)) {
+                CaseResult::Passed
+            } else {
+                CaseResult::Failed(Box::new(FailureKind::OwnTests(TestsFault::Missed).into()))
+            };
+            cases.push(CaseOutcome { name: mistake.name().to_owned(), time: Duration::ZERO, result });
+        }
+        if fault.is_some() {
+            cases.push(CaseOutcome::unnamed(fault));
+        }
+        Ok(cases)
+    }
+
+    fn fault_on_right_code(&self, run: RuleRun, catches: &Catches) -> Result<Option<Failure>, Ungraded> {
+        if let Some(failure) = self.load_failure(run, catches)? {
+            return Ok(Some(failure));
+        }
+        for solution in &catches.right {
+            let fault = match self.on(run, solution)? {
+                Trial::Passed => continue,
+                Trial::Failed(test) => TestsFault::FailsRightCode { test, time: run.limits.time },
+                Trial::NotLoaded(_) => TestsFault::NotLoaded,
+                Trial::NoTests => TestsFault::NoTests {
+                    file: run.context.problem.test_starter().map(|file| file.path).unwrap_or_default(),
+                },
+            };
+            return Ok(Some(FailureKind::OwnTests(fault).into()));
+        }
+        Ok(None)
+    }
+
+    /// Why the tests do not load, if they go wrong in the same way with a stand-in. That can be shown to anyone.
+    pub fn load_failure(&self, run: RuleRun, catches: &Catches) -> Result<Option<Failure>, Ungraded> {
+        let Trial::NotLoaded(secret) = self.on(run, &catches.right[0])? else { return Ok(None) };
+        let (problem, own) = (run.context.problem, &run.submission.code);
+        let mut stand_in = runner(run)?.stand_in(own, run.job.interface);
+        stand_in.files.extend(problem.provided.iter().filter(|file| file.path != stand_in.entry).cloned());
+        let Trial::NotLoaded(open) = self.remembered(run, "a stand-in", || Ok(stand_in))? else { return Ok(None) };
+        let kind = |stop: &Stop| stop.raised.as_ref().map(|raised| raised.kind.clone());
+        if kind(&open) != kind(&secret) {
+            return Ok(None);
+        }
+        let in_place = |file: SourceFile| SourceFile { path: format!("{}{}", Suite::FOLDER, file.path), ..file };
+        let files = suite_of(problem, run.submission).files.into_iter().map(in_place).collect();
+        let failure = stop::failure(&open, &Code { files, ..own.clone() }, run.job.interface);
+        Ok(Some(Failure { phase: Phase::LoadingTests, ..failure }))
+    }
+
+    fn on(&self, run: RuleRun, solution: &Implementation) -> Result<Trial, Ungraded> {
+        self.remembered(run, &solution.path, || disguised(run.context.problem, solution))
+    }
+
+    fn remembered(
+        &self,
+        run: RuleRun,
+        name: &str,
+        code: impl FnOnce() -> Result<Code, Ungraded>,
+    ) -> Result<Trial, Ungraded> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., trial)) = known.iter().find(|(its, limits, _)| its == name && *limits == run.limits) {
+            return Ok(trial.clone());
+        }
+        let (code, suite) = (code()?, suite_of(run.context.problem, run.submission));
+        let subject = Subject { code: &code, ..run.subject() };
+        let trial = tried_twice(|| Ok(runner(run)?.try_own(subject, &suite, run.limits)?))?;
+        known.push((name.to_owned(), run.limits, trial.clone()));
+        Ok(trial)
+    }
+}
+
+fn runner(run: RuleRun) -> Result<&'static dyn TestRunner, LanguageError> {
+    let language = run.submission.code.language;
+    language
+        .test_runner()
+        .ok_or_else(|| LanguageError::Broken(format!("there is no test runner for {}", language.name())))
+}
+
+/// The student's files without their solution, all in one folder and those below it.
+fn suite_of(problem: &Problem, submission: &Submission) -> OwnSuite {
+    let code = &submission.code;
+    let solution_name = code.language.file_name(&code.module);
+    let is_solution = |path: &str| {
+        path.rsplit('/').next() == Some(&solution_name) || (path == code.entry && submission.has_solution())
+    };
+    let mut suite = OwnSuite { files: Vec::new(), tests: Vec::new() };
+    let mut taken = HashSet::new();
+    for file in &code.files {
+        let path = file.path.trim_start_matches("../");
+        let is_provided = problem.provided.iter().any(|provided| provided.path == path);
+        if is_provided || is_solution(&file.path) || !taken.insert(path) {
+            continue;
+        }
+        if submission.tests.contains(&file.path) {
+            suite.tests.push(path.to_owned());
+        }
+        suite.files.push(SourceFile { path: path.to_owned(), bytes: file.bytes.clone() });
+    }
+    suite
+}
+
+/// Under the problem's own name for it, and without the sources that it does not use, as every other is.
+fn disguised(problem: &Problem, solution: &Implementation) -> Result<Code, Ungraded> {
+    let files: Vec<File> = solution.files.iter().map(|file| File::in_memory(&file.path, &file.bytes)).collect();
+    let laid = Submission::new(problem, &files, None)
+        .map_err(|error| Ungraded::Cases(format!("{}: {error}", solution.path)))?;
+    let in_use = laid.files_in_use();
+    let mut code = laid.code.clone();
+    code.files.retain(|file| in_use.contains(&file.path.as_str()) || !laid.own.contains(&file.path));
+    code.entry = code.language.file_name(&problem.module);
+    for file in code.files.iter_mut().filter(|file| file.path == laid.code.entry) {
+        file.path.clone_from(&code.entry);
+    }
+    if code.files.iter().all(|file| !file.path.starts_with("../")) {
+        code.folder.clear();
+    }
+    Ok(code)
+}

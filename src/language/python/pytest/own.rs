@@ -1,0 +1,109 @@
+//! A student's own tests: which files they are, how they start out, and what they make of a solution.
+
+use super::blame::STAND_IN;
+use super::driver::{Driver, End, PYTESTS_TIME, Step};
+use super::files;
+use crate::interface::Interface;
+use crate::language::definition::Code;
+use crate::language::error::LanguageError;
+use crate::language::session::Stop;
+use crate::language::tools::{OwnSuite, Subject, Suite, Trial};
+use crate::sandbox::{Limits, SandboxError, SourceFile};
+use crate::text;
+
+const FIXTURES: &str = "conftest";
+
+fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.strip_suffix(".py").unwrap_or(name)
+}
+
+/// By its name, or else by having tests and importing the solution.
+pub fn is_test_file(path: &str, source: &str, module: &str) -> bool {
+    let name = stem(path).to_lowercase();
+    let is_named_so =
+        name.starts_with("test_") || name.ends_with("_test") || ["test", "tests", FIXTURES].contains(&name.as_str());
+    let imports_it = |line: &str| line.contains("import") && text::words(line).any(|word| word == module);
+    let holds_tests = || source.contains("def test") && source.lines().any(imports_it);
+    path.ends_with(".py") && stem(path) != module && (is_named_so || holds_tests())
+}
+
+pub fn starter(module: &str, interface: &Interface) -> SourceFile {
+    let names = interface.items.iter().map(|item| item.name.as_str()).collect::<Vec<_>>().join(", ");
+    let import = if names.is_empty() { format!("import {module}") } else { format!("from {module} import {names}") };
+    let source = format!(
+        "# Each function whose name starts with `test_` is one test. pytest runs them all.
+
+{import}
+
+
+def test_something() -> None:
+    # Call the code, and `assert` what a right solution gives.
+    pass
+"
+    );
+    SourceFile::new(format!("test_{module}.py"), source)
+}
+
+pub fn trial(subject: Subject, suite: &OwnSuite, limits: Limits) -> Result<Trial, LanguageError> {
+    let in_folder = |file: &SourceFile| SourceFile { path: format!("{}{}", Suite::FOLDER, file.path), ..file.clone() };
+    let targets: Vec<&str> = suite.tests.iter().map(String::as_str).filter(|path| stem(path) != FIXTURES).collect();
+    if targets.is_empty() {
+        return Ok(Trial::NoTests);
+    }
+    let laid = Suite { target: String::new(), files: suite.files.iter().map(in_folder).collect(), runs_program: false };
+    let code = files::laid_over(subject.code, &laid);
+    let mut driver = Driver::new(subject, &code)?;
+
+    let mut time_left = limits.time + PYTESTS_TIME;
+    let collecting = driver.ask(Step::Collect { targets: &targets }, Limits { time: time_left, ..limits })?;
+    if let Some(stop) = failure(collecting.end)? {
+        return Ok(Trial::NotLoaded(stop));
+    }
+    time_left = time_left.saturating_sub(collecting.time);
+    let tests = collecting.collected;
+    let order: Vec<usize> = (0..tests.len()).filter(|&index| !tests[index].is_expected_to_fail).collect();
+    let mut outcome = Trial::NoTests;
+    for (at, &index) in order.iter().enumerate() {
+        let step = Step::Test { index, next: order.get(at + 1).copied() };
+        let answer = driver.ask(step, Limits { time: limits.time.min(time_left), ..limits })?;
+        time_left = time_left.saturating_sub(answer.time);
+        if matches!(answer.end, End::Passed) && !answer.is_excused {
+            outcome = Trial::Passed;
+        }
+        let has_failed = failure(answer.end)?.is_some() && !answer.is_excused;
+        if has_failed || !answer.can_go_on || time_left.is_zero() {
+            return Ok(Trial::Failed(written_name(&tests[index].id.function, suite)));
+        }
+    }
+    Ok(outcome)
+}
+
+/// It is an error if the machine may be to blame.
+fn failure(end: End) -> Result<Option<Box<Stop>>, LanguageError> {
+    let (End::Failed(stop) | End::Crashed(stop)) = end else { return Ok(None) };
+    match &stop.aftermath.shortage {
+        Some(shortage) => Err(SandboxError::Short(shortage.clone()).into()),
+        None => Ok(Some(stop)),
+    }
+}
+
+/// What the process calls a test could be any text, so it only picks one of the functions in the student's source.
+fn written_name(reported: &str, suite: &OwnSuite) -> Option<String> {
+    let name = reported.rsplit("::").next()?;
+    let defines_it = |line: &str| {
+        let mut words = text::words(line).skip_while(|word| *word == "async");
+        words.next() == Some("def") && words.next() == Some(name)
+    };
+    let mut sources = suite.files.iter().filter(|file| file.path.ends_with(".py"));
+    sources.any(|file| text::decode(&file.bytes).lines().any(defines_it)).then(|| name.to_owned())
+}
+
+/// A solution that holds no secret, with a mock for each name in the interface, or for any name if there is none.
+pub fn stand_in(like: &Code, interface: &Interface) -> Code {
+    let mut source = if interface.items.is_empty() { STAND_IN } else { "import unittest.mock\n" }.to_owned();
+    for item in &interface.items {
+        source += &format!("{} = unittest.mock.MagicMock()\n", item.name);
+    }
+    Code::of_file(like.language, SourceFile::new(like.language.file_name(&like.module), source))
+}
