@@ -226,7 +226,12 @@ fn sources(submission: &Submission) -> Vec<Source> {
         let Some(text) = submission.code.text(path).filter(|_| room > 0) else { continue };
         let text = text::clip(&text, room);
         room = room.saturating_sub(text.len());
-        sources.push(Source { path: path.clone(), text });
+        let cells = submission.code.language.cells(path, &text);
+        let source = |cell, text: &str| Source { path: path.clone(), cell, text: text.to_owned() };
+        sources.extend(cells.iter().map(|cell| source(Some(cell.number), cell.text)));
+        if cells.is_empty() {
+            sources.push(source(None, &text));
+        }
     }
     sources
 }

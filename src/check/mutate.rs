@@ -63,7 +63,8 @@ pub fn run(
         parallel::map(&mutants, jobs, survives).into_iter().zip(mutants)
     {
         if survived {
-            proof.survivors.push(Survivor { file: reference.candidate.name.clone(), line, before, after });
+            let (cell, line) = original.code.cell_and_line(&original.code.entry, line);
+            proof.survivors.push(Survivor { file: reference.candidate.name.clone(), cell, line, before, after });
         }
     }
 }

@@ -71,6 +71,10 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
         );
     }
     let mut files = starter(problem, *language);
+    let usual = language.file_name(&problem.module);
+    let notebook = files.iter().find(|file| language.notebook_format_of(&file.path).is_some());
+    let notebook = notebook.filter(|_| files.iter().all(|file| file.path != usual));
+    let entry = folder.join(notebook.map_or(&usual, |file| &file.path));
     let provided: Vec<SourceFile> =
         problem.provided.iter().filter(|file| files.iter().all(|own| own.path != file.path)).cloned().collect();
     files.extend(provided);

@@ -4,10 +4,10 @@ use std::mem::discriminant;
 use std::ops::ControlFlow;
 
 use super::grading::Context;
-use super::stop;
 use super::ungraded::{Ungraded, tried_twice};
+use super::{places, stop};
 use crate::language::{Cause, Code, Job, Opened, Reply, Request, Session, Task};
-use crate::outcome::failure::{Excerpt, Phase};
+use crate::outcome::failure::{Excerpt, FailedCell, Phase};
 use crate::outcome::{CaseOutcome, Failure, FailureKind, Frame};
 use crate::sandbox::{Ending, Limits};
 use crate::spec::{Case, Problem, Rule, RuleKind};
@@ -28,6 +28,13 @@ pub enum Loading<'s> {
 }
 
 impl<'s> Loading<'s> {
+    pub fn failed_cells(&self) -> Vec<FailedCell> {
+        match self {
+            Loading::Loaded(session) => places::failed_cells(session),
+            Loading::FailedBare { .. } | Loading::Failed(_) => Vec::new(),
+        }
+    }
+
     /// The session to judge `rule` in, or the failure that stands for it.
     pub fn for_rule(&mut self, rule: &Rule) -> Result<&mut Session<'s>, &Failure> {
         match self {

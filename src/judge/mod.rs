@@ -13,6 +13,7 @@ mod loading;
 mod misstep;
 mod options;
 mod outputs;
+mod places;
 mod program;
 mod reference;
 mod rule;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::given::Given;
 use super::grading::RuleRun;
 use super::outputs::{self, Ended};
-use super::stop;
 use super::ungraded::Ungraded;
+use super::{places, stop};
 use crate::call::Action;
 use crate::interface::Interface;
 use crate::language::{Cause, Raised, Reply, Session, Task};
@@ -67,7 +67,12 @@ pub fn judge(run: RuleRun, session: &mut Session, case: &Case) -> Result<CaseOut
     };
     let is_unloadable = finish.raised.is_some_and(|error| error.cause == Cause::Unloadable);
     let phase = if is_unloadable { Phase::Loading } else { Phase::AsProgram };
-    let failure = failure.map(|failure| Failure { phase, input: Some(given.shown(session.code)), ..failure });
+    let failure = failure.map(|failure| Failure {
+        phase,
+        input: Some(given.shown(session.code)),
+        failed_cells: places::failed_cells(session),
+        ..failure
+    });
     Ok(CaseOutcome::new(&case.name, finish.time, failure))
 }
 

@@ -1,7 +1,7 @@
 //! The rules that read the source and do not run it.
 
 use super::grading::RuleRun;
-use super::stop;
+use super::places;
 use super::ungraded::Ungraded;
 use crate::language::{self, Finding, Job, LanguageError, Place, Setting, SnippetLine, Subject};
 use crate::outcome::failure::{KEPT, WrongTyping};
@@ -39,7 +39,7 @@ pub fn judge(run: RuleRun, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungr
         }
     };
     for Finding { file, line, message, differs } in findings.into_iter().take(MAX_FINDINGS) {
-        let trace = stop::frame(subject.code, &Place { file, line, function: String::new() }).into_iter().collect();
+        let trace = places::frame(subject.code, &Place { file, line, function: String::new() }).into_iter().collect();
         let kind = FailureKind::Finding { message: text::clip(&message, KEPT), differs };
         failures.push(Failure { trace, ..kind.into() });
     }
@@ -78,7 +78,7 @@ fn called_names(problem: &Problem) -> Option<Vec<String>> {
 fn is_written_starter(problem: &Problem, submission: &Submission) -> bool {
     let code = &submission.code;
     submission.files_in_use().into_iter().filter_map(|path| code.text(path)).all(|source| {
-        problem.starter.iter().any(|file| code.language.is_same_source(&source, &text::decode(&file.bytes)))
+        problem.starter.iter().any(|file| code.language.is_same_source(&source, &language::source_of(file)))
     })
 }
 

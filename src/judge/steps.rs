@@ -99,5 +99,8 @@ fn culprits(session: &mut Session, request: Request) -> Vec<Culprit> {
     let mut culprits =
         code.language.culprits_in_source(code).or_else(|| session.collect(&request).ok()).unwrap_or_default();
     culprits.truncate(10);
+    for culprit in &mut culprits {
+        (culprit.cell, culprit.line) = code.cell_and_line(&culprit.file, culprit.line);
+    }
     culprits
 }

@@ -1,7 +1,8 @@
 //! Code that raised an error or came to a sudden end, as a failure with the student's own lines and none of ours.
 
+use super::places;
 use crate::interface::Interface;
-use crate::language::{Aftermath, Cause, Code, Place, Raised, Stop, Suite};
+use crate::language::{Aftermath, Cause, Code, Place, Raised, Stop};
 use crate::outcome::failure::{Error, Excess, Exit, KEPT, Misspelling, Printed};
 use crate::outcome::{Failure, FailureKind, Frame};
 use crate::sandbox::{Ending, Limit, Limits, MAX_SCRATCH_MB, MAX_THREADS};
@@ -17,6 +18,9 @@ pub fn failure(stop: &Stop, code: &Code, interface: &Interface) -> Failure {
             trace: trace(code, &error.frames),
             help: text::clip(&error.help, KEPT),
             misspelling: misspelling(error, interface),
+            failed_cells: places::failed_cell_with(&error.unknown, code, &stop.aftermath.failed_cells)
+                .into_iter()
+                .collect(),
             ..raised(error, stop.limits).into()
         },
         _ => Failure { trace: trace(code, &stop.aftermath.crash.frames), ..ended(stop).into() },
@@ -84,11 +88,13 @@ fn trace(code: &Code, places: &[Place]) -> Vec<Frame> {
         if !code.files.iter().any(|file| file.path == place.file) {
             continue;
         }
-        let is_repeated = frames.iter().any(|frame| (&frame.file, frame.line) == (&place.file, place.line));
+        let cell_and_line = code.cell_and_line(&place.file, place.line);
+        let is_repeated =
+            frames.iter().any(|frame| frame.file == place.file && (frame.cell, frame.line) == cell_and_line);
         let is_one_too_many = frames.len() >= MAX_FRAMES && at + 1 < places.len();
         match frames.last_mut() {
             Some(last) if is_repeated || is_one_too_many => last.folded += 1,
-            _ => frames.extend(frame(code, place)),
+            _ => frames.extend(places::frame(code, place)),
         }
     }
     // A comprehension has a frame of its own on the same line, which is not worth a word.
@@ -96,14 +102,4 @@ fn trace(code: &Code, places: &[Place]) -> Vec<Frame> {
         frame.folded = 0;
     }
     frames
-}
-
-pub fn frame(code: &Code, place: &Place) -> Option<Frame> {
-    let source = code.text(&place.file)?;
-    let lines = || source.split_inclusive(if source.contains('\n') { '\n' } else { '\r' });
-    // An unfinished file's error is just past its last line.
-    let line = if place.line == lines().count() + 1 { place.line - 1 } else { place.line };
-    let source = text::clip(&lines().nth(line.checked_sub(1)?)?.trim().replace('\t', " "), KEPT);
-    let function = if place.function.contains('<') { String::new() } else { text::clip(&place.function, KEPT) };
-    Some(Frame { file: place.file.trim_start_matches(Suite::FOLDER).to_owned(), line, function, source, folded: 0 })
 }

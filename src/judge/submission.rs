@@ -94,7 +94,8 @@ impl Grading<'_> {
             _ => None,
         };
         let load_failure = solution_failure.or_else(|| tests_failure.clone());
-        let mut outcome = opening(problem, self.submission, load_failure);
+        let failed_cells = loading.as_ref().map(Loading::failed_cells).unwrap_or_default();
+        let mut outcome = Outcome { failed_cells, ..opening(problem, self.submission, load_failure) };
         // What a cancelled job has found since is only that its processes were stopped.
         let mut tell = |event: Event| {
             if !runner.cancel.is_cancelled() {
@@ -225,6 +226,7 @@ fn opening(problem: &Problem, submission: &Submission, load_failure: Option<Fail
         file: submission.file.clone(),
         entry: submission.code.entry.clone(),
         notes: submission.notes.clone(),
+        failed_cells: Vec::new(),
         time: Duration::ZERO,
         load_failure,
         rules: Vec::new(),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::error::LanguageError;
+use super::notebook::{Cell, NotebookFormat};
 use super::protocol::{Place, Raised};
 use super::runtimes::Runner;
 use super::toolchain::{Search, Toolchain};
@@ -40,7 +41,7 @@ pub struct Conventions {
 #[derive(Clone)]
 pub struct Code {
     pub language: &'static dyn Language,
-    /// The name of the file to load.
+    /// The name of the file to load. If that is a notebook's, the file holds only its code, as plain source.
     pub entry: String,
     /// What the problem calls that file, without its extension.
     pub module: String,
@@ -125,6 +126,10 @@ pub trait Language: Sync {
         text::words(source).any(|word| word == name)
     }
 
+    fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {
+        None
+    }
+
     /// Why this language cannot implement the interface, if it cannot.
     fn cannot_implement(&self, _: &Interface) -> Option<String> {
         None
@@ -149,6 +154,16 @@ impl dyn Language {
     pub fn has_extension_of(&self, path: &str) -> bool {
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
         self.conventions().extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+    }
+
+    pub fn notebook_format_of(&self, path: &str) -> Option<&'static dyn NotebookFormat> {
+        let (_, extension) = path.rsplit_once('.')?;
+        self.notebook_format().filter(|format| format.extension().eq_ignore_ascii_case(extension))
+    }
+
+    /// Those of `source`, if the file that it was read from is a notebook.
+    pub fn cells<'a>(&self, path: &str, source: &'a str) -> Vec<Cell<'a>> {
+        self.notebook_format_of(path).map_or_else(Vec::new, |format| format.cells(source))
     }
 
     pub fn toolchain(&self, runner: Runner) -> Result<Arc<Toolchain>, LanguageError> {
@@ -196,6 +211,15 @@ impl Code {
 
     pub fn text(&self, path: &str) -> Option<Cow<'_, str>> {
         self.files.iter().find(|file| file.path == path).map(|file| text::decode(&file.bytes))
+    }
+
+    /// A line of a file as its author counts it. In a notebook that is from the start of a cell.
+    pub fn cell_and_line(&self, path: &str, line: usize) -> (Option<usize>, usize) {
+        let source = self.language.notebook_format_of(path).and_then(|_| self.text(path)).unwrap_or_default();
+        match self.language.cells(path, &source).iter().rfind(|cell| cell.offset < line) {
+            Some(cell) => (Some(cell.number), line - cell.offset),
+            None => (None, line),
+        }
     }
 
     /// The files that are in this code's language, as opposed to data.

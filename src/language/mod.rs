@@ -6,6 +6,7 @@ mod definition;
 mod error;
 mod javascript;
 pub mod litter;
+mod notebook;
 mod protocol;
 mod python;
 mod reader;
@@ -18,11 +19,12 @@ mod tools;
 
 pub use definition::{Code, Job, Language};
 pub use error::LanguageError;
+pub use notebook::{NOTEBOOK_MB, NotebookError, NotebookFormat};
 #[cfg(test)]
 pub use protocol::Message;
-pub use protocol::{Cause, Place, Raised, Reply, Task};
+pub use protocol::{Cause, CellError, Place, Raised, Reply, Task};
 pub use reader::StepOutput;
-pub use registry::{ALL, CHECKS_FILE, checks, default, named, of_file, suggest, try_out};
+pub use registry::{ALL, CHECKS_FILE, checks, default, named, notebook_format, of_file, source_of, suggest, try_out};
 pub use runtimes::{Runner, Runtimes};
 pub use session::{Aftermath, Opened, Request, Session, Stop};
 pub use tools::{

@@ -122,6 +122,8 @@ impl<T: AnyTask> Header<'_, T> {
 pub enum Message {
     Reply(Reply),
     Mark(Mark),
+    /// `{"cells": [...]}`, each time that a notebook has been run or checked: the cells that failed.
+    FailedCells(Vec<CellError>),
 }
 
 #[derive(Debug)]
@@ -160,6 +162,7 @@ impl Message {
             Printed(u64),
             Prompt(u64, u64),
             Read(u64),
+            Cells(Vec<CellError>),
         }
         if line.len() > MAX_OTHER_REPLY && !line.starts_with(br#"{"value":"#) {
             return None;
@@ -180,6 +183,7 @@ impl Message {
             Wire::Printed(end) => Message::Mark(Mark::Printed(end)),
             Wire::Prompt(start, end) => Message::Mark(Mark::Prompt(start, end)),
             Wire::Read(end) => Message::Mark(Mark::Read(end)),
+            Wire::Cells(errors) => Message::FailedCells(errors),
         })
     }
 }
@@ -201,6 +205,15 @@ pub struct Raised {
     /// A name that was not found, and the names that there were.
     pub unknown: String,
     pub known: Vec<String>,
+}
+
+/// What stopped one cell of a notebook. The later ones still ran.
+#[derive(Clone, Debug, Deserialize)]
+pub struct CellError {
+    pub kind: String,
+    pub message: String,
+    /// In that cell.
+    pub place: Place,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::protocol::{Mark, Message, Reply};
+use super::protocol::{CellError, Mark, Message, Reply};
 use crate::sandbox::{Ending, Limit, Limits, Process, Stream};
 use crate::value::{Prompt, Transcript};
 
@@ -28,13 +28,15 @@ pub struct Reader {
     /// What has been printed since the last reply.
     printed: Option<Range<u64>>,
     pub prompts: Vec<Prompt>,
+    pub failed_cells: Vec<CellError>,
     /// Why we stopped listening, if the listener did not ask us to.
     pub cut: Option<Ending>,
 }
 
 impl Reader {
-    pub fn new(process: &Process, limits: Limits) -> Reader {
-        Reader { limits, folders: Folders::of(process), printed: None, prompts: Vec::new(), cut: None }
+    /// `failed_cells` are those of a notebook that the process has loaded already.
+    pub fn new(process: &Process, limits: Limits, failed_cells: Vec<CellError>) -> Reader {
+        Reader { limits, folders: Folders::of(process), printed: None, prompts: Vec::new(), failed_cells, cut: None }
     }
 
     pub fn read(
@@ -52,6 +54,11 @@ impl Reader {
                 if printed.end - stdout.start() > self.limits.output_kb << 10 {
                     self.cut = Some(Ending::Exceeded(Limit::Output));
                 }
+            }
+            Some(Message::FailedCells(errors)) => {
+                let tidied =
+                    |error: CellError| CellError { message: self.folders.removed_from(&error.message), ..error };
+                self.failed_cells = errors.into_iter().map(tidied).collect();
             }
             Some(Message::Mark(_)) if self.prompts.len() == MAX_PROMPTS => {}
             Some(Message::Mark(Mark::Prompt(start, end))) => {

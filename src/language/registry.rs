@@ -1,9 +1,11 @@
 //! The languages that there are, and what each offers.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use super::definition::{Code, Job, Language};
 use super::error::LanguageError;
+use super::notebook::NotebookFormat;
 use super::protocol::{Reply, Task};
 use super::runtimes::Runner;
 use super::session::{Opened, Request, Session};
@@ -51,6 +53,19 @@ pub fn suggest(name: &str) -> String {
 /// The language that a file is written in, going by its name.
 pub fn of_file(path: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|language| language.has_extension_of(path))
+}
+
+/// How to read a file, if its name is a notebook's.
+pub fn notebook_format(path: &str) -> Option<&'static dyn NotebookFormat> {
+    ALL.into_iter().find_map(|language| language.notebook_format_of(path))
+}
+
+/// The text of one of a problem's own files, or the code if it is a notebook. `grade check` tells of a damaged one.
+pub fn source_of(file: &SourceFile) -> Cow<'_, str> {
+    match notebook_format(&file.path) {
+        Some(format) => format.read(&mut &file.bytes[..], usize::MAX).unwrap_or_default().into(),
+        None => text::decode(&file.bytes),
+    }
 }
 
 impl dyn Language {

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use super::definition::{Build, Code, CrashReport, Job, Runnable};
 use super::error::LanguageError;
-use super::protocol::{AnyTask, Class, Header, Raised, Reply, Task};
+use super::protocol::{AnyTask, CellError, Class, Header, Raised, Reply, Task};
 use super::reader::{Folders, Reader, StepOutput};
 use super::runtimes::Runner;
 use crate::call::{Action, Calls};
@@ -71,6 +71,7 @@ pub struct Aftermath {
     pub stdout: String,
     pub is_stdout_cut: bool,
     pub crash: CrashReport,
+    pub failed_cells: Vec<CellError>,
     /// Known only in a [`Stop`]. With one, the failure may not be the code's.
     pub shortage: Option<Shortage>,
 }
@@ -108,6 +109,7 @@ struct Live<'a> {
     is_reusable: bool,
     /// Those since the last reply, by their offsets from the end of what had been printed by then.
     prompts: Vec<Prompt>,
+    failed_cells: Vec<CellError>,
 }
 
 /// What a process is started with, and cannot change.
@@ -156,9 +158,9 @@ impl<'a> Session<'a> {
         let fits = |live: &Live| live.is_reusable && live.setup == setup && (request.secret || !live.has_seen_secret);
         let previous = self.live.take().filter(|live| fits(live) && !needs_own_process);
         let reused = previous.is_some();
-        let mut process = match previous {
-            Some(live) => live.process,
-            None => self.start(request, metered)?,
+        let (mut process, failed_cells) = match previous {
+            Some(live) => (live.process, live.failed_cells),
+            None => (self.start(request, metered)?, Vec::new()),
         };
         let header = Header {
             task: &request.task,
@@ -174,7 +176,7 @@ impl<'a> Session<'a> {
         };
         let room_for_prompts = if request.marks_prompts { PROMPTS_KB } else { 0 };
         let limits = Limits { output_kb: limits.output_kb + room_for_prompts, ..limits };
-        let mut reader = Reader::new(&process, limits);
+        let mut reader = Reader::new(&process, limits, failed_cells);
         let mut hear = |mut reply: Reply, output: &StepOutput| {
             if let Reply::Raised(raised) = &mut reply {
                 self.code.language.read_error(raised, self.code, self.job);
@@ -188,8 +190,8 @@ impl<'a> Session<'a> {
         let is_clean =
             self.may_reuse && !needs_own_process && (charged < LONG_CASE || request.task.keeps_its_process());
         let is_reusable = is_clean && ending == Ending::Answered { reusable: true };
-        self.live =
-            Some(Live { process, setup, has_seen_secret: request.secret, is_reusable, prompts: reader.prompts });
+        let Reader { prompts, failed_cells, .. } = reader;
+        self.live = Some(Live { process, setup, has_seen_secret: request.secret, is_reusable, prompts, failed_cells });
         Ok(Run { ending, reused, charged })
     }
 
@@ -233,6 +235,11 @@ impl<'a> Session<'a> {
         written::read(process.root(), &Path::new(&self.code.folder).join(path))
     }
 
+    /// Those of a notebook, as it was last loaded.
+    pub fn failed_cells(&self) -> &[CellError] {
+        self.live.as_ref().map_or(&[], |live| &live.failed_cells)
+    }
+
     /// What the last request left, with the `printed` part of its standard output.
     pub fn aftermath(&self, printed: Range<u64>) -> Aftermath {
         let Some(Live { process, .. }) = &self.live else { return Aftermath::default() };
@@ -244,6 +251,7 @@ impl<'a> Session<'a> {
             stdout: folders.removed_from(&String::from_utf8_lossy(&bytes)),
             is_stdout_cut: bytes.len() as u64 == KEPT_STDOUT_BYTES,
             crash: self.code.language.read_crash(&folders.removed_from(&process.stderr.tail(KEPT_STDERR_BYTES))),
+            failed_cells: self.failed_cells().to_vec(),
             shortage: None,
         }
     }

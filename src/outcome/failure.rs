@@ -28,6 +28,8 @@ pub struct Failure {
     pub help: String,
     pub misspelling: Option<Misspelling>,
     pub culprits: Vec<Culprit>,
+    /// Those of a notebook that may be the cause.
+    pub failed_cells: Vec<FailedCell>,
 }
 
 #[derive(Clone, Debug)]
@@ -226,11 +228,23 @@ pub struct StepTrail {
 #[serde(default)]
 pub struct Frame {
     pub file: String,
+    /// In a notebook. The line is then counted from the start of this cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<usize>,
     pub line: usize,
     pub function: String,
     pub source: String,
     /// How many frames like those above were left out after this one.
     pub folded: usize,
+}
+
+/// A notebook's cell that did not run to its end.
+#[derive(Clone, Debug)]
+pub struct FailedCell {
+    pub frame: Frame,
+    pub error: Error,
+    /// A name that was missed later.
+    pub would_define: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -254,6 +268,7 @@ pub struct Misspelling {
 pub struct Culprit {
     pub name: String,
     pub file: String,
+    pub cell: Option<usize>,
     pub line: usize,
     pub advice: String,
 }
@@ -289,6 +304,7 @@ impl From<FailureKind> for Failure {
             help: String::new(),
             misspelling: None,
             culprits: Vec::new(),
+            failed_cells: Vec::new(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::failure::Failure;
+use super::failure::{FailedCell, Failure};
 use super::verdict::{Tally, Verdict};
 use crate::points::Points;
 
@@ -16,6 +16,8 @@ pub struct Outcome {
     pub entry: String,
     /// What is worth knowing about how the files were read.
     pub notes: Vec<String>,
+    /// Those of a notebook, when it was loaded with no case in sight.
+    pub failed_cells: Vec<FailedCell>,
     pub time: Duration,
     /// What kept the submission from loading. It stands for each failed rule that has no cases.
     pub load_failure: Option<Failure>,

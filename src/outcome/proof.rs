@@ -37,6 +37,8 @@ pub struct Solution {
 #[derive(Serialize)]
 pub struct Survivor {
     pub file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<usize>,
     pub line: usize,
     pub before: String,
     pub after: String,

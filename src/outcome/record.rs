@@ -118,6 +118,9 @@ pub enum DiffLine {
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Source {
     pub path: String,
+    /// Set where the text is one cell of a notebook.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<usize>,
     pub text: String,
 }
 

@@ -1,5 +1,6 @@
 //! Lays out one failure: the case, the calls that led to it, and how the answer differs.
 
+use super::wording::place;
 use super::{Page, Style, Tone};
 use crate::outcome::{DiffLine, Explanation, Frame};
 use crate::text;
@@ -156,7 +157,7 @@ fn split_at_difference<'a>(line: &'a str, other: &str) -> (&'a str, &'a str, &'a
 
 fn write_frame(page: &mut Page, indent: usize, frame: &Frame) {
     let function = if frame.function.is_empty() { String::new() } else { format!(", in {}", frame.function) };
-    page.prose(indent, Tone::Accent, &format!("{}:{}{function}", frame.file, frame.line));
+    page.prose(indent, Tone::Accent, &format!("{}{function}", place(&frame.file, frame.cell, frame.line)));
     page.quoted(indent, BAR, Tone::Plain, &frame.source);
     if frame.folded > 0 {
         page.prose(indent, Tone::Quiet, &format!("… and {}", text::count(frame.folded, "more call")));

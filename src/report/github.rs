@@ -40,6 +40,8 @@ pub fn results(results: &[Redacted<Record>]) -> Output {
         let mut annotate = |title: &str, failures: &[Explanation], message: String| {
             let entry = outcome.file.as_deref().unwrap_or_default();
             let (file, line) = match failures.first().and_then(|failure| failure.trace.last()) {
+                // A notebook's lines are not those of its file. The message has the cell.
+                Some(frame) if frame.cell.is_some() => (beside(entry, &frame.file), 1),
                 Some(frame) => (beside(entry, &frame.file), frame.line),
                 None => (entry.to_owned(), 1),
             };

@@ -1,5 +1,6 @@
 //! What `grade check` prints for one problem: solutions by rules, and whatever is amiss.
 
+use super::wording::place;
 use super::{Page, Style, Tone, failure, text as report};
 use crate::outcome::{Proof, Verdict};
 use crate::text;
@@ -37,7 +38,7 @@ pub fn text(proof: &Proof, style: Style, verbose: bool) -> String {
             &format!("{} of {} survived.{advice}", proof.survivors.len(), text::count(total, "mutant")),
         );
         for survivor in &proof.survivors {
-            page.line(4, &[(Tone::Accent, &format!("{}:{}", survivor.file, survivor.line))]);
+            page.line(4, &[(Tone::Accent, &place(&survivor.file, survivor.cell, survivor.line))]);
             page.labelled(6, (Tone::Good, "- "), Tone::Good, &survivor.before);
             page.labelled(6, (Tone::Bad, "+ "), Tone::Bad, &survivor.after);
         }

@@ -1,5 +1,6 @@
 //! What a student sees. It can be written a rule at a time, as results come.
 
+use super::wording::place;
 use super::{Page, Style, Tone, failure};
 use crate::outcome::{Explanation, Record, Redacted, RuleRecord, Status, Verdict};
 use crate::text;
@@ -17,7 +18,7 @@ pub struct Report {
 struct ToldError {
     message: String,
     /// Its file and line.
-    place: Option<(String, usize)>,
+    place: Option<String>,
 }
 
 pub fn whole(record: &Redacted<Record>, style: Style) -> String {
@@ -138,7 +139,7 @@ impl Report {
     }
 
     fn is_retold(&mut self, verdict: Verdict, failure: &Explanation) -> bool {
-        let place = failure.trace.last().map(|frame| (frame.file.clone(), frame.line));
+        let place = failure.trace.last().map(|frame| place(&frame.file, frame.cell, frame.line));
         // Two crashes with no line to their name need not be the same crash.
         let is_particular = place.is_some() || failure.message.contains('`') || verdict == Verdict::Ungraded;
         let error = ToldError { message: failure.message.clone(), place };

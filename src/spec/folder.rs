@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::language::{self, litter};
+use crate::language::{self, NOTEBOOK_MB, litter};
 use crate::sandbox::SourceFile;
 
 const MAX_PROVIDED_MB: u64 = 64;
@@ -47,10 +47,12 @@ pub fn read_solutions(folder: &Path) -> io::Result<Vec<SourceFile>> {
         !litter::PACKAGE_FOLDERS.iter().any(|name| inner.ends_with(name))
             && !litter::TOOL_MARKS.iter().any(|mark| inner.join(mark).exists())
     };
+    let most_mb =
+        |path: &str| if language::notebook_format(path).is_some() { NOTEBOOK_MB } else { MAX_SOLUTION_FILE_MB };
     let mut files = Vec::new();
     for listed in list(folder, is_own) {
         match listed {
-            Ok((path, size)) if size <= MAX_SOLUTION_FILE_MB << 20 => files.push(read(folder, path)?),
+            Ok((path, size)) if size <= most_mb(&path) << 20 => files.push(read(folder, path)?),
             Ok(_) => {}
             Err(error) if error.io_error().is_none_or(|error| error.kind() == io::ErrorKind::NotFound) => {}
             Err(error) => return Err(error.into()),

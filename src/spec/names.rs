@@ -54,7 +54,7 @@ impl Names {
             return Ok(Names { free: written.0.clone(), is_settled: true, is_python_only });
         }
         let sources =
-            reference.iter().filter_map(|file| Some((language::of_file(&file.path)?, text::decode(&file.bytes))));
+            reference.iter().filter_map(|file| Some((language::of_file(&file.path)?, language::source_of(file))));
         let sources: Vec<_> = sources.collect();
         if interface.items.is_empty() && sources.is_empty() {
             return Ok(Names { is_python_only, ..Names::default() });

@@ -2,7 +2,9 @@
 
 use super::error::SubmissionError;
 use super::file::File;
+use super::mentions::Mentions;
 use super::names;
+use super::owner::MAX_FILES_READ;
 use crate::language::Language;
 use crate::spec::Problem;
 use crate::text;
@@ -32,6 +34,8 @@ struct Claim {
     is_borrowed: bool,
     reason: Reason,
     depth: usize,
+    /// Beside a plain source with as good a name, a notebook is most often where that was tried out.
+    is_notebook: bool,
 }
 
 impl Claim {
@@ -55,6 +59,7 @@ pub fn choose<'a>(
     for source in accepted(problem, files)? {
         claims.extend(claim(problem, source)?.map(|claim| (claim, source)));
     }
+    drop_helpers_of_notebooks(&mut claims)?;
     let Some(&(best, chosen)) = claims.iter().min_by_key(|(claim, _)| *claim) else {
         return Err(SubmissionError::NoSource(entry_names(problem)));
     };
@@ -77,7 +82,11 @@ pub fn choose<'a>(
         let (copy, name) = (copy.file.name(), chosen.file.name());
         notes.push(format!("{name} was graded, not {copy}: nothing tells which is the newer."));
     }
-    if !has_a_usual_name(problem, chosen) {
+    let notebooks = claims.iter().filter(|(claim, _)| claim.is_notebook && !best.is_notebook && !claim.is_borrowed);
+    let notebooks: Vec<&str> = notebooks.map(|(_, source)| source.file.name()).collect();
+    if !notebooks.is_empty() {
+        notes.push(format!("{} was graded, not {}.", chosen.file.name(), text::listed(notebooks)));
+    } else if !has_a_usual_name(problem, chosen) {
         let asked = chosen.language.file_name(&problem.module);
         let is_explained =
             chosen.file.upload.is_some() && notes.iter().any(|note| note.starts_with(chosen.file.name()));
@@ -86,6 +95,24 @@ pub fn choose<'a>(
         }
     }
     Ok(chosen)
+}
+
+/// Nothing can import a notebook. So what one imports is its helper, unless that is named as an entry file is.
+fn drop_helpers_of_notebooks(claims: &mut Vec<(Claim, Source)>) -> Result<(), SubmissionError> {
+    let could_be_a_helper = |claim: &Claim| !claim.is_notebook && !claim.is_by_name();
+    if !claims.iter().any(|(claim, _)| could_be_a_helper(claim)) {
+        return Ok(());
+    }
+    let mut mentions = Mentions::default();
+    let notebooks = claims.iter().filter(|(claim, _)| claim.is_notebook && claim.reason != Reason::Test);
+    for (_, notebook) in notebooks.take(MAX_FILES_READ) {
+        mentions.add(notebook.language, &notebook.file.text()?);
+    }
+    let is_imported = |file: &File| {
+        names::originals(file.stem()).chain(file.folder().split_terminator('/')).any(|name| mentions.imports(name))
+    };
+    claims.retain(|(claim, source)| !could_be_a_helper(claim) || !is_imported(source.file));
+    Ok(())
 }
 
 /// The sources in the languages that the problem takes.
@@ -125,7 +152,7 @@ fn claim(problem: &Problem, Source { file, language }: Source) -> Result<Option<
     };
     // Nearness to the top settles only a tie between names.
     let depth = if reason < Reason::Source { file.path.matches('/').count() } else { 0 };
-    Ok(Some(Claim { is_borrowed: file.is_borrowed, reason, depth }))
+    Ok(Some(Claim { is_borrowed: file.is_borrowed, reason, depth, is_notebook: file.is_notebook() }))
 }
 
 fn has_the_interface(problem: &Problem, file: &File) -> Result<bool, SubmissionError> {

@@ -1,5 +1,7 @@
 //! Why something that was handed in cannot be graded, and whose fault that is.
 
+use crate::language::NotebookError;
+
 #[derive(Debug, thiserror::Error)]
 pub enum SubmissionError {
     #[error("{0} cannot be read: {1}")]
@@ -12,6 +14,8 @@ pub enum SubmissionError {
     BadArchive(String, &'static str),
     #[error("{0} is damaged in its archive")]
     DamagedMember(String),
+    #[error("{0} {1}")]
+    BadNotebook(String, NotebookError),
     #[error("{0} holds a path that leaves its folder: {1}")]
     EscapingPath(String, String),
     #[error("there is no source file to grade in {0}\nhelp: `grade start ID` writes one to begin from")]

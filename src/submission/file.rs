@@ -1,14 +1,14 @@
 //! One file that was handed in. It is read only when it is wanted.
 
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::SubmissionError;
 use super::limits::{self, MB};
 use super::names;
-use crate::language::{self, Language};
+use crate::language::{self, Language, NOTEBOOK_MB, NotebookError, NotebookFormat};
 use crate::text;
 
 #[derive(Clone)]
@@ -34,9 +34,12 @@ enum Content {
 
 /// A file that is still in its archive.
 pub(super) trait Packed: Send + Sync {
-    /// Its first `most` bytes. `path` is what an error calls it.
-    fn unpack(&self, path: &str, most: u64) -> Result<Vec<u8>, SubmissionError>;
+    /// Fails if it is longer than its archive says. `path` is what an error calls it.
+    fn unpack(&self, path: &str, consumer: Consumer) -> Result<(), SubmissionError>;
 }
+
+/// Takes a file's bytes as they come.
+pub(super) type Consumer<'a> = &'a mut dyn FnMut(&mut dyn Read) -> io::Result<()>;
 
 impl File {
     fn new(path: String, size: u64, content: Content) -> File {
@@ -75,6 +78,10 @@ impl File {
         self.language().is_some()
     }
 
+    pub(super) fn is_notebook(&self) -> bool {
+        language::notebook_format(self.name()).is_some()
+    }
+
     pub fn name(&self) -> &str {
         &self.path[self.folder().len()..]
     }
@@ -94,27 +101,57 @@ impl File {
         self.stem().split(['_', '.', '-']).chain(self.folder().split('/')).any(is_mark)
     }
 
-    pub(super) fn read_up_to(&self, megabytes: u64) -> Result<Vec<u8>, SubmissionError> {
+    fn stream_up_to(&self, megabytes: u64, consumer: Consumer) -> Result<(), SubmissionError> {
         let too_large = || SubmissionError::TooLarge(self.path.clone(), format!("{megabytes} MB"));
+        let unreadable = |error| SubmissionError::Unreadable(self.path.clone(), error);
         let most = megabytes * MB;
         if self.size > most {
             return Err(too_large());
         }
-        let bytes = match &self.content {
-            Content::InMemory(bytes) => bytes.to_vec(),
-            Content::Packed(packed) => packed.unpack(&self.path, self.size + 1)?,
+        match &self.content {
+            Content::InMemory(bytes) => consumer(&mut &bytes[..]).map_err(unreadable),
+            Content::Packed(packed) => packed.unpack(&self.path, consumer),
             Content::OnDisk(location) => {
-                let mut bytes = Vec::with_capacity(self.size as usize + 1);
-                let read = fs::File::open(location).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
-                read.map_err(|error| SubmissionError::Unreadable(self.path.clone(), error))?;
-                bytes
+                let mut file = fs::File::open(location).map_err(unreadable)?.take(most + 1);
+                consumer(&mut file).map_err(unreadable)?;
+                if file.limit() == 0 { Err(too_large()) } else { Ok(()) }
             }
-        };
-        if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
+        }
     }
 
+    pub(super) fn read_up_to(&self, megabytes: u64) -> Result<Vec<u8>, SubmissionError> {
+        let mut bytes = Vec::new();
+        self.stream_up_to(megabytes, &mut |file| {
+            bytes.reserve(self.size.min(limits::SOURCE_FILE_MB * MB) as usize + 1);
+            file.read_to_end(&mut bytes).map(drop)
+        })?;
+        Ok(bytes)
+    }
+
+    /// Of a notebook, only its code.
     pub(super) fn read_source(&self) -> Result<Vec<u8>, SubmissionError> {
-        self.read_up_to(limits::SOURCE_FILE_MB).map(text::without_bom)
+        match language::notebook_format(self.name()) {
+            Some(format) => self.read_notebook(format).map(String::into_bytes),
+            None => self.read_up_to(limits::SOURCE_FILE_MB).map(text::without_bom),
+        }
+    }
+
+    fn read_notebook(&self, format: &dyn NotebookFormat) -> Result<String, SubmissionError> {
+        let mut code = Ok(String::new());
+        self.stream_up_to(NOTEBOOK_MB, &mut |file| {
+            code = match format.read(file, (limits::SOURCE_FILE_MB * MB) as usize) {
+                // Whose fault that is depends on where the file lies.
+                Err(NotebookError::Io(error)) => return Err(error),
+                read => read,
+            };
+            Ok(())
+        })?;
+        code.map_err(|error| match error {
+            NotebookError::TooMuchCode => {
+                SubmissionError::TooLarge(self.path.clone(), format!("{} MB of code", limits::SOURCE_FILE_MB))
+            }
+            _ => SubmissionError::BadNotebook(self.path.clone(), error),
+        })
     }
 
     /// Empty if it is damaged or too large, which is told when it is graded.

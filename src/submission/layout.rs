@@ -80,6 +80,8 @@ fn entry_name(problem: &Problem, entry: Source) -> String {
     let name = entry.file.name();
     if fits_a_file_system(name) && problem.provided.iter().all(|file| file.path != name) {
         names::composed(name)
+    } else if entry.file.is_notebook() {
+        names::joined(&problem.module, names::split(name).1)
     } else {
         entry.language.file_name(&problem.module)
     }
@@ -89,7 +91,7 @@ fn fits_a_file_system(path: &str) -> bool {
     path.len() < MAX_PATH_BYTES && path.split('/').all(|part| part.len() < MAX_NAME_BYTES)
 }
 
-/// The other sources in the entry file's language. Those outside its folder get only what room is left.
+/// The sources that the entry file could import. Those outside its folder get only what room is left.
 fn read_helpers<'a>(
     entry: Source,
     files: &[&'a File],
@@ -97,7 +99,8 @@ fn read_helpers<'a>(
 ) -> Result<Vec<Loaded<'a>>, SubmissionError> {
     let is_outer = |file: &File| !file.path.starts_with(entry.file.folder());
     let mut helpers = files.to_vec();
-    helpers.retain(|file| file.language() == Some(entry.language) && file.path != entry.file.path);
+    helpers
+        .retain(|file| file.language() == Some(entry.language) && !file.is_notebook() && file.path != entry.file.path);
     helpers.sort_by_key(|file| is_outer(file));
     let (mut loaded, mut total) = (Vec::new(), 0);
     for (count, file) in helpers.into_iter().enumerate() {

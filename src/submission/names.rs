@@ -56,7 +56,7 @@ pub fn archive_stem(name: &str) -> Option<String> {
     if !has_extension(name, &COMPRESSION_EXTENSIONS) {
         return None;
     }
-    let inner = without_copy_marks(stem);
+    let inner = successors(Some(stem), |stem| without_last_copy_mark(stem)).take(MAX_COPY_MARKS + 1).last()?;
     let (inner_stem, inner_extension) = split(inner);
     if inner_extension.eq_ignore_ascii_case("tar") {
         return Some(format!("{inner_stem}{}", &stem[inner.len()..]));
@@ -69,11 +69,17 @@ pub fn archive_stem(name: &str) -> Option<String> {
 
 /// `stem`, and then what it may be a copy of: `lab-1 (2)`, `lab-1`, `lab`.
 pub fn originals(stem: &str) -> impl Iterator<Item = &str> {
-    successors(Some(stem), |stem| without_last_copy_mark(stem)).take(MAX_COPY_MARKS + 1)
+    successors(Some(stem), |stem| without_copy_prefix(stem).or_else(|| without_last_copy_mark(stem)))
+        .take(MAX_COPY_MARKS + 1)
 }
 
 pub fn without_copy_marks(stem: &str) -> &str {
     originals(stem).last().unwrap_or(stem)
+}
+
+/// Colab and Google Drive name a copy so. Its spaces may not survive a download.
+fn without_copy_prefix(stem: &str) -> Option<&str> {
+    ["Copy of ", "Copy_of_"].into_iter().find_map(|prefix| stem.strip_prefix(prefix))
 }
 
 /// Browsers and LMSs name a second copy `main (1)`, `main-2` or `main-UUID`.

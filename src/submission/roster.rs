@@ -16,7 +16,7 @@ use crate::spec::Course;
 use crate::text;
 
 /// What a student might hand in by mistake, in place of their code.
-const DOCUMENT_EXTENSIONS: [&str; 3] = ["pdf", "docx", "ipynb"];
+const DOCUMENT_EXTENSIONS: [&str; 2] = ["pdf", "docx"];
 
 pub struct Roster {
     /// In order of name.

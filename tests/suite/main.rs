@@ -32,6 +32,7 @@ mod sandboxed {
     pub mod machine;
     pub mod misbehaving;
     pub mod objects;
+    pub mod notebooks;
     pub mod own_folder;
     pub mod partial;
     pub mod problem_files;

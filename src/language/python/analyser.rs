@@ -123,7 +123,7 @@ impl Analyser for SourceReader {
         }
         for found in run_mypy(subject, &MYPY.folder(subject.runner)?, snippet, strict, own)? {
             if found.file != SNIPPET {
-                errors.elsewhere.push(found);
+                errors.elsewhere.push(with_cells(found, subject.code));
             } else if let Some(line) = errors.snippet.get_mut(found.line) {
                 line.reported.push(found.message);
             }
@@ -138,6 +138,15 @@ impl Analyser for SourceReader {
     fn pruned(&self, subject: Subject, names: &[&str]) -> Result<String, LanguageError> {
         Ok(Tool::Prune { names }.ask::<String>(subject)?.concat())
     }
+}
+
+/// mypy names a second place by its line in the whole source, which means nothing in a notebook.
+fn with_cells(found: Finding, code: &Code) -> Finding {
+    let reworded = found.message.rsplit_once(" on line ").and_then(|(start, line)| {
+        let (cell, line) = code.cell_and_line(&found.file, line.parse().ok()?);
+        Some(format!("{start} in cell {}, line {line}", cell?))
+    });
+    Finding { message: reworded.unwrap_or(found.message), ..found }
 }
 
 fn run_mypy(

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use super::install::lend_pytest;
 use super::interpreter::{Interpreter, SEARCH};
+use super::notebook::Jupyter;
 use super::starter;
 use crate::call::Calls;
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
 use crate::language::error::LanguageError;
+use crate::language::notebook::NotebookFormat;
 use crate::language::protocol::Place;
 use crate::language::runtimes::Runner;
 use crate::syntax::{Node, parse_steps};
@@ -40,7 +42,7 @@ impl Language for Python {
     fn conventions(&self) -> &'static Conventions {
         &Conventions {
             name: "python",
-            extensions: &["py"],
+            extensions: &["py", "ipynb"],
             other_entries: &[],
             library_entry: None,
             import_words: &["import"],
@@ -90,6 +92,10 @@ impl Language for Python {
 
     fn starter(&self, job: Job) -> String {
         starter::write(job)
+    }
+
+    fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {
+        Some(&Jupyter)
     }
 
     fn defines(&self, source: &str, name: &str) -> bool {

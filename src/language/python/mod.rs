@@ -5,6 +5,7 @@ mod forbiddable;
 mod install;
 mod interpreter;
 mod language;
+mod notebook;
 mod pytest;
 mod starter;
 

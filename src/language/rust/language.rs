@@ -102,7 +102,7 @@ fn changing_statics<'s>(source: &'s Source) -> impl Iterator<Item = Culprit> + '
         };
         let place = source.place(name);
         let advice = "It is a static, so every instance shares it. Make it a field, and create it in new().".to_owned();
-        Some(Culprit { name: name.to_string(), file: place.file, line: place.line, advice })
+        Some(Culprit { name: name.to_string(), file: place.file, cell: None, line: place.line, advice })
     })
 }
 

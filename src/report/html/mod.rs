@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::failure;
+use super::wording::part;
 use crate::outcome::{Class, Explanation, FailureGroup, ProblemSummary, Record, Source, Status, Student, Verdict};
 use crate::points::Points;
 
@@ -47,19 +48,26 @@ struct Work<'a> {
     score: Option<Points>,
     notes: &'a [String],
     /// The entry file comes first.
-    sources: &'a [Source],
-    rules: Vec<Cell<'a>>,
+    sources: Vec<Listing<'a>>,
+    rules: Vec<Cell>,
 }
 
 #[derive(Serialize)]
-struct Cell<'a> {
+struct Listing<'a> {
+    /// With the cell, in a notebook.
+    path: String,
+    text: &'a str,
+}
+
+#[derive(Serialize)]
+struct Cell {
     verdict: Verdict,
     /// A position in `explanations`.
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<usize>,
-    /// The file and line that it failed on.
+    /// The listing and line that it failed on.
     #[serde(skip_serializing_if = "Option::is_none")]
-    at: Option<(&'a str, usize)>,
+    at: Option<(String, usize)>,
 }
 
 pub fn report(class: &Class) -> serde_json::Result<String> {
@@ -92,9 +100,14 @@ fn work<'a>(record: &'a Record, positions: &mut HashMap<String, usize>) -> Work<
         Cell {
             verdict,
             explanation,
-            at: failures.iter().find_map(|failure| failure.trace.last()).map(|frame| (frame.file.as_str(), frame.line)),
+            at: failures
+                .iter()
+                .find_map(|failure| failure.trace.last())
+                .map(|frame| (part(&frame.file, frame.cell), frame.line)),
         }
     };
     let rules = record.rules.iter().map(|rule| cell(rule.verdict, record.failures_of(rule))).collect();
-    Work { status: record.status, score: record.score, notes: &record.notes, sources: &record.sources, rules }
+    let listing = |source: &'a Source| Listing { path: part(&source.path, source.cell), text: &source.text };
+    let sources = record.sources.iter().map(listing).collect();
+    Work { status: record.status, score: record.score, notes: &record.notes, sources, rules }
 }

@@ -2,7 +2,8 @@
 
 use super::difference::{self, VALUE_WIDTH};
 use super::excerpt::{LINE_WIDTH, first_lines};
-use super::{own_tests, program};
+use super::place::place;
+use super::{cells, own_tests, program};
 use crate::outcome::failure::{Channel, Error, ErrorMismatch, Excess, Exit, Phase, Printed, StepTrail, WrongTyping};
 use crate::outcome::{DiffLine, Explanation, Failure, FailureKind, Frame};
 use crate::text;
@@ -32,7 +33,8 @@ pub fn explain(failure: &Failure, entry: &str, detail: Detail) -> Explanation {
         program::add_input(&mut explanation, input);
     }
     for culprit in failure.culprits.iter().take(3) {
-        let place = text::clip(&format!("{} ({}:{})", culprit.name, culprit.file, culprit.line), 200);
+        let place =
+            text::clip(&format!("{} ({})", culprit.name, place(&culprit.file, culprit.cell, culprit.line)), 200);
         explanation.notes.push(match failure.phase {
             Phase::Repeating => format!("{place} kept its contents from the first run."),
             _ => format!("{place} changes while the steps run."),
@@ -125,7 +127,7 @@ fn of_kind(failure: &Failure, entry: &str, detail: Detail) -> Explanation {
 
 /// What the harness suggests, and a name that may be misspelt.
 fn advice(failure: &Failure) -> Vec<String> {
-    let mut notes = Vec::new();
+    let mut notes = cells::notes(&failure.failed_cells);
     if !failure.help.is_empty() {
         notes.push(text::clip(&failure.help, 300));
     }

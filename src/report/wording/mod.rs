@@ -1,13 +1,16 @@
 //! Puts an outcome into words, and clips them to what a reader can take in.
 
+mod cells;
 mod difference;
 mod excerpt;
 mod failure;
 mod line_diff;
 mod own_tests;
+mod place;
 mod program;
 mod record;
 mod shapes;
 
 pub use failure::Detail;
+pub use place::{part, place};
 pub use record::{record, rule_record};

@@ -29,8 +29,11 @@ pub fn add_input(explanation: &mut Explanation, input: &Input) {
     }
     let command = shlex::try_join(input.command.iter().map(String::as_str)).unwrap_or_default();
     explanation.command = text::clip(&command, 300);
-    let shown =
-        |(path, excerpt): &(String, Excerpt)| Source { path: path.clone(), text: first_lines(excerpt, MAX_FILE_LINES) };
+    let shown = |(path, excerpt): &(String, Excerpt)| Source {
+        path: path.clone(),
+        cell: None,
+        text: first_lines(excerpt, MAX_FILE_LINES),
+    };
     explanation.files = input.files.iter().take(MAX_FILES).map(shown).collect();
 }
 

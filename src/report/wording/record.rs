@@ -1,5 +1,6 @@
 //! An outcome as the record that is stored, and that every report is made from.
 
+use super::cells;
 use super::failure::{Detail, explain};
 use crate::outcome::failure::Phase;
 use crate::outcome::{
@@ -26,7 +27,7 @@ pub fn record(outcome: &Outcome, detail: Detail) -> Record {
         language: Some(outcome.language.to_owned()),
         file: Some(outcome.file.clone()),
         time_ms: outcome.time.as_millis() as u64,
-        notes: outcome.notes.clone(),
+        notes: [outcome.notes.clone(), cells::notes(&outcome.failed_cells)].concat(),
         fault: outcome.load_failure.as_ref().map(fault),
         rules: outcome.rules.iter().map(|rule| rule_record(rule, &outcome.entry, detail)).collect(),
         ..Record::default()

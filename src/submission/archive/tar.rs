@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use super::source::{Listing, Source, tidy_path};
 use crate::submission::error::SubmissionError;
-use crate::submission::file::{File, Packed};
+use crate::submission::file::{Consumer, File, Packed};
 use crate::submission::limits::{self, MB};
 use crate::submission::names;
 
@@ -128,7 +128,7 @@ impl<R: Read> Read for Rationed<'_, R> {
 struct NotKept;
 
 impl Packed for NotKept {
-    fn unpack(&self, path: &str, _most: u64) -> Result<Vec<u8>, SubmissionError> {
+    fn unpack(&self, path: &str, _: Consumer) -> Result<(), SubmissionError> {
         Err(SubmissionError::TooLarge(
             path.to_owned(),
             format!("{} MB for all such files of a tar", limits::ARCHIVE_MB),

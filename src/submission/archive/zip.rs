@@ -8,7 +8,7 @@ use zip::result::ZipError;
 
 use super::source::{Bytes, Listing, Maker, Source, is_the_machines, tidy_path};
 use crate::submission::error::SubmissionError;
-use crate::submission::file::{File, Packed};
+use crate::submission::file::{Consumer, File, Packed};
 
 struct Zip {
     source: Source,
@@ -42,7 +42,7 @@ pub fn list(source: Source, bytes: Box<dyn Bytes>) -> Result<Listing, Submission
 }
 
 impl Packed for Member {
-    fn unpack(&self, path: &str, most: u64) -> Result<Vec<u8>, SubmissionError> {
+    fn unpack(&self, path: &str, consumer: Consumer) -> Result<(), SubmissionError> {
         let source = &self.zip.source;
         if self.is_encrypted {
             return Err(source.unsupported("locked with a password"));
@@ -61,11 +61,12 @@ impl Packed for Member {
             ZipError::Io(error) => failure(error),
             other => failure(other.into()),
         })?;
-        let (stated_size, mut bytes) = (member.size(), Vec::new());
-        member.take(most).read_to_end(&mut bytes).map_err(failure)?;
-        if bytes.len() as u64 > stated_size {
+        let one_too_many = member.size().saturating_add(1);
+        let mut bytes = member.take(one_too_many);
+        consumer(&mut bytes).map_err(failure)?;
+        if bytes.limit() == 0 {
             return Err(failure(io::Error::other("it is longer than its archive says")));
         }
-        Ok(bytes)
+        Ok(())
     }
 }

@@ -212,13 +212,13 @@ fn stray_files_do_not_cost_a_student_their_work() {
     course.write("class/all/s3/main.py", PYTHON.source).write("class/all/s3/p/test_it.py", "");
     course
         .write("class/all/s4/problems/p/main.py", PYTHON.source)
-        .write("class/all/s5/main.ipynb", "{}")
+        .write("class/all/s5/main.pdf", "{}")
         .write("class/README.txt", "");
     assert_eq!(
         rows(&course, &["class", "class"]),
         ["s1 passed 4", "s2 passed 4", "s3 passed 4", "s4 passed 4", "s5 missing 0"]
     );
-    assert!(course.read("out/feedback/s5.txt").contains("main.ipynb"));
+    assert!(course.read("out/feedback/s5.txt").contains("main.pdf"));
     course.write("flat/lab_1_2024_a.py", PYTHON.source).write("flat/lab_1_2024_b.py", PYTHON.source);
     assert_eq!(rows(&course, &["class", "flat"]).len(), 2);
 }

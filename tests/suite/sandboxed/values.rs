@@ -108,7 +108,7 @@ fn expected_and_actual_never_look_the_same() {
         ("'a\\u200bb'", "'ab'", &["\"a\\u200bb\""][..]),
         ("'\\u0430'", "'a'", &["U+0061", "U+0430"]),
         ("'1'", "1", &["should be int, and is str"]),
-        ("__import__('fractions').Fraction(1)", "1", &["<Fraction object"]),
+        ("__import__('fractions').Fraction(1)", "1", &["Fraction(1, 1)", "should be int, and is Fraction"]),
         ("[7] * 4000 + [8] + [7] * 999", "[7] * 5000", &["at [4000]", "- 7,", "+ 8,"]),
         ("[7] * 99", "[7] * 100", &["should have 100 items, and has 99"]),
         ("{'k': [[0] * 50, [0] * 49 + [1]]}", "{'k': [[0] * 50] * 2}", &["at [\"k\"][1][49]"]),

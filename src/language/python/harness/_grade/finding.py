@@ -7,7 +7,7 @@ which. So an import is first tried as a script's would be, and then as those oth
 import posix
 import sys
 from _frozen_importlib import ModuleSpec
-from _frozen_importlib_external import PathFinder, spec_from_file_location
+from _frozen_importlib_external import PathFinder, SourceFileLoader, spec_from_file_location
 
 from .sources import Sources, parent, tidied
 
@@ -57,7 +57,9 @@ class Finder:
         return PathFinder.find_spec(name, [*sys.path, sources.folder])
 
     def spec(self, name: str, path: str) -> ModuleSpec | None:
-        return spec_from_file_location(name, self.sources.absolute(path))
+        path = self.sources.absolute(path)
+        # Python would find no loader for a notebook.
+        return spec_from_file_location(name, path, loader=SourceFileLoader(name, path))
 
     def hiding(self, name: str) -> str | None:
         """The file that Python would find before the standard module `name`."""

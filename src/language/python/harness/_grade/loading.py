@@ -97,13 +97,19 @@ class Submission(Sources):
         if path not in self.compiled:
             source = self.source(path)
             self.compiled[path] = compile_module(source, path)
-            codes = with_inner_code(self.compiled[path])
-            if hashing.may_make_sets(codes):
-                hashing.switch_on()
-            # Unloading would run the `finally` of a generator that was left half done.
-            self.tainted |= b"yield" in source and b"finally" in source
-            self.watch.mention(name for code in codes for name in code.co_names)
+            self.prepare_for(self.compiled[path], source)
         return self.compiled[path]
+
+    def prepare_for(self, code: "CodeType", source: bytes) -> None:
+        codes = with_inner_code(code)
+        if hashing.may_make_sets(codes):
+            hashing.switch_on()
+        # Unloading would run the `finally` of a generator that was left half done.
+        self.tainted |= b"yield" in source and b"finally" in source
+        self.watch.mention(name for inner in codes for name in inner.co_names)
+
+    def check_syntax(self) -> None:
+        self.code(self.entry)
 
     def run_once(self, module: "ModuleType", path: str) -> None:
         first = self.loaded.setdefault(path, module)

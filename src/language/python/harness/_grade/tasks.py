@@ -24,7 +24,7 @@ def serve() -> None:
     gc.freeze()
     channel = Channel()
     header = channel.answer(reusable=True)
-    submission = Submission(header["entry"], header["module"], header["files"])
+    submission = submission_for(header, channel)
     worker = Worker(channel, submission)
     # The collector then runs at the same points, whatever came before.
     gc.collect()
@@ -35,6 +35,17 @@ def serve() -> None:
     while True:
         worker.handle(header)
         header = channel.answer(reusable=not submission.tainted)
+
+
+def submission_for(header: "dict[str, Any]", channel: Channel) -> Submission:
+    sources = header["entry"], header["module"], header["files"]
+    if not header["entry"].lower().endswith(".ipynb"):
+        return Submission(*sources)
+    from .notebook import Notebook
+
+    notebook = Notebook(*sources)
+    notebook.begin(channel)
+    return notebook
 
 
 def tool(name: str) -> "Any":
@@ -76,7 +87,7 @@ class Worker:
         self.channel.report("raised", faults.describe(error, self.submission))
 
     def compile(self) -> None:
-        self.submission.code(self.submission.entry)
+        self.submission.check_syntax()
         self.channel.send('"loaded"')
 
     def run_tool(self, header: "dict[str, Any]") -> None:

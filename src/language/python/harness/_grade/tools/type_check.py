@@ -34,6 +34,7 @@ STAGE = Path(".checked")
 FROM_IMPORT = re.compile(rb"^([ \t]*)from +(\.*)([\w.]*) +import\b", re.MULTILINE)
 ERROR = re.compile(r"(.+?):(\d+): error: (.*)")
 SUPPRESSION = re.compile(r"#\s*(type:\s*ignore|mypy:)")
+FINE_IN_A_NOTEBOOK = re.compile(r'Name "(display|get_ipython)" is not defined|.* outside (async )?function')
 FLAGS = ["--config-file=", "--no-site-packages", "--no-sqlite-cache", "--hide-error-codes", "-c", ""]
 OPTIONS = {strict: process_options(FLAGS + ["--strict", "--implicit-reexport"] * strict)[1] for strict in (False, True)}
 # On meeting an import of one of these, mypy would write its name in the cache, which is read-only.
@@ -132,6 +133,8 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
     messages, blocked = check(submission, options)
     for match in filter(None, map(ERROR.match, messages)):
         path, line = places.get(match[1], match[1]), int(match[2]) - (match[1] == SNIPPET)
+        if path.lower().endswith(".ipynb") and not blocked and FINE_IN_A_NOTEBOOK.fullmatch(match[3]):
+            continue
         if path == SNIPPET or blocked or (options["strict"] and path in options["own"]):
             channel.report("found", {"file": path, "line": line, "message": match[3]})
     if blocked and (not any(map(ERROR.match, messages)) or any(message.startswith(SNIPPET) for message in messages)):

@@ -1,0 +1,45 @@
+//! Jupyter notebooks as Python source. Each cell keeps its lines, under a comment that gives its number.
+//!
+//! The harness's `notebook.py` runs such a source cell by cell.
+
+mod file;
+mod hosts;
+mod magics;
+mod statements;
+
+use std::io::Read;
+
+use crate::language::notebook::{Cell, NotebookError, NotebookFormat};
+
+/// Before each cell, and followed by its number. Its blank line keeps a `coding:` comment out of the first two.
+const HEADING: &str = "\n# %% notebook cell ";
+
+pub struct Jupyter;
+
+impl NotebookFormat for Jupyter {
+    fn extension(&self) -> &'static str {
+        "ipynb"
+    }
+
+    fn read(&self, file: &mut dyn Read, most: usize) -> Result<String, NotebookError> {
+        let mut source = String::new();
+        for (number, text) in file::code_cells(file, most)? {
+            let code = magics::plain(&text.replace("\r\n", "\n").replace('\r', "\n"));
+            source += &format!("{HEADING}{number}");
+            // A line of its own must not pass for a heading.
+            source += &format!("\n{code}").replace(HEADING, &HEADING.to_uppercase());
+        }
+        Ok(source)
+    }
+
+    fn cells<'a>(&self, source: &'a str) -> Vec<Cell<'a>> {
+        let (mut cells, mut offset) = (Vec::new(), 0);
+        for part in source.split(HEADING).skip(1) {
+            let (number, text) = part.split_once('\n').unwrap_or((part, ""));
+            offset += HEADING.lines().count();
+            cells.push(Cell { number: number.parse().unwrap_or_default(), offset, text });
+            offset += text.lines().count();
+        }
+        cells
+    }
+}
