@@ -64,6 +64,10 @@ pub fn errors(graded: &Graded, all_tools: bool) -> Vec<String> {
 
 pub fn warnings(problem: &Problem, graded: &[Graded]) -> Vec<String> {
     let mut warnings = Vec::new();
+    for package in problem.packages.iter().filter(|package| !package.is_pinned()) {
+        let name = package.name();
+        warnings.push(format!("`{package}` is not pinned, so machines may grade differently; write `{name}==VERSION`"));
+    }
     let written = || graded.iter().filter(|each| !matches!(each.candidate.role, Role::Starter { written: false }));
     for (at, rule) in problem.rules.iter().enumerate().filter(|(_, rule)| !matches!(rule.kind, RuleKind::Withheld)) {
         if !written().any(|each| fails_on_its_merits(&each.outcome.rules[at])) {

@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use super::console;
 use super::exit::Exit;
 use super::options::{self, Common};
+use crate::language::Requirement;
 use crate::report::{Page, Tone, example, statement};
 use crate::sandbox::Limits;
 use crate::spec::Problem;
@@ -105,6 +106,9 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
         );
     }
     page.blank();
+    if !problem.packages.is_empty() {
+        page.labelled(0, (Tone::Strong, "Packages: "), Tone::Plain, &Requirement::listed(&problem.packages));
+    }
     page.labelled(0, (Tone::Strong, "Limits for each case: "), Tone::Plain, &limits(problem.limits));
     page.labelled(0, (Tone::Strong, "To begin: "), Tone::Accent, &format!("grade start {}", problem.id));
     console::finish(&page.take())

@@ -1,18 +1,21 @@
 //! `grade doctor`.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::console;
 use super::exit::Exit;
 use super::options::Common;
-use crate::language::{self, Language, Package, Runner};
+use crate::language::{self, Language, Package, Requirement, Runner};
 use crate::report::{Page, Tone};
 use crate::sandbox::{self, Cancel, Confinement, SandboxError};
+use crate::spec::Course;
 use crate::{parallel, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Fetch mypy and pytest now, so that they work offline
+    /// Fetch mypy, pytest and the problems' packages now, so that they work offline
     #[arg(long)]
     install: bool,
 }
@@ -43,8 +46,12 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     for package in language::ALL.iter().flat_map(|language| language.packages()) {
         lines.push(of_package(runner, package, args.install));
     }
+    let course = common.course(None);
+    for packages in course.iter().flat_map(package_lists) {
+        lines.push(of_listed_packages(runner, &packages, args.install));
+    }
     lines.push(of_cache(runner));
-    lines.push(match common.course(None) {
+    lines.push(match course {
         Ok(course) => {
             let found = format!("{} in {}", text::count(course.ids().count(), "problem"), course.root.display());
             match engine.keep_private(&[&course.root]) {
@@ -91,6 +98,24 @@ fn of_package(runner: Runner, package: &dyn Package, install: bool) -> Line {
     match package.install(runner) {
         Ok(()) => (name, Health::Good, version.to_owned()),
         Err(error) => (name, Health::Bad, error.to_string()),
+    }
+}
+
+/// Each list that some problem has. One that cannot be read is left for `grade check` to report.
+fn package_lists(course: &Course) -> BTreeSet<Vec<Requirement>> {
+    let problems = course.ids().filter_map(|id| course.outline(id).ok());
+    problems.map(|problem| problem.packages.clone()).filter(|packages| !packages.is_empty()).collect()
+}
+
+fn of_listed_packages(runner: Runner, packages: &[Requirement], install: bool) -> Line {
+    let listed = Requirement::listed(packages);
+    if !install && !language::are_packages_installed(runner, packages) {
+        let detail = format!("{listed}: fetched on first use\nhelp: `grade doctor --install` fetches them now");
+        return ("packages", Health::Lacking, detail);
+    }
+    match language::install_packages(runner, packages) {
+        Ok(_) => ("packages", Health::Good, listed),
+        Err(error) => ("packages", Health::Bad, error.to_string()),
     }
 }
 

@@ -19,8 +19,12 @@ pub fn write(problems: &[&Problem], options: &str, target: &Path) -> Result<(), 
     }
     let languages: Vec<&str> =
         problems.iter().flat_map(|problem| &problem.languages).map(|language| language.name()).collect();
+    let has_packages = problems.iter().any(|problem| !problem.packages.is_empty());
+    let setup = include_str!("setup.sh")
+        .replace("@LANGUAGES@", &languages.join(" "))
+        .replace("@HAS_PACKAGES@", &has_packages.to_string());
     let mut files = vec![
-        SourceFile::new("setup.sh", include_str!("setup.sh").replace("@LANGUAGES@", &languages.join(" "))),
+        SourceFile::new("setup.sh", setup),
         SourceFile::new("run_autograder", include_str!("run_autograder").replace("@OPTIONS@", options)),
         SourceFile::new("grade", include_str!("launcher.sh")),
         SourceFile::new("bin/grade", fs::read(std::env::current_exe()?)?),

@@ -5,6 +5,7 @@ set -euo pipefail
 umask 022
 here=$(cd "$(dirname "$0")" && pwd)
 languages="@LANGUAGES@"
+has_packages="@HAS_PACKAGES@"
 # Not every way of unpacking a zip keeps these bits.
 find "$here/grade" "$here/bin" "$here/lib" -type f -exec chmod +x {} + 2>/dev/null || true
 
@@ -26,6 +27,11 @@ if lacks rust; then
   packages ca-certificates curl gcc libc6-dev
   curl -fsSL https://sh.rustup.rs |
     RUSTUP_HOME=$here/rust CARGO_HOME=$here/rust sh -s -- -y --profile minimal --no-modify-path
+fi
+
+# An image without the problems' packages could grade nobody, so it is not built.
+if [ "$has_packages" = true ]; then
+  "$here/grade" doctor --install --problems "$here/problems" --no-sandbox
 fi
 
 # Proves the problems here, and fetches the tools that they need. Only the instructor's own code runs.

@@ -44,7 +44,8 @@ fn call(
     let broken = |reason: String| Ungraded::Check(name.to_owned(), reason);
     let file = context.problem.checks.as_ref().ok_or_else(|| broken("there is no such file".to_owned()))?;
     let code = language::checks(file, &context.problem.provided);
-    let job = Job { interface: &Interface::default(), program: false, has_suite: false, seed: context.options.seed };
+    let (packages, seed) = (&context.problem.packages, context.options.seed);
+    let job = Job { interface: &Interface::default(), program: false, has_suite: false, packages, seed };
     let mut session = match Session::open(context.runner, &code, job)? {
         Opened::Ready(session) => session,
         Opened::Rejected(reason) => return Err(broken(reason)),

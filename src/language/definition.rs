@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::error::LanguageError;
 use super::protocol::{Place, Raised};
+use super::requirement::Requirement;
 use super::runtimes::Runner;
 use super::toolchain::{Search, Toolchain};
 use crate::call::Calls;
@@ -58,6 +59,8 @@ pub struct Job<'a> {
     pub program: bool,
     /// Whether a suite of tests is ever run on it, so that it may import their framework.
     pub has_suite: bool,
+    /// What it may import besides the standard library.
+    pub packages: &'a [Requirement],
     /// What random numbers, hash order and their like start from, in every case.
     pub seed: u64,
 }

@@ -10,6 +10,7 @@ mod protocol;
 mod python;
 mod reader;
 mod registry;
+mod requirement;
 mod runtimes;
 mod rust;
 mod session;
@@ -21,8 +22,10 @@ pub use error::LanguageError;
 #[cfg(test)]
 pub use protocol::Message;
 pub use protocol::{Cause, Place, Raised, Reply, Task};
+pub use python::{are_packages_installed, install_packages};
 pub use reader::StepOutput;
 pub use registry::{ALL, CHECKS_FILE, checks, default, named, of_file, suggest, try_out};
+pub use requirement::Requirement;
 pub use runtimes::{Runner, Runtimes};
 pub use session::{Aftermath, Opened, Request, Session, Stop};
 pub use tools::{Finding, Mutant, Package, SnippetLine, Subject, Suite, SuitePlace, TOOL_LIMITS, TestEnd, TestId};

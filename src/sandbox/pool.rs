@@ -24,6 +24,9 @@ impl Pool {
         if command.role != Role::Forking {
             return false;
         }
+        if command.is_slow_to_start {
+            return true;
+        }
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
         if seen.contains(command) {
             return true;

@@ -24,6 +24,9 @@ pub struct ProblemFile {
     /// Any of python, rust and javascript. The default is python.
     #[serde(default, skip_serializing_if = "Texts::is_empty")]
     pub languages: Texts,
+    /// Python packages that may be imported, such as `numpy==2.3.1`. They are installed on first use.
+    #[serde(default, skip_serializing_if = "Texts::is_empty")]
+    pub packages: Texts,
     /// The entry file's name without its extension. The default is `main`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,

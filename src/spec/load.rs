@@ -18,7 +18,7 @@ use super::reader::RuleReader;
 use super::yaml::{self, route};
 use super::{rule, yaml_error};
 use crate::interface::Interface;
-use crate::language::{self, CHECKS_FILE, Language};
+use crate::language::{self, CHECKS_FILE, Language, Requirement};
 use crate::sandbox::SourceFile;
 use crate::syntax::parse_interface;
 use crate::text;
@@ -76,6 +76,7 @@ fn build(
         module: module(&file)?,
         limits: limits(file.limits, DEFAULT_LIMITS, &[])?,
         names: Names::of(&file, &interface, &reference, source, languages == [language::default()])?,
+        packages: packages(&file, &languages)?,
         languages,
         interface,
         rules: Vec::new(),
@@ -131,6 +132,27 @@ fn languages(file: &ProblemFile, interface: &Interface) -> Result<Vec<&'static d
         }
     }
     Ok(if languages.is_empty() { vec![language::default()] } else { languages })
+}
+
+fn packages(file: &ProblemFile, languages: &[&'static dyn Language]) -> Result<Vec<Requirement>, RoutedError> {
+    if !file.packages.is_empty() && !languages.contains(&language::default()) {
+        let name = language::default().name();
+        let help = format!("add {name} to `languages`, or remove `packages`");
+        return Err(RoutedError::new(route!("packages"), format!("only {name} can have packages"), help));
+    }
+    let mut packages: Vec<Requirement> = Vec::new();
+    for (at, entry) in file.packages.0.iter().enumerate() {
+        let Some(package) = Requirement::parse(entry) else {
+            let help = "write one name and its version, as in `numpy==2.3.1`, and no option, address or path";
+            return Err(RoutedError::new(route!("packages", at), "this is not a package's name and version", help));
+        };
+        if packages.iter().any(|other| other.name().eq_ignore_ascii_case(package.name())) {
+            let message = format!("`{}` is listed twice", package.name());
+            return Err(RoutedError::new(route!("packages", at), message, "remove one of the two"));
+        }
+        packages.push(package);
+    }
+    Ok(packages)
 }
 
 fn module(file: &ProblemFile) -> Result<String, RoutedError> {

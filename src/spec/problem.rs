@@ -11,7 +11,7 @@ use super::generate::Generator;
 use super::names::Names;
 use crate::digest;
 use crate::interface::Interface;
-use crate::language::{Job, Language, Suite};
+use crate::language::{Job, Language, Requirement, Suite};
 use crate::points::Points;
 use crate::sandbox::{Limits, SourceFile};
 use crate::value::output::Comparison;
@@ -27,6 +27,7 @@ pub struct Problem {
     /// As written, for what needs no checking and for handouts.
     pub(crate) file: ProblemFile,
     pub(crate) languages: Vec<&'static dyn Language>,
+    pub(crate) packages: Vec<Requirement>,
     /// The entry file's name, without its extension.
     pub(crate) module: String,
     pub(crate) limits: Limits,
@@ -110,7 +111,7 @@ impl Problem {
     pub(crate) fn job(&self) -> Job<'_> {
         let program = self.cases().any(|(_, case)| case.is_program());
         let has_suite = self.rules.iter().any(|rule| rule.suite().is_some());
-        Job { interface: &self.interface, program, has_suite, seed: 0 }
+        Job { interface: &self.interface, program, has_suite, packages: &self.packages, seed: 0 }
     }
 
     /// Something beside the problem file, if it is there now.

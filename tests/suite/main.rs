@@ -32,6 +32,7 @@ mod sandboxed {
     pub mod misbehaving;
     pub mod objects;
     pub mod own_folder;
+    pub mod packages;
     pub mod partial;
     pub mod problem_files;
     pub mod programs;

@@ -9,6 +9,7 @@ use super::forbiddable;
 use super::install::{PYTEST, Wheel, borrows_pytest};
 use super::interpreter::Interpreter;
 use super::language::Python;
+use super::packages::install_packages;
 use super::starter;
 use crate::interface::Interface;
 use crate::language::definition::{Code, Job};
@@ -145,11 +146,17 @@ fn run_mypy(
 ) -> Result<Vec<Finding>, LanguageError> {
     let names = subject.job.interface.items.iter().map(|item| item.name.as_str()).collect();
     let cache = folder.join(if strict { "cache-strict" } else { "cache" }).to_string_lossy().into_owned();
-    let pytest = if borrows_pytest(subject.code, subject.job) { Some(PYTEST.folder(subject.runner)?) } else { None };
-    let packages = pytest.iter().map(|folder| folder.join("site").to_string_lossy().into_owned()).collect();
+    let mut installed = Vec::new();
+    if borrows_pytest(subject.code, subject.job) {
+        installed.push(PYTEST.folder(subject.runner)?);
+    }
+    if !subject.job.packages.is_empty() {
+        installed.push(install_packages(subject.runner, subject.job.packages)?);
+    }
+    let packages = installed.iter().map(|folder| folder.join("site").to_string_lossy().into_owned()).collect();
     let tool = Tool::Mypy { snippet, strict, own, names, cache, packages };
     let mut interpreter = tool.interpreter(subject)?.with_package(folder);
-    interpreter.command.readable.extend(pytest);
+    interpreter.command.readable.extend(installed);
     tool.ask_in(interpreter, subject)
 }
 
@@ -159,7 +166,7 @@ fn fill_mypy_cache(runner: Runner, folder: &Path) -> Result<(), LanguageError> {
     let subject = Subject {
         runner: Runner { runtimes: &runtimes, cancel: runner.cancel },
         code: &Code::of_file(&Python, SourceFile::new("main.py", "")),
-        job: Job { interface: &Interface::default(), program: false, has_suite: false, seed: 0 },
+        job: Job { interface: &Interface::default(), program: false, has_suite: false, packages: &[], seed: 0 },
     };
     for strict in [false, true] {
         run_mypy(subject, folder, COMMON_IMPORTS, strict, &[])?;

@@ -19,6 +19,8 @@ pub static PYTEST: Wheel = Wheel { name: "pytest", version: "9.2.0", prepare: |_
 const PYTEST_MB: u64 = 32;
 const PIP_INSTALL: [&str; 8] =
     ["-m", "pip", "install", "--quiet", "--no-user", "--retries=1", "--only-binary=:all:", "--target=site"];
+const NEEDS_PIP: &str =
+    "this needs pip and a network once; check `python3 -m pip --version`, then run `grade doctor --install`";
 
 pub struct Wheel {
     pub name: &'static str,
@@ -33,7 +35,8 @@ impl Wheel {
         let key = self.key(runner)?;
         runner.folder(&key, |cache| {
             cache.folder("tools", &key, |folder| {
-                self.pip(runner, folder)?;
+                let Wheel { name, version, .. } = self;
+                pip(runner, folder, &format!("{name} {version}"), &[format!("{name}=={version}")], NEEDS_PIP)?;
                 (self.prepare)(runner, folder)
             })
         })
@@ -42,27 +45,31 @@ impl Wheel {
     fn key(&self, runner: Runner) -> Result<String, LanguageError> {
         Ok(format!("{}-{}-python-{}", self.name, self.version, runner.toolchain(&SEARCH)?.version))
     }
+}
 
-    fn pip(&self, runner: Runner, folder: &Path) -> Result<(), LanguageError> {
-        let Wheel { name, version, .. } = self;
-        runner.runtimes.announce(format!("Installing {name} {version} into grade's cache (first use only)..."));
-        let install = |python: &Path| {
-            let mut pip = Command::new(python);
-            pip.current_dir(folder).args(PIP_INSTALL).arg(format!("{name}=={version}"));
-            output(pip.env("PIP_REQUIRE_VIRTUALENV", "0"))
-        };
-        let mut result = install(&runner.toolchain(&SEARCH)?.program);
-        // A virtualenv may have the pip that its base interpreter lacks.
-        if result.as_ref().is_err_and(|reason| reason.contains("No module named pip")) {
-            result = install(&SEARCH.front()?);
-        }
-        result.map(drop).map_err(|reason| LanguageError::Unavailable {
-            problem: format!("{name} {version} could not be installed: {reason}"),
-            remedy:
-                "this needs pip and a network once; check `python3 -m pip --version`, then run `grade doctor --install`"
-                    .to_owned(),
-        })
+/// Installs `requirements` into `folder`, under `site`. The user knows them as `what`.
+pub fn pip(
+    runner: Runner,
+    folder: &Path,
+    what: &str,
+    requirements: &[String],
+    remedy: &str,
+) -> Result<(), LanguageError> {
+    runner.runtimes.announce(format!("Installing {what} into grade's cache (first use only)..."));
+    let install = |python: &Path| {
+        let mut pip = Command::new(python);
+        pip.current_dir(folder).args(PIP_INSTALL).args(requirements);
+        output(pip.env("PIP_REQUIRE_VIRTUALENV", "0").env("PIP_DISABLE_PIP_VERSION_CHECK", "1"))
+    };
+    let mut result = install(&runner.toolchain(&SEARCH)?.program);
+    // A virtualenv may have the pip that its base interpreter lacks.
+    if result.as_ref().is_err_and(|reason| reason.contains("No module named pip")) {
+        result = install(&SEARCH.front()?);
     }
+    result.map(drop).map_err(|reason| LanguageError::Unavailable {
+        problem: format!("{what} could not be installed: {reason}"),
+        remedy: remedy.to_owned(),
+    })
 }
 
 /// Whether `code` may import pytest, and its entry file leads to that. Its own tests, lying beside it, do not count.

@@ -1,7 +1,7 @@
 //! Finds the interpreter, and starts our harness in it.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
@@ -27,11 +27,7 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn new(runner: Runner, seed: u64, warm: Vec<String>) -> Result<Interpreter, LanguageError> {
         let python = runner.toolchain(&SEARCH)?;
-        let harness = runner.harness(&HARNESS, &python, |folder| {
-            let mut precompile = std::process::Command::new(&python.program);
-            precompile.args(["-I", "-S", "precompile.py"]).current_dir(folder);
-            output(&mut precompile).map(drop).map_err(LanguageError::Broken)
-        })?;
+        let harness = harness_for(runner, &python)?;
         let mut env = vec![
             ("PYTHONUTF8", "1".into()),
             ("PYTHONHASHSEED", (seed as u32).to_string().into()),
@@ -82,6 +78,15 @@ impl Runnable for Interpreter {
     fn warm(&self) -> &[String] {
         &self.warm
     }
+}
+
+/// The folder that holds our harness.
+pub fn harness_for(runner: Runner, python: &Toolchain) -> Result<PathBuf, LanguageError> {
+    runner.harness(&HARNESS, python, |folder| {
+        let mut precompile = std::process::Command::new(&python.program);
+        precompile.args(["-I", "-S", "precompile.py"]).current_dir(folder);
+        output(&mut precompile).map(drop).map_err(LanguageError::Broken)
+    })
 }
 
 fn probe(front: &Path) -> Result<Toolchain, String> {

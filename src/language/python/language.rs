@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::install::lend_pytest;
 use super::interpreter::{Interpreter, SEARCH};
+use super::packages::with_packages;
 use super::starter;
 use crate::call::Calls;
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
@@ -66,6 +67,7 @@ impl Language for Python {
         if code.sources().any(|file| calls_id(&text::decode(&file.bytes))) {
             interpreter = interpreter.always_new();
         }
+        let interpreter = with_packages(runner, interpreter, code, job.packages)?;
         Ok(Build::Ready(Box::new(lend_pytest(runner, interpreter, code, job)?)))
     }
 

@@ -5,9 +5,11 @@ mod forbiddable;
 mod install;
 mod interpreter;
 mod language;
+mod packages;
 mod pytest;
 mod starter;
 
 pub use analyser::SourceReader;
 pub use language::Python;
+pub use packages::{are_packages_installed, install_packages};
 pub use pytest::Pytest;

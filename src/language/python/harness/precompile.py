@@ -9,7 +9,7 @@ from pathlib import Path
 MODE = py_compile.PycInvalidationMode.UNCHECKED_HASH
 # What every run needs, each after those that it imports. One file is quicker to read than several are to find.
 BUNDLED = [
-    *("compiling", "chance", "hashing", "threads", "freshness", "sources", "finding", "loading"),
+    *("compiling", "chance", "hashing", "threads", "freshness", "sources", "packages", "finding", "loading"),
     *("faults", "channel", "stdin", "values", "steps", "startup", "tasks"),
 ]
 

@@ -21,11 +21,12 @@ def load_bundle(folder: str) -> None:
 def main() -> None:
     is_server = "--fork-server" in sys.argv
     load_bundle(sys.path.pop(0))
-    from _grade import startup, tasks
+    from _grade import packages, startup, tasks
 
     startup.prepare()
     if "--lend-pytest" in sys.orig_argv:
         __import__("_grade.tools.lent_pytest")
+    packages.prepare()
     if is_server:
         from _grade import server
 

@@ -10,6 +10,7 @@ use crate::language::error::LanguageError;
 use crate::language::protocol::{AnyTask, Raised, Reply};
 use crate::language::python::install::with_pytest;
 use crate::language::python::interpreter::Interpreter;
+use crate::language::python::packages::with_packages;
 use crate::language::session::{Request, Session, Stop};
 use crate::language::tools::{Subject, TestId};
 use crate::sandbox::{Ending, Limits};
@@ -90,6 +91,7 @@ impl<'a> Driver<'a> {
     pub fn new(subject: Subject<'a>, code: &'a Code) -> Result<Driver<'a>, LanguageError> {
         let Subject { runner, job, .. } = subject;
         let interpreter = with_pytest(runner, Interpreter::new(runner, job.seed, vec!["+pytest".to_owned()])?)?;
+        let interpreter = with_packages(runner, interpreter, code, job.packages)?;
         Ok(Driver(Session::new(runner, code, job, Box::new(interpreter))))
     }
 

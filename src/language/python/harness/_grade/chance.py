@@ -47,7 +47,14 @@ def restart(seed: int) -> None:
         stream.random._inst.seed(seed)
     elif "random" in modules:
         take_over(modules["random"])
+    if numpy := numpy_random():
+        numpy.seed(seed)
     forget_temporary_names()
+
+
+def numpy_random() -> "Any":
+    """Where numpy is installed, this is imported before any case. Its `default_rng()` draws on `secrets`."""
+    return modules.get("numpy.random")
 
 
 def take_over(random: "Any") -> None:
@@ -75,9 +82,12 @@ class Bookmark:
         generators = [stream.generator, stream.random and stream.random._inst]
         self.states = [(generator, generator.getstate()) for generator in generators if generator]
         self.generator = stream.generator
+        self.numpy_state = numpy_random() and numpy_random().get_state(legacy=False)
 
     def go_back(self) -> None:
         restart(stream.seed)
         stream.generator = self.generator
         for generator, state in self.states:
             generator.setstate(state)
+        if self.numpy_state:
+            numpy_random().set_state(self.numpy_state)

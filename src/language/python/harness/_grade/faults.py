@@ -4,6 +4,7 @@ import builtins
 import sys
 from posix import fstat
 
+from . import packages
 from .finding import ALIAS
 from .loading import Submission
 
@@ -146,10 +147,12 @@ def failed_import(error: ImportError, submission: Submission) -> "dict[str, Any]
         if package in submission.module_names:
             stems = [path[:-3].rpartition("/")[2] for path in submission.files]
             return {"unknown": name, "known": [stem for stem in public(stems) if stem != name]}
+        allowed = ", ".join(["the standard library", *packages.listed])
+        modules = [*sys.stdlib_module_names, *packages.listed, *submission.paths]
         return {
-            "help": "Only the standard library and your own files can be imported.",
+            "help": f"Only {allowed} and your own files can be imported.",
             "unknown": error.name or "",
-            "known": sorted(name for name in [*sys.stdlib_module_names, *submission.paths] if not name.startswith("_")),
+            "known": sorted(name for name in modules if not name.startswith("_")),
         }
     text = message(error)
     if text.startswith("cannot import name '"):

@@ -9,6 +9,7 @@ import sys
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import PathFinder, spec_from_file_location
 
+from . import packages
 from .sources import Sources, parent, tidied
 
 TYPE_CHECKING = False
@@ -94,7 +95,7 @@ class Finder:
         """What to import when the file `importer` asks for `name`."""
         sources = self.sources
         top, dot, rest = name.partition(".")
-        if top in sys.stdlib_module_names:
+        if top in sys.stdlib_module_names or top in packages.importable:
             return ALIAS + name if top not in NEVER_HIDDEN and self.hiding(top) else name
         if top not in sources.paths:
             return name

@@ -8,7 +8,7 @@ from _frozen_importlib_external import PathFinder, SourceFileLoader
 from builtins import __import__ as real_import
 from sys import meta_path, modules, stdlib_module_names
 
-from . import chance, freshness, hashing
+from . import chance, freshness, hashing, packages
 from .compiling import compile_module, with_inner_code
 from .finding import ALIAS, Finder
 from .sources import Sources, parent, tidied
@@ -154,7 +154,7 @@ class Submission(Sources):
                 spec.loader = Loader(name, origin, self)
         elif name == "random":
             spec.loader = RandomLoader(name, str(spec.origin))
-        elif self.standard_only and path is None and name not in stdlib_module_names and not name.startswith("_"):
+        elif self.standard_only and path is None and not is_allowed(name):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return spec
 
@@ -186,6 +186,10 @@ class Submission(Sources):
         if top not in self.module_names:
             self.watch.borrow(name)
         return module
+
+
+def is_allowed(name: str) -> bool:
+    return name in stdlib_module_names or name in packages.importable or name.startswith("_")
 
 
 class Loader(SourceFileLoader):

@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, Any
 # As mypy's own command does: collecting would take a third of its time.
 gc.disable()
 
-from mypy import build, stubinfo
+from mypy import build, modulefinder, stubinfo
+from mypy.errorcodes import IMPORT_UNTYPED
 from mypy.errors import CompileError
 from mypy.main import process_options
 from mypy.modulefinder import BuildSource
@@ -117,7 +118,9 @@ def check(submission: Submission, options: dict[str, Any]) -> tuple[list[str], b
     settings = OPTIONS[options["strict"]]
     settings.cache_dir = options["cache"]
     if options["packages"]:
-        settings.mypy_path = [".", *options["packages"]]
+        # As installed packages: one that declares its types is checked against, and any other is `Any`.
+        vars(modulefinder)["get_search_dirs"] = lambda _: ([], options["packages"])
+        settings.disabled_error_codes.add(IMPORT_UNTYPED)
     try:
         return build.build([BuildSource(SNIPPET, "__snippet__", Path(SNIPPET).read_text())], settings).errors, False
     except CompileError as error:
