@@ -192,6 +192,20 @@ def classes(folder: Path) -> None:
     )
 
 
+def packages(folder: Path) -> None:
+    subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", workloads.PANDAS], check=True)
+    right, wrong = workloads.SALES, workloads.SALES.replace(".sum()", ".max()")
+    write(
+        folder,
+        {"problems/p.yaml": workloads.sales_problem(), "main.py": right, "test_main.py": workloads.sales_tests()},
+    )
+    pytest = Job(PYTEST, folder, says="12 passed")
+    ours, theirs = in_turns(5, grade(folder, "main.py", says="4 of 4"), pytest)
+    row("Python with pandas, 12 cases", ours, "pytest", theirs)
+    whole, sample = in_turns(2, classroom(folder, "class", 300, right, wrong), each(pytest, 20))
+    row("Class of 300 with pandas, a third wrong", whole, "pytest each", sample * 15, "15x")
+
+
 def authoring(folder: Path) -> None:
     write(folder, {f"problems/p{n}.yaml": workloads.problem() for n in range(500)})
     check, mutate, listing = in_turns(
@@ -232,7 +246,8 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (python, typing, languages, classes, authoring, scaling)}
+    every = (python, typing, languages, classes, packages, authoring, scaling)
+    sections = {section.__name__: section for section in every}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(sections)}")
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)

@@ -1,4 +1,4 @@
-"""The twelve limiter cases, written out for `grade` and for each of its peers."""
+"""The twelve limiter cases, and twelve for pandas, written out for `grade` and for each of its peers."""
 
 from pathlib import Path
 
@@ -94,3 +94,36 @@ HANGING = PYTHON.replace(
 JAVASCRIPT = (LIMITER / "reference/main.js").read_text()
 RUST = (LIMITER / "reference/main.rs").read_text()
 QUOTA = (PROBLEMS / "fixed-quota/reference/main.py").read_text()
+
+PANDAS = "pandas==2.3.3"
+SALES = """\
+import pandas as pd
+
+def totals(sales: pd.DataFrame) -> pd.Series:
+    return sales.groupby("shop")["amount"].sum()
+"""
+
+
+def sale(number: int) -> tuple[str, str]:
+    """A call and its answer. Only the last rule's cases have a shop twice."""
+    if number < 9:
+        return (
+            f'totals(DataFrame({{"shop": ["b", "a"], "amount": [{number}, 2]}}))',
+            f'Series({{"a": 2, "b": {number}}})',
+        )
+    return f'totals(DataFrame({{"shop": ["a", "a"], "amount": [{number}, 2]}}))', f'Series({{"a": {number + 2}}})'
+
+
+def sales_problem() -> str:
+    lines = [f"packages: [{PANDAS}]", "rules:"]
+    for number in range(12):
+        lines += [f"  - name: Rule {number // 3}", "    cases:"] if number % 3 == 0 else []
+        lines += [f"      case {number}: |", "        {} -> {}".format(*sale(number))]
+    return "\n".join(lines) + "\n"
+
+
+def sales_tests() -> str:
+    text = "from pandas import DataFrame, Series\nfrom main import totals\n"
+    for number in range(12):
+        text += "def test_{}():\n    assert {}.equals({})\n".format(number, *sale(number))
+    return text
