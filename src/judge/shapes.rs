@@ -1,6 +1,6 @@
 //! Finds where two lists or trees of nodes, two arrays or two tables first part.
 
-use crate::outcome::difference::{Cell, Innermost, Linked, NodeDifference, Pair};
+use crate::outcome::difference::{Cell, Innermost, Linked, NodeDifference, Pair, Row};
 use crate::outcome::failure::KEPT;
 use crate::value::nodes::Link;
 use crate::value::standard::shape;
@@ -16,10 +16,10 @@ pub fn difference(expected: &Value, actual: &Value) -> Option<Innermost> {
             match (standard, &expected[..], &actual[..]) {
                 (Standard::Array, [expected], [actual]) => of_arrays(expected, actual),
                 (Standard::Series, [expected, its_index], [actual, index]) => {
-                    of_series(expected, actual).or_else(|| of_labels(its_index, index))
+                    of_series(expected, actual, [its_index, index])
                 }
                 (Standard::DataFrame, [expected, its_index], [actual, index]) => {
-                    of_tables(expected.pairs()?, actual.pairs()?).or_else(|| of_labels(its_index, index))
+                    of_tables(expected.pairs()?, actual.pairs()?, [its_index, index])
                 }
                 _ => None,
             }
@@ -69,14 +69,18 @@ fn of_arrays<'v>(mut expected: &'v Value, mut actual: &'v Value) -> Option<Inner
     (!place.is_empty()).then(|| Innermost::Cell(Cell::At(place), pair(expected, actual)))
 }
 
-fn of_series(expected: &Value, actual: &Value) -> Option<Innermost> {
-    of_shapes(vec![expected.children().count()], vec![actual.children().count()]).or_else(|| {
-        let (row, (expected, actual)) = first_differing(expected, actual)?;
-        Some(Innermost::Cell(Cell::InRow(row, None), pair(expected, actual)))
+/// The expected labels, or `None` if any will do, and the actual ones.
+type Indexes<'v> = [&'v Value; 2];
+
+fn of_series(expected: &Value, actual: &Value, indexes: Indexes) -> Option<Innermost> {
+    let shapes = of_shapes(vec![expected.children().count()], vec![actual.children().count()]);
+    shapes.or_else(|| of_labels(indexes)).or_else(|| {
+        let (at, (expected, actual)) = first_differing(expected, actual)?;
+        Some(Innermost::Cell(Cell::InRow(row(at, indexes), None), pair(expected, actual)))
     })
 }
 
-fn of_tables(expected: &[(Value, Value)], actual: &[(Value, Value)]) -> Option<Innermost> {
+fn of_tables(expected: &[(Value, Value)], actual: &[(Value, Value)], indexes: Indexes) -> Option<Innermost> {
     let [wanted_names, names] =
         [expected, actual].map(|table| Value::Items(Kind::List, table.iter().map(|(name, _)| name.clone()).collect()));
     if !same(&wanted_names, &names, None) {
@@ -84,15 +88,24 @@ fn of_tables(expected: &[(Value, Value)], actual: &[(Value, Value)]) -> Option<I
     }
     let size =
         |table: &[(Value, Value)]| vec![table.first().map_or(0, |(_, cells)| cells.children().count()), table.len()];
-    of_shapes(size(expected), size(actual)).or_else(|| {
+    of_shapes(size(expected), size(actual)).or_else(|| of_labels(indexes)).or_else(|| {
         let in_each_column =
             expected.iter().zip(actual).filter_map(|(w, g)| Some((&w.0, first_differing(&w.1, &g.1)?)));
-        let (column, (row, (expected, actual))) = in_each_column.min_by_key(|(_, (row, _))| *row)?;
-        Some(Innermost::Cell(Cell::InRow(row, Some(column.brief(KEPT))), pair(expected, actual)))
+        let (column, (at, (expected, actual))) = in_each_column.min_by_key(|(_, (at, _))| *at)?;
+        Some(Innermost::Cell(Cell::InRow(row(at, indexes), Some(column.brief(KEPT))), pair(expected, actual)))
     })
 }
 
-fn of_labels(expected: &Value, actual: &Value) -> Option<Innermost> {
-    let (row, (expected, actual)) = first_differing(expected, actual)?;
-    Some(Innermost::Cell(Cell::LabelOfRow(row), pair(expected, actual)))
+/// Labels come before cells, as rows in the wrong order would otherwise look like wrong values.
+fn of_labels([expected, actual]: Indexes) -> Option<Innermost> {
+    let (at, (expected, actual)) = first_differing(expected, actual)?;
+    Some(Innermost::Cell(Cell::LabelOfRow(at), pair(expected, actual)))
+}
+
+/// By its label, if it has one that is expected and says more than its position does.
+fn row(at: usize, [expected, _]: Indexes) -> Row {
+    match expected.children().nth(at) {
+        None | Some(Value::Int(_)) => Row::At(at),
+        Some(label) => Row::Labelled(label.brief(KEPT)),
+    }
 }

@@ -77,9 +77,15 @@ pub enum Innermost {
 #[derive(Clone, Debug)]
 pub enum Cell {
     At(Vec<usize>),
-    /// By the row's position, and the column's name if there are columns.
-    InRow(usize, Option<String>),
+    /// With the column's name, if there are columns.
+    InRow(Row, Option<String>),
     LabelOfRow(usize),
+}
+
+#[derive(Clone, Debug)]
+pub enum Row {
+    At(usize),
+    Labelled(String),
 }
 
 /// The first link, in the order of their levels, at which two lists or trees of nodes part.

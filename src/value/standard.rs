@@ -176,25 +176,31 @@ fn rectangular(value: &Value) -> Option<Value> {
     rows.windows(2).all(|pair| shape(&pair[0]) == shape(&pair[1])).then(|| Value::Items(Kind::List, rows.into()))
 }
 
+/// A table has one mark for what is missing, as the harness sends it.
+fn cells(list: &Value) -> Option<Value> {
+    let marked = |cell: &Value| if let Value::None = cell { Value::Float(f64::NAN) } else { cell.clone() };
+    Some(Value::Items(Kind::List, list_or_empty(list)?.children().map(marked).collect()))
+}
+
 fn index_for(index: &Value, length: usize) -> Option<Value> {
     match index {
         Value::None => Some(Value::None),
-        _ => list_or_empty(index).filter(|labels| labels.children().count() == length),
+        _ => cells(index).filter(|labels| labels.children().count() == length),
     }
 }
 
 fn series(data: &Value, index: &Value) -> Option<Vec<Value>> {
     if let (Value::Dict(pairs), Value::None) = (data, index) {
         let (labels, values): (Vec<Value>, Vec<Value>) = pairs.iter().cloned().unzip();
-        return Some(vec![Value::Items(Kind::List, values.into()), Value::Items(Kind::List, labels.into())]);
+        return series(&Value::Items(Kind::List, values.into()), &Value::Items(Kind::List, labels.into()));
     }
-    let values = list_or_empty(data)?;
+    let values = cells(data)?;
     let index = index_for(index, values.children().count())?;
     Some(vec![values, index])
 }
 
 fn table(data: &Value, index: &Value) -> Option<Vec<Value>> {
-    let column = |(name, cells): &(Value, Value)| Some((name.clone(), list_or_empty(cells)?));
+    let column = |(name, list): &(Value, Value)| Some((name.clone(), cells(list)?));
     let columns: Vec<(Value, Value)> = data.pairs()?.iter().map(column).collect::<Option<_>>()?;
     let mut lengths: Vec<usize> = columns.iter().map(|(_, cells)| cells.children().count()).collect();
     lengths.dedup();

@@ -1,6 +1,6 @@
 //! Words for where two lists or trees of nodes, two arrays or two tables first part.
 
-use crate::outcome::difference::{Cell, Innermost, Linked, NodeDifference, Pair};
+use crate::outcome::difference::{Cell, Innermost, Linked, NodeDifference, Pair, Row};
 use crate::text;
 
 const WIDTH: usize = 60;
@@ -39,9 +39,13 @@ fn tuple(numbers: &[usize]) -> String {
 fn of_cell(cell: &Cell) -> String {
     match cell {
         Cell::At(place) => format!("The first cell that differs, [{}],", joined(place)),
-        Cell::InRow(row, None) => format!("The value in row {row}, counting from 0,"),
-        Cell::InRow(row, Some(column)) => {
+        Cell::InRow(Row::At(row), None) => format!("The value in row {row}, counting from 0,"),
+        Cell::InRow(Row::At(row), Some(column)) => {
             format!("In row {row}, counting from 0, column {}", text::clip(column, WIDTH))
+        }
+        Cell::InRow(Row::Labelled(label), None) => format!("The value for {}", text::clip(label, WIDTH)),
+        Cell::InRow(Row::Labelled(label), Some(column)) => {
+            format!("In row {}, column {}", text::clip(label, WIDTH), text::clip(column, WIDTH))
         }
         Cell::LabelOfRow(row) => format!("The index label of row {row}, counting from 0,"),
     }

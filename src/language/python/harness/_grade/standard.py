@@ -19,6 +19,7 @@ HOMES = {
     "Series": "pandas",
     "DataFrame": "pandas",
 }
+NAN = float("nan")
 
 
 class Entries(list["tuple[object, object]"]):
@@ -32,6 +33,9 @@ def make(name: str, parts: "list[Any]", home: "Callable[[str], Any]") -> object:
     module = home(HOMES[name])
     if name == "datetime" and parts[-1] is not None:
         parts[-1] = module.timezone(module.timedelta(seconds=parts[-1]))
+    if name in ("Series", "DataFrame") and parts[-1] is not None:
+        # Only so do tuples make a `MultiIndex`.
+        parts[-1] = module.Index(parts[-1])
     return getattr(module, name)(*parts)
 
 
@@ -42,25 +46,48 @@ def is_instance(value: object, module: str, *names: str) -> bool:
 
 
 def as_scalar(value: "Any") -> object:
-    """Python's own counterpart of a numpy scalar or of a missing value in a table. Anything else is as it was."""
+    """Python's own counterpart of one of numpy's or pandas's scalars. Anything else is as it was."""
     if is_instance(value, "numpy", "ndarray") and value.ndim == 0:
         value = value[()]
     if is_instance(value, "numpy", "floating"):
         # Widening it would give 0.10000000149 for a narrow 0.1.
         return float(str(value))
-    if is_instance(value, "numpy", "datetime64", "timedelta64") and "ns" in value.dtype.str:
-        value = value.astype(value.dtype.str.replace("ns", "us"))
+    if is_instance(value, "numpy", "datetime64", "timedelta64"):
+        return missing_as_nan(in_microseconds(value).item())
     if is_instance(value, "numpy", "generic"):
         return value.item()
+    if is_instance(value, "numpy", "dtype") or is_instance(value, "pandas", "Interval", "Period"):
+        return str(value)
+    if is_instance(value, "pandas.api.extensions", "ExtensionDtype"):
+        return str(value)
     pandas = modules.get("pandas")
     if value is getattr(pandas, "NA", None) or value is getattr(pandas, "NaT", None):
-        return float("nan")
+        return NAN
     return value
+
+
+def in_microseconds(times: "Any") -> "Any":
+    """numpy would give nanoseconds as bare integers."""
+    return times.astype(times.dtype.str.replace("ns", "us"))
+
+
+def missing_as_nan(cells: object) -> object:
+    if type(cells) is list:
+        return [missing_as_nan(cell) for cell in cells]
+    return NAN if cells is None else cells
+
+
+def is_array(value: object) -> bool:
+    """pandas has arrays of its own, for labels and for what `unique` gives."""
+    is_of_pandas = is_instance(value, "pandas", "Index") or is_instance(
+        value, "pandas.api.extensions", "ExtensionArray"
+    )
+    return is_of_pandas or is_instance(value, "numpy", "ndarray")
 
 
 def size_of(value: "Any") -> int:
     """The cells of an array or a table, which are better counted before they are copied."""
-    is_table = is_instance(value, "numpy", "ndarray") or is_instance(value, "pandas", "Series", "DataFrame", "Index")
+    is_table = is_array(value) or is_instance(value, "pandas", "Series", "DataFrame")
     return int(value.size) if is_table else 0
 
 
@@ -83,18 +110,22 @@ def parts_of(value: "Any") -> "list[object] | None":
         return ["timedelta", value.days, value.seconds, value.microseconds]
     if is_instance(value, "collections", "deque"):
         return ["deque", list(modules["collections"].deque.__iter__(value))]
-    if is_instance(value, "numpy", "ndarray") or is_instance(value, "pandas", "Index"):
+    if is_array(value):
         return ["array", cells_of(value)]
     if is_instance(value, "pandas", "Series"):
-        return ["Series", cells_of(value), value.index.tolist()]
+        return ["Series", cells_of(value), cells_of(value.index)]
     if is_instance(value, "pandas", "DataFrame"):
-        return ["DataFrame", Entries((name, cells_of(column)) for name, column in value.items()), value.index.tolist()]
+        columns = Entries((name, cells_of(column)) for name, column in value.items())
+        return ["DataFrame", columns, cells_of(value.index)]
     return None
 
 
 def cells_of(array: "Any") -> object:
+    """Which mark a missing cell gets depends on the dtype and on the version of pandas, so all are sent as one."""
     if str(array.dtype) in ("float16", "float32"):
-        return array.astype(str).astype(float).tolist()
-    if is_instance(array, "numpy", "ndarray") and array.dtype.kind in "mM" and "ns" in array.dtype.str:
-        return array.astype(array.dtype.str.replace("ns", "us")).tolist()
+        return modules["numpy"].asarray(array).astype(str).astype(float).tolist()
+    if not is_instance(array, "numpy", "ndarray"):
+        return [NAN if cell is None else cell for cell in array.tolist()]
+    if array.dtype.kind in "mM":
+        return missing_as_nan(in_microseconds(array).tolist())
     return array.tolist()
