@@ -57,7 +57,12 @@ impl Names {
             reference.iter().filter_map(|file| Some((language::of_file(&file.path)?, text::decode(&file.bytes))));
         let sources: Vec<_> = sources.collect();
         if interface.items.is_empty() && sources.is_empty() {
-            return Ok(Names { is_python_only, ..Names::default() });
+            let mut names = Names { is_python_only, ..Names::default() };
+            // Where there are packages, `array([1])` is surely an argument, and no function of the submission's.
+            if !file.packages.is_empty() {
+                names.free = Standard::ALL.map(|standard| standard.name().to_owned()).into();
+            }
+            return Ok(names);
         }
         let imports = interface.imports.join("\n");
         let is_defined = |name: &str| {
