@@ -101,6 +101,14 @@ fn attention(page: &mut Page, class: &Class) {
         page.blank();
         page.prose(0, Tone::Strong, "Needs attention");
     }
+    // What has left a crowd ungraded is the machine's or the problem's, and is said once.
+    if let Some((shared @ (Concern::Ungraded, _), _)) = concerns.first().cloned() {
+        let crowd = concerns.iter().filter(|(concern, _)| *concern == shared).count();
+        if crowd > MOST_STUDENTS {
+            page.labelled(2, (Tone::Warning, &format!("{crowd} students: ")), Tone::Plain, &text::clip(&shared.1, 400));
+            concerns.retain(|(concern, _)| *concern != shared);
+        }
+    }
     for ((_, reason), name) in concerns.iter().take(MOST_STUDENTS) {
         page.labelled(
             2,

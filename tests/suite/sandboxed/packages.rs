@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::course::{Course, Run, failures, one_rule, owned, zipped};
+use crate::course::{Course, Run, failures, isolate, one_rule, owned, zipped};
 
 const LISTED: &str = "packages: [Tiny-Kit==1.0]\n";
 /// More than a case may take, of both time and memory.
@@ -36,6 +36,13 @@ fn offline(course: &Course, args: &[&str]) -> Command {
     let mut command = course.command(args);
     command.env("GRADE_CACHE", course.path("cache"));
     command.env("PIP_NO_INDEX", "1").env("PIP_FIND_LINKS", course.path("wheels"));
+    command
+}
+
+/// Moves to the shared cache, once that has mypy and pytest.
+fn with_tools(command: &mut Command) -> &mut Command {
+    Course::empty().run(&["doctor", "--install"]).exits(0);
+    isolate(command);
     command
 }
 
@@ -86,8 +93,7 @@ fn pytest_and_mypy_see_the_packages() {
     ));
     course.write("problems/p/test_it.py", "import kit, main\ndef test_f(): assert main.f(2) == kit.double(2)");
     course.submit("main.py", &format!("import tiny_bolt\n{USES_KIT}"));
-    // The shared cache has mypy and pytest, or can fetch them.
-    Run::of(course.command(&["mine"]).env("PIP_FIND_LINKS", course.path("wheels"))).exits(0);
+    Run::of(with_tools(&mut offline(&course, &["mine"]))).exits(0);
 }
 
 #[test]
@@ -104,12 +110,44 @@ fn packages_are_shown_checked_and_fetched_ahead() {
 }
 
 #[test]
+fn standard_values_are_arguments_with_no_interface_or_reference() {
+    let course = with_kit(&format!("{LISTED}{}", one_rule("f(Fraction(1, 3)) -> Fraction(2, 3)")));
+    run(course.submit("main.py", USES_KIT), &["mine"]).exits(0);
+}
+
+#[test]
+fn an_autograder_fetches_its_packages_as_it_is_built() {
+    let course = with_kit("");
+    // A list that the shared cache has not seen.
+    let unseen = std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos();
+    course.write("problems/p/problem.yaml", &format!("packages: [tiny-kit<{unseen}]\n{}", one_rule("f(2) -> 4")));
+    course.write("problems/p/reference/main.py", USES_KIT).write("autograder/submission/main.py", USES_KIT);
+    course.run(&["export", "gradescope", "lab.zip"]).exits(0);
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(course.path("lab.zip")).unwrap()).unwrap();
+    zip.extract(course.path("autograder/source")).unwrap();
+    let script = |line: &str, wheels: &str| {
+        let mut command = Command::new("bash");
+        command.args(["-c", line]).current_dir(course.path("autograder")).env("PIP_NO_INDEX", "1");
+        Run::of(with_tools(&mut command).env("PIP_FIND_LINKS", course.path(wheels)))
+    };
+    script("bash source/setup.sh", "nowhere").exits(2).says(&["could not be installed"]);
+    script("bash source/setup.sh", "wheels").exits(0);
+    script("cp source/run_autograder . && ./run_autograder", "nowhere").exits(0);
+    assert!(course.read("autograder/results/results.json").contains("\"score\": 1"));
+}
+
+#[test]
 fn packages_that_cannot_be_had_leave_the_work_ungraded() {
     let course = Course::new(&format!("{LISTED}{}", one_rule("f(2) -> 4")));
     course.submit("main.py", USES_KIT).write("wheels/.keep", "");
     let json = run(&course, &["mine", "--format", "json"]);
     assert_eq!(failures(&json.result()), owned(&[("R", "ungraded")]));
     json.says(&["Tiny-Kit==1.0 could not be installed", "No matching distribution"]);
+    for student in 0..12 {
+        course.write(&format!("class/s{student}/main.py"), &format!("{USES_KIT}N = {student}"));
+    }
+    let class = run(&course, &["class", "class", "--out", "out"]);
+    assert_eq!(class.says(&["12 students: ungraded"]).text.matches("could not be installed").count(), 1);
     add_wheel(&course, "tiny_kit", "", &[("kit.py", "import forgotten")]);
     run(&course, &["mine"]).exits(2).says(&["but not imported", "No module named 'forgotten'"]);
 }
