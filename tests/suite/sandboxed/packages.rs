@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use crate::course::{Course, Run, failures, isolate, one_rule, owned, zipped};
+use crate::systems::{open_folder, set_mode, without_landlock};
 
 const LISTED: &str = "packages: [Tiny-Kit==1.0]\n";
 /// More than a case may take, of both time and memory.
@@ -224,4 +225,20 @@ fn each_case_has_the_seed_and_no_figures_or_options() {
             plt.plot([1, 2], [3, 4]); plt.title('Sales'); plt.savefig('sales.png'); plt.show()
     ";
     course.write("problems/p/reference/main.py", source).expect_python(source, &[]);
+}
+
+#[test]
+#[ignore = "needs root and /usr/bin/python3, and fetches matplotlib"]
+fn a_separate_user_has_the_list_of_fonts_too() {
+    let course =
+        Course::new("packages: [matplotlib]\nrules: [{name: R, cases: {c: {stdout: matplotlib, stderr: ''}}}]");
+    let source = "
+        import os, matplotlib, matplotlib.pyplot as plt
+        plt.title('Sales'); plt.savefig('sales.png')
+        print(os.path.basename(matplotlib.get_cachedir()))
+    ";
+    let cache = open_folder();
+    let mut command = course.submit("main.py", source).command(&["mine"]);
+    set_mode(&course.path(""), 0o700);
+    Run::of(&mut without_landlock(command.env("GRADE_CACHE", cache.path()))).exits(0);
 }
