@@ -9,10 +9,10 @@ use super::console;
 use super::exit::Exit;
 use super::options::Common;
 use crate::export::{create_all, is_vacant, starter};
-use crate::language::litter;
+use crate::language::{Language, litter};
 use crate::report::json;
 use crate::sandbox::SourceFile;
-use crate::spec::Course;
+use crate::spec::{Course, Problem};
 use crate::spec::file::ProblemFile;
 use crate::submission::{File, Files};
 use crate::text;
@@ -71,20 +71,12 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
         );
     }
     let mut files = starter(problem, *language);
-    let usual = language.file_name(&problem.module);
-    let notebook = files.iter().find(|file| language.notebook_format_of(&file.path).is_some());
-    let notebook = notebook.filter(|_| files.iter().all(|file| file.path != usual));
-    let entry = folder.join(notebook.map_or(&usual, |file| &file.path));
+    let entry = folder.join(first_to_edit(problem, *language, &files));
     let provided: Vec<SourceFile> =
         problem.provided.iter().filter(|file| files.iter().all(|own| own.path != file.path)).cloned().collect();
     files.extend(provided);
     files.retain(|file| !folder.join(&file.path).exists());
     create_all(&folder, &files)?;
-    let tests = files.iter().find(|file| problem.is_own_test(&file.path, &text::decode(&file.bytes)));
-    let entry = match tests {
-        Some(tests) if problem.grades_only_tests() => folder.join(&tests.path),
-        _ => folder.join(language.file_name(&problem.module)),
-    };
     let problems =
         common.problems.as_ref().map_or_else(String::new, |problems| format!(" --problems {}", typed(problems)));
     console::finish(&format!(
@@ -157,4 +149,17 @@ fn typed(path: &Path) -> String {
     } else {
         format!("'{}'", path.replace('\'', r"'\''"))
     }
+}
+
+/// The file of a `starter` that the student is pointed to.
+fn first_to_edit(problem: &Problem, language: &'static dyn Language, starter: &[SourceFile]) -> String {
+    let usual = language.file_name(&problem.module);
+    let other = if problem.grades_only_tests() {
+        starter.iter().find(|file| problem.is_own_test(&file.path, &text::decode(&file.bytes)))
+    } else if starter.iter().any(|file| file.path == usual) {
+        None
+    } else {
+        starter.iter().find(|file| language.notebook_format_of(&file.path).is_some())
+    };
+    other.map_or(usual, |file| file.path.clone())
 }

@@ -11,6 +11,7 @@ mod protocol;
 mod python;
 mod reader;
 mod registry;
+mod requirement;
 mod runtimes;
 mod rust;
 mod session;
@@ -23,8 +24,10 @@ pub use notebook::{NOTEBOOK_MB, NotebookError, NotebookFormat};
 #[cfg(test)]
 pub use protocol::Message;
 pub use protocol::{Cause, CellError, Place, Raised, Reply, Task};
+pub use python::{are_packages_installed, install_packages};
 pub use reader::StepOutput;
 pub use registry::{ALL, CHECKS_FILE, checks, default, named, notebook_format, of_file, source_of, suggest, try_out};
+pub use requirement::Requirement;
 pub use runtimes::{Runner, Runtimes};
 pub use session::{Aftermath, Opened, Request, Session, Stop};
 pub use tools::{

@@ -31,9 +31,10 @@ mod sandboxed {
     pub mod javascript;
     pub mod machine;
     pub mod misbehaving;
-    pub mod objects;
     pub mod notebooks;
+    pub mod objects;
     pub mod own_folder;
+    pub mod packages;
     pub mod partial;
     pub mod problem_files;
     pub mod programs;

@@ -6,9 +6,11 @@ mod install;
 mod interpreter;
 mod language;
 mod notebook;
+mod packages;
 mod pytest;
 mod starter;
 
 pub use analyser::SourceReader;
 pub use language::Python;
+pub use packages::{are_packages_installed, install_packages};
 pub use pytest::Pytest;
