@@ -10,6 +10,7 @@
 //! | An assignment | `set-entry N OWNER VALUE`, for a field; `set-item X INDEX VALUE`. Each changes its slot or result in place |
 //! | A plain operand | `none`, `true`, `false`, `int -12`, `float 1.5e300`, `text x6869` (UTF-8 in hex, after an `x`) |
 //! | A collection | `list COUNT X ...`, and likewise `tuple`, `set` and `dict`, whose items are tuples of two |
+//! | A linked list or a tree | `nodes CLASS COUNT X ...`: for each node its value, and for each link `int ROW` or `none` |
 //! | Something live | `slot N`, `result N` |
 //!
 //! An entry's `COUNT` includes its receiver, which is `none` where there is no instance.
@@ -91,8 +92,12 @@ fn operand(out: &mut Formatter, written: &Operand) -> Result {
 fn value(out: &mut Formatter, written: &Value) -> Result {
     match written {
         // A language that calls by entry has said that it cannot hold the others.
-        Value::None | Value::Bytes(_) | Value::Standard(..) | Value::Object(_) | Value::Nodes(_) | Value::Other(_) => {
+        Value::None | Value::Bytes(_) | Value::Standard(..) | Value::Object(_) | Value::Other(_) => {
             out.write_str(" none")
+        }
+        Value::Nodes(nodes) => {
+            write!(out, " nodes {} {}", nodes.class, nodes.cells.len())?;
+            nodes.cells.iter().try_for_each(|cell| value(out, cell))
         }
         Value::Bool(b) => write!(out, " {b}"),
         Value::Int(n) => write!(out, " int {n}"),

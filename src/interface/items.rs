@@ -207,6 +207,22 @@ impl Interface {
         self.items.iter().filter(|item| !item.is_enum() && item.fields().next().is_some())
     }
 
+    /// Whether an instance of `class` may hold another, however indirectly.
+    pub fn holds_itself(&self, class: &Item) -> bool {
+        let (mut pending, mut held) = (vec![class], Vec::<&str>::new());
+        while let Some(holder) = pending.pop() {
+            for field in holder.fields() {
+                for item in field.kind.names().into_iter().filter_map(|name| self.item(name)) {
+                    if !held.contains(&item.name.as_str()) {
+                        held.push(&item.name);
+                        pending.push(item);
+                    }
+                }
+            }
+        }
+        held.contains(&class.name.as_str())
+    }
+
     /// Every `NAME` and `NAME.ATTRIBUTE` that is written in the stub.
     pub fn paths(&self) -> Vec<String> {
         let mut paths = Vec::new();

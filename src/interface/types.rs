@@ -45,6 +45,17 @@ impl Type {
         if is_optional { Type::Optional(kind.into()) } else { kind }
     }
 
+    /// The classes and the like that it names, at any depth.
+    pub fn names(&self) -> Vec<&str> {
+        match self {
+            Type::Named(name) => vec![name],
+            Type::List(inner) | Type::Set(inner) | Type::Optional(inner) => inner.names(),
+            Type::Dict(key, item) => [key.names(), item.names()].concat(),
+            Type::Tuple(kinds) | Type::Union(kinds) => kinds.iter().flat_map(Type::names).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether `value` can be passed for this.
     pub fn holds(&self, value: &Value) -> bool {
         match (self, value) {
@@ -63,6 +74,7 @@ impl Type {
             (Type::Dict(key, item), Value::Dict(pairs)) => {
                 pairs.iter().all(|pair| key.holds(&pair.0) && item.holds(&pair.1))
             }
+            (Type::Named(class), Value::Nodes(nodes)) => *class == nodes.class,
             (Type::Optional(inner), _) => inner.holds(value),
             (Type::Union(choices), _) => choices.iter().any(|choice| choice.holds(value)),
             _ => false,

@@ -41,6 +41,7 @@ mod sandboxed {
     pub mod reports;
     pub mod rules;
     pub mod rust;
+    pub mod rust_objects;
     pub mod same_verdicts;
     pub mod separate_user;
     pub mod statements;

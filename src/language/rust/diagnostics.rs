@@ -1,5 +1,7 @@
 //! rustc's errors: which are the student's, and what the rest say of our stubs.
 
+use std::iter::successors;
+
 use serde::Deserialize;
 
 use super::glue;
@@ -34,6 +36,13 @@ struct Span {
     is_primary: bool,
     label: Option<String>,
     text: Vec<SpanLine>,
+    expansion: Option<Box<Expansion>>,
+}
+
+/// The use of the macro that a span is in.
+#[derive(Deserialize)]
+struct Expansion {
+    span: Span,
 }
 
 #[derive(Deserialize)]
@@ -74,7 +83,9 @@ impl Diagnostic {
 
     /// The position of the stub that this refuses, and why.
     pub fn refusal(&self) -> Option<(usize, Refusal)> {
-        let span = self.spans.iter().find(|span| span.is_primary && span.file_name.ends_with(glue::FILE))?;
+        let primary = self.spans.iter().filter(|span| span.is_primary);
+        let mut uses = primary.flat_map(|span| successors(Some(span), |span| Some(&span.expansion.as_ref()?.span)));
+        let span = uses.find(|span| span.file_name.ends_with(glue::FILE))?;
         let refusal = match self.code() {
             code if PRIVATE.contains(&code) => Refusal::Private("pub"),
             code if NOT_FOUND.contains(&code) && !self.message.contains("trait bounds") => Refusal::Absent,

@@ -25,6 +25,9 @@ pub fn class_type(outline: &Outline, class: &Item) -> String {
     if open.is_empty() {
         return path;
     }
+    if let Some(argument) = only_argument(outline, class).filter(|_| open.len() == 1) {
+        return format!("{path}<{argument}>");
+    }
     let mut arguments: Vec<Option<String>> = vec![None; open.len()];
     for item in [class].into_iter().chain(class.all_members()) {
         let name = spelling::name(item);
@@ -52,6 +55,21 @@ pub fn class_type(outline: &Outline, class: &Item) -> String {
     format!("{path}<{}>", arguments.join(", "))
 }
 
+/// `i32`, if a function of the student's takes or gives a `Node<i32>`, and `Node` is a class with fields.
+fn only_argument(outline: &Outline, class: &Item) -> Option<String> {
+    let first = class.fields().next()?;
+    let heads = outline.declarations.iter().filter(|it| matches!(it.keyword, "fn" | "type")).map(|it| it.head);
+    let uses = heads.flat_map(|head| head.windows(4)).filter(|it| it[1] == "<" && it[3] == ">");
+    // `Link<i32>` may be an alias that holds one.
+    let is_alias = |name| outline.item(name).is_some_and(|it| it.keyword == "type" && it.head.contains(&&*class.name));
+    let mut arguments = uses.filter(|it| it[0] == class.name || is_alias(it[0])).filter_map(|it| primitive(&it[2..3]));
+    arguments.find(|argument| match first.kind {
+        Type::Int => argument.starts_with(['i', 'u']),
+        Type::Float => argument.starts_with('f'),
+        _ => argument == "char",
+    })
+}
+
 impl<'a> Choices<'a> {
     /// For a call, in which the class's own generics are settled already.
     pub fn for_call(outline: &'a Outline<'a>, signature: &'a Signature<'a>) -> Choices<'a> {
@@ -61,6 +79,10 @@ impl<'a> Choices<'a> {
 
     /// A type for each parameter of `item`. All but `impl` and `dyn` are left for rustc to infer.
     pub fn parameter_types(&mut self, item: &Item) -> Vec<String> {
+        for (written, parameter) in self.signature.parameters.iter().zip(item.parameters().iter()) {
+            self.leave_to_classes(written, &parameter.kind);
+        }
+        self.leave_to_classes(self.signature.result, &item.result());
         let mut types = Vec::new();
         for (written, parameter) in self.signature.parameters.iter().zip(item.parameters().iter()) {
             let spelt = self.spell(written, &parameter.kind);
@@ -70,6 +92,18 @@ impl<'a> Choices<'a> {
             self.spell(self.signature.result, &item.result());
         }
         types
+    }
+
+    /// The function's own `T` in `Node<T>` is whatever was chosen for that class, which rustc can infer.
+    fn leave_to_classes(&mut self, written: Tokens<'a>, kind: &Type) {
+        for window in written.windows(4).filter(|_| !kind.names().is_empty()) {
+            if let [owner, "<", name, ">"] = window
+                && self.outline.item(owner).is_some_and(|it| matches!(it.keyword, "struct" | "type"))
+                && self.signature.generics.iter().any(|generic| generic[0] == *name)
+            {
+                self.chosen.insert(name, INFERRED.to_owned());
+            }
+        }
     }
 
     /// `::<i64, _>` for the function's own generics, once its parameters have been looked at.

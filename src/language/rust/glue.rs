@@ -2,18 +2,23 @@
 
 use super::outline::folder_of;
 use super::package::{LIBRARY, Package};
+use super::structs;
 use super::tokens::{Source, until};
+use crate::interface::Interface;
 use crate::language::compiled::Body;
 use crate::language::definition::Code;
 use crate::sandbox::SourceFile;
 
 pub const FILE: &str = "__grade.rs";
+/// Has the stubs that can only be in the library, on the same lines as they would be in [`FILE`].
+const LIBRARY_FILE: &str = "library__grade.rs";
 /// Goes at the very start of the crate, on its first line, so that our `main` is run and theirs is only a function.
 pub const PREFIX: &str = "#![no_main]";
 const ALLOCATOR: [&str; 4] = ["#", "[", "global_allocator", "]"];
 /// What the stubs name, whatever the student's crate has taken those names for.
 const IMPORTS: &str = "extern crate std; extern crate grade_harness as h; use super::*; \
     use self::h::{AnyErr as _, ErrWithDebug as _, ErrWithDisplay as _, Iterable as _, NoErr as _, Plain as _}; \
+    use self::h::{Kept as _, KeptItems as _}; \
     use self::std::{boxed::Box, clone::Clone, option::Option, string::{String, ToString}, vec::{IntoIter, Vec}}; \
     use self::std::{collections::*, ops::*, str::FromStr as _};";
 
@@ -28,6 +33,9 @@ pub fn joined_files(code: &Code, package: &Package, sources: &[Source]) -> Vec<S
                 text.replace_range(..2, "// ");
             }
             text = format!("{PREFIX}{text}\n#[path = \"{FILE}\"] mod __grade;\n");
+        }
+        if package.library.as_ref().is_some_and(|library| library.root.path == source.path) {
+            text += &format!("\n#[path = \"{LIBRARY_FILE}\"] mod __grade;\n");
         }
         if let Some(file) = files.iter_mut().find(|file| file.path == source.path) {
             file.bytes = text.as_bytes().into();
@@ -48,14 +56,28 @@ fn with_counted_allocator(source: &Source) -> String {
 }
 
 /// The last of `bodies` is for `main`.
-pub fn stubs_file(code: &Code, package: &Package, sources: &[Source], bodies: &[Body]) -> SourceFile {
+pub fn stubs_files(
+    code: &Code,
+    package: &Package,
+    sources: &[Source],
+    interface: &Interface,
+    bodies: &[Body],
+) -> Vec<SourceFile> {
     let library = if package.library.is_some() { format!("extern crate {LIBRARY};") } else { String::new() };
     let mut lines = vec![format!("{IMPORTS} {library}")];
+    let mut library_lines = vec![format!("{IMPORTS} use crate as {LIBRARY};")];
     for (at, body) in bodies.iter().enumerate() {
-        lines.push(match body {
-            Body::Call(source) => format!("fn stub{at}(call: h::Call) -> h::Value {{ {source} }}"),
-            Body::Reply(line) => format!("fn stub{at}(_: h::Call) -> h::Value {{ h::throw_reply({line:?}) }}"),
-        });
+        let stub = |source: &str| format!("fn stub{at}(call: h::Call) -> h::Value {{ {source} }}");
+        let (line, library_line) = match body {
+            // Only the crate that has a type may implement the harness's traits for it.
+            Body::Call(source) if source.starts_with(structs::CONVERSION) && source.contains(LIBRARY) => {
+                (stub("h::Value::None"), stub(source))
+            }
+            Body::Call(source) => (stub(source), String::new()),
+            Body::Reply(line) => (stub(&format!("h::throw_reply({line:?})")), String::new()),
+        };
+        lines.push(line);
+        library_lines.push(library_line);
     }
     let main = bodies.len() - 1;
     let stubs: String = (0..main).map(|at| format!("stub{at}, ")).collect();
@@ -63,10 +85,19 @@ pub fn stubs_file(code: &Code, package: &Package, sources: &[Source], bodies: &[
     let may_hold_stdout = ["spawn", "stdout", "lock"].iter().all(mentions);
     lines.push(format!(
         "#[unsafe(no_mangle)] extern \"C\" fn main() -> i32 {{ h::serve(&h::Submission {{ stubs: &[{stubs}], \
-         main: stub{main}, built_in: concat!(env!(\"HOME\"), \"/\", {:?}), may_hold_stdout: {may_hold_stdout} }}) }}",
+         classes: &[{}], main: stub{main}, \
+         built_in: concat!(env!(\"HOME\"), \"/\", {:?}), may_hold_stdout: {may_hold_stdout} }}) }}",
+        structs::table(interface),
         code.folder
     ));
-    SourceFile::new(format!("{}{FILE}", folder_of(package.root.path)), lines.join("\n"))
+    let beside = |root: &Source, name: &str, lines: &[String]| {
+        SourceFile::new(format!("{}{name}", folder_of(root.path)), lines.join("\n"))
+    };
+    let mut files = vec![beside(package.root, FILE, &lines)];
+    if let Some(library) = &package.library {
+        files.push(beside(library.root, LIBRARY_FILE, &library_lines));
+    }
+    files
 }
 
 /// The position of the stub on that line of [`FILE`]. It is out of range for any other line.

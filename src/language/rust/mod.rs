@@ -10,6 +10,7 @@ mod panics;
 mod project;
 mod signature;
 mod spelling;
+mod structs;
 mod stubs;
 mod tokens;
 

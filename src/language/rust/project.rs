@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::diagnostics::{self, Diagnostic};
 use super::package::{self, LIBRARY, Manifest, Package};
 use super::tokens::Source;
-use super::{glue, stubs};
+use super::{glue, structs, stubs};
 use crate::language::compiled::{Attempt, Body, Compilation, Compiler, NotBuilt, Project, Stub};
 use crate::language::definition::{Code, Job};
 use crate::sandbox::{Command, Limits, SourceFile};
@@ -50,7 +50,7 @@ impl Project for Crates<'_> {
     fn stubs(&self) -> Vec<Stub> {
         let (outline, interface) = (&self.package.outline, self.job.interface);
         let entries = interface.entries().map(|entry| stubs::for_entry(outline, interface, entry));
-        entries.chain([stubs::for_main(self.job.program)]).collect()
+        entries.chain(structs::stubs(outline, interface)).chain([stubs::for_main(self.job.program)]).collect()
     }
 
     fn declared_names(&self) -> Vec<&str> {
@@ -59,12 +59,12 @@ impl Project for Crates<'_> {
     }
 
     fn settings(&self) -> Vec<String> {
-        [self.flags(), vec![self.package.root.path.to_owned()]].concat()
+        [self.flags(), vec![self.package.root.path.to_owned(), structs::table(self.job.interface)]].concat()
     }
 
     fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Attempt<'a>, NotBuilt> {
         let mut files = glue::joined_files(self.code, &self.package, self.sources);
-        files.push(glue::stubs_file(self.code, &self.package, self.sources, bodies));
+        files.extend(glue::stubs_files(self.code, &self.package, self.sources, self.job.interface, bodies));
         let mut failures = Vec::new();
         for edition in self.editions.clone() {
             let compilation = self.build(compiler, edition, &files)?;

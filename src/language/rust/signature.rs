@@ -52,13 +52,27 @@ impl<'s> Signature<'s> {
 
     /// A field of `structure`, as a function that gives it.
     pub fn of_field(structure: &Declaration<'s>, name: &str) -> Option<Signature<'s>> {
-        let mut fields = separated(structure.body, ",").into_iter().map(|field| around(field, &[":"]));
-        let (_, result) = fields.find(|(field, _)| field.last() == Some(&name))?;
+        let result = fields(structure).into_iter().find(|field| field.name == name)?.written;
         let outer_generics = generics(structure.head);
         let self_arguments = outer_generics.iter().map(|generic| &generic[..1]).collect();
         let is_short = structure.head.len() + result.len() <= MAX_TOKENS;
         is_short.then(|| Signature { result, outer_generics, self_arguments, ..Signature::default() })
     }
+}
+
+pub struct Field<'s> {
+    pub name: &'s str,
+    pub is_public: bool,
+    /// Its type.
+    pub written: Tokens<'s>,
+}
+
+pub fn fields<'s>(structure: &Declaration<'s>) -> Vec<Field<'s>> {
+    let field = |tokens| {
+        let (head, written) = around(tokens, &[":"]);
+        Some(Field { name: head.last()?, is_public: head.contains(&"pub"), written })
+    };
+    separated(structure.body, ",").into_iter().filter_map(field).collect()
 }
 
 /// The type and `const` parameters that `head` starts with.

@@ -4,7 +4,9 @@ use super::generics::{Choices, class_type};
 use super::outline::{Declaration, Outline};
 use super::signature::Signature;
 use super::spelling::{self, identifier};
-use crate::interface::{Entry, Interface, Type};
+use super::structs::is_converted;
+use super::tokens::Tokens;
+use crate::interface::{Entry, Interface, Item, Parameter, Type};
 use crate::language::compiled::{Refusal, Stub, Way};
 
 /// One thing that the student may have written for an entry.
@@ -13,6 +15,8 @@ struct Callee<'a> {
     template: String,
     /// How they declared it, where we could find that.
     signature: Option<&'a Signature<'a>>,
+    /// How it takes the receiver, such as `& mut self`.
+    receiver: Tokens<'a>,
     /// The type to ask for each argument in. Those left out are inferred.
     types: Vec<String>,
 }
@@ -22,6 +26,8 @@ struct Callee<'a> {
 enum Handover {
     Copied,
     Cloned,
+    /// Cloned if it can be. Otherwise it is moved, and a later step gets another with the same fields.
+    Converted,
     Moved,
 }
 
@@ -30,6 +36,12 @@ enum Handover {
 enum Lending {
     ForTheCall,
     Forever,
+}
+
+impl Lending {
+    fn lender(self) -> &'static str {
+        if self == Lending::Forever { "call.forever()" } else { "call" }
+    }
 }
 
 struct Writer<'a> {
@@ -77,7 +89,7 @@ impl<'a> Writer<'a> {
         let of_trait = declaration.and_then(|it| self.outline.item(it.scope.block?.of_trait));
         let import = of_trait.map(|it| format!("use {} as _;", self.outline.path(it.name))).unwrap_or_default();
         let member = if self.has_receiver() { format!("this.{name}") } else { path.clone() };
-        let guess = |template: String| Callee { template, signature: None, types: Vec::new() };
+        let guess = |template: String| Callee { template, signature: None, receiver: &["&", "mut"], types: Vec::new() };
 
         let mut callees = Vec::new();
         if let Some(signature) = signature {
@@ -85,7 +97,8 @@ impl<'a> Writer<'a> {
             let types = choices.parameter_types(item);
             let this = if self.has_receiver() && !signature.receiver.is_empty() { "this, " } else { "" };
             let template = format!("{{ {import} {path}{}({this}@) }}", choices.turbofish());
-            callees.push(Callee { template, signature: Some(signature), types });
+            let receiver = if signature.receiver.is_empty() { &["&"] } else { signature.receiver };
+            callees.push(Callee { template, signature: Some(signature), receiver, types });
         }
         match item.name.as_str() {
             "__str__" => callees.push(guess("this.to_string()".to_owned())),
@@ -93,7 +106,13 @@ impl<'a> Writer<'a> {
                 callees.push(guess("&this[@]".to_owned()));
                 callees.push(Callee { types: vec!["usize".to_owned()], ..guess("&this[@]".to_owned()) });
             }
-            _ if item.is_read() => callees.push(guess(format!("{{ {import} &{member} }}"))),
+            "__setitem__" => {
+                callees.push(guess("this[@1] = @2".to_owned()));
+                callees.push(Callee { types: vec!["usize".to_owned()], ..guess("this[@1] = @2".to_owned()) });
+            }
+            _ if item.is_read() => {
+                callees.push(Callee { receiver: &["&"], ..guess(format!("{{ {import} &{member} }}")) });
+            }
             _ => {}
         }
         // It may come from a macro, or through `Deref`.
@@ -119,7 +138,8 @@ impl<'a> Writer<'a> {
         let has_only_those = |it: &Declaration| {
             it.body.is_empty() == fields.is_empty() && fields.iter().all(|name| Signature::of_field(it, name).is_some())
         };
-        if !has_new && self.outline.item(&class.name).is_some_and(has_only_those) {
+        // A node's `new` often takes only its value.
+        if (!has_new || class.is_linked()) && self.outline.item(&class.name).is_some_and(has_only_those) {
             let fields: String = (1..).zip(fields).map(|(at, name)| format!("{name}: @{at}, ")).collect();
             templates.push(format!("{} {{ {fields} }}", owner.replacen('<', "::<", 1)));
         }
@@ -160,38 +180,76 @@ impl<'a> Writer<'a> {
 
     /// Statements that leave what the callee gave in `result`.
     fn call(&self, callee: &Callee, handover: Handover, lending: Lending) -> String {
-        let lender = if lending == Lending::Forever { "call.forever()" } else { "call" };
-        let object = |lender: &str, class: &str, at: usize, written: &[&str]| match handover {
-            _ if written.windows(2).any(|it| it == ["&", "mut"]) => format!("{lender}.exclusive::<{class}>({at})"),
-            _ if written.contains(&"&") => format!("{lender}.shared::<{class}>({at})"),
-            Handover::Copied => format!("*call.shared::<{class}>({at})"),
-            Handover::Cloned => format!("Clone::clone(call.shared::<{class}>({at}))"),
-            Handover::Moved => format!("call.take::<{class}>({at})"),
-        };
-        let mut arguments = Vec::new();
-        for (at, parameter) in (1..).zip(self.entry.item.parameters().iter()) {
-            let written = callee.signature.and_then(|it| it.parameters.get(at - 1).copied()).unwrap_or(&["&"]);
-            let wanted = callee.types.get(at - 1).map_or("_", String::as_str);
-            // A method's changes to an argument can only be read back if the loan ends.
-            let is_read_back = written.starts_with(&["&", "mut"]) && !self.entry.item.is_class();
-            let is_number = matches!(parameter.kind, Type::Int | Type::Float | Type::Bool);
-            let lender = if is_read_back || (is_number && !written.contains(&"&")) { "call" } else { lender };
-            arguments.push(match self.class_type(&parameter.kind) {
-                Some(class) => object(lender, &class, at, written),
-                None => format!("{lender}.argument::<{wanted}>({at}, {:?})", parameter.name),
-            });
-        }
+        let parameters = self.entry.item.parameters();
+        let arguments =
+            (1..).zip(parameters.iter()).map(|(at, each)| self.argument(callee, at, each, handover, lending));
+        let arguments: Vec<String> = arguments.collect();
         let mut expression = callee.template.clone();
         for (at, argument) in arguments.iter().enumerate().rev() {
             expression = expression.replace(&format!("@{}", at + 1), argument);
         }
         let call = format!("let result = {};", expression.replace('@', &arguments.join(", ")));
-        let Some(class) = self.entry.class.filter(|_| self.has_receiver()) else { return call };
+        match self.entry.class.filter(|_| self.has_receiver()) {
+            Some(class) => format!("let this = {}; {call}", self.receiver(callee, class, handover, lending)),
+            None => call,
+        }
+    }
+
+    fn argument(
+        &self,
+        callee: &Callee,
+        at: usize,
+        parameter: &Parameter,
+        handover: Handover,
+        lending: Lending,
+    ) -> String {
+        let Parameter { name, kind, .. } = parameter;
+        let written = callee.signature.and_then(|it| it.parameters.get(at - 1).copied()).unwrap_or(&["&"]);
+        let wanted = callee.types.get(at - 1).map_or("_", String::as_str);
+        // A method's changes to an argument can only be read back if the loan ends.
+        let is_read_back = written.starts_with(&["&", "mut"]) && !self.entry.item.is_class();
+        let is_copied = matches!(kind, Type::Int | Type::Float | Type::Bool) && !written.contains(&"&");
+        let lender = if is_read_back || is_copied { Lending::ForTheCall } else { lending }.lender();
+        if let Some(class) = self.interface.class(kind).filter(|class| !self.is_wrapped(written, class)) {
+            let handover = if self.can_be_converted(class, handover) { Handover::Converted } else { handover };
+            return self.object(class, at, written, handover, lender);
+        }
+        let is_one_shared_borrow =
+            matches!(written, ["&", rest @ ..] if !rest.contains(&"&") && !rest.contains(&"mut"));
+        if has_objects(kind) && is_one_shared_borrow && wanted == "_" && lending == Lending::ForTheCall {
+            return format!("call.viewed({at}, {name:?})");
+        }
+        format!("{lender}.argument::<{wanted}>({at}, {name:?})")
+    }
+
+    fn receiver(&self, callee: &Callee, class: &Item, handover: Handover, lending: Lending) -> String {
+        if self.is_wrapped(callee.receiver, class) {
+            return "call.argument(0, \"self\")".to_owned();
+        }
         // An object of another class may be a view of the receiver.
-        let gives_other = self.class_type(&self.entry.item.result()).is_some() && !self.gives_self(callee);
-        let written = callee.signature.map(|it| it.receiver).filter(|it| !it.is_empty()).unwrap_or(&["&", "mut"]);
-        let this = object(if gives_other { lender } else { "call" }, &class_type(self.outline, class), 0, written);
-        format!("let this = {this}; {call}")
+        let gives_other = has_objects(&self.entry.item.result()) && !self.gives_self(callee);
+        let lender = if gives_other { lending } else { Lending::ForTheCall }.lender();
+        let takes_its_like = self.entry.item.parameters().iter().any(|it| it.kind == class.result());
+        let may_be_builder = self.gives_self(callee) && !takes_its_like;
+        let is_converted = self.can_be_converted(class, handover) && !may_be_builder;
+        self.object(class, 0, callee.receiver, if is_converted { Handover::Converted } else { handover }, lender)
+    }
+
+    /// The instance at that position, for a callee that takes it as `written`.
+    fn object(&self, class: &Item, at: usize, written: Tokens, handover: Handover, lender: &str) -> String {
+        let (name, class) = (&class.name, class_type(self.outline, class));
+        match handover {
+            _ if written.windows(2).any(|it| it == ["&", "mut"]) => format!("{lender}.exclusive::<{class}>({at})"),
+            _ if written.contains(&"&") => format!("{lender}.shared::<{class}>({at})"),
+            Handover::Copied => format!("*call.shared::<{class}>({at})"),
+            Handover::Cloned => format!("Clone::clone(call.shared::<{class}>({at}))"),
+            Handover::Converted => format!("call.argument::<{class}>({at}, {name:?})"),
+            Handover::Moved => format!("call.take::<{class}>({at})"),
+        }
+    }
+
+    fn can_be_converted(&self, class: &Item, handover: Handover) -> bool {
+        handover == Handover::Cloned && is_converted(class, self.interface)
     }
 
     /// Expressions that make a value of `result`.
@@ -212,6 +270,8 @@ impl<'a> Writer<'a> {
                     vec![format!("call.put_back::<{class}>(result)")]
                 } else if self.gives_self(callee) && written.contains(&"&") {
                     vec![format!("call.same::<{class}>(result)")]
+                } else if self.interface.class(&kind).is_some_and(|class| is_converted(class, self.interface)) {
+                    vec![plain_encoding(&kind), new]
                 } else if self.entry.item.is_class() {
                     vec![new]
                 } else {
@@ -241,14 +301,27 @@ impl<'a> Writer<'a> {
     fn class_type(&self, kind: &Type) -> Option<String> {
         Some(class_type(self.outline, self.interface.class(kind)?))
     }
+
+    /// Whether the `written` type has `class` in a pointer or the like, perhaps by an alias.
+    fn is_wrapped(&self, written: Tokens, class: &Item) -> bool {
+        let is_alias =
+            |name: &str| name != class.name && self.outline.item(name).is_some_and(|it| it.keyword == "type");
+        let wraps = |token: &&str| ["Box", "Rc", "Arc", "RefCell", "Option"].contains(token) || is_alias(token);
+        written.iter().any(wraps) && is_converted(class, self.interface)
+    }
 }
 
-/// The kind matters only to an iterator, which could stand for any collection.
+fn has_objects(kind: &Type) -> bool {
+    !kind.names().is_empty()
+}
+
+/// The collection matters only to an iterator, which could stand for any.
 fn plain_encoding(kind: &Type) -> String {
     let collection = match kind {
         Type::Set(_) => "set",
         Type::Dict(..) => "dict",
         _ => "list",
     };
-    format!("(&&h::type_of(&result)).encode(result, {collection:?})")
+    let method = if has_objects(kind) { "keep" } else { "encode" };
+    format!("(&&h::type_of(&result)).{method}(result, {collection:?})")
 }

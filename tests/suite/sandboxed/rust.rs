@@ -4,7 +4,7 @@ use crate::course::{Course, Run, failures, one_rule};
 use crate::samples::*;
 
 /// A problem in which each of `rules` is a name and the steps of its one case.
-fn problem(interface: &str, rules: &[(&str, &str)]) -> Course {
+pub fn problem(interface: &str, rules: &[(&str, &str)]) -> Course {
     let indented = |text: &str, by: usize| textwrap::indent(textwrap::dedent(text).trim(), &" ".repeat(by));
     let mut yaml = format!("languages: [rust]\ninterface: |\n{}\nrules:\n", indented(interface, 2));
     for (name, steps) in rules {

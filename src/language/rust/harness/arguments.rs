@@ -1,9 +1,11 @@
 //! From values to whatever types the student chose. The compiler picks each conversion from their signature.
 
+use std::any::Any;
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use crate::loans::Loans;
@@ -12,6 +14,15 @@ use crate::value::Value;
 
 pub trait FromValue<'a>: Sized {
     fn from_value(value: &'a Value, loans: &'a Loans) -> Option<Self>;
+
+    /// The student's own object that `value` is, if it is one of these.
+    fn in_place(_: &'a Value, _: &'a Loans) -> Option<&'a Self> {
+        None
+    }
+
+    fn mutably_in_place(_: &'a Value, _: &'a Loans) -> Option<&'a mut Self> {
+        None
+    }
 }
 
 /// Each line is the generics, the types, and how to make any of them.
@@ -39,7 +50,10 @@ from_value! { <'a> |value, loans|
     [] String, Cow<'a, str>, Box<str>, Rc<str>, Arc<str> => text(value).map(Self::from);
     [T: FromValue<'a>] Option<T> =>
         if let Value::None = value { Some(None) } else { T::from_value(value, loans).map(Some) };
-    [T: FromValue<'a>] Box<T>, Rc<T>, Arc<T> => T::from_value(value, loans).map(Self::new);
+    [T: FromValue<'a>] Box<T>, RefCell<T>, Arc<T> => T::from_value(value, loans).map(Self::new);
+    [T: for<'b> FromValue<'b> + ToValue + Any] Rc<T> => counted(value, loans);
+    [T: for<'b> FromValue<'b> + ToValue + Any] Weak<T> =>
+        if let Value::None = value { Some(Weak::new()) } else { Some(Rc::downgrade(&counted(value, loans)?)) };
     [T: FromValue<'a>] Vec<T> => vector(value, loans);
     [T: FromValue<'a>] VecDeque<T>, LinkedList<T>, Box<[T]>, Rc<[T]>, Arc<[T]> => collect::<T, _>(value, loans);
     [T: FromValue<'a>] std::vec::IntoIter<T> => vector(value, loans).map(Vec::into_iter);
@@ -49,10 +63,16 @@ from_value! { <'a> |value, loans|
     [K: FromValue<'a> + Ord, V: FromValue<'a>] BTreeMap<K, V> => collect::<(K, V), _>(value, loans);
     [K: FromValue<'a> + Eq + Hash, V: FromValue<'a>, S: BuildHasher + Default] HashMap<K, V, S> =>
         collect::<(K, V), _>(value, loans);
-    [T: FromValue<'a>] &'a T => Some(loans.hold(T::from_value(value, loans)?, None));
+    [T: FromValue<'a>] &'a T => match T::in_place(value, loans) {
+        None => Some(loans.hold(T::from_value(value, loans)?, None)),
+        object => object,
+    };
     [T: FromValue<'a>] &'a [T] => Some(loans.hold(vector(value, loans)?, None));
-    [T: FromValue<'a> + ToValue] &'a mut T => Some(loans.hold(T::from_value(value, loans)?, Some(T::to_value)));
-    [T: FromValue<'a> + ToValue] &'a mut [T] => Some(loans.hold::<Vec<T>>(vector(value, loans)?, Some(Vec::to_value)));
+    [T: FromValue<'a> + ToValue] &'a mut T => match T::mutably_in_place(value, loans) {
+        None => read_back(value, loans),
+        object => object,
+    };
+    [T: FromValue<'a> + ToValue] &'a mut [T] => Some(read_back::<Vec<T>>(value, loans)?);
 }
 
 macro_rules! tuples {
@@ -72,6 +92,21 @@ fn integer(value: &Value) -> Option<i128> {
 
 fn text(value: &Value) -> Option<&str> {
     if let Value::Str(text) = value { Some(text) } else { None }
+}
+
+/// Lends it, and has its name stand for whatever it then is.
+fn read_back<'a, T: FromValue<'a> + ToValue>(value: &'a Value, loans: &'a Loans) -> Option<&'a mut T> {
+    loans.is_named.set(false);
+    Some(loans.hold(T::from_value(value, loans)?, Some(T::into_value)))
+}
+
+/// An instance stays in its `Rc`, so that later steps see what is done through that.
+fn counted<T: for<'b> FromValue<'b> + ToValue + Any>(value: &Value, loans: &Loans) -> Option<Rc<T>> {
+    let wrap = |alone: Value| Some(Rc::new(T::from_value(&alone, &Loans::default())?).to_value());
+    match value {
+        Value::Object(instance) => instance.share(loans, wrap),
+        _ => T::from_value(value, loans).map(Rc::new),
+    }
 }
 
 /// A plain loop, which compiles much faster than `collect` into an `Option`.

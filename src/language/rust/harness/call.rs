@@ -1,28 +1,30 @@
 //! One call, as a stub sees it: the receiver at position 0, and then the arguments.
 
 use std::any::{Any, type_name};
-use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 
 use crate::arguments::FromValue;
 use crate::loans::Loans;
 use crate::memory;
 use crate::thrown::throw_unfit;
-use crate::value::Value;
+use crate::value::{Instance, State, Value};
 
 pub type Stub = fn(Call) -> Value;
 
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     values: &'a [Value],
+    /// The positions of those that a name will still stand for afterwards.
+    named: &'a [usize],
     loans: &'a Loans,
 }
 
 impl<'a> Call<'a> {
     /// Leaves in `values` the new value of each that was lent mutably, even if the call then failed.
-    pub(crate) fn make(stub: Stub, values: &mut [Value]) -> std::thread::Result<Value> {
+    pub(crate) fn make(stub: Stub, values: &mut [Value], named: &[usize]) -> std::thread::Result<Value> {
         let loans = Loans::default();
-        let result = catch_unwind(AssertUnwindSafe(|| stub(Call { values, loans: &loans })));
+        let result = catch_unwind(AssertUnwindSafe(|| stub(Call { values, named, loans: &loans })));
         for (at, value) in loans.end() {
             values[at] = value;
         }
@@ -31,7 +33,7 @@ impl<'a> Call<'a> {
 
     /// For a callee that keeps what it borrows.
     pub fn forever(self) -> Call<'static> {
-        memory::excused(|| Call { values: self.values.to_vec().leak(), loans: Box::leak(Box::default()) })
+        memory::excused(|| Call { values: self.values.to_vec().leak(), named: &[], loans: Box::leak(Box::default()) })
     }
 
     pub fn argument<T: FromValue<'a>>(self, at: usize, name: &str) -> T {
@@ -41,70 +43,86 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// By `&`, for something with objects in it. They are moved in for the call, and come back as if lent mutably.
+    pub fn viewed<T: ?Sized>(self, at: usize, name: &str) -> &'a T
+    where
+        &'a mut T: FromValue<'a>,
+    {
+        self.argument::<&mut T>(at, name)
+    }
+
     pub fn shared<T: Any>(self, at: usize) -> &'a T {
-        let Some(object) = self.lend(at).downcast_ref() else { unusable() };
+        let Some(object) = self.lend(at).downcast_ref() else { self.another_class(at) };
         object
     }
 
     pub fn exclusive<T: Any>(self, at: usize) -> &'a mut T {
-        let Some(object) = self.lend_mutably(at).downcast_mut() else { unusable() };
+        let Some(object) = self.lend_mutably(at).downcast_mut() else { self.another_class(at) };
         object
     }
 
-    /// Moves the object out, so that no later step can use it unless it is put back.
+    /// Moves the object out. No later step can use a receiver unless it is put back.
     pub fn take<T: Any>(self, at: usize) -> T {
-        let Ok(object) = self.replace(at, Box::new(())).downcast() else { unusable() };
+        let Ok(object) = self.take_any(at).downcast() else { self.another_class(at) };
         *object
     }
 
     /// Makes `object` the receiver, which it gives.
     pub fn put_back<T: Any>(self, object: T) -> Value {
-        self.replace(0, Box::new(object));
-        self.values[0].clone()
+        self.put_back_any(Box::new(object))
     }
 
     /// The receiver or the argument that `object` is.
     pub fn same<T: Any>(self, object: &T) -> Value {
-        let is_it = |value: &&Value| match value {
-            // SAFETY: only the box's address is read, and nothing is changing that.
-            Value::Object(_, cell) => std::ptr::addr_eq(unsafe { &raw const **cell.as_ptr() }, object),
-            _ => false,
-        };
+        let is_it = |value: &&Value| value.instance().is_some_and(|it| std::ptr::addr_eq(it.address(), object));
         let Some(value) = self.values.iter().find(is_it) else { throw_unfit("this must return `Self`, not a part") };
         value.clone()
     }
 
     fn begin(self, at: usize) -> &'a Value {
         self.loans.argument.set(at);
+        self.loans.is_named.set(self.named.contains(&at));
         &self.values[at]
     }
 
-    fn cell(self, at: usize) -> &'a RefCell<Box<dyn Any>> {
-        if let Value::Object(_, cell) = self.begin(at) { cell } else { throw_unfit("this step needs an instance") }
+    fn instance(self, at: usize) -> &'a Rc<Instance> {
+        let value = self.begin(at);
+        value.instance().unwrap_or_else(|| throw_unfit(&format!("this step needs an object, but got {}", brief(value))))
     }
 
     fn lend(self, at: usize) -> &'a dyn Any {
-        &***self.loans.hold(self.cell(at).try_borrow().unwrap_or_else(|_| unusable()), None)
+        self.instance(at).lend(self.loans)
     }
 
     fn lend_mutably(self, at: usize) -> &'a mut dyn Any {
-        &mut ***self.loans.hold(self.cell(at).try_borrow_mut().unwrap_or_else(|_| unusable()), None)
+        self.instance(at).lend_mutably(self.loans)
     }
 
-    fn replace(self, at: usize, object: Box<dyn Any>) -> Box<dyn Any> {
-        std::mem::replace(&mut self.cell(at).try_borrow_mut().unwrap_or_else(|_| unusable()), object)
+    fn take_any(self, at: usize) -> Box<dyn Any> {
+        let instance = self.instance(at);
+        instance.take(at > 0 && instance.is_needed_later(self.loans))
+    }
+
+    fn put_back_any(self, object: Box<dyn Any>) -> Value {
+        *self.instance(0).state_mut() = State::Owned(object);
+        self.values[0].clone()
+    }
+
+    fn another_class(self, at: usize) -> ! {
+        throw_unfit(&format!("this step needs an object of another type than {}", brief(&self.values[at])))
     }
 
     fn cannot_hold(self, at: usize, name: &str, full_type: &str) -> ! {
         let parts = full_type.split_inclusive(['<', ' ', '&', '[', '(']);
         let plain_type: String = parts.filter_map(|part| part.rsplit("::").next()).collect();
-        let value = self.values[at].to_string();
-        throw_unfit(&format!("`{name}` has the type `{plain_type}`, which cannot hold {value:.60}"))
+        throw_unfit(&format!("`{name}` has the type `{plain_type}`, which cannot hold {}", brief(&self.values[at])))
     }
 }
 
-fn unusable() -> ! {
-    throw_unfit(
-        "this step needs an object that has been moved, or is still borrowed. Take it by `&`, or derive `Clone`",
-    )
+fn brief(value: &Value) -> String {
+    match value {
+        Value::None => "None".to_owned(),
+        Value::Object(instance) => format!("this `{}`", instance.class.name),
+        _ => format!("{:.60}", value.to_string()),
+    }
 }

@@ -3,8 +3,11 @@
 
 mod arguments;
 mod call;
+mod cells;
 mod channel;
+mod classes;
 mod hashing;
+pub mod instances;
 mod loans;
 mod memory;
 mod results;
@@ -13,9 +16,13 @@ mod steps;
 mod thrown;
 mod value;
 
+pub use arguments::FromValue;
 pub use call::Call;
+pub use instances::object;
+pub use loans::Loans;
 pub use memory::allocate_with;
-pub use results::{AnyErr, ErrWithDebug, ErrWithDisplay, Iterable, NoErr, Plain, object, type_of};
+pub use results::{AnyErr, ErrWithDebug, ErrWithDisplay, Iterable, Kept, KeptItems, NoErr, Plain};
+pub use results::{ToValue, WithClone, WithoutClone, type_of};
 pub use serve::{Submission, exit, serve};
 pub use thrown::throw_reply;
-pub use value::Value;
+pub use value::{Class, Field, Value};

@@ -9,28 +9,32 @@ pub struct Loans {
     /// Each with the position of its argument.
     held: RefCell<Vec<(usize, *mut dyn Held)>>,
     /// The position of the argument that is being made.
-    pub argument: Cell<usize>,
+    pub(crate) argument: Cell<usize>,
+    /// Whether a name will still stand for it afterwards, so that it must not simply be given away.
+    pub(crate) is_named: Cell<bool>,
 }
+
+type Reader<T> = fn(Box<T>) -> Value;
 
 struct Loan<T> {
     item: T,
     /// How to read it again, if it was lent mutably.
-    read: Option<fn(&T) -> Value>,
+    read: Option<Reader<T>>,
 }
 
 trait Held {
-    fn changed(&self) -> Option<Value>;
+    fn changed(self: Box<Self>) -> Option<Value>;
 }
 
 impl<T> Held for Loan<T> {
-    fn changed(&self) -> Option<Value> {
-        Some(self.read?(&self.item))
+    fn changed(self: Box<Self>) -> Option<Value> {
+        Some(self.read?(Box::new(self.item)))
     }
 }
 
 impl Loans {
     #[expect(clippy::mut_from_ref, reason = "each item is new, and is lent once")]
-    pub fn hold<'a, T: 'a>(&'a self, item: T, read: Option<fn(&T) -> Value>) -> &'a mut T {
+    pub(crate) fn hold<'a, T: 'a>(&'a self, item: T, read: Option<Reader<T>>) -> &'a mut T {
         let loan = Box::into_raw(Box::new(Loan { item, read }));
         self.note(loan);
         // SAFETY: nothing else touches it until `end`, which takes `self`.
@@ -44,7 +48,7 @@ impl Loans {
     }
 
     /// Gives the new value of each argument that was lent mutably.
-    pub fn end(self) -> Vec<(usize, Value)> {
+    pub(crate) fn end(self) -> Vec<(usize, Value)> {
         let mut changes = Vec::new();
         // A later loan may borrow from an earlier one.
         for (argument, loan) in self.held.into_inner().into_iter().rev() {

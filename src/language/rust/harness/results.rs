@@ -6,28 +6,49 @@ use std::cell::{Ref, RefCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
+use crate::instances;
 use crate::thrown::throw;
-use crate::value::Value;
+use crate::value::{State, Value};
 
 pub trait ToValue {
     fn to_value(&self) -> Value;
+
+    /// Keeps the student's own objects themselves, of which `to_value` could only make copies.
+    fn into_value(self: Box<Self>) -> Value {
+        self.to_value()
+    }
+
+    /// The class and the address of the student's object that this is, or is a `RefCell` of.
+    ///
+    /// # Safety
+    /// `_this` must point to a live value.
+    unsafe fn instance_at(_this: *const Self) -> Option<(&'static str, *mut dyn Any)> {
+        None
+    }
 }
 
-/// Each line is the generics, the types, and the value of any of them.
+/// Each line is the generics, the types, the value of any of them, and any other for one that is `owned`.
 macro_rules! to_value {
-    (|$this:ident| $($generics:tt $($type:ty),+ => $body:expr;)*) => {
-        $($(to_value! { @one $this $generics $type, $body })+)*
+    (|$this:ident| $($generics:tt $($type:ty),+ => $body:expr $(, owned $owned:expr)?;)*) => {
+        $(to_value! { @each $this $generics [$($type),+] [$body $(, $owned)?] })*
     };
-    (@one $this:ident [$($generics:tt)*] $type:ty, $body:expr) => {
+    (@each $this:ident $generics:tt [$($type:ty),+] $bodies:tt) => {
+        $(to_value! { @one $this $generics $type, $bodies })+
+    };
+    (@one $this:ident [$($generics:tt)*] $type:ty, [$body:expr $(, $owned:expr)?]) => {
         impl<$($generics)*> ToValue for $type {
             #[allow(unused_variables, clippy::useless_conversion, clippy::unnecessary_fallible_conversions)]
             fn to_value(&self) -> Value {
                 let $this = self;
                 $body
             }
+            $(fn into_value(self: Box<Self>) -> Value {
+                let $this = *self;
+                $owned
+            })?
         }
     };
 }
@@ -39,23 +60,39 @@ to_value! { |this|
         i128::try_from(*this).map_or(Value::Other("integer past i128"), Value::Int);
     [] f32, f64 => Value::Float(f64::from(*this));
     [] str, String, char => Value::Str(this.to_string());
-    [T: ToValue + ?Sized] &T, &mut T, Box<T>, Rc<T>, Arc<T>, Ref<'_, T> => T::to_value(this);
+    [T: ToValue + ?Sized] &T, &mut T, Arc<T>, Ref<'_, T> => T::to_value(this);
+    [T: ToValue + ?Sized] Box<T> => T::to_value(this), owned T::into_value(this);
+    [T: ToValue + ?Sized + 'static] Rc<T> => shared(this);
+    [T: ToValue + ?Sized + 'static] Weak<T> => this.upgrade().to_value();
     [T: ToValue + ToOwned + ?Sized] Cow<'_, T> => T::to_value(this);
-    [T: ToValue] Option<T> => this.as_ref().map_or(Value::None, T::to_value);
-    [T: ToValue] [T], Vec<T>, VecDeque<T>, LinkedList<T> => spread("list", this);
+    [T: ToValue] Option<T> => this.as_ref().map_or(Value::None, T::to_value), owned this.map_or(Value::None, kept);
+    [T: ToValue] [T] => spread("list", this);
+    [T: ToValue] Vec<T>, VecDeque<T>, LinkedList<T> => spread("list", this), owned keep_all("list", this);
     [T: ToValue] std::vec::IntoIter<T> => this.as_slice().to_value();
-    [T: ToValue, const N: usize] [T; N] => spread("list", this);
+    [T: ToValue, const N: usize] [T; N] => spread("list", this), owned keep_all("list", this);
     [T: ToValue] BinaryHeap<T> => spread("list", this);
-    [T: ToValue, S] HashSet<T, S> => spread("set", this);
-    [T: ToValue] BTreeSet<T> => spread("set", this);
-    [K: ToValue, V: ToValue, S] HashMap<K, V, S> => spread("dict", this);
-    [K: ToValue, V: ToValue] BTreeMap<K, V> => spread("dict", this);
+    [T: ToValue, S] HashSet<T, S> => spread("set", this), owned keep_all("set", this);
+    [T: ToValue] BTreeSet<T> => spread("set", this), owned keep_all("set", this);
+    [K: ToValue, V: ToValue, S] HashMap<K, V, S> => spread("dict", this), owned keep_all("dict", this);
+    [K: ToValue, V: ToValue] BTreeMap<K, V> => spread("dict", this), owned keep_all("dict", this);
+}
+
+impl<T: ToValue> ToValue for RefCell<T> {
+    fn to_value(&self) -> Value {
+        self.borrow().to_value()
+    }
+
+    unsafe fn instance_at(this: *const Self) -> Option<(&'static str, *mut dyn Any)> {
+        // SAFETY: the cell is live, and so is what it holds.
+        unsafe { T::instance_at((*this).as_ptr()) }
+    }
 }
 
 macro_rules! tuples {
     ($(($($type:ident $at:tt)*))*) => {
         to_value! { |this|
-            $([$($type: ToValue),*] ($($type,)*) => Value::Items("tuple", vec![$(this.$at.to_value()),*]);)*
+            $([$($type: ToValue),*] ($($type,)*) => Value::Items("tuple", vec![$(this.$at.to_value()),*]),
+                owned Value::Items("tuple", vec![$(kept(this.$at)),*]);)*
         }
     };
 }
@@ -70,11 +107,24 @@ fn spread(kind: &'static str, items: impl IntoIterator<Item: ToValue>) -> Value 
     Value::Items(kind, values)
 }
 
-pub fn object<T: Any>(class: &'static str, object: T) -> Value {
-    fn boxed(class: &'static str, object: Box<dyn Any>) -> Value {
-        Value::Object(class, Rc::new(RefCell::new(object)))
+fn kept(item: impl ToValue) -> Value {
+    ToValue::into_value(Box::new(item))
+}
+
+fn keep_all(kind: &'static str, items: impl IntoIterator<Item: ToValue>) -> Value {
+    let mut values = Vec::new();
+    for item in items {
+        values.push(kept(item));
     }
-    boxed(class, Box::new(object))
+    Value::Items(kind, values)
+}
+
+fn shared<T: ToValue + ?Sized + 'static>(handle: &Rc<T>) -> Value {
+    // SAFETY: the handle keeps it alive.
+    match unsafe { T::instance_at(Rc::as_ptr(handle)) } {
+        Some((class, object)) => instances::new(class, State::Shared { handle: Box::new(handle.clone()), object }),
+        None => T::to_value(handle),
+    }
 }
 
 /// Chooses by type. In `(&&&&type_of(&x)).settle(x)`, method lookup takes the first of the traits below that fits.
@@ -114,6 +164,18 @@ choices! {
 
     Iterable [T: ToValue, I: IntoIterator<Item = T>] TypeOf<I>,
     fn encode(result: I, kind: &'static str) -> Value { spread(kind, result) }
+
+    Kept [T: ToValue] &TypeOf<T>,
+    fn keep(result: T, _kind: &'static str) -> Value { kept(result) }
+
+    KeptItems [T: ToValue, I: IntoIterator<Item = T>] TypeOf<I>,
+    fn keep(result: I, kind: &'static str) -> Value { keep_all(kind, result) }
+
+    WithClone [T: Clone] &TypeOf<T>,
+    fn copy(original: &T) -> Option<T> { Some(original.clone()) }
+
+    WithoutClone [T] TypeOf<T>,
+    fn copy(_original: &T) -> Option<T> { None }
 }
 
 fn throw_err(message: &str) -> ! {

@@ -7,16 +7,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::call::{Call, Stub};
 use crate::hashing::HashKeys;
 use crate::steps::Steps;
-use crate::value::Value;
-use crate::{channel, memory, thrown};
+use crate::value::{Class, Value};
+use crate::{channel, classes, memory, thrown};
 
 const PANIC_STATUS: i32 = 101;
 /// A heap or a stack that has grown further than this could leave the next case less room.
 const MAX_REUSED_PAGES: std::ffi::c_long = 1024;
 
 pub struct Submission {
-    /// One for each of the interface's entries.
+    /// One for each of the interface's entries, and then those that the classes name.
     pub stubs: &'static [Stub],
+    pub classes: &'static [Class],
     pub main: Stub,
     /// The folder that it was compiled in.
     pub built_in: &'static str,
@@ -26,6 +27,8 @@ pub struct Submission {
 
 pub fn serve(submission: &Submission) -> i32 {
     thrown::watch(submission.built_in);
+    let stubs = submission.stubs;
+    classes::introduce(submission.classes, Box::new(move |stub, values| Call::make(stubs[stub], values, &[])));
     // Its buffer is made now, and not taken for a case's leak.
     channel::flush();
     let requests = channel::descriptor(channel::REQUESTS);
@@ -47,7 +50,7 @@ pub fn serve(submission: &Submission) -> i32 {
         }
         let live_before = memory::live_bytes();
         channel::send(r#""loaded""#);
-        let mut steps = Steps::new(submission.stubs);
+        let mut steps = Steps::new(stubs);
         for line in lines.by_ref().take_while(|line| !line.is_empty()) {
             channel::send(&thrown::catch(|| steps.act(&line)).unwrap_or_else(|error| error.0));
             if line == "again" {
@@ -64,7 +67,7 @@ pub fn serve(submission: &Submission) -> i32 {
 
 fn run_program(main: Stub) -> ! {
     memory::IS_COUNTING.store(false, Relaxed);
-    if let Err(error) = thrown::catch(|| Call::make(main, &mut []).map_err(std::panic::resume_unwind)) {
+    if let Err(error) = thrown::catch(|| Call::make(main, &mut [], &[]).map_err(std::panic::resume_unwind)) {
         channel::send(&error.0);
     }
     std::process::exit(PANIC_STATUS)

@@ -48,6 +48,12 @@ pub fn throw_unfit(message: &str) -> ! {
     throw(r#""cause":"missing""#, message)
 }
 
+pub fn throw_unusable() -> ! {
+    throw_unfit(
+        "this step needs an object that has been moved, or is still borrowed. Take it by `&`, or derive `Clone`",
+    )
+}
+
 pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, ErrorReply> {
     let result = catch_unwind(AssertUnwindSafe(work));
     let panic = PANIC.lock().unwrap_or_else(PoisonError::into_inner).take();

@@ -14,12 +14,79 @@ pub enum Value {
     Str(String),
     /// A `list`, `tuple` or `set`, or a `dict` as tuples of two.
     Items(&'static str, Vec<Value>),
-    /// An instance of the interface's class of that name.
-    Object(&'static str, Rc<RefCell<Box<dyn Any>>>),
+    Object(Rc<Instance>),
     Other(&'static str),
 }
 
+/// One of the interface's. Its numbers are those of stubs.
+pub struct Class {
+    pub name: &'static str,
+    pub fields: &'static [Field],
+    /// Whether its first field is a value, and the rest are links to others like it.
+    pub is_linked: bool,
+    /// Makes an instance from its fields.
+    pub build: usize,
+}
+
+pub struct Field {
+    pub name: &'static str,
+    pub get: usize,
+    pub set: usize,
+}
+
+pub struct Instance {
+    pub(crate) class: &'static Class,
+    pub(crate) state: RefCell<State>,
+}
+
+pub enum State {
+    Owned(Box<dyn Any>),
+    /// In an `Rc`, which is the `handle`.
+    Shared {
+        handle: Box<dyn Any>,
+        object: *mut dyn Any,
+    },
+    /// Borrowed from the student's code, for us to read.
+    Lent(*const dyn Any),
+    /// Only described, as `cells.rs` tells. It is built when it is needed.
+    Cells(Rc<[Value]>),
+    Moved,
+}
+
+impl Instance {
+    pub(crate) fn new(class: &'static Class, state: State) -> Rc<Instance> {
+        Rc::new(Instance { class, state: RefCell::new(state) })
+    }
+
+    pub(crate) fn cells(&self) -> Option<Rc<[Value]>> {
+        if let State::Cells(cells) = &*self.state.try_borrow().ok()? { Some(cells.clone()) } else { None }
+    }
+
+    /// Where the object lies, or else this does.
+    pub(crate) fn address(&self) -> *const () {
+        // SAFETY: only an address is read, and nothing is changing that.
+        match unsafe { &*self.state.as_ptr() } {
+            State::Owned(object) => (&raw const **object).cast(),
+            State::Shared { object, .. } => object.cast(),
+            State::Lent(object) => object.cast(),
+            State::Cells(_) | State::Moved => (&raw const *self).cast(),
+        }
+    }
+
+    pub(crate) fn is(&self, other: &Instance) -> bool {
+        std::ptr::eq(self.class, other.class) && self.address() == other.address()
+    }
+}
+
 impl Value {
+    pub fn instance(&self) -> Option<&Rc<Instance>> {
+        if let Value::Object(instance) = self { Some(instance) } else { None }
+    }
+
+    pub(crate) fn take(&mut self) -> Value {
+        std::mem::replace(self, Value::None)
+    }
+
     pub(crate) fn items(&self) -> Option<&[Value]> {
         if let Value::Items(_, items) = self { Some(items) } else { None }
     }
@@ -36,7 +103,8 @@ impl Display for Value {
             Value::Float(x) if x.is_finite() => write!(out, "{x:?}"),
             Value::Float(x) => write!(out, r#"["float","{x}"]"#),
             Value::Str(text) => Quoted(text).fmt(out),
-            Value::Object(name, _) | Value::Other(name) => write!(out, r#"["other","<{name}>"]"#),
+            Value::Object(instance) => Value::Other(instance.class.name).fmt(out),
+            Value::Other(name) => write!(out, r#"["other","<{name}>"]"#),
             Value::Items(kind, items) => {
                 write!(out, r#"["{kind}""#)?;
                 for item in items {
