@@ -10,7 +10,7 @@ use super::spelling::{self, identifier};
 use crate::interface::{Entry, Interface, Item, Type};
 use crate::language::compiled::{Refusal, Stub, Way};
 
-/// How the stub that converts a struct starts. Its type follows.
+/// How the stub that converts a struct starts.
 pub const CONVERSION: &str = "h::class!";
 
 /// Whether instances of `class` are ever more than the whole of an argument or a result, to be passed on unread.
@@ -75,19 +75,19 @@ impl Writer<'_> {
         // An `impl` cannot leave lifetimes out.
         let lifetimes = "'static, ".repeat(self.lifetimes());
         let (path, arguments) = self.written.split_once('<').unwrap_or((&self.written, ">"));
-        let source = format!("{CONVERSION}({:?}, {path}<{lifetimes}{arguments}); h::Value::None", self.class.name);
-        self.stub(if self.declaration.is_some() { vec![source] } else { Vec::new() })
+        // A derived `Clone` recurses along links, so it is used only for nodes that we could not copy in full.
+        let (name, may_clone) = (&self.class.name, !self.class.is_linked() || self.has_other_fields());
+        let source =
+            format!("{CONVERSION}({name:?}, {path}<{lifetimes}{arguments}, may_clone: {may_clone}); h::Value::None");
+        self.stub(if self.declaration.is_some() { vec![source] } else { Vec::new() }, None)
     }
 
     fn builder(&self) -> Stub {
         let names: Vec<String> = self.class.fields().map(|field| field.name).collect();
         let arguments: Vec<String> = (1..).zip(&names).map(|(at, name)| self.argument(at, name)).collect();
-        let mut refusal = names.iter().filter_map(|name| self.refusal_of(name)).max();
-        if self.structure().is_some_and(|it| fields(it).len() != names.len()) {
-            refusal = Some(Refusal::Unfit);
-        }
+        let worst = names.iter().filter_map(|name| Some((self.refusal_of(name)?, name))).max();
         let mut expressions = Vec::new();
-        if refusal.is_none() && !names.is_empty() {
+        if worst.is_none() && !self.has_other_fields() && !names.is_empty() {
             let given = names.iter().zip(&arguments).map(|(name, value)| format!("{}: {value}, ", identifier(name)));
             expressions.push(format!("{} {{ {} }}", self.written.replacen('<', "::<", 1), given.collect::<String>()));
         }
@@ -97,13 +97,8 @@ impl Writer<'_> {
             expressions.push(format!("<{}>::new({})", self.written, arguments.join(", ")));
         }
         let kept = |made| format!("let made = {made}; (&&h::type_of(&made)).keep(made, \"list\")");
-        let mut stub = self.stub(expressions.into_iter().map(kept).collect());
-        stub.refusal = stub.refusal.max(refusal.unwrap_or_default());
-        if let Some(name) = names.iter().find(|name| self.refusal_of(name) == Some(stub.refusal))
-            && matches!(stub.refusal, Refusal::Private(_))
-        {
-            stub.path += &format!("::{name}");
-        }
+        let mut stub =
+            self.stub(expressions.into_iter().map(kept).collect(), worst.map(|(why, name)| (why, name.as_str())));
         if !self.class.is_linked() {
             stub.wanted += " with no other fields, or with `#[derive(Clone)]`";
         }
@@ -121,23 +116,29 @@ impl Writer<'_> {
         }
         let (new, this) = (self.argument(1, name), format!("call.exclusive::<{}>(0)", self.written));
         let source = |change| format!("let new = {new}; {this}.{change}; h::Value::None");
-        let mut stub = self.stub(changes.into_iter().map(source).collect());
-        stub.refusal = stub.refusal.max(refusal.unwrap_or_default());
-        if matches!(refusal, Some(Refusal::Private(_))) {
-            stub.path += &format!("::{name}");
-        }
-        stub
+        self.stub(changes.into_iter().map(source).collect(), refusal.map(|why| (why, name)))
     }
 
-    fn stub(&self, sources: Vec<String>) -> Stub {
+    /// `obstacle` is a field that a stub cannot name, and why.
+    fn stub(&self, sources: Vec<String>, obstacle: Option<(Refusal, &str)>) -> Stub {
+        let name = self.class.name.clone();
+        let (refusal, path) = match obstacle {
+            _ if self.declaration.is_none() => (Refusal::Absent, name.clone()),
+            Some((private @ Refusal::Private(_), field)) => (private, format!("{name}::{field}")),
+            _ => (Refusal::Unfit, name.clone()),
+        };
         Stub {
-            path: self.class.name.clone(),
-            name: self.class.name.clone(),
+            path,
+            name,
             wanted: spelling::described_struct(self.class, self.interface),
             declared_at: self.declaration.map(|it| it.scope.source.place(it.name)),
             ways: sources.into_iter().map(|source| Way { target: source.clone(), source }).collect(),
-            refusal: if self.declaration.is_some() { Refusal::Unfit } else { Refusal::Absent },
+            refusal,
         }
+    }
+
+    fn has_other_fields(&self) -> bool {
+        self.structure().is_some_and(|it| fields(it).len() > self.class.fields().count())
     }
 
     fn argument(&self, at: usize, name: &str) -> String {

@@ -194,6 +194,19 @@ fn rust_lists_may_be_linked_in_any_usual_way() {
 }
 
 #[test]
+fn rust_nodes_keep_fields_of_their_own() {
+    let source = "
+        #[derive(Clone)] struct Node { value: i64, next: Option<Box<Node>>, total: i64 }
+        fn push(next: Option<Box<Node>>, value: i64) -> Node {
+            Node { value, total: value + next.as_ref().map_or(0, |it| it.total), next }
+        }
+        fn total(head: Option<Box<Node>>) -> i64 { head.map_or(0, |it| it.total) }
+    ";
+    let steps = "a = push(push(push(None, 1), 2), 3); total(a) -> 6; total(a.next) -> 3; a -> linked(Node, [3, 2, 1])";
+    problem(LIST, &[("R", steps)]).submit("lib.rs", source).expect(&[]);
+}
+
+#[test]
 fn rust_says_which_struct_does_not_fit() {
     let course = problem(LIST, &LIST_RULES);
     let failed = [("Passed On", "error"), ("Written Out", "error"), ("Long", "error")];

@@ -16,13 +16,13 @@ type Copier<T> = fn(&T) -> Option<T>;
 /// Lets the struct for the class of that name be an argument or a result, at any depth.
 #[macro_export]
 macro_rules! class {
-    ($name:literal, $type:ty) => {
+    ($name:literal, $type:ty, may_clone: $may_clone:literal) => {
         const _: () = {
             use ::std::{any::Any, boxed::Box, option::Option, primitive::str};
             use $crate::{Loans, Value, WithClone as _, WithoutClone as _, instances};
 
             fn copy(original: &$type) -> Option<$type> {
-                (&&$crate::type_of(original)).copy(original)
+                if $may_clone { (&&$crate::type_of(original)).copy(original) } else { Option::None }
             }
 
             impl $crate::ToValue for $type {
@@ -64,21 +64,19 @@ pub fn object<T: Any>(class: &str, object: T) -> Value {
     boxed(class, Box::new(object))
 }
 
-/// What we keep of an object that is only borrowed. A node is never cloned, as a derived `Clone` recurses.
+/// What we keep of an object that is only borrowed.
 pub fn copy_of<T: Any>(name: &str, original: &T, copy: Copier<T>) -> Value {
-    let class = classes::named(name);
-    let lent = Instance::new(class, State::Lent(original as &dyn Any));
+    let lent = Instance::new(classes::named(name), State::Lent(original as &dyn Any));
     if cells::IS_FOLLOWING_LINK.get() {
         return Value::Object(lent);
     }
-    let clone = if class.is_linked { None } else { copy(original) };
-    clone.map_or_else(|| new(name, State::Cells(cells::read(&lent))), |clone| object(name, clone))
+    copy(original).map_or_else(|| new(name, State::Cells(cells::read(&lent))), |clone| object(name, clone))
 }
 
 /// For a callee that takes it by value.
 pub fn owned<T: Any>(instance: &Rc<Instance>, loans: &Loans, copy: Copier<T>) -> Option<T> {
     let is_needed_later = instance.is_needed_later(loans);
-    if is_needed_later && !instance.class.is_linked {
+    if is_needed_later {
         let brief = Loans::default();
         let clone = instance.lend(&brief).downcast_ref().and_then(copy);
         brief.end();
