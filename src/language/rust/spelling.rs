@@ -146,6 +146,9 @@ fn declaration(entry @ Entry { class, item }: Entry, interface: &Interface) -> S
 pub fn described(entry: Entry, interface: &Interface) -> String {
     let declaration = declaration(entry, interface);
     match entry.class {
+        _ if entry.item.fields().next().is_some() => {
+            format!("{} with `{declaration}`", described_struct(entry.item, interface))
+        }
         _ if entry.item.is_class() => format!("`struct {}` with `{declaration}`", entry.item.name),
         Some(class) if entry.item.name == "__str__" => format!("`impl Display for {}`", class.name),
         Some(class) if entry.item.is_field() => {

@@ -2,7 +2,7 @@
 
 use super::generics::{Choices, class_type};
 use super::outline::{Declaration, Outline};
-use super::signature::Signature;
+use super::signature::{Signature, fields};
 use super::spelling::{self, identifier};
 use super::structs::is_converted;
 use super::tokens::Tokens;
@@ -17,8 +17,17 @@ struct Callee<'a> {
     signature: Option<&'a Signature<'a>>,
     /// How it takes the receiver, such as `& mut self`.
     receiver: Tokens<'a>,
+    /// How it takes each argument. An object is lent to any that are left out.
+    parameters: Vec<Tokens<'a>>,
     /// The type to ask for each argument in. Those left out are inferred.
     types: Vec<String>,
+}
+
+impl Callee<'_> {
+    /// One whose declaration we have not found.
+    fn guess(template: String) -> Self {
+        Callee { template, signature: None, receiver: &["&", "mut"], parameters: Vec::new(), types: Vec::new() }
+    }
 }
 
 /// How an object gets to a callee that takes it by value.
@@ -89,7 +98,7 @@ impl<'a> Writer<'a> {
         let of_trait = declaration.and_then(|it| self.outline.item(it.scope.block?.of_trait));
         let import = of_trait.map(|it| format!("use {} as _;", self.outline.path(it.name))).unwrap_or_default();
         let member = if self.has_receiver() { format!("this.{name}") } else { path.clone() };
-        let guess = |template: String| Callee { template, signature: None, receiver: &["&", "mut"], types: Vec::new() };
+        let guess = Callee::guess;
 
         let mut callees = Vec::new();
         if let Some(signature) = signature {
@@ -98,7 +107,13 @@ impl<'a> Writer<'a> {
             let this = if self.has_receiver() && !signature.receiver.is_empty() { "this, " } else { "" };
             let template = format!("{{ {import} {path}{}({this}@) }}", choices.turbofish());
             let receiver = if signature.receiver.is_empty() { &["&"] } else { signature.receiver };
-            callees.push(Callee { template, signature: Some(signature), receiver, types });
+            callees.push(Callee {
+                template,
+                signature: Some(signature),
+                receiver,
+                parameters: signature.parameters.clone(),
+                types,
+            });
         }
         match item.name.as_str() {
             "__str__" => callees.push(guess("this.to_string()".to_owned())),
@@ -107,8 +122,8 @@ impl<'a> Writer<'a> {
                 callees.push(Callee { types: vec!["usize".to_owned()], ..guess("&this[@]".to_owned()) });
             }
             "__setitem__" => {
-                callees.push(guess("this[@1] = @2".to_owned()));
-                callees.push(Callee { types: vec!["usize".to_owned()], ..guess("this[@1] = @2".to_owned()) });
+                let indexed = || Callee { parameters: vec![&[], &[]], ..guess("this[@1] = @2".to_owned()) };
+                callees.extend([indexed(), Callee { types: vec!["usize".to_owned()], ..indexed() }]);
             }
             _ if item.is_read() => {
                 callees.push(Callee { receiver: &["&"], ..guess(format!("{{ {import} &{member} }}")) });
@@ -123,27 +138,28 @@ impl<'a> Writer<'a> {
             callees.push(Callee { types, ..guess(format!("{member}(@)")) });
         }
         if item.is_class() {
-            callees.extend(self.constructors(&owner, declaration.is_some()).into_iter().map(guess));
+            callees.extend(self.constructors(&owner, declaration.is_some()));
         }
         callees
     }
 
     /// The ways to make an instance other than by `new`.
-    fn constructors(&self, owner: &str, has_new: bool) -> Vec<String> {
-        let (class, mut templates) = (self.entry.item, Vec::new());
-        let fields: Vec<String> = class.parameters().iter().map(|field| identifier(&field.name)).collect();
-        if fields.is_empty() {
-            templates.push(format!("<{owner}>::default()"));
+    fn constructors(&self, owner: &str, has_new: bool) -> Vec<Callee<'a>> {
+        let (class, mut callees) = (self.entry.item, Vec::new());
+        let names: Vec<String> = class.parameters().iter().map(|field| identifier(&field.name)).collect();
+        if names.is_empty() {
+            callees.push(Callee::guess(format!("<{owner}>::default()")));
         }
-        let has_only_those = |it: &Declaration| {
-            it.body.is_empty() == fields.is_empty() && fields.iter().all(|name| Signature::of_field(it, name).is_some())
-        };
         // A node's `new` often takes only its value.
-        if (!has_new || class.is_linked()) && self.outline.item(&class.name).is_some_and(has_only_those) {
-            let fields: String = (1..).zip(fields).map(|(at, name)| format!("{name}: @{at}, ")).collect();
-            templates.push(format!("{} {{ {fields} }}", owner.replacen('<', "::<", 1)));
+        let structure = self.outline.item(&class.name).filter(|_| !has_new || class.is_linked());
+        let Some(fields) = structure.map(fields).filter(|it| it.is_empty() == names.is_empty()) else { return callees };
+        let written = |name| Some(fields.iter().find(|field| field.name == name)?.written);
+        if let Some(parameters) = names.iter().map(written).collect() {
+            let given: String = (1..).zip(&names).map(|(at, name)| format!("{name}: @{at}, ")).collect();
+            let literal = format!("{} {{ {given} }}", owner.replacen('<', "::<", 1));
+            callees.push(Callee { parameters, ..Callee::guess(literal) });
         }
-        templates
+        callees
     }
 
     fn ways(&self, callee: &Callee) -> Vec<Way> {
@@ -204,7 +220,7 @@ impl<'a> Writer<'a> {
         lending: Lending,
     ) -> String {
         let Parameter { name, kind, .. } = parameter;
-        let written = callee.signature.and_then(|it| it.parameters.get(at - 1).copied()).unwrap_or(&["&"]);
+        let written = callee.parameters.get(at - 1).copied().unwrap_or(&["&"]);
         let wanted = callee.types.get(at - 1).map_or("_", String::as_str);
         // A method's changes to an argument can only be read back if the loan ends.
         let is_read_back = written.starts_with(&["&", "mut"]) && !self.entry.item.is_class();
@@ -215,7 +231,7 @@ impl<'a> Writer<'a> {
             return self.object(class, at, written, handover, lender);
         }
         let is_one_shared_borrow =
-            matches!(written, ["&", rest @ ..] if !rest.contains(&"&") && !rest.contains(&"mut"));
+            matches!(written, ["&", _, ..]) && !written[1..].iter().any(|it| matches!(*it, "&" | "mut"));
         if has_objects(kind) && is_one_shared_borrow && wanted == "_" && lending == Lending::ForTheCall {
             return format!("call.viewed({at}, {name:?})");
         }

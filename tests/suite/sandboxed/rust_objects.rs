@@ -9,6 +9,10 @@ const SHAPES: &str = "
         x: int
         y: int
         def plus(self, other: Point) -> Point
+    @dataclass
+    class Arrow:
+        tail: Point
+        head: Point | None
     class Path:
         start: Point
         stops: list[Point]
@@ -23,7 +27,8 @@ const SHAPES: &str = "
     def one() -> int
 ";
 
-const SHAPE_RULES: [(&str, &str); 6] = [
+const SHAPE_RULES: [(&str, &str); 7] = [
+    ("Arrow", "a = Arrow(Point(0, 1), Point(2, 3)); a.head.x = 4; a -> Arrow(Point(0, 1), Point(4, 3))"),
     (
         "Middle",
         "a = Point(0, 0); middle(a, Point(2, 4)) -> Point(1, 2); middle(a, a) -> Point(y=0); a.plus(Point(1, 1)).x -> 1; a.x -> 0",
@@ -54,6 +59,7 @@ const SHAPES_SOURCE: &str = r#"
     use std::collections::HashMap;
     pub struct Point { pub x: i32, pub y: i32 }
     impl Point { pub fn plus(self, other: Point) -> Point { Point { x: self.x + other.x, y: self.y + other.y } } }
+    pub struct Arrow { pub tail: Point, pub head: Option<Box<Point>> }
     pub struct Path { pub start: Point, pub stops: Vec<Point>, added: usize }
     impl Path {
         pub fn new(start: Point) -> Path { Path { start, stops: Vec::new(), added: 0 } }
@@ -303,8 +309,8 @@ fn rust_answers_for_generated_trees_and_is_shrunk() {
     );
     let source = "
         struct Tree { value: i8, left: Option<Box<Tree>>, right: Option<Box<Tree>> }
-        fn insert(root: Option<Box<Tree>>, value: i8) -> Option<Box<Tree>> {
-            let Some(mut it) = root else { return Some(Box::new(Tree { value, left: None, right: None })) };
+        fn insert(tree: Option<Box<Tree>>, value: i8) -> Option<Box<Tree>> {
+            let Some(mut it) = tree else { return Some(Box::new(Tree { value, left: None, right: None })) };
             if value < it.value { it.left = insert(it.left, value) } else { it.right = insert(it.right, value) }
             Some(it)
         }
