@@ -121,8 +121,9 @@ pub trait Language: Sync {
     }
 
     /// Whether `source` defines `name` at its top level. It matters only for a name among the `builtins`.
-    fn defines(&self, source: &str, name: &str) -> bool {
-        text::words(source).any(|word| word == name)
+    /// Where steps can reach only what the interface declares, no other name is in their way.
+    fn defines(&self, _source: &str, _name: &str) -> bool {
+        false
     }
 
     /// Why this language cannot implement the interface, if it cannot.

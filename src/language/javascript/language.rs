@@ -6,6 +6,7 @@ use crate::call::Calls;
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
 use crate::language::error::LanguageError;
 use crate::language::runtimes::Runner;
+use crate::text;
 use crate::value::Value;
 
 pub struct JavaScript;
@@ -37,6 +38,17 @@ impl Language for JavaScript {
 
     fn starter(&self, job: Job) -> String {
         starter::write(job)
+    }
+
+    fn defines(&self, source: &str, name: &str) -> bool {
+        source.lines().filter(|line| !line.starts_with([' ', '\t', '/'])).any(|line| {
+            let mut words = text::words(line).skip_while(|word| matches!(*word, "export" | "async"));
+            match words.next() {
+                Some("function" | "class" | "const" | "let" | "var" | "exports") => words.next() == Some(name),
+                Some("module") => words.any(|word| word == name),
+                _ => false,
+            }
+        })
     }
 
     fn cannot_hold(&self, value: &Value) -> Option<&'static str> {

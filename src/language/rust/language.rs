@@ -79,11 +79,6 @@ impl Language for Rust {
         spelling::starter(job)
     }
 
-    /// A step can reach only what the interface declares, so no other name of a reference's is in its way.
-    fn defines(&self, _: &str, _: &str) -> bool {
-        false
-    }
-
     fn cannot_implement(&self, interface: &Interface) -> Option<String> {
         spelling::cannot_implement(interface)
     }
