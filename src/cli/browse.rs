@@ -79,9 +79,9 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
         page.blank();
     }
     for name in &problem.file.examples.0 {
-        if let Some((_, case)) = problem.cases().find(|(rule, case)| !rule.hidden && case.name == *name) {
+        if let Some((rule, case)) = problem.cases().find(|(rule, case)| !rule.hidden && case.name == *name) {
             page.labelled(0, (Tone::Strong, "Example: "), Tone::Plain, name);
-            example::write(&mut page, case)?;
+            example::write(&mut page, rule, case)?;
             page.blank();
         }
     }

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::conversation::Interactor;
 use super::given::Given;
 use super::outputs::Ended;
 use super::program;
@@ -22,6 +23,7 @@ pub struct Asking<'a, 's> {
     pub problem: &'a Problem,
     pub rule: &'a Rule,
     pub session: &'a mut Session<'s>,
+    pub interactor: Option<Interactor<'a>>,
 }
 
 /// What a step asked of the reference.
@@ -60,8 +62,9 @@ impl Asking<'_, '_> {
 
     /// Gives the error that it ended with, if that was meant.
     fn run_program(&mut self, case: &Case, given: &Given) -> Result<Option<Box<Raised>>, Ungraded> {
-        let finish = program::run_to_its_end(self.session, case, given, self.limits())?;
+        let finish = program::run_to_its_end(self.session, case, given, self.limits(), self.interactor)?;
         match &finish.raised {
+            _ if finish.objection(case).is_some() => Err(Ungraded::Reference("its conversation goes wrong".to_owned())),
             _ if finish.is_as_expected(case) => Ok(finish.raised),
             Some(raised) if raised.cause != Cause::Exit => {
                 Err(Ungraded::Reference(format!("it fails with {}", raised.kind)))

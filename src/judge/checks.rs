@@ -6,9 +6,10 @@ use super::grading::Context;
 use super::ungraded::Ungraded;
 use crate::call::{Action, Expr, Fate, Lowering};
 use crate::interface::Interface;
-use crate::language::{self, Job, Opened, Raised, Reply, Request, Session, TOOL_LIMITS, Task};
+use crate::language::{self, Job, Opened, Raised, Reply, Request, Runner, Session, TOOL_LIMITS, Task};
 use crate::outcome::failure::Excerpt;
 use crate::sandbox::{Ending, Limit};
+use crate::spec::Problem;
 use crate::text;
 use crate::value::Value;
 
@@ -41,33 +42,63 @@ fn call(
     plain: Vec<Expr>,
     keywords: Vec<(String, Expr)>,
 ) -> Result<Option<Excerpt>, Ungraded> {
-    let broken = |reason: String| Ungraded::Check(name.to_owned(), reason);
-    let file = context.problem.checks.as_ref().ok_or_else(|| broken("there is no such file".to_owned()))?;
-    let code = language::checks(file, &context.problem.provided);
-    let job = Job { interface: &Interface::default(), program: false, has_suite: false, seed: context.options.seed };
-    let mut session = match Session::open(context.runner, &code, job)? {
-        Opened::Ready(session) => session,
-        Opened::Rejected(reason) => return Err(broken(reason)),
-    };
     let call = Expr::Call(Expr::Global(name.to_owned()).into(), plain, keywords);
-    let step = Lowering::new(job.interface, code.language.conventions().calls).step(&call, Fate::Show)?.encode();
-    let (mut answer, mut raised) = (None, None);
-    let run = session.run(&Request::new(Task::Steps(&[Action::Step(&step)]), TOOL_LIMITS), &mut |reply, _| {
-        match reply {
-            Reply::Value(value) => answer = Some(value),
-            Reply::Raised(error) => raised = Some(error),
-            _ => {}
+    in_session(context.runner, context.problem, context.options.seed, name, |session| {
+        let calls = session.code.language.conventions().calls;
+        let step = Lowering::new(&Interface::default(), calls).step(&call, Fate::Show)?.encode();
+        let (mut answer, mut error) = (None, None);
+        let run = session.run(&Request::new(Task::Steps(&[Action::Step(&step)]), TOOL_LIMITS), &mut |reply, _| {
+            match reply {
+                Reply::Value(value) => answer = Some(value),
+                Reply::Raised(raised) => error = Some(raised),
+                _ => {}
+            }
+            ControlFlow::Continue(())
+        })?;
+        match (answer, error) {
+            (Some(answer), _) => complaint_in(name, answer),
+            (None, Some(error)) => Err(raised(name, &error)),
+            (None, None) => Err(stopped(name, run.ending)),
         }
-        ControlFlow::Continue(())
-    })?;
-    match (answer, raised) {
-        (Some(Value::None), _) => Ok(None),
-        (Some(Value::Str(said)), _) => Ok(Some(Excerpt::of(&said))),
-        (Some(other), _) => Err(broken(format!("it gave {}, and should give None or a message", other.brief(40)))),
-        (None, Some(raised)) => Err(broken(described(&raised))),
-        (None, None) if run.ending == Ending::Exceeded(Limit::Time) => Err(broken("it did not finish".to_owned())),
-        (None, None) => Err(broken("it crashed".to_owned())),
+    })
+}
+
+/// Does `work` with the problem's checks, for the sake of the one called `name`.
+pub fn in_session<T>(
+    runner: Runner,
+    problem: &Problem,
+    seed: u64,
+    name: &str,
+    work: impl FnOnce(&mut Session) -> Result<T, Ungraded>,
+) -> Result<T, Ungraded> {
+    let file = problem.checks.as_ref().ok_or_else(|| broken(name, "there is no such file"))?;
+    let code = language::checks(file, &problem.provided);
+    let job = Job { interface: &Interface::default(), program: false, has_suite: false, seed };
+    match Session::open(runner, &code, job)? {
+        Opened::Ready(mut session) => work(&mut session),
+        Opened::Rejected(reason) => Err(broken(name, &reason)),
     }
+}
+
+/// What is wrong, by the `answer` of the check `name`.
+pub fn complaint_in(name: &str, answer: Value) -> Result<Option<Excerpt>, Ungraded> {
+    match answer {
+        Value::None => Ok(None),
+        Value::Str(said) => Ok(Some(Excerpt::of(&said))),
+        other => Err(broken(name, &format!("it gave {}, and should give None or a message", other.brief(40)))),
+    }
+}
+
+pub fn raised(name: &str, error: &Raised) -> Ungraded {
+    broken(name, &described(error))
+}
+
+pub fn stopped(name: &str, ending: Ending) -> Ungraded {
+    broken(name, if ending == Ending::Exceeded(Limit::Time) { "it did not finish" } else { "it crashed" })
+}
+
+fn broken(name: &str, reason: &str) -> Ungraded {
+    Ungraded::Check(name.to_owned(), reason.to_owned())
 }
 
 /// With the line's number, but not its source, which students are not meant to see.

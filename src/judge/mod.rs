@@ -3,6 +3,7 @@
 mod answer_key;
 mod asking;
 mod checks;
+mod conversation;
 mod difference;
 mod given;
 mod grading;

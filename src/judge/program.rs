@@ -3,17 +3,18 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::conversation::{Finding, Interactor, Talk};
 use super::given::Given;
-use super::grading::RuleRun;
+use super::grading::{Context, RuleRun};
 use super::outputs::{self, Ended};
 use super::stop;
 use super::ungraded::Ungraded;
 use crate::call::Action;
 use crate::interface::Interface;
-use crate::language::{Cause, Raised, Reply, Session, Task};
-use crate::outcome::failure::{ExitStatus, Phase};
+use crate::language::{Cause, Raised, Reply, Session, StepOutput, Task};
+use crate::outcome::failure::{ExitStatus, Phase, Talked};
 use crate::outcome::{CaseOutcome, Failure, FailureKind};
-use crate::sandbox::{Ending, Limits};
+use crate::sandbox::{Ending, Limits, Partner};
 use crate::spec::{self, Case};
 
 /// How a program's run came to its end.
@@ -21,6 +22,8 @@ pub struct Finish {
     pub ending: Ending,
     pub raised: Option<Box<Raised>>,
     pub time: Duration,
+    /// Only in a rule that has an interactor.
+    pub talk: Option<Talk>,
 }
 
 impl Finish {
@@ -36,39 +39,89 @@ impl Finish {
     pub fn is_as_expected(&self, case: &Case) -> bool {
         self.status().is_some_and(|status| case.exit.accepts(status))
     }
+
+    /// What came of the conversation, unless that went well or the program had failed first.
+    pub fn objection(&self, case: &Case) -> Option<Failure> {
+        let talk = self.talk.as_ref()?;
+        match &talk.finding {
+            _ if talk.has_heard_the_end && !self.is_as_expected(case) => None,
+            Finding::Undecided | Finding::Satisfied => None,
+            Finding::Complaint(said) => Some(FailureKind::Unsatisfied { actual: None, said: said.clone() }.into()),
+            Finding::BothWait => Some(FailureKind::BothWait.into()),
+            Finding::Broken(error) => Some(error.clone().into()),
+        }
+    }
 }
 
-pub fn run_to_its_end(session: &mut Session, case: &Case, given: &Given, limits: Limits) -> Result<Finish, Ungraded> {
+pub fn run_to_its_end(
+    session: &mut Session,
+    case: &Case,
+    given: &Given,
+    limits: Limits,
+    interactor: Option<Interactor>,
+) -> Result<Finish, Ungraded> {
+    let Some(interactor) = interactor else { return run_with(session, case, given, limits, None) };
+    let (finish, talk) =
+        interactor.talk(&given.stdin, |partner| run_with(session, case, given, limits, Some(partner)))?;
+    Ok(Finish { talk: Some(talk), ..finish })
+}
+
+fn run_with(
+    session: &mut Session,
+    case: &Case,
+    given: &Given,
+    limits: Limits,
+    partner: Option<&mut Partner>,
+) -> Result<Finish, Ungraded> {
     let lowered = spec::lowered(case.before(), &Interface::default(), session.code.language.conventions().calls)?;
     let before: Vec<Action> = lowered.into_iter().map(Action::Step).collect();
     let (mut steps_done, mut raised) = (0, None);
-    let ran = session.run(&given.request(Task::Program(&before), limits), &mut |reply, _| {
+    let mut listener = |reply, _: &StepOutput| {
         match reply {
             Reply::Done if raised.is_none() => steps_done += 1,
             Reply::Raised(error) => _ = raised.get_or_insert(error),
             _ => {}
         }
         ControlFlow::Continue(())
-    })?;
+    };
+    let ran = session.run_with(&given.request(Task::Program(&before), limits), &mut listener, partner)?;
     // None of the submission has run until the last of those steps has.
     match case.before().get(steps_done) {
-        Some(step) => Err(Ungraded::in_step(&step.call(), raised.as_deref())),
-        None => Ok(Finish { ending: ran.ending, raised, time: ran.charged }),
+        Some(step) if ran.ending != Ending::Dismissed => Err(Ungraded::in_step(&step.call(), raised.as_deref())),
+        _ => Ok(Finish { ending: ran.ending, raised, time: ran.charged, talk: None }),
     }
 }
 
 pub fn judge(run: RuleRun, session: &mut Session, case: &Case) -> Result<CaseOutcome, Ungraded> {
     let given = Given::read(run.context.problem, run.rule, case)?;
-    let finish = run_to_its_end(session, case, &given, run.limits)?;
-    let failure = if finish.is_as_expected(case) {
-        outputs::judge(run, Ended { session, raised: finish.raised.as_deref() }, case, &given.stdin)?
-    } else {
-        Some(wrong_end(run, session, case, &finish))
+    let Context { runner, problem, options, .. } = run.context;
+    let interactor = Interactor::of(run.rule, problem, *runner, options.seed);
+    let finish = run_to_its_end(session, case, &given, run.limits, interactor)?;
+    let failure = match finish.objection(case) {
+        Some(failure) => Some(failure),
+        None if finish.is_as_expected(case) => {
+            outputs::judge(run, Ended { session, raised: finish.raised.as_deref() }, case, &given.stdin)?
+        }
+        None => Some(wrong_end(run, session, case, &finish)),
     };
     let is_unloadable = finish.raised.is_some_and(|error| error.cause == Cause::Unloadable);
     let phase = if is_unloadable { Phase::Loading } else { Phase::AsProgram };
-    let failure = failure.map(|failure| Failure { phase, input: Some(given.shown(session.code)), ..failure });
+    let mut failure = failure.map(|failure| Failure { phase, input: Some(given.shown(session.code)), ..failure });
+    if let (Some(failure), Some(talk)) = (&mut failure, finish.talk) {
+        add_talk(failure, talk);
+    }
     Ok(CaseOutcome::new(&case.name, finish.time, failure))
+}
+
+fn add_talk(failure: &mut Failure, talk: Talk) {
+    let later_complaint = match talk.finding {
+        Finding::Complaint(said) if !matches!(failure.kind, FailureKind::Unsatisfied { .. }) => Some(said),
+        _ => None,
+    };
+    failure.talked = Some(Talked { conversation: talk.conversation, later_complaint }.into());
+    // The conversation shows it.
+    failure.printed.stdout.clear();
+    failure.printed.is_stdout_cut = false;
 }
 
 fn wrong_end(run: RuleRun, session: &Session, case: &Case, finish: &Finish) -> Failure {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::asking::Asking;
+use super::conversation::Interactor;
 use super::ungraded::Ungraded;
 use crate::language::{Code, Job, Opened, Runner, Session, Subject, TestEnd, TestId};
 use crate::spec::{Case, Draw, Drawn, Expect, Generator, Problem, Rule, RuleKind};
@@ -113,6 +114,7 @@ impl<'a> Reference<'a> {
             Some(session) => session,
             None => session.insert(self.open()?),
         };
-        Asking { problem: self.problem, rule, session }.answer(case)
+        let interactor = Interactor::of(rule, self.problem, self.runner, self.job.seed);
+        Asking { problem: self.problem, rule, session, interactor }.answer(case)
     }
 }

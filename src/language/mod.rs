@@ -4,6 +4,7 @@ mod cache;
 mod compiled;
 mod definition;
 mod error;
+pub mod interactor;
 mod javascript;
 pub mod litter;
 mod protocol;

@@ -40,6 +40,11 @@ pub trait AnyTask: Serialize {
         false
     }
 
+    /// Whether it goes on with the last task, and so can run in no other process.
+    fn resumes_the_last(&self) -> bool {
+        false
+    }
+
     /// Whether the next task needs what this one leaves in the process.
     fn keeps_its_process(&self) -> bool {
         false

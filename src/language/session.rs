@@ -18,7 +18,7 @@ use super::reader::{Folders, Reader, StepOutput};
 use super::runtimes::Runner;
 use crate::call::{Action, Calls};
 use crate::sandbox::written::{self, Written};
-use crate::sandbox::{Ending, Launch, Limits, Process, SandboxError, Shortage, SourceFile};
+use crate::sandbox::{Ending, Launch, Limits, Partner, Process, SandboxError, Shortage, SourceFile, Stdin};
 use crate::value::{Prompt, Transcript};
 
 /// A case this long may leave garbage for the next to collect on its own clock, and a new process costs little beside it.
@@ -148,17 +148,29 @@ impl<'a> Session<'a> {
         request: &Request<T>,
         listener: &mut dyn FnMut(Reply, &StepOutput) -> ControlFlow<()>,
     ) -> Result<Run, LanguageError> {
+        self.run_with(request, listener, None)
+    }
+
+    /// As [`Session::run`]. A whole program may have a `partner`, who gives it its input in place of the request.
+    pub fn run_with<T: AnyTask>(
+        &mut self,
+        request: &Request<T>,
+        listener: &mut dyn FnMut(Reply, &StepOutput) -> ControlFlow<()>,
+        partner: Option<&mut Partner>,
+    ) -> Result<Run, LanguageError> {
         self.retired_short = None;
         let limits = request.limits;
         let metered = request.task.actions().iter().any(|action| matches!(action, Action::Weigh));
         let setup = ProcessSetup { memory_mb: limits.memory_mb, output_kb: limits.output_kb, metered };
         let needs_own_process = request.has_inputs() || request.task.ends_the_process() || metered;
         let fits = |live: &Live| live.is_reusable && live.setup == setup && (request.secret || !live.has_seen_secret);
-        let previous = self.live.take().filter(|live| fits(live) && !needs_own_process);
+        let previous =
+            self.live.take().filter(|live| request.task.resumes_the_last() || (fits(live) && !needs_own_process));
         let reused = previous.is_some();
+        let stdin = if partner.is_some() { Stdin::Piped } else { Stdin::Whole(request.stdin) };
         let mut process = match previous {
             Some(live) => live.process,
-            None => self.start(request, metered)?,
+            None => self.start(request, stdin, metered)?,
         };
         let header = Header {
             task: &request.task,
@@ -182,7 +194,11 @@ impl<'a> Session<'a> {
             listener(reply, output)
         };
         let lines = header.request(self.code.language.conventions().calls)?;
-        let ending = process.ask(&lines, limits, &mut |line, stdout| reader.read(line, stdout, &mut hear))?;
+        let mut read = |line: &[u8], stdout: &_| reader.read(line, stdout, &mut hear);
+        let ending = match partner {
+            Some(partner) => process.converse(&lines, limits, &mut read, partner)?,
+            None => process.ask(&lines, limits, &mut read)?,
+        };
         let ending = reader.cut.unwrap_or(ending);
         let charged = process.charged;
         let is_clean =
@@ -275,7 +291,7 @@ impl<'a> Session<'a> {
         self.live = None;
     }
 
-    fn start<T>(&self, request: &Request<T>, metered: bool) -> Result<Process<'a>, LanguageError> {
+    fn start<T>(&self, request: &Request<T>, stdin: Stdin, metered: bool) -> Result<Process<'a>, LanguageError> {
         let mut command = self.runnable.command(request.limits, metered);
         // Any other harness sets them itself, from the header.
         if self.code.language.conventions().calls == Calls::ByEntry && !request.args.is_empty() {
@@ -285,7 +301,7 @@ impl<'a> Session<'a> {
             command: &command,
             folder: &self.code.folder,
             files: &overlaid(self.runnable.files().unwrap_or(&self.code.files), request.files, request.absent),
-            stdin: request.stdin,
+            stdin,
             limits: request.limits,
             warm: self.runnable.warm(),
         };

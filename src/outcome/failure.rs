@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::conversation::Conversation;
 use super::difference::{OutputDifference, ValueDifference};
 use super::verdict::Verdict;
 use crate::text;
@@ -21,6 +22,7 @@ pub struct Failure {
     pub phase: Phase,
     pub input: Option<Input>,
     pub steps: Option<StepTrail>,
+    pub talked: Option<Box<Talked>>,
     /// The submission's own lines, outermost first.
     pub trace: Vec<Frame>,
     pub printed: Printed,
@@ -65,6 +67,8 @@ pub enum FailureKind {
         expected: ExitStatus,
         actual: i32,
     },
+    /// It waited for input, while the interactor waited for a line.
+    BothWait,
     /// An error was due, but not this one.
     WrongError(Error, ErrorMismatch),
     Raised(Error),
@@ -192,6 +196,14 @@ pub struct Input {
     pub stdin_path: Option<String>,
 }
 
+/// What passed in a case that has an interactor.
+#[derive(Clone, Debug)]
+pub struct Talked {
+    pub conversation: Conversation,
+    /// What the interactor said once the program had already failed.
+    pub later_complaint: Option<Excerpt>,
+}
+
 /// The step that failed, and those that led up to it, each on one line.
 #[derive(Clone, Debug)]
 pub struct StepTrail {
@@ -268,6 +280,7 @@ impl From<FailureKind> for Failure {
             phase: Phase::Running,
             input: None,
             steps: None,
+            talked: None,
             trace: Vec::new(),
             printed: Printed::default(),
             help: String::new(),
@@ -302,7 +315,7 @@ impl FailureKind {
             WrongValue { .. } | NoError(_) | Unsatisfied { .. } | NotPlain(_) | WrongError(..) => Verdict::WrongAnswer,
             WrongOutput(..) | UnmetOutput(..) | NotWritten { .. } | WrongExit { .. } => Verdict::WrongAnswer,
             Finding { .. } | Uncheckable { .. } | WrongTyping(_) | StillTheStarter => Verdict::WrongAnswer,
-            Asserted(_) | TestAbsent | TamperedWithTests => Verdict::WrongAnswer,
+            Asserted(_) | BothWait | TestAbsent | TamperedWithTests => Verdict::WrongAnswer,
         }
     }
 }

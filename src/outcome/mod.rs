@@ -4,6 +4,7 @@
 //! stored. A student sees only a [`Redacted`] record.
 
 mod class;
+mod conversation;
 pub mod difference;
 pub mod failure;
 mod judged;
@@ -13,6 +14,7 @@ mod redacted;
 mod verdict;
 
 pub use class::{Class, FailureGroup, Lms, ProblemSummary, Row, RuleSummary, Shard, Student};
+pub use conversation::{Conversation, Said};
 pub use failure::{Failure, FailureKind, Frame};
 pub use judged::{CaseOutcome, CaseResult, Outcome, RuleOutcome};
 pub use proof::{Proof, Solution, Survivor};

@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::conversation::Said;
 use super::failure::Frame;
 use super::verdict::{Status, Tally, Verdict};
 use crate::points::Points;
@@ -79,6 +80,11 @@ pub struct Explanation {
     pub files: Vec<Source>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
+    /// In place of `input`, where that went to the problem's interactor and not to the program.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub secret_input: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub conversation: Vec<Said>,
     /// The steps that led up to it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<String>,

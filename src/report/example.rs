@@ -3,14 +3,14 @@
 use std::io;
 
 use super::{Page, Tone};
-use crate::spec::{Case, Channel, Content, ExitStatus, Output};
+use crate::spec::{Case, Channel, Content, ExitStatus, Output, Rule};
 use crate::text;
 use crate::value::{Phrases, Value};
 
 const MAX_LINES: usize = 20;
 const MAX_STEPS: usize = 40;
 
-pub fn write(page: &mut Page, case: &Case) -> io::Result<()> {
+pub fn write(page: &mut Page, rule: &Rule, case: &Case) -> io::Result<()> {
     let mut rows: Vec<(String, String)> = Vec::new();
     let mut add = |label: &str, content: String| rows.push((format!("{label}:"), content));
     add("before", case.before().iter().map(|step| format!("{step}\n")).collect());
@@ -18,7 +18,7 @@ pub fn write(page: &mut Page, case: &Case) -> io::Result<()> {
     for (name, content) in &case.files {
         add(name, excerpt(content)?);
     }
-    add("input", excerpt(&case.stdin)?);
+    add(if rule.interactor.is_some() { "the grader's secret input" } else { "input" }, excerpt(&case.stdin)?);
     write_rows(page, &rows);
     for step in case.steps().iter().take(MAX_STEPS) {
         page.code(4, Tone::Accent, &step.to_string());

@@ -1,7 +1,7 @@
 //! Lays out one failure: the case, the calls that led to it, and how the answer differs.
 
 use super::{Page, Style, Tone};
-use crate::outcome::{DiffLine, Explanation, Frame};
+use crate::outcome::{DiffLine, Explanation, Frame, Said};
 use crate::text;
 
 const BAR: (Tone, &str) = (Tone::Quiet, "│ ");
@@ -47,6 +47,8 @@ pub fn write(page: &mut Page, indent: usize, failure: &Explanation) {
         }
     }
     quote(page, indent, "input:", &failure.input);
+    quote(page, indent, "the grader's secret input:", &failure.secret_input);
+    write_conversation(page, indent, &failure.conversation);
     for step in &failure.steps {
         page.code(indent + 4, Tone::Quiet, step);
     }
@@ -76,6 +78,20 @@ fn quote(page: &mut Page, indent: usize, heading: &str, content: &str) {
     if !content.is_empty() {
         page.line(indent, &[(Tone::Quiet, heading)]);
         page.quoted(indent + 2, BAR, Tone::Plain, content);
+    }
+}
+
+fn write_conversation(page: &mut Page, indent: usize, conversation: &[Said]) {
+    if !conversation.is_empty() {
+        page.line(indent, &[(Tone::Quiet, "conversation:")]);
+    }
+    for said in conversation {
+        let (margin, tone, line) = match said {
+            Said::Program(line) => ("yours  │ ", Tone::Plain, line.clone()),
+            Said::Grader(line) => ("grader │ ", Tone::Accent, line.clone()),
+            Said::Skipped(count) => ("       │ ", Tone::Quiet, format!("… {}", text::count(*count, "more line"))),
+        };
+        page.quoted(indent + 2, (Tone::Quiet, margin), tone, &line);
     }
 }
 

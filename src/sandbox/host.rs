@@ -86,14 +86,14 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::sandbox::launch::{Command, Ending, Limit, Limits, Role};
+    use crate::sandbox::launch::{Command, Ending, Limit, Limits, Role, Stdin};
 
     /// A real compiler's budget is too long to wait for, so a shell stands in.
     fn compile(script: &str) -> Result<Ending, SandboxError> {
         let args = vec!["-c".into(), script.into()];
         let command = Command { program: "/bin/sh".into(), args, role: Role::Compiler, ..Command::default() };
         let limits = Limits { time: Duration::from_millis(100), memory_mb: 512, output_kb: 64 };
-        let launch = Launch { command: &command, folder: "", files: &[], stdin: &[], limits, warm: &[] };
+        let launch = Launch { command: &command, folder: "", files: &[], stdin: Stdin::Whole(&[]), limits, warm: &[] };
         let (sandbox, cancel) = (Sandbox::new(Confinement::LimitsOnly)?, Cancel::default());
         sandbox.start(&launch, &cancel)?.ask(&[], limits, &mut |_, _| ControlFlow::Continue(()))
     }

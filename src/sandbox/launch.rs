@@ -56,10 +56,17 @@ pub struct Launch<'a> {
     pub folder: &'a str,
     /// By their paths from there.
     pub files: &'a [SourceFile],
-    pub stdin: &'a [u8],
+    pub stdin: Stdin<'a>,
     pub limits: Limits,
     /// Words for a fork server to prepare by before it forks.
     pub warm: &'a [String],
+}
+
+#[derive(Clone, Copy)]
+pub enum Stdin<'a> {
+    Whole(&'a [u8]),
+    /// Given bit by bit, in a dialogue.
+    Piped,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

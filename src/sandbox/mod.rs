@@ -11,17 +11,19 @@
 //!
 //! All but the bell are anonymous files. Unlike pipes they never block, cannot deadlock, keep what
 //! a crashed process wrote, and cost us no memory until we choose to read them. The bell closing
-//! tells us that the process has ended.
+//! tells us that the process has ended. In a dialogue, where it must be able to wait, the input is a pipe.
 
 mod cancel;
 mod caps;
 mod clock;
+mod dialogue;
 mod disk;
 mod error;
 mod folders;
 mod fork_server;
 mod host;
 mod inbox;
+mod keyboard;
 mod launch;
 mod leftovers;
 mod libraries;
@@ -33,13 +35,15 @@ mod process;
 mod shortage;
 mod spawn;
 mod stream;
+mod turn_clock;
 mod workspace;
 pub mod written;
 
 pub use cancel::Cancel;
+pub use dialogue::{Heard, Partner, Response};
 pub use error::{SandboxError, Shortage};
 pub use host::{Confinement, Sandbox, describe, needs_separate_user};
-pub use launch::{Command, Ending, Launch, Limit, Limits, Role, SourceFile};
+pub use launch::{Command, Ending, Launch, Limit, Limits, Role, SourceFile, Stdin};
 pub use leftovers::Leftovers;
 pub use libraries::{library_folders, own_libraries};
 pub use os::MAX_THREADS;

@@ -17,7 +17,8 @@ use super::disk::{DiskWatch, Room};
 use super::error::{SandboxError, Shortage};
 use super::fork_server::PATIENCE;
 use super::inbox::{Inbox, Listener};
-use super::launch::{Ending, Launch, Limit, Limits, Role};
+use super::keyboard::Keyboard;
+use super::launch::{Ending, Launch, Limit, Limits, Role, Stdin};
 use super::os::{self, Conduct, Holdings, MAX_THREADS, Meter};
 use super::parent::Parent;
 use super::pool::Pool;
@@ -27,7 +28,7 @@ use super::stream::Stream;
 
 /// What came of listening for the bell.
 #[derive(PartialEq)]
-enum Bell {
+pub(super) enum Bell {
     Silent,
     Rung(u8),
     /// The process has ended, or has closed it.
@@ -36,7 +37,7 @@ enum Bell {
 
 pub struct Process<'a> {
     pool: &'a Pool,
-    cancel: &'a Cancel,
+    pub(super) cancel: &'a Cancel,
     /// Taken only on drop.
     parent: Option<Parent>,
     pid: Pid,
@@ -44,11 +45,13 @@ pub struct Process<'a> {
     caps: Caps,
     stack_bytes: u64,
     last_words: Duration,
-    meter: Meter,
+    pub(super) meter: Meter,
     disk: DiskWatch,
     ended: Option<Ending>,
     /// It was seen to pass a limit that no shortage could have made it pass.
     has_overstepped: bool,
+    /// For piped input, until the dialogue takes it.
+    pub(super) keyboard: Option<Keyboard>,
     bell: UnixStream,
     requests: File,
     requested: u64,
@@ -66,18 +69,16 @@ impl<'a> Process<'a> {
         launch: &Launch,
         cancel: &'a Cancel,
     ) -> Result<Process<'a>, SandboxError> {
-        let (stdin, requests) = (os::anonymous_file()?, os::anonymous_file()?);
-        stdin.write_all_at(launch.stdin, 0)?;
+        let (input, requests) = (os::anonymous_file()?, os::anonymous_file()?);
+        let mut keyboard = None;
+        let stdin = match launch.stdin {
+            Stdin::Whole(bytes) => input.write_all_at(bytes, 0).map(|()| input.as_fd())?,
+            Stdin::Piped => keyboard.insert(Keyboard::new()?).theirs.as_fd(),
+        };
         let (stdout, stderr, replies) = (Stream::new()?, Stream::new()?, Stream::new()?);
         let (bell, theirs) = UnixStream::pair()?;
-        let descriptors = [
-            stdin.as_fd(),
-            stdout.file.as_fd(),
-            stderr.file.as_fd(),
-            theirs.as_fd(),
-            replies.file.as_fd(),
-            requests.as_fd(),
-        ];
+        let descriptors =
+            [stdin, stdout.file.as_fd(), stderr.file.as_fd(), theirs.as_fd(), replies.file.as_fd(), requests.as_fd()];
         let (parent, pid) = Parent::start(spawner, pool, launch, &descriptors)?;
         drop(theirs);
         let command = launch.command;
@@ -94,6 +95,7 @@ impl<'a> Process<'a> {
             disk: DiskWatch::new(&spawner.disk_alarms),
             ended: None,
             has_overstepped: false,
+            keyboard,
             bell,
             requests,
             requested: 0,
@@ -135,18 +137,11 @@ impl<'a> Process<'a> {
     ///
     /// It is an error if the process is killed from outside, or is a compiler that the machine kept from its work.
     pub fn ask(&mut self, request: &[u8], limits: Limits, listener: &mut Listener) -> Result<Ending, SandboxError> {
-        if self.requested > 0 {
-            [&mut self.stdout, &mut self.stderr, &mut self.replies].into_iter().for_each(Stream::begin);
-        }
-        self.requests.write_all_at(request, self.requested)?;
-        self.requested += request.len() as u64;
-        // A process that has gone is noticed below.
-        let _ = self.bell.write(b"?");
-        let (mut clock, mut inbox) = (Clock::start(self.role), Inbox::new(&self.replies));
+        let mut inbox = self.ring(request)?;
+        let mut clock = Clock::start(self.role);
         let ending = self.watch(limits, &mut clock, &mut inbox, listener)?;
         self.charged = clock.stop(&mut self.meter);
-        inbox.deliver(&self.replies, &self.stdout, listener)?;
-        let ending = if inbox.closed == Some(Ending::Garbled) { Ending::Garbled } else { self.review(ending, limits)? };
+        let ending = self.conclude(ending, limits, inbox, listener)?;
         if self.role == Role::Compiler
             && ending != Ending::Exited(0)
             && let Some(shortage) = self.shortage()
@@ -154,6 +149,30 @@ impl<'a> Process<'a> {
             return Err(shortage.into());
         }
         Ok(ending)
+    }
+
+    /// Hands over a request, and gives the inbox for its replies.
+    pub(super) fn ring(&mut self, request: &[u8]) -> io::Result<Inbox> {
+        if self.requested > 0 {
+            [&mut self.stdout, &mut self.stderr, &mut self.replies].into_iter().for_each(Stream::begin);
+        }
+        self.requests.write_all_at(request, self.requested)?;
+        self.requested += request.len() as u64;
+        // A process that has gone is noticed in listening for it.
+        let _ = self.bell.write(b"?");
+        Ok(Inbox::new(&self.replies))
+    }
+
+    /// Passes on the last replies, and tells how the request really ended.
+    pub(super) fn conclude(
+        &mut self,
+        ending: Ending,
+        limits: Limits,
+        mut inbox: Inbox,
+        listener: &mut Listener,
+    ) -> Result<Ending, SandboxError> {
+        inbox.deliver(&self.replies, &self.stdout, listener)?;
+        if inbox.closed == Some(Ending::Garbled) { Ok(Ending::Garbled) } else { self.review(ending, limits) }
     }
 
     /// What the machine could not give it. Ask only once it has failed: this takes a while, and a pass stands anyway.
@@ -195,16 +214,29 @@ impl<'a> Process<'a> {
                 self.finish()?;
                 return Err(SandboxError::Starved);
             }
-            self.look_at_disk();
-            if let Some(limit) = self.overstepped(limits, clock.latest.threads) {
-                return self.interrupt(limit);
-            }
-            inbox.deliver(&self.replies, &self.stdout, listener)?;
-            if let Some(ending) = inbox.closed {
-                self.finish()?;
+            if let Some(ending) = self.inspect(limits, clock.latest.threads, inbox, listener)? {
                 return Ok(ending);
             }
         }
+    }
+
+    /// Applies every limit but that on time, and passes on the replies so far. Gives the ending if it has been stopped.
+    pub(super) fn inspect(
+        &mut self,
+        limits: Limits,
+        threads: usize,
+        inbox: &mut Inbox,
+        listener: &mut Listener,
+    ) -> Result<Option<Ending>, SandboxError> {
+        self.look_at_disk();
+        if let Some(limit) = self.overstepped(limits, threads) {
+            return self.interrupt(limit).map(Some);
+        }
+        inbox.deliver(&self.replies, &self.stdout, listener)?;
+        if inbox.closed.is_some() {
+            self.finish()?;
+        }
+        Ok(inbox.closed)
     }
 
     /// A last look, so that a limit holds even if it was passed between two ticks.
@@ -266,7 +298,7 @@ impl<'a> Process<'a> {
         self.requested.max(self.longest_stream()) < MAX_REUSED_BYTES
     }
 
-    fn listen(&mut self, time: Duration) -> io::Result<Bell> {
+    pub(super) fn listen(&mut self, time: Duration) -> io::Result<Bell> {
         let Some(parent) = &mut self.parent else { return Ok(Bell::Closed) };
         if !parent.supervisor_mut().wait_for(self.bell.as_fd(), time, Some(&mut self.meter))? {
             return Ok(Bell::Silent);
@@ -276,7 +308,7 @@ impl<'a> Process<'a> {
     }
 
     /// On SIGINT a harness writes where it is to its standard error, and dies.
-    fn interrupt(&mut self, limit: Limit) -> Result<Ending, SandboxError> {
+    pub(super) fn interrupt(&mut self, limit: Limit) -> Result<Ending, SandboxError> {
         let _ = kill_process(self.pid, Signal::INT);
         let mut clock = Clock::start(Role::Harness);
         while self.listen(TICK / 2)? == Bell::Silent && !clock.is_past(self.last_words, &self.meter) {
@@ -287,7 +319,7 @@ impl<'a> Process<'a> {
     }
 
     /// How a process ended whose bell has closed, unless that was none of its own doing.
-    fn reap(&mut self) -> Result<Ending, SandboxError> {
+    pub(super) fn reap(&mut self) -> Result<Ending, SandboxError> {
         // Asked first, since one that has only closed its bell is about to be killed by us.
         let was_killed = self.meter.was_killed();
         match self.finish()? {
@@ -303,7 +335,7 @@ impl<'a> Process<'a> {
         }
     }
 
-    fn finish(&mut self) -> Result<Ending, SandboxError> {
+    pub(super) fn finish(&mut self) -> Result<Ending, SandboxError> {
         let ending = self.parent.as_mut().map_or(Ok(Ending::Dismissed), Parent::finish)?;
         Ok(*self.ended.insert(ending))
     }

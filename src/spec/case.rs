@@ -50,8 +50,8 @@ impl Case {
         }
     }
 
-    pub fn of_program(name: String, stdin: Content, stdout: Content) -> Case {
-        let outputs = vec![(Channel::Stdout, Output::Text(stdout))];
+    pub fn of_program(name: String, stdin: Content, stdout: Option<Content>) -> Case {
+        let outputs = stdout.into_iter().map(|text| (Channel::Stdout, Output::Text(text))).collect();
         Case { run: Run::Program { before: Vec::new() }, outputs, ..Case::of_steps(name, stdin, Vec::new()) }
     }
 

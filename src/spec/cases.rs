@@ -95,7 +95,9 @@ pub(super) fn in_folder(reader: &RuleReader, name: &str) -> Result<Vec<Case>, Ro
     for (path, size) in files {
         let Some((stem, extension @ ("in" | "ans"))) = path.rsplit_once('.') else { continue };
         let half = |extension| Content::of_file(folder.join(format!("{stem}.{extension}")));
-        let (Ok(input), Ok(answer)) = (half("in"), half("ans")) else {
+        let (input, answer) = (half("in"), half("ans").ok());
+        // An interactor needs no answer to judge by.
+        let Some(input) = input.ok().filter(|_| answer.is_some() || reader.file.interactor.is_some()) else {
             return Err(mistake(
                 format!("`{path}` is only half of a case"),
                 &format!("it takes both {stem}.in and {stem}.ans"),

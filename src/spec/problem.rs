@@ -53,6 +53,8 @@ pub struct Rule {
     pub twice: bool,
     pub bounded_memory: bool,
     pub output: OutputRules,
+    /// The check that talks to the program, and is given each case's input in its place.
+    pub interactor: Option<String>,
     pub kind: RuleKind,
 }
 

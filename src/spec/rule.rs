@@ -38,8 +38,10 @@ pub(super) fn read(reader: &RuleReader) -> Result<Rule, RoutedError> {
             ignore_prompts: file.ignore_prompts,
             checker: file.checker.clone(),
         },
+        interactor: file.interactor.clone(),
         kind: kind(reader)?,
     };
+    check_interactor(reader, &rule)?;
     check_options(reader, &rule)?;
     Ok(rule)
 }
@@ -115,6 +117,19 @@ fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
         Some(name) => reader.has_check(name).map_err(|error| reader.mistake("checker", error.message, error.help)),
         None => Ok(()),
     }
+}
+
+fn check_interactor(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
+    let Some(name) = &rule.interactor else { return Ok(()) };
+    if rule.cases().is_empty() || !rule.cases().iter().all(Case::is_program) {
+        let help = "it goes with `data`, or with `cases` that have no steps";
+        return Err(reader.mistake("interactor", "an `interactor` talks only to a whole program", help));
+    }
+    if rule.output.checker.is_some() {
+        let help = "let the interactor judge what the program prints";
+        return Err(reader.mistake("checker", "this rule has both `interactor` and `checker`", help));
+    }
+    reader.has_check(name).map_err(|error| reader.mistake("interactor", error.message, error.help))
 }
 
 /// What `offer` gives for the problem's one language, which the rule at `key` needs.

@@ -15,6 +15,7 @@ mod sandboxed {
     pub mod command_lines;
     pub mod conformance;
     pub mod containment;
+    pub mod conversations;
     pub mod data_files;
     pub mod docs;
     pub mod downloads;

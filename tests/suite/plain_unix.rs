@@ -35,3 +35,10 @@ fn it_may_ask_for_more_stack_and_copy_files() {
         r.setrlimit(r.RLIMIT_STACK, (-1, -1)); __import__('shutil').copy2(__file__, 'copy')";
     Course::new(TALLY).submit("main.py", &PYTHON.doing(asking)).run(&["mine", "--no-sandbox"]).exits(0);
 }
+
+#[test]
+fn a_prompt_is_heard_after_a_silence() {
+    let course = Course::new("rules:\n  - {name: R, interactor: talk, cases: {c: {stdout: '> hi'}}}\n");
+    course.write("problems/p/checks.py", "def talk(program, input):\n    program.receive()\n    program.send('hi')");
+    course.submit("main.py", "print(input('> '))").run(&["mine", "--no-sandbox"]).exits(0);
+}

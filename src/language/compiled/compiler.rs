@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::language::error::LanguageError;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::Toolchain;
-use crate::sandbox::{Command, Ending, Launch, Limit, Limits, MAX_SCRATCH_MB, Process, Role, SourceFile};
+use crate::sandbox::{Command, Ending, Launch, Limit, Limits, MAX_SCRATCH_MB, Process, Role, SourceFile, Stdin};
 use crate::text;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory_mb: 2048, output_kb: 16 << 10 };
@@ -74,7 +74,14 @@ impl<'a> Compiler<'a> {
         let programs = self.toolchain.readable.iter().filter(|folder| folder.ends_with("bin"));
         command.env.push(("PATH", std::env::join_paths(programs).unwrap_or_default()));
         command.readable.push(self.harness.to_owned());
-        let launch = Launch { command: &command, folder: self.folder, files, stdin: &[], limits: LIMITS, warm: &[] };
+        let launch = Launch {
+            command: &command,
+            folder: self.folder,
+            files,
+            stdin: Stdin::Whole(&[]),
+            limits: LIMITS,
+            warm: &[],
+        };
         let mut process = Box::new(self.runner.start(&launch)?);
         let ending = process.ask(&[], LIMITS, &mut |_, _| ControlFlow::Continue(()))?;
         let stderr = process.stderr.head(KEPT_STDERR_BYTES);

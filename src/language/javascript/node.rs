@@ -25,7 +25,8 @@ pub const SEARCH: Search =
 const NODE_FLAGS: [&str; 5] =
     ["--openssl-config=/dev/null", "--no-warnings", "--experimental-vm-modules", "--trace-sigint", "--v8-pool-size=1"];
 /// V8's, for a quick start. It need not draw a secret against hash flooding, nor collect during the first few cases.
-const QUICK_FLAGS: [&str; 2] = ["--no-rehash-snapshot", "--min-semi-space-size=2"];
+/// Nor need it set a timer to collect later, with which a program that waits for input would seem to be asleep.
+const QUICK_FLAGS: [&str; 3] = ["--no-rehash-snapshot", "--min-semi-space-size=2", "--no-memory-reducer"];
 /// V8's, with which the live heap is the same on every run.
 const METERED_FLAGS: [&str; 7] = [
     "--jitless",

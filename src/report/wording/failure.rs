@@ -2,7 +2,7 @@
 
 use super::difference::{self, VALUE_WIDTH};
 use super::excerpt::{LINE_WIDTH, first_lines};
-use super::program;
+use super::{conversation, program};
 use crate::outcome::failure::{Channel, Error, ErrorMismatch, Excess, Exit, Phase, Printed, StepTrail, WrongTyping};
 use crate::outcome::{DiffLine, Explanation, Failure, FailureKind, Frame};
 use crate::text;
@@ -30,6 +30,9 @@ pub fn explain(failure: &Failure, entry: &str, detail: Detail) -> Explanation {
     }
     if let Some(input) = &failure.input {
         program::add_input(&mut explanation, input);
+    }
+    if let Some(talked) = &failure.talked {
+        conversation::add(&mut explanation, talked, detail == Detail::Verbose);
     }
     for culprit in failure.culprits.iter().take(3) {
         let place = text::clip(&format!("{} ({}:{})", culprit.name, culprit.file, culprit.line), 200);
@@ -83,6 +86,7 @@ fn of_kind(failure: &Failure, entry: &str, detail: Detail) -> Explanation {
         FailureKind::UnmetOutput(channel, unmet, actual) => program::unmet(channel, unmet, actual),
         FailureKind::NotWritten { name, similar } => program::not_written(name, similar.as_deref()),
         FailureKind::WrongExit { expected, actual } => program::wrong_exit(*expected, *actual),
+        FailureKind::BothWait => conversation::both_wait(),
         FailureKind::WrongError(error, mismatch) => wrong_error(error, *mismatch),
         FailureKind::Raised(error) | FailureKind::Asserted(error) => Explanation::saying(raised(error)),
         FailureKind::Missing(message) => Explanation::saying(format!("{}.", said(message))),

@@ -1,5 +1,6 @@
 //! Puts an outcome into words, and clips them to what a reader can take in.
 
+mod conversation;
 mod difference;
 mod excerpt;
 mod failure;

@@ -48,6 +48,18 @@ pub struct Usage {
     pub threads: usize,
 }
 
+/// What a process is doing at one moment.
+#[derive(Clone, Copy)]
+pub enum Activity {
+    /// It computes, or waits for a CPU or a disk.
+    Busy,
+    Asleep,
+    /// Nothing but input can wake it.
+    AwaitingInput,
+    /// The system does not tell.
+    Unknown,
+}
+
 /// What a process has been seen to do since it became ready.
 #[derive(Clone, Copy, Default)]
 pub struct Conduct {

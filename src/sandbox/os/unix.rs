@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::facts::{Conduct, Means, MemoryCap, Plan, Usage};
+use super::facts::{Activity, Conduct, Means, MemoryCap, Plan, Usage};
 
 const NEEDS_LINUX: &str = "the sandbox needs Linux";
 
@@ -78,6 +78,10 @@ impl Meter {
 
     pub fn usage_with_children(&mut self) -> Usage {
         Usage::default()
+    }
+
+    pub fn activity(&self) -> Activity {
+        Activity::Unknown
     }
 
     pub fn is_kept_waiting(&self) -> bool {

@@ -79,3 +79,14 @@ fn rust_is_graded_with_the_default_cache() {
         format!("mount --bind \"$(rustc --print sysroot)\" {:?} && mount -t tmpfs tmpfs /var/cache", toolchain.path());
     Run::of(&mut wrapped(&["unshare", "-m"], &after(&mounts, &without_landlock(&command)))).exits(0);
 }
+
+#[test]
+#[ignore = "needs root, and /usr/bin/python3"]
+fn a_root_that_may_not_trace_still_sees_both_sides_wait() {
+    let course = Course::new("rules:\n  - {name: R, interactor: talk, cases: {c: {}}}\n");
+    course.write("problems/p/checks.py", "def talk(program, input):\n    program.receive()");
+    set_mode(&course.submit("main.py", "open('/dev/stdin').read()").path(""), 0o700);
+    let cache = open_folder();
+    let command = without_landlock(course.command(&["mine"]).env("GRADE_CACHE", cache.path()));
+    Run::of(&mut wrapped(&["setpriv", "--bounding-set=-sys_ptrace"], &command)).exits(1).says(&["waiting for input"]);
+}

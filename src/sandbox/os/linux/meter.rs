@@ -1,20 +1,16 @@
 //! What `/proc` tells of one process.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::sandbox::os::facts::Usage;
+use super::activity;
+use super::proc::{CHILDREN_TIMES, FLAGS, OWN_TIMES, STATE, Stat, THREADS, read, thread_ids};
+use crate::sandbox::os::facts::{Activity, Usage};
 
-// Fields of `stat`, by their numbers in proc(5).
-const STATE: usize = 3;
-const FLAGS: usize = 9;
-const OWN_TIMES: [usize; 2] = [14, 15];
-const CHILDREN_TIMES: [usize; 2] = [16, 17];
-const THREADS: usize = 20;
 /// Among the flags, once a signal has begun to end the process.
 const PF_SIGNALED: u64 = 0x400;
 
@@ -87,6 +83,10 @@ impl Meter {
         }
         self.running = self.running.max(running);
         Usage { running: self.running, ..Usage::default() }
+    }
+
+    pub fn activity(&self) -> Activity {
+        activity::of(self.pid)
     }
 
     /// Whether a thread is in the midst of a wait for a CPU, which the kernel counts only once it is over.
@@ -162,37 +162,4 @@ impl Times {
         self.running += more.running;
         self.waiting += more.waiting;
     }
-}
-
-struct Stat(String);
-
-impl Stat {
-    fn of(process: u32) -> Stat {
-        Stat(read(format!("/proc/{process}/stat")))
-    }
-
-    fn field(&self, number: usize) -> &str {
-        // The process chooses its own name, which comes in brackets before the state.
-        let after_name = self.0.rsplit_once(") ").unwrap_or_default().1;
-        after_name.split(' ').nth(number - STATE).unwrap_or_default()
-    }
-
-    fn number(&self, field: usize) -> u64 {
-        self.field(field).parse().unwrap_or(0)
-    }
-
-    /// The sum of two fields, which are in hundredths of a second.
-    fn time(&self, [user, system]: [usize; 2]) -> Duration {
-        Duration::from_millis(10 * (self.number(user) + self.number(system)))
-    }
-}
-
-fn thread_ids(process: u32) -> HashSet<u32> {
-    let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
-}
-
-/// Empty if the process has gone.
-fn read(path: String) -> String {
-    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }

@@ -1,10 +1,12 @@
 //! Linux: Landlock or a separate user for files, and seccomp for the rest. None needs namespaces.
 
+mod activity;
 mod bpf;
 mod errands;
 mod exec;
 mod files;
 mod meter;
+mod proc;
 mod restraints;
 mod supervisor;
 mod syscalls;

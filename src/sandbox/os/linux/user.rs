@@ -110,13 +110,25 @@ impl Drop for User {
 
 /// Does `work` on a thread that counts as the user `id` toward that user's processes, and as root otherwise.
 pub fn on_behalf_of(id: u32, work: impl FnOnce() -> io::Result<()> + Send) -> io::Result<()> {
-    let as_user = || {
+    on_own_thread(|| {
         set_thread_res_gid(Gid::from_raw(id), None, None)?;
         set_thread_res_uid(Uid::from_raw(id), None, None)?;
         work()
-    };
+    })
+}
+
+/// Does `work` on a thread that opens and reads files as the user `id`.
+pub fn with_access_of<T: Send>(id: u32, work: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
+    on_own_thread(|| {
+        set_thread_res_gid(None, Gid::from_raw(id), None)?;
+        set_thread_res_uid(None, Uid::from_raw(id), None)?;
+        work()
+    })
+}
+
+fn on_own_thread<T: Send>(work: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, as_user)?;
+        let thread = std::thread::Builder::new().spawn_scoped(scope, work)?;
         thread.join().unwrap_or_else(|_| Err(io::Error::other("a thread panicked")))
     })
 }

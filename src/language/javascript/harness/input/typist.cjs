@@ -56,9 +56,55 @@ class Typist {
   }
 }
 
+/** For a conversation, in which a line may not have come yet. The pipe keeps Node alive only while one is wanted. */
+class PipeTypist extends Typist {
+  rest = "";
+  isPipeClosed = false;
+
+  /** @param {NodeJS.ReadStream} pipe */
+  constructor(pipe) {
+    super();
+    this.pipe = pipe.setEncoding("utf8").unref();
+    pipe.on("data", (text) => {
+      this.rest += text;
+      pipe.unref();
+      this.typeSoon();
+    });
+    pipe.on("end", () => {
+      this.isPipeClosed = true;
+      this.typeSoon();
+    });
+    this.stream.on("pause", () => pipe.unref()).on("resume", () => this.typeSoon());
+  }
+
+  typeLine() {
+    if (this.isPipeClosed || this.rest.includes("\n")) super.typeLine();
+    else this.listen();
+  }
+
+  typeAll() {
+    if (this.isPipeClosed) return super.typeAll();
+    this.isOverheard = true;
+    this.stream.push(this.rest);
+    this.rest = "";
+    this.listen();
+  }
+
+  listen() {
+    if (this.stream.readableFlowing) this.pipe.ref();
+  }
+}
+
+/** Node reads ahead from a pipe even once it is paused, and so would not end as it does at a terminal. */
+function letGoWhilePaused() {
+  const pipe = host.process.stdin;
+  pipe.on("pause", () => pipe.unref()).on("resume", () => pipe.ref());
+  pipe.on("newListener", (event) => event === "readable" && pipe.ref());
+}
+
 /** Takes the place of `process.stdin`. */
 function typeAnswers() {
-  const typist = new Typist();
+  const typist = host.fstatSync(0).isFIFO() ? new PipeTypist(host.process.stdin) : new Typist();
   Object.defineProperty(host.process, "stdin", { value: typist.stream });
   const { Interface } = host.require("node:readline");
   const base = Object.getPrototypeOf(Interface.prototype);
@@ -75,4 +121,4 @@ function typeAnswers() {
   host.process.prependOnceListener("beforeExit", () => typist.typeAll());
 }
 
-module.exports = { typeAnswers };
+module.exports = { letGoWhilePaused, typeAnswers };

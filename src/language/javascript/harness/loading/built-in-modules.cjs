@@ -96,6 +96,8 @@ class BuiltInModules {
   adaptStdin() {
     if (this.sources.mention(/readline/) && this.sources.mention(/\.question\b/)) {
       require("../input/typist.cjs").typeAnswers();
+    } else if (host.fstatSync(0).isFIFO()) {
+      require("../input/typist.cjs").letGoWhilePaused();
     }
     if (this.marksPrompts()) require("../input/prompts.cjs").markStreamReads(host.process.stdin);
   }

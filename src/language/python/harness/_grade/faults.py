@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from posix import fstat
+from posix import fstat, lseek
 
 from .finding import ALIAS
 from .loading import Submission
@@ -160,7 +160,8 @@ def failed_import(error: ImportError, submission: Submission) -> "dict[str, Any]
 
 def has_no_input() -> bool:
     try:
-        return fstat(0).st_size == 0
+        # Seeking fails on a conversation's pipe, whose size says nothing.
+        return fstat(0).st_size == lseek(0, 0, 1) == 0
     except OSError:
         return False
 
