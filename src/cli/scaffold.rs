@@ -12,8 +12,8 @@ use crate::export::{create_all, is_vacant, starter};
 use crate::language::{Language, litter};
 use crate::report::json;
 use crate::sandbox::SourceFile;
-use crate::spec::{Course, Problem};
 use crate::spec::file::ProblemFile;
+use crate::spec::{Course, Problem};
 use crate::submission::{File, Files};
 use crate::text;
 

@@ -1,6 +1,7 @@
 //! Puts an outcome into words, and clips them to what a reader can take in.
 
 mod cells;
+mod conversation;
 mod difference;
 mod excerpt;
 mod failure;
