@@ -228,6 +228,26 @@ fn each_case_has_the_seed_and_no_figures_or_options() {
 }
 
 #[test]
+#[ignore = "fetches numpy, pandas and matplotlib"]
+fn nothing_that_a_case_does_to_numpy_or_pandas_reaches_the_next() {
+    let cases = "{leaves: 'leave() -> None', looks: 'look() -> reference'}";
+    let course = Course::new(&format!("{SCIENCE}rules: [{{name: R, cases: {cases}}}]"));
+    for (leave, look) in [
+        ("pd.options.display.max_rows = 3", "len(str(pd.Series(range(20))))"),
+        ("np.seterr(all='raise')", "str(np.ones(1) / 0)"),
+        ("np.set_printoptions(precision=1)", "str(np.ones(1) / 3)"),
+        ("np.random.rand()", "np.random.rand()"),
+        ("np.pi = 3", "np.pi"),
+        ("pd.Series.sum = lambda _: 0", "pd.Series([1]).sum()"),
+        ("pd.DataFrame({'a': [1]}).to_csv('words.txt')", "len(pd.read_csv('words.txt'))"),
+    ] {
+        let source = format!("import numpy as np, pandas as pd\ndef leave(): {leave}\ndef look(): return {look}");
+        course.write("problems/p/provided/words.txt", "a\nb\nc\n");
+        course.write("problems/p/reference/main.py", &source).expect_python(&source, &[]);
+    }
+}
+
+#[test]
 #[ignore = "needs root and /usr/bin/python3, and fetches matplotlib"]
 fn a_separate_user_has_the_list_of_fonts_too() {
     let course =

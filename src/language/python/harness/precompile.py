@@ -10,7 +10,7 @@ MODE = py_compile.PycInvalidationMode.UNCHECKED_HASH
 # What every run needs, each after those that it imports. One file is quicker to read than several are to find.
 BUNDLED = [
     *("compiling", "chance", "hashing", "threads", "freshness", "sources", "packages", "finding", "loading"),
-    *("faults", "channel", "stdin", "values", "steps", "startup", "tasks"),
+    *("faults", "channel", "stdin", "standard", "values", "nodes", "statements", "steps", "startup", "tasks"),
 ]
 
 codes = [

@@ -34,6 +34,17 @@ STATEFUL_NAMES = {
     # An abstract class keeps its register out of sight.
     "register",
 }
+# Packages that are as good as stateless to code that has no name for their settings, their plots or their files.
+NEARLY_STATELESS = {"numpy", "numpy.linalg", "numpy.random", "numpy.typing", "pandas"}
+THEIR_STATEFUL_NAMES = {
+    *("options", "option_context", "reset_option", "errstate", "printoptions", "get_bit_generator", "bit_generator"),
+    *("plot", "hist", "boxplot", "style", "query", "load", "read_pickle", "ExcelWriter", "HDFStore"),
+}
+THEIR_STATEFUL_STARTS = ("set", "to", "save", "dump", "memmap", "read_sql", "read_hdf")
+HARMLESS_STARTS = (
+    *("set_index", "set_axis", "setdefault", "setdiff", "to_datetime", "to_dict", "to_frame", "to_list", "to_numeric"),
+    *("to_numpy", "to_period", "to_timedelta", "today", "token", "tolist", "top", "total"),
+)
 # With these, a result leads to a class that the code does not name.
 NAMES_FOR_A_CLASS = {"type", "__class__"}
 IMMUTABLE_TYPE = 1 << 8
@@ -52,13 +63,14 @@ class Watch:
 
     def mention(self, names: "Iterable[str]") -> None:
         """Before the code that mentions them runs."""
-        self.names.update(names)
-        self.is_tainted |= not STATEFUL_NAMES.isdisjoint(self.names)
-        self.explore(self.borrowed)
+        if new := set(names) - self.names:
+            self.names |= new
+            self.is_tainted |= not STATEFUL_NAMES.isdisjoint(new)
+            self.explore(self.borrowed)
 
     def borrow(self, name: str) -> None:
-        """For a standard module that has just been imported."""
-        if name not in STATELESS:
+        """For a module that is not its own, and has just been imported."""
+        if not is_stateless(name):
             self.is_tainted = True
         elif name not in self.borrowed:
             with_its_package = {name, name.partition(".")[0]}
@@ -66,6 +78,8 @@ class Watch:
             self.explore(with_its_package)
 
     def explore(self, module_names: "set[str]") -> None:
+        if not NEARLY_STATELESS.isdisjoint(module_names):
+            self.is_tainted |= any(map(is_stateful_in_a_package, self.names))
         if self.is_tainted:
             return
         pending: list[object] = [modules[name] for name in module_names]
@@ -82,7 +96,7 @@ class Watch:
             return []
         if is_lazy_import(thing):
             return [thing.resolve()]
-        if isinstance(thing, Module) and thing is not builtins and thing.__name__ not in STATELESS:
+        if isinstance(thing, Module) and thing is not builtins and not is_stateless(thing.__name__):
             self.is_tainted = True
             return []
         attributes = getattr(thing, "__dict__", {})
@@ -104,6 +118,15 @@ class Watch:
             # Not `==`, which could run the submission's code, and takes `True` for 1.
             if len(now) != len(before) or (any(map(is_not, before, now)) and not are_only_imported(before, now)):
                 self.is_tainted = True
+
+
+def is_stateless(module: str) -> bool:
+    return module in STATELESS or module in NEARLY_STATELESS
+
+
+def is_stateful_in_a_package(name: str) -> bool:
+    is_suspect = name != "set" and name.startswith(THEIR_STATEFUL_STARTS) and not name.startswith(HARMLESS_STARTS)
+    return is_suspect or name in THEIR_STATEFUL_NAMES
 
 
 def is_lazy_import(thing: object) -> bool:

@@ -2,7 +2,7 @@
 
 from gc import collect
 
-from . import nodes, standard
+from . import nodes, packages, standard
 from .chance import Bookmark
 from .faults import look_up
 from .loading import Submission
@@ -69,6 +69,9 @@ class Steps:
 
     def run(self, operation: "list[Any]") -> "Any":
         name = operation[0]
+        # The result of a call may be a table, whose methods can plot and write.
+        if packages.listed and name in ("method", "attribute"):
+            self.submission.watch.mention([operation[2]])
         if name == "method":
             return self.call(look_up(self.operand(operation[1]), operation[2]), operation[3], operation[4])
         if name == "global":
@@ -94,8 +97,7 @@ class Steps:
         return subject if name == "value" else BUILTINS[name](subject)
 
     def builtin(self, name: str) -> object:
-        if name not in self.submission.watch.names:
-            self.submission.watch.mention([name])
+        self.submission.watch.mention([name])
         return BUILTINS[name]
 
     def call(self, callee: "Any", arguments: "list[Any]", keywords: "list[Any]") -> object:
