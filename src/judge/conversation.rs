@@ -19,13 +19,13 @@ const MIN_TURN_TIME: Duration = Duration::from_secs(5);
 /// A conversation that is over.
 pub struct Talk {
     pub conversation: Conversation,
-    pub finding: Finding,
+    pub finding: Opinion,
     /// Whether the interactor learnt that the program had ended, so that the end came before the finding.
     pub has_heard_the_end: bool,
 }
 
 /// What the interactor made of the program.
-pub enum Finding {
+pub enum Opinion {
     /// It was still listening when the program was stopped.
     Undecided,
     Satisfied,
@@ -66,7 +66,7 @@ impl<'a> Interactor<'a> {
                 limits: self.limits,
                 talk: Talk {
                     conversation: Conversation::default(),
-                    finding: Finding::Undecided,
+                    finding: Opinion::Undecided,
                     has_heard_the_end: false,
                 },
                 unreceived: VecDeque::new(),
@@ -95,7 +95,7 @@ impl Talking<'_, '_> {
         let (bytes, has_ended) = match heard {
             Heard::Start => return self.take_turn(Cue::Interact { name: self.name, input: self.input }),
             Heard::Waiting([]) => {
-                self.talk.finding = Finding::BothWait;
+                self.talk.finding = Opinion::BothWait;
                 return Response::Dismiss;
             }
             Heard::Lines(bytes) | Heard::Waiting(bytes) => (bytes, false),
@@ -103,7 +103,7 @@ impl Talking<'_, '_> {
         };
         let lines: Vec<String> = String::from_utf8_lossy(bytes).lines().map(str::to_owned).collect();
         self.unreceived.extend(lines.iter().map(|line| text::clip(line, KEPT)));
-        if let Finding::Satisfied = self.talk.finding {
+        if let Opinion::Satisfied = self.talk.finding {
             return self.take_leave(Vec::new());
         }
         self.talk.has_heard_the_end = has_ended;
@@ -141,11 +141,11 @@ impl Talking<'_, '_> {
             }
         };
         self.talk.finding = match result {
-            Ok(None) => Finding::Satisfied,
-            Ok(Some(said)) => Finding::Complaint(said),
-            Err(error) => Finding::Broken(error),
+            Ok(None) => Opinion::Satisfied,
+            Ok(Some(said)) => Opinion::Complaint(said),
+            Err(error) => Opinion::Broken(error),
         };
-        if let Finding::Satisfied = self.talk.finding { self.take_leave(sent.into()) } else { Response::Dismiss }
+        if let Opinion::Satisfied = self.talk.finding { self.take_leave(sent.into()) } else { Response::Dismiss }
     }
 
     /// The program goes on by itself. What it says is kept all the same, in case it ends badly.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::conversation::{Finding, Interactor, Talk};
+use super::conversation::{Interactor, Opinion, Talk};
 use super::given::Given;
 use super::grading::{Context, RuleRun};
 use super::outputs::{self, Ended};
@@ -45,10 +45,10 @@ impl Finish {
         let talk = self.talk.as_ref()?;
         match &talk.finding {
             _ if talk.has_heard_the_end && !self.is_as_expected(case) => None,
-            Finding::Undecided | Finding::Satisfied => None,
-            Finding::Complaint(said) => Some(FailureKind::Unsatisfied { actual: None, said: said.clone() }.into()),
-            Finding::BothWait => Some(FailureKind::BothWait.into()),
-            Finding::Broken(error) => Some(error.clone().into()),
+            Opinion::Undecided | Opinion::Satisfied => None,
+            Opinion::Complaint(said) => Some(FailureKind::Unsatisfied { actual: None, said: said.clone() }.into()),
+            Opinion::BothWait => Some(FailureKind::BothWait.into()),
+            Opinion::Broken(error) => Some(error.clone().into()),
         }
     }
 }
@@ -120,7 +120,7 @@ pub fn judge(run: RuleRun, session: &mut Session, case: &Case) -> Result<CaseOut
 
 fn add_talk(failure: &mut Failure, talk: Talk) {
     let later_complaint = match talk.finding {
-        Finding::Complaint(said) if !matches!(failure.kind, FailureKind::Unsatisfied { .. }) => Some(said),
+        Opinion::Complaint(said) if !matches!(failure.kind, FailureKind::Unsatisfied { .. }) => Some(said),
         _ => None,
     };
     failure.talked = Some(Talked { conversation: talk.conversation, later_complaint }.into());

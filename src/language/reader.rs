@@ -22,7 +22,7 @@ impl StepOutput<'_> {
     }
 }
 
-pub struct Reader {
+pub struct LineSorter {
     limits: Limits,
     folders: Folders,
     /// What has been printed since the last reply.
@@ -33,10 +33,17 @@ pub struct Reader {
     pub cut: Option<Ending>,
 }
 
-impl Reader {
+impl LineSorter {
     /// `failed_cells` are those of a notebook that the process has loaded already.
-    pub fn new(process: &Process, limits: Limits, failed_cells: Vec<CellError>) -> Reader {
-        Reader { limits, folders: Folders::of(process), printed: None, prompts: Vec::new(), failed_cells, cut: None }
+    pub fn new(process: &Process, limits: Limits, failed_cells: Vec<CellError>) -> LineSorter {
+        LineSorter {
+            limits,
+            folders: Folders::of(process),
+            printed: None,
+            prompts: Vec::new(),
+            failed_cells,
+            cut: None,
+        }
     }
 
     pub fn read(

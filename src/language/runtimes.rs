@@ -92,12 +92,9 @@ impl<'a> Runner<'a> {
         prepare: impl FnOnce(&Path) -> Result<(), LanguageError>,
     ) -> Result<PathBuf, LanguageError> {
         self.folder(&format!("harness for {} {}", toolchain.program.display(), toolchain.version), |cache| {
-            let mut parts = vec![toolchain.version.as_bytes()];
-            let mut folders = vec![harness];
-            while let Some(folder) = folders.pop() {
-                parts.extend(folder.files().map(|file| file.contents()));
-                folders.extend(folder.dirs());
-            }
+            let mut parts = vec![toolchain.version.as_str(), env!("HARNESSES_DIGEST")];
+            // The names of its files tell one harness from another.
+            parts.extend(harness.files().filter_map(|file| file.path().to_str()));
             cache.folder("harnesses", &digest::of(parts), |folder| {
                 harness.extract(folder)?;
                 prepare(folder)

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use super::definition::{Build, Code, CrashReport, Job, Runnable};
 use super::error::LanguageError;
 use super::protocol::{AnyTask, CellError, Class, Header, Raised, Reply, Task};
-use super::reader::{Folders, Reader, StepOutput};
+use super::reader::{Folders, LineSorter, StepOutput};
 use super::runtimes::Runner;
 use crate::call::{Action, Calls};
 use crate::sandbox::written::{self, Written};
@@ -57,7 +57,7 @@ impl<T> Request<'_, T> {
 }
 
 /// How a request went, apart from its replies.
-pub struct Run {
+pub struct Exchange {
     pub ending: Ending,
     /// Whether the process had served a request before.
     pub reused: bool,
@@ -149,7 +149,7 @@ impl<'a> Session<'a> {
         &mut self,
         request: &Request<T>,
         listener: &mut dyn FnMut(Reply, &StepOutput) -> ControlFlow<()>,
-    ) -> Result<Run, LanguageError> {
+    ) -> Result<Exchange, LanguageError> {
         self.run_with(request, listener, None)
     }
 
@@ -159,7 +159,7 @@ impl<'a> Session<'a> {
         request: &Request<T>,
         listener: &mut dyn FnMut(Reply, &StepOutput) -> ControlFlow<()>,
         partner: Option<&mut Partner>,
-    ) -> Result<Run, LanguageError> {
+    ) -> Result<Exchange, LanguageError> {
         self.retired_short = None;
         let limits = request.limits;
         let metered = request.task.actions().iter().any(|action| matches!(action, Action::Weigh));
@@ -188,7 +188,7 @@ impl<'a> Session<'a> {
         };
         let room_for_prompts = if request.marks_prompts { PROMPTS_KB } else { 0 };
         let limits = Limits { output_kb: limits.output_kb + room_for_prompts, ..limits };
-        let mut reader = Reader::new(&process, limits, failed_cells);
+        let mut reader = LineSorter::new(&process, limits, failed_cells);
         let mut hear = |mut reply: Reply, output: &StepOutput| {
             if let Reply::Raised(raised) = &mut reply {
                 self.code.language.read_error(raised, self.code, self.job);
@@ -206,9 +206,9 @@ impl<'a> Session<'a> {
         let is_clean =
             self.may_reuse && !needs_own_process && (charged < LONG_CASE || request.task.keeps_its_process());
         let is_reusable = is_clean && ending == Ending::Answered { reusable: true };
-        let Reader { prompts, failed_cells, .. } = reader;
+        let LineSorter { prompts, failed_cells, .. } = reader;
         self.live = Some(Live { process, setup, has_seen_secret: request.secret, is_reusable, prompts, failed_cells });
-        Ok(Run { ending, reused, charged })
+        Ok(Exchange { ending, reused, charged })
     }
 
     /// Runs a task that replies with findings, and must finish.

@@ -14,7 +14,7 @@ use super::disk::Alarms;
 use super::error::SandboxError;
 use super::launch::{Command, Ending};
 use super::leftovers::Leftovers;
-use super::os::{Means, Plan, Restraints, Supervisor};
+use super::os::{Means, Restraints, StartPlan, Supervisor};
 use super::privacy::Privacy;
 use super::workspace::Workspace;
 
@@ -58,7 +58,7 @@ impl Spawner {
         let copies: Vec<OwnedFd> = descriptors.iter().map(copy).collect::<Result<_, _>>()?;
         let _running = self.leftovers.unhalted();
         let (mut restraints, mut supervisor) =
-            Restraints::prepare(&Plan { command, invocation: &invocation, folder, is_fork_server, means })?;
+            Restraints::prepare(&StartPlan { command, invocation: &invocation, folder, is_fork_server, means })?;
         let stack_bytes = caps::stack_bytes(command);
         let in_child = move || {
             restraints.enter()?;

@@ -10,7 +10,7 @@ use crate::spec::Problem;
 use crate::text;
 
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct Contender<'a> {
     pub file: &'a File,
     pub language: &'static dyn Language,
 }
@@ -24,7 +24,7 @@ enum Reason {
     NamedAsACopy,
     /// After the problem, or as the language's other entry files are.
     NamedOtherwise,
-    Source,
+    Contender,
     Test,
 }
 
@@ -40,11 +40,11 @@ struct Claim {
 
 impl Claim {
     fn is_by_name(self) -> bool {
-        !self.is_borrowed && self.reason < Reason::Source
+        !self.is_borrowed && self.reason < Reason::Contender
     }
 }
 
-pub fn named<'a>(problem: &Problem, files: &[&'a File], path: &str) -> Result<Source<'a>, SubmissionError> {
+pub fn named<'a>(problem: &Problem, files: &[&'a File], path: &str) -> Result<Contender<'a>, SubmissionError> {
     let found = accepted(problem, files)?.into_iter().find(|source| source.file.path == path);
     found.ok_or_else(|| SubmissionError::NoSource(entry_names(problem)))
 }
@@ -54,7 +54,7 @@ pub fn choose<'a>(
     problem: &Problem,
     files: &[&'a File],
     notes: &mut Vec<String>,
-) -> Result<Source<'a>, SubmissionError> {
+) -> Result<Contender<'a>, SubmissionError> {
     let mut claims = Vec::new();
     for source in accepted(problem, files)? {
         claims.extend(claim(problem, source)?.map(|claim| (claim, source)));
@@ -65,7 +65,7 @@ pub fn choose<'a>(
     };
     // An entry file in a second language is a rival, however it is named.
     let is_rival =
-        |claim: Claim, source: Source| claim == best || (claim.is_by_name() && source.language != chosen.language);
+        |claim: Claim, source: Contender| claim == best || (claim.is_by_name() && source.language != chosen.language);
     let rivals: Vec<&str> = claims
         .iter()
         .filter(|(claim, source)| is_rival(*claim, *source))
@@ -74,7 +74,7 @@ pub fn choose<'a>(
     if rivals.len() > 1 {
         return Err(SubmissionError::SeveralEntries(text::listed(rivals), entry_names(problem)));
     }
-    let is_copy = |source: &Source| {
+    let is_copy = |source: &Contender| {
         source.file.folder() == chosen.file.folder()
             && names::originals(source.file.stem()).skip(1).any(|stem| stem == chosen.file.stem())
     };
@@ -98,7 +98,7 @@ pub fn choose<'a>(
 }
 
 /// Nothing can import a notebook. So what one imports is its helper, unless that is named as an entry file is.
-fn drop_helpers_of_notebooks(claims: &mut Vec<(Claim, Source)>) -> Result<(), SubmissionError> {
+fn drop_helpers_of_notebooks(claims: &mut Vec<(Claim, Contender)>) -> Result<(), SubmissionError> {
     let could_be_a_helper = |claim: &Claim| !claim.is_notebook && !claim.is_by_name();
     if !claims.iter().any(|(claim, _)| could_be_a_helper(claim)) {
         return Ok(());
@@ -116,12 +116,12 @@ fn drop_helpers_of_notebooks(claims: &mut Vec<(Claim, Source)>) -> Result<(), Su
 }
 
 /// The sources in the languages that the problem takes.
-fn accepted<'a>(problem: &Problem, files: &[&'a File]) -> Result<Vec<Source<'a>>, SubmissionError> {
-    let sources = files.iter().filter_map(|&file| Some(Source { file, language: file.language()? }));
+fn accepted<'a>(problem: &Problem, files: &[&'a File]) -> Result<Vec<Contender<'a>>, SubmissionError> {
+    let sources = files.iter().filter_map(|&file| Some(Contender { file, language: file.language()? }));
     let (accepted, refused): (Vec<_>, Vec<_>) =
         sources.partition(|source| problem.languages.contains(&source.language));
     match refused.first() {
-        Some(Source { file, language }) if accepted.is_empty() => {
+        Some(Contender { file, language }) if accepted.is_empty() => {
             Err(SubmissionError::OtherLanguage(file.path.clone(), language.name(), entry_names(problem)))
         }
         _ => Ok(accepted),
@@ -129,7 +129,7 @@ fn accepted<'a>(problem: &Problem, files: &[&'a File]) -> Result<Vec<Source<'a>>
 }
 
 /// `None` for a copy of one of the problem's provided files.
-fn claim(problem: &Problem, Source { file, language }: Source) -> Result<Option<Claim>, SubmissionError> {
+fn claim(problem: &Problem, Contender { file, language }: Contender) -> Result<Option<Claim>, SubmissionError> {
     let (stem, module) = (names::composed(file.stem()), names::composed(&problem.module));
     let conventions = language.conventions();
     let is_copy_of = |test: &dyn Fn(&str) -> bool| names::originals(&stem).any(test);
@@ -148,10 +148,10 @@ fn claim(problem: &Problem, Source { file, language }: Source) -> Result<Option<
     } else if file.is_test() {
         Reason::Test
     } else {
-        Reason::Source
+        Reason::Contender
     };
     // Nearness to the top settles only a tie between names.
-    let depth = if reason < Reason::Source { file.path.matches('/').count() } else { 0 };
+    let depth = if reason < Reason::Contender { file.path.matches('/').count() } else { 0 };
     Ok(Some(Claim { is_borrowed: file.is_borrowed, reason, depth, is_notebook: file.is_notebook() }))
 }
 
@@ -160,7 +160,7 @@ fn has_the_interface(problem: &Problem, file: &File) -> Result<bool, SubmissionE
     Ok(!problem.job().program && !items.is_empty() && items.iter().all(|item| source.contains(&item.name)))
 }
 
-fn has_a_usual_name(problem: &Problem, source: Source) -> bool {
+fn has_a_usual_name(problem: &Problem, source: Contender) -> bool {
     let usual = [problem.module.as_str(), problem.id.as_str()];
     let stem = names::composed(source.file.stem());
     usual.iter().chain(source.language.conventions().other_entries).any(|usual| names::composed(usual) == stem)

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::copies::Restorer;
-use super::entry::Source;
+use super::entry::Contender;
 use super::error::SubmissionError;
 use super::file::File;
 use super::limits::{self, MB};
@@ -30,7 +30,7 @@ type Loaded<'a> = (&'a File, Vec<u8>);
 impl Layout {
     pub fn of(
         problem: &Problem,
-        entry: Source,
+        entry: Contender,
         files: &[&File],
         notes: &mut Vec<String>,
     ) -> Result<Layout, SubmissionError> {
@@ -76,7 +76,7 @@ impl Layout {
 }
 
 /// Under the usual name if its own would not do, as a provided file must not replace it.
-fn entry_name(problem: &Problem, entry: Source) -> String {
+fn entry_name(problem: &Problem, entry: Contender) -> String {
     let name = entry.file.name();
     if fits_a_file_system(name) && problem.provided.iter().all(|file| file.path != name) {
         names::composed(name)
@@ -93,7 +93,7 @@ fn fits_a_file_system(path: &str) -> bool {
 
 /// The sources that the entry file could import. Those outside its folder get only what room is left.
 fn read_helpers<'a>(
-    entry: Source,
+    entry: Contender,
     files: &[&'a File],
     notes: &mut Vec<String>,
 ) -> Result<Vec<Loaded<'a>>, SubmissionError> {
@@ -126,7 +126,7 @@ fn read_helpers<'a>(
 }
 
 fn read_data<'a>(
-    entry: Source,
+    entry: Contender,
     files: &[&'a File],
     mentions: &Mentions,
     notes: &mut Vec<String>,
@@ -155,7 +155,7 @@ fn unless_faulty<'a>(
     }
 }
 
-fn mentions(problem: &Problem, entry: Source, main: &SourceFile, helpers: &[Loaded]) -> Mentions {
+fn mentions(problem: &Problem, entry: Contender, main: &SourceFile, helpers: &[Loaded]) -> Mentions {
     let provided = problem.provided.iter().filter(|file| language::of_file(&file.path) == Some(entry.language));
     let sources = provided.chain([main]).map(|file| &file.bytes[..]).chain(helpers.iter().map(|(_, bytes)| &bytes[..]));
     let mut mentions = Mentions::default();

@@ -29,7 +29,7 @@ pub trait Project {
     fn settings(&self) -> Vec<String>;
 
     /// Compiles the student's code, with one of `bodies` for each stub.
-    fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Attempt<'a>, NotBuilt>;
+    fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt>;
 
     /// How to start the harness in what was `built`.
     fn command(built: &Path, limits: Limits) -> Command;
@@ -44,7 +44,7 @@ pub trait Project {
 }
 
 /// What came of compiling code that has no error of its own.
-pub enum Attempt<'a> {
+pub enum Compiled<'a> {
     Built(Compilation<'a>),
     /// Each error in turn, with the position of its stub.
     Refused(Vec<(usize, Refusal)>),
@@ -92,8 +92,8 @@ fn compile<'a>(
         declared.truncate(MAX_DECLARED_NAMES);
         let bodies: Vec<Body> = stubs.iter().map(|stub| stub.body(&code.entry, &declared)).collect();
         let errors = match project.compile(compiler, &bodies)? {
-            Attempt::Built(compilation) => return Ok(compilation),
-            Attempt::Refused(errors) => errors,
+            Compiled::Built(compilation) => return Ok(compilation),
+            Compiled::Refused(errors) => errors,
         };
         // The first error in a stub causes the others.
         let mut refusals = BTreeMap::new();

@@ -8,5 +8,5 @@ mod stub;
 
 pub use accident::Accident;
 pub use compiler::{Compilation, Compiler, NotBuilt};
-pub use driver::{Attempt, Project, build};
+pub use driver::{Compiled, Project, build};
 pub use stub::{Body, Refusal, Stub, Way};

@@ -55,9 +55,10 @@ pub fn class_type(outline: &Outline, class: &Item) -> String {
     format!("{path}<{}>", arguments.join(", "))
 }
 
-/// `i32`, if a function of the student's takes or gives a `Node<i32>`, and `Node` is a class with fields.
+/// `i32`, if a function of the student's takes or gives a `Node<i32>`.
 fn only_argument(outline: &Outline, class: &Item) -> Option<String> {
-    let first = class.fields().next()?;
+    let taken = class.all_members().filter(|it| !it.is_constructor()).filter_map(|it| it.parameters().first().cloned());
+    let first = class.fields().chain(taken).next()?;
     let heads = outline.declarations.iter().filter(|it| matches!(it.keyword, "fn" | "type")).map(|it| it.head);
     let uses = heads.flat_map(|head| head.windows(4)).filter(|it| it[1] == "<" && it[3] == ">");
     // `Link<i32>` may be an alias that holds one.

@@ -3,7 +3,7 @@
 use super::outline::folder_of;
 use super::package::{LIBRARY, Package};
 use super::structs;
-use super::tokens::{Source, until};
+use super::tokens::{Lexed, until};
 use crate::interface::Interface;
 use crate::language::compiled::Body;
 use crate::language::definition::Code;
@@ -23,7 +23,7 @@ const IMPORTS: &str = "extern crate std; extern crate grade_harness as h; use su
     use self::std::{collections::*, ops::*, str::FromStr as _};";
 
 /// The files to compile, but for the stubs. Every line of the student's keeps its number.
-pub fn joined_files(code: &Code, package: &Package, sources: &[Source]) -> Vec<SourceFile> {
+pub fn joined_files(code: &Code, package: &Package, sources: &[Lexed]) -> Vec<SourceFile> {
     let mut files = code.files.clone();
     for source in sources {
         let mut text = with_counted_allocator(source);
@@ -44,7 +44,7 @@ pub fn joined_files(code: &Code, package: &Package, sources: &[Source]) -> Vec<S
     files
 }
 
-fn with_counted_allocator(source: &Source) -> String {
+fn with_counted_allocator(source: &Lexed) -> String {
     let mut text = source.text.to_owned();
     if let Some(at) = source.tokens.windows(4).position(|tokens| tokens == ALLOCATOR)
         && let ["static", name, ..] = until(&source.tokens[at..], &["static"]).1
@@ -59,7 +59,7 @@ fn with_counted_allocator(source: &Source) -> String {
 pub fn stubs_files(
     code: &Code,
     package: &Package,
-    sources: &[Source],
+    sources: &[Lexed],
     interface: &Interface,
     bodies: &[Body],
 ) -> Vec<SourceFile> {
@@ -90,7 +90,7 @@ pub fn stubs_files(
         structs::table(interface),
         code.folder
     ));
-    let beside = |root: &Source, name: &str, lines: &[String]| {
+    let beside = |root: &Lexed, name: &str, lines: &[String]| {
         SourceFile::new(format!("{}{name}", folder_of(root.path)), lines.join("\n"))
     };
     let mut files = vec![beside(package.root, FILE, &lines)];

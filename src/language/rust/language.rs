@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::package::Manifest;
 use super::project::Crates;
-use super::tokens::{Source, until, with_sources};
+use super::tokens::{Lexed, until, with_sources};
 use super::{panics, spelling};
 use crate::call::Calls;
 use crate::interface::Interface;
@@ -92,7 +92,7 @@ impl Language for Rust {
     }
 }
 
-fn changing_statics<'s>(source: &'s Source) -> impl Iterator<Item = Culprit> + 's {
+fn changing_statics<'s>(source: &'s Lexed) -> impl Iterator<Item = Culprit> + 's {
     let can_change = |token: &&str| ["Mutex", "Lock", "Cell", "Atomic"].iter().any(|sign| token.contains(sign));
     source.tokens.split(|token| *token == "static").skip(1).filter_map(move |after| {
         let name = match until(after, &[";", "}"]).0 {

@@ -1,6 +1,6 @@
 //! What a crate declares, and where. It only tells which stub to try first: rustc has the last word.
 
-use super::tokens::{Source, Tokens, around, bracketed, name_and_arguments, until};
+use super::tokens::{Lexed, Tokens, around, bracketed, name_and_arguments, until};
 
 // Past these, the rest is left unread.
 const MAX_DEPTH: usize = 32;
@@ -27,7 +27,7 @@ pub struct Declaration<'s> {
 
 #[derive(Clone)]
 pub struct Scope<'s> {
-    pub source: &'s Source<'s>,
+    pub source: &'s Lexed<'s>,
     /// As the stubs would name it.
     pub module: String,
     /// Whether they may.
@@ -51,14 +51,14 @@ pub struct Block<'s> {
 
 impl<'s> Outline<'s> {
     /// Adds the crate that starts at `root`, which the stubs know as `module`.
-    pub fn read(&mut self, root: &'s Source<'s>, module: &str, sources: &'s [Source<'s>]) {
+    pub fn read(&mut self, root: &'s Lexed<'s>, module: &str, sources: &'s [Lexed<'s>]) {
         let (module, folder) = (module.to_owned(), folder_of(root.path).to_owned());
         self.files.push(root.path);
         let scope = Scope { source: root, module, is_reachable: true, folder, depth: 0, block: None };
         self.read_items(&root.tokens, &scope, sources);
     }
 
-    fn read_items(&mut self, mut tokens: Tokens<'s>, scope: &Scope<'s>, sources: &'s [Source<'s>]) {
+    fn read_items(&mut self, mut tokens: Tokens<'s>, scope: &Scope<'s>, sources: &'s [Lexed<'s>]) {
         if scope.depth >= MAX_DEPTH || scope.module.len().max(scope.folder.len()) > MAX_PATH_BYTES {
             return;
         }
@@ -93,7 +93,7 @@ impl<'s> Outline<'s> {
         }
     }
 
-    fn read_module(&mut self, attributes: Tokens, mut scope: Scope<'s>, sources: &'s [Source<'s>]) {
+    fn read_module(&mut self, attributes: Tokens, mut scope: Scope<'s>, sources: &'s [Lexed<'s>]) {
         let mut paths = vec![format!("{}.rs", scope.folder.trim_end_matches('/')), format!("{}mod.rs", scope.folder)];
         if let Some([.., path]) = attributes.windows(3).find(|it| it[..2] == ["path", "="]) {
             paths =

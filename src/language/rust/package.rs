@@ -1,13 +1,13 @@
 //! A submission as cargo would see it: the crate to run, the library that it uses, and what Cargo.toml says.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsString;
 
 use serde::Deserialize;
 
 use super::outline::Outline;
 use super::spelling::identifier;
-use super::tokens::Source;
+use super::tokens::Lexed;
 use crate::language::definition::{Code, Job};
 use crate::sandbox::SourceFile;
 use crate::text;
@@ -19,14 +19,14 @@ const UPWARDS: [&str; 4] = ["", "../", "../../", "../../../"];
 
 pub struct Package<'s> {
     /// The file that the crate to run starts at.
-    pub root: &'s Source<'s>,
+    pub root: &'s Lexed<'s>,
     pub library: Option<Library<'s>>,
     /// Of both.
     pub outline: Outline<'s>,
 }
 
 pub struct Library<'s> {
-    pub root: &'s Source<'s>,
+    pub root: &'s Lexed<'s>,
     /// What the other crate calls it.
     pub names: Vec<String>,
 }
@@ -37,6 +37,7 @@ pub struct Library<'s> {
 pub struct Manifest {
     pub package: Section,
     lib: Section,
+    features: BTreeMap<String, Vec<String>>,
     /// The way to its folder.
     #[serde(skip)]
     folder: &'static str,
@@ -58,6 +59,18 @@ impl Manifest {
         UPWARDS.into_iter().find_map(read).unwrap_or_default()
     }
 
+    /// The flags that switch on its default features, and those that they imply.
+    pub fn feature_flags(&self) -> Vec<String> {
+        let (mut on, mut pending) = (BTreeSet::new(), vec!["default"]);
+        while let Some(name) = pending.pop() {
+            if let Some(implied) = self.features.get(name).filter(|_| on.insert(name)) {
+                pending.extend(implied.iter().map(String::as_str));
+            }
+        }
+        let names = on.into_iter().filter(|name| name.len() < 100);
+        names.take(100).map(|name| format!("--cfg=feature={name:?}")).collect()
+    }
+
     /// What cargo offers to `env!`.
     pub fn env(&self) -> Vec<(&'static str, OsString)> {
         let said =
@@ -72,7 +85,7 @@ impl Manifest {
 
 impl<'s> Package<'s> {
     /// `None` if the entry file is not among `sources`.
-    pub fn of(code: &Code, job: Job, manifest: &Manifest, sources: &'s [Source<'s>]) -> Option<Package<'s>> {
+    pub fn of(code: &Code, job: Job, manifest: &Manifest, sources: &'s [Lexed<'s>]) -> Option<Package<'s>> {
         let file = |path: &str| sources.iter().find(|source| source.path == path);
         let entry = file(&code.entry)?;
         let mut package = Package::alone(entry, sources);
@@ -100,14 +113,14 @@ impl<'s> Package<'s> {
         Some(package)
     }
 
-    fn alone(root: &'s Source<'s>, sources: &'s [Source<'s>]) -> Package<'s> {
+    fn alone(root: &'s Lexed<'s>, sources: &'s [Lexed<'s>]) -> Package<'s> {
         let mut outline = Outline::default();
         outline.read(root, "crate", sources);
         Package { root, library: None, outline }
     }
 
     /// The name that Cargo.toml gives `library`, or any that starts a path to something in it, if this crate uses it.
-    fn names_for(&self, library: &Package, manifest: &Manifest, sources: &[Source]) -> Vec<String> {
+    fn names_for(&self, library: &Package, manifest: &Manifest, sources: &[Lexed]) -> Vec<String> {
         let given = manifest.lib.name.as_ref().or(manifest.package.name.as_ref()).map(|name| name.replace('-', "_"));
         let mut offered = HashSet::from(["*"]);
         for declaration in library.outline.declarations.iter().filter(|it| it.is_public && it.scope.block.is_none()) {

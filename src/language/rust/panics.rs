@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::glue;
 use super::package::{Manifest, Package};
-use super::tokens::{Source, with_sources};
+use super::tokens::{Lexed, with_sources};
 use crate::language::compiled::Accident;
 use crate::language::definition::{Code, CrashReport, Job};
 use crate::language::protocol::{Cause, Place, Raised};
@@ -94,7 +94,7 @@ fn without_detours(path: &str) -> String {
 
 /// The source from `column` on, which rustc counts as a terminal would show it.
 fn source_at(place: &Place, column: usize, code: &Code, job: Job) -> Option<String> {
-    let is_root = |sources: &[Source]| {
+    let is_root = |sources: &[Lexed]| {
         Package::of(code, job, &Manifest::of(code), sources).is_some_and(|package| package.root.path == place.file)
     };
     let mut reached = if place.line == 1 && with_sources(code, is_root) { 1 + glue::PREFIX.len() } else { 1 };

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::diagnostics::{self, Diagnostic};
 use super::package::{self, LIBRARY, Manifest, Package};
-use super::tokens::Source;
+use super::tokens::Lexed;
 use super::{glue, structs, stubs};
-use crate::language::compiled::{Attempt, Body, Compilation, Compiler, NotBuilt, Project, Stub};
+use crate::language::compiled::{Body, Compilation, Compiled, Compiler, NotBuilt, Project, Stub};
 use crate::language::definition::{Code, Job};
 use crate::sandbox::{Command, Limits, SourceFile};
 
@@ -29,10 +29,11 @@ const STATEFUL: &str = "static thread_local thread fs env stdin set_hook take_ho
 pub struct Crates<'s> {
     code: &'s Code,
     job: Job<'s>,
-    sources: &'s [Source<'s>],
+    sources: &'s [Lexed<'s>],
     package: Package<'s>,
     /// The likeliest first.
     editions: Vec<&'s str>,
+    features: Vec<String>,
     /// The student's library, once it is compiled.
     built_library: Option<SourceFile>,
 }
@@ -62,21 +63,21 @@ impl Project for Crates<'_> {
         [self.flags(), vec![self.package.root.path.to_owned(), structs::table(self.job.interface)]].concat()
     }
 
-    fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Attempt<'a>, NotBuilt> {
+    fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt> {
         let mut files = glue::joined_files(self.code, &self.package, self.sources);
         files.extend(glue::stubs_files(self.code, &self.package, self.sources, self.job.interface, bodies));
         let mut failures = Vec::new();
         for edition in self.editions.clone() {
             let compilation = self.build(compiler, edition, &files)?;
             if compilation.succeeded() {
-                return Ok(Attempt::Built(compilation));
+                return Ok(Compiled::Built(compilation));
             }
             let mut errors = diagnostics::errors_in(&compilation.stderr);
             let refusals: Vec<_> = errors.iter().filter_map(Diagnostic::refusal).collect();
             errors.retain(|error| error.refusal().is_none());
             if errors.is_empty() && !refusals.is_empty() {
                 self.editions.sort_by_key(|other| *other != edition);
-                return Ok(Attempt::Refused(refusals));
+                return Ok(Compiled::Refused(refusals));
             }
             failures.push(FailedRun { compilation, edition, errors });
         }
@@ -96,7 +97,7 @@ impl Project for Crates<'_> {
     }
 
     fn may_reuse_process(&self) -> bool {
-        let is_stateful = |Source { tokens, .. }: &Source| {
+        let is_stateful = |Lexed { tokens, .. }: &Lexed| {
             // A module could be in a file of any name, which we have not read.
             STATEFUL.split(' ').any(|word| tokens.contains(&word))
                 || tokens.windows(3).any(|it| it == ["[", "path", "="])
@@ -111,7 +112,7 @@ impl Project for Crates<'_> {
 }
 
 impl<'s> Crates<'s> {
-    pub fn new(code: &'s Code, job: Job<'s>, manifest: &'s Manifest, sources: &'s [Source<'s>]) -> Option<Crates<'s>> {
+    pub fn new(code: &'s Code, job: Job<'s>, manifest: &'s Manifest, sources: &'s [Lexed<'s>]) -> Option<Crates<'s>> {
         let mut editions = EDITIONS.to_vec();
         let named = manifest.package.edition.as_deref();
         if let Some(named) = named.filter(|named| ["2015", "2018", "2021"].contains(named)) {
@@ -119,11 +120,12 @@ impl<'s> Crates<'s> {
             editions.insert(0, named);
         }
         let package = Package::of(code, job, manifest, sources)?;
-        Some(Crates { code, job, sources, package, editions, built_library: None })
+        Some(Crates { code, job, sources, package, editions, features: manifest.feature_flags(), built_library: None })
     }
 
     fn flags(&self) -> Vec<String> {
         let mut flags = FLAGS.map(str::to_owned).to_vec();
+        flags.extend(self.features.iter().cloned());
         flags.push(format!("-Copt-level={}", if self.job.program { 2 } else { 0 }));
         if cfg!(target_os = "linux") {
             // A short-lived executable needs neither merged strings nor an id, and both take the linker time.
@@ -157,7 +159,7 @@ impl<'s> Crates<'s> {
         compiler: &Compiler<'a>,
         edition: &str,
         flags: &[&str],
-        root: &Source,
+        root: &Lexed,
         files: &[SourceFile],
     ) -> Result<Compilation<'a>, NotBuilt> {
         let (mut args, mut files) = (self.flags(), files.to_vec());

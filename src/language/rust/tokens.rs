@@ -10,7 +10,7 @@ use crate::text;
 
 pub type Tokens<'s> = &'s [&'s str];
 
-pub struct Source<'s> {
+pub struct Lexed<'s> {
     pub path: &'s str,
     pub text: &'s str,
     /// Each is a part of `text`.
@@ -18,9 +18,9 @@ pub struct Source<'s> {
 }
 
 /// Gives `work` every source file of `code`.
-pub fn with_sources<T>(code: &Code, work: impl FnOnce(&[Source]) -> T) -> T {
+pub fn with_sources<T>(code: &Code, work: impl FnOnce(&[Lexed]) -> T) -> T {
     let texts: Vec<(&str, Cow<str>)> = code.sources().map(|file| (&*file.path, text::decode(&file.bytes))).collect();
-    let sources: Vec<Source> = texts.iter().map(|(path, text)| Source { path, text, tokens: lex(text) }).collect();
+    let sources: Vec<Lexed> = texts.iter().map(|(path, text)| Lexed { path, text, tokens: lex(text) }).collect();
     work(&sources)
 }
 
@@ -40,7 +40,7 @@ fn lex(text: &str) -> Vec<&str> {
     tokens
 }
 
-impl Source<'_> {
+impl Lexed<'_> {
     /// Where in `text` one of `tokens` starts.
     pub fn offset(&self, token: &str) -> usize {
         token.as_ptr().addr() - self.text.as_ptr().addr()

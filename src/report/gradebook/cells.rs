@@ -7,7 +7,7 @@ use crate::text;
 
 /// What is in a grade's cell before we come to it.
 #[derive(PartialEq)]
-pub enum Mark {
+pub enum Entered {
     None,
     Excused,
     /// Canvas's sign that the work was not set for this student.
@@ -17,13 +17,13 @@ pub enum Mark {
     Other,
 }
 
-impl Mark {
-    pub fn read(cell: &str) -> Mark {
+impl Entered {
+    pub fn read(cell: &str) -> Entered {
         match cell.to_lowercase().as_str() {
-            "" | "-" | "–" | "—" => Mark::None,
-            "ex" | "excused" => Mark::Excused,
-            "n/a" => Mark::NotAssigned,
-            _ => number(cell).map_or(Mark::Other, Mark::Points),
+            "" | "-" | "–" | "—" => Entered::None,
+            "ex" | "excused" => Entered::Excused,
+            "n/a" => Entered::NotAssigned,
+            _ => number(cell).map_or(Entered::Other, Entered::Points),
         }
     }
 }

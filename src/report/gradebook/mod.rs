@@ -16,7 +16,7 @@ pub use error::GradebookError;
 use crate::outcome::{Class, Lms, ProblemSummary, Student};
 use crate::points::Points;
 use crate::text;
-use cells::Mark;
+use cells::Entered;
 use sheet::{Person, Sheet};
 
 pub struct Gradebook(Sheet);
@@ -174,18 +174,18 @@ impl Plan {
     }
 
     fn remark_on(&self, person: &Person, grade: Decimal) -> Option<Remark> {
-        match Mark::read(&person.mark) {
-            Mark::Excused | Mark::NotAssigned => Some(Remark::Excused),
+        match Entered::read(&person.mark) {
+            Entered::Excused | Entered::NotAssigned => Some(Remark::Excused),
             _ if person.is_locked => Some(Remark::Locked),
-            Mark::None => None,
-            Mark::Points(points) if points == grade => None,
+            Entered::None => None,
+            Entered::Points(points) if points == grade => None,
             _ if self.overwrite => Some(Remark::Replaced),
             _ => Some(Remark::Marked),
         }
     }
 
     fn written(&self, person: &Person, grade: Decimal) -> String {
-        if Mark::read(&person.mark) == Mark::Points(grade) {
+        if Entered::read(&person.mark) == Entered::Points(grade) {
             person.mark.clone()
         } else if self.sheet.has_decimal_commas {
             grade.to_string().replace('.', ",")

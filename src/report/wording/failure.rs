@@ -160,6 +160,9 @@ fn wrong_error(error: &Error, mismatch: ErrorMismatch) -> Explanation {
     let note = match mismatch {
         ErrorMismatch::Type => None,
         ErrorMismatch::Message => Some("This error will do, but its message lacks the expected text. Capitals count."),
+        ErrorMismatch::Accident if error.kind == "panic" => {
+            Some("This panic happened by accident. Check for this case yourself, and return an `Err` or call `panic!`.")
+        }
         ErrorMismatch::Accident => {
             Some("This error happened by accident. Check for this case yourself, and raise an error on purpose.")
         }

@@ -22,7 +22,7 @@ pub enum Means {
 }
 
 /// A process that is about to be started.
-pub struct Plan<'a> {
+pub struct StartPlan<'a> {
     pub command: &'a Command,
     /// Its whole command line and environment.
     pub invocation: &'a std::process::Command,

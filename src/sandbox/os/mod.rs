@@ -11,5 +11,5 @@ mod system;
 #[path = "unix.rs"]
 mod system;
 
-pub use facts::{Activity, Conduct, Holdings, MAX_THREADS, Means, MemoryCap, Plan, Usage};
+pub use facts::{Activity, Conduct, Holdings, MAX_THREADS, Means, MemoryCap, StartPlan, Usage};
 pub use system::{Meter, Restraints, SYSTEM_LIBRARIES, Supervisor, anonymous_file, fork_filter, means};

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::facts::{Activity, Conduct, Means, MemoryCap, Plan, Usage};
+use super::facts::{Activity, Conduct, Means, MemoryCap, StartPlan, Usage};
 
 const NEEDS_LINUX: &str = "the sandbox needs Linux";
 
@@ -30,7 +30,7 @@ pub fn fork_filter() -> io::Result<Vec<u8>> {
 pub struct Restraints;
 
 impl Restraints {
-    pub fn prepare(plan: &Plan) -> io::Result<(Restraints, Supervisor)> {
+    pub fn prepare(plan: &StartPlan) -> io::Result<(Restraints, Supervisor)> {
         if plan.means.is_some() { Err(io::Error::other(NEEDS_LINUX)) } else { Ok((Restraints, Supervisor {})) }
     }
 

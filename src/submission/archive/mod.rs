@@ -15,7 +15,7 @@ use super::file::{Contents, File};
 use super::limits::{self, MB};
 use super::names;
 use crate::text;
-use source::{Maker, Source};
+use source::{ArchiveBytes, Maker};
 
 /// How each kind that we cannot open begins, and what a message calls it.
 const UNSUPPORTED: [(&[u8], &str); 5] = [
@@ -52,7 +52,7 @@ pub fn open(file: &File, allowance: &mut Allowance) -> Result<Contents, Submissi
 
 /// The first bytes decide its kind, since students and browsers rename archives freely.
 fn members(file: &File, maker: Maker, allowance: &mut Allowance) -> Result<Contents, SubmissionError> {
-    let (source, mut bytes) = Source::open(file, maker)?;
+    let (source, mut bytes) = ArchiveBytes::open(file, maker)?;
     let mut start = Vec::new();
     let peeked = bytes.by_ref().take(tar::BLOCK_BYTES).read_to_end(&mut start).and_then(|_| bytes.rewind());
     peeked.map_err(|error| source.failure(error))?;

@@ -17,14 +17,14 @@ pub enum Maker {
     Staff,
 }
 
-pub struct Source {
+pub struct ArchiveBytes {
     pub path: String,
     pub maker: Maker,
 }
 
-impl Source {
-    pub fn open(file: &File, maker: Maker) -> Result<(Source, Box<dyn Bytes>), SubmissionError> {
-        let source = Source { path: file.path.clone(), maker };
+impl ArchiveBytes {
+    pub fn open(file: &File, maker: Maker) -> Result<(ArchiveBytes, Box<dyn Bytes>), SubmissionError> {
+        let source = ArchiveBytes { path: file.path.clone(), maker };
         let bytes: Box<dyn Bytes> = match file.location() {
             Some(location) => {
                 Box::new(BufReader::new(fs::File::open(location).map_err(|error| source.failure(error))?))

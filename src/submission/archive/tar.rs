@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use super::source::{Listing, Source, tidy_path};
+use super::source::{ArchiveBytes, Listing, tidy_path};
 use crate::submission::error::SubmissionError;
 use crate::submission::file::{Consumer, File, Packed};
 use crate::submission::limits::{self, MB};
@@ -66,7 +66,11 @@ pub fn is_header(block: &[u8]) -> bool {
     stated.cksum().is_ok_and(|sum| worked_out.cksum().is_ok_and(|right| sum == right))
 }
 
-pub fn list(source: &Source, mut bytes: impl Read, allowance: &mut Allowance) -> Result<Listing, SubmissionError> {
+pub fn list(
+    source: &ArchiveBytes,
+    mut bytes: impl Read,
+    allowance: &mut Allowance,
+) -> Result<Listing, SubmissionError> {
     let failure = |error| source.failure(error);
     let too_large =
         || SubmissionError::TooLarge(source.path.clone(), format!("{} MB unpacked", limits::UNPACKED_TARS_MB));

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::source::{Bytes, Listing, Maker, Source, is_the_machines, tidy_path};
+use super::source::{ArchiveBytes, Bytes, Listing, Maker, is_the_machines, tidy_path};
 use crate::submission::error::SubmissionError;
 use crate::submission::file::{Consumer, File, Packed};
 
 struct Zip {
-    source: Source,
+    source: ArchiveBytes,
     archive: Mutex<ZipArchive<Box<dyn Bytes>>>,
 }
 
@@ -21,7 +21,7 @@ struct Member {
     is_encrypted: bool,
 }
 
-pub fn list(source: Source, bytes: Box<dyn Bytes>) -> Result<Listing, SubmissionError> {
+pub fn list(source: ArchiveBytes, bytes: Box<dyn Bytes>) -> Result<Listing, SubmissionError> {
     let archive = ZipArchive::new(bytes).map_err(|error| match error {
         ZipError::Io(error) => source.failure(error),
         ZipError::UnsupportedArchive(_) => source.unsupported("a zip of an unusual kind"),

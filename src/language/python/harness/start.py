@@ -1,6 +1,7 @@
 """What the interpreter runs."""
 
 import builtins
+import gc
 import marshal
 import sys
 
@@ -20,10 +21,14 @@ def load_bundle(folder: str) -> None:
 
 def main() -> None:
     is_server = "--fork-server" in sys.argv
+    # Nothing that is made here is garbage.
+    gc.disable()
     load_bundle(sys.path.pop(0))
     from _grade import packages, startup, tasks
 
     startup.prepare()
+    gc.freeze()
+    gc.enable()
     if "--lend-pytest" in sys.orig_argv:
         __import__("_grade.tools.lent_pytest")
     packages.prepare()

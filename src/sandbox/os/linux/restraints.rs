@@ -19,7 +19,7 @@ use super::supervisor::Supervisor;
 use super::syscalls::{self, Starts};
 use super::user::{self, User};
 use crate::sandbox::launch::Role;
-use crate::sandbox::os::facts::{Means, Plan};
+use crate::sandbox::os::facts::{Means, StartPlan};
 
 pub struct Restraints {
     /// A fork server outlives the thread that started it, so it watches its socket instead.
@@ -44,7 +44,7 @@ enum FileWall {
 }
 
 impl Restraints {
-    pub fn prepare(plan: &Plan) -> io::Result<(Restraints, Supervisor)> {
+    pub fn prepare(plan: &StartPlan) -> io::Result<(Restraints, Supervisor)> {
         let dies_with = (!plan.is_fork_server).then(getpid);
         let Some(means) = plan.means else { return Ok((Restraints { dies_with, walls: None }, Supervisor::default())) };
         let mut program = plan.command.program.clone();
