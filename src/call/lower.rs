@@ -9,6 +9,7 @@ use super::expr::{Conversion, Expr};
 use super::operation::{Arguments, Calls, Fate, Operand, Operation, Target};
 use super::resolve::{Inexpressible, Meaning};
 use crate::interface::{Entry, Interface, Item, Parameter, Type};
+use crate::value::Value;
 
 #[derive(Clone)]
 pub struct Lowering<'i> {
@@ -62,6 +63,9 @@ impl<'i, 'a> StepLowering<'_, 'i, 'a> {
     /// Adds the operations that `expr` needs, and gives what stands for its value.
     fn operand(&mut self, expr: &'a Expr) -> Lowered<'a, 'i> {
         match expr {
+            Expr::Value(value @ Value::Nodes(nodes)) => {
+                Ok((Operand::Value(Cow::Borrowed(value)), Meaning::Of(Type::Named(nodes.class.clone()))))
+            }
             Expr::Value(value) => Ok((Operand::Value(Cow::Borrowed(value)), Meaning::Plain)),
             // A Python statement may have bound it, which tells nothing of what it holds.
             Expr::Local(name) if self.case.calls == Calls::ByName => Ok((
@@ -241,7 +245,11 @@ impl<'i, 'a> StepLowering<'_, 'i, 'a> {
         let result = result_of(entry.map(|entry| entry.item).filter(|item| !item.is_read()));
         if let (Calls::ByEntry, Some(entry)) = (self.case.calls, entry) {
             if !fit(&given.plain, &entry.item.parameters()) {
-                return Err(Inexpressible(format!("the arguments of `{callee}` do not have the types in `interface`")));
+                let lacks_constructor = entry.item.is_class() && entry.item.parameters().is_empty();
+                return Err(Inexpressible(match lacks_constructor {
+                    true => format!("`{callee}` needs `@dataclass` or an `__init__` in `interface` to take arguments"),
+                    false => format!("the arguments of `{callee}` do not have the types in `interface`"),
+                }));
             }
             return self.enter(entry, subject, given.plain);
         }

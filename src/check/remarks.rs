@@ -125,7 +125,10 @@ fn starter_warnings(problem: &Problem, starter: &Graded) -> Vec<String> {
 /// One of the interface's or, for a problem that has none to say so, of the reference's.
 fn some_class(problem: &Problem, graded: &[Graded]) -> Option<String> {
     if !problem.interface.items.is_empty() || problem.job().program {
-        let has_behaviour = |item: &&Item| !item.is_enum() && item.all_members().any(|member| !member.is_field());
+        let has_behaviour = |item: &&Item| {
+            let is_only_data = item.fields().next().is_some() && item.all_members().all(Item::is_field);
+            item.is_class() && !item.is_enum() && !is_only_data
+        };
         return problem.interface.items.iter().find(has_behaviour).map(|item| item.name.clone());
     }
     let code = &graded.iter().find(|each| matches!(each.candidate.role, Role::Reference))?.candidate.submission.code;

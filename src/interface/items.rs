@@ -166,6 +166,16 @@ impl Item {
 }
 
 impl Interface {
+    /// Has a class that declares only fields be made from them, if `is_given_arguments` says so of its name.
+    pub fn infer_records(&mut self, is_given_arguments: impl Fn(&str) -> bool) {
+        for item in &mut self.items {
+            let has_only_fields = item.fields().next().is_some() && item.member("__init__").is_none();
+            if let Shape::Class(class) = &mut item.shape {
+                class.is_record |= has_only_fields && is_given_arguments(&item.name);
+            }
+        }
+    }
+
     pub fn new(text: String, imports: Vec<String>, items: Vec<Item>) -> Interface {
         let mut interface = Interface { text, imports, items: Vec::new() };
         for mut item in items {

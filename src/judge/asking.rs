@@ -134,7 +134,10 @@ fn result_of(step: &Step, reply: Reply, code: &Code, interface: &Interface) -> R
         (Reply::Value(value), Some(Expect::Reference)) if value.is_data() => {
             Ok(Some(Expect::Value(Pattern::Exact(value))))
         }
-        (Reply::Value(_), Some(Expect::Reference)) => Err(format!("what it gives for {} cannot be compared", call())),
+        (Reply::Value(_), Some(Expect::Reference)) => Err(format!(
+            "what it gives for {} cannot be compared: it is neither a plain value, nor of a class that has fields in `interface`",
+            call()
+        )),
         (Reply::Raised(raised), Some(Expect::Reference)) if is_an_answer(&raised) => {
             Ok(Some(Expect::Raises { kind: public_type(&raised, code, interface), message: None }))
         }

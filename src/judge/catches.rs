@@ -15,6 +15,7 @@ use crate::outcome::{CaseOutcome, CaseResult, Failure, FailureKind};
 use crate::sandbox::{Limits, SourceFile};
 use crate::spec::{Catches, Implementation, Problem};
 use crate::submission::{File, Submission};
+use crate::text;
 
 /// What one submission's tests have made of each solution, by its path, so that no rule repeats another's runs.
 #[derive(Default)]
@@ -55,7 +56,12 @@ impl Trials {
             };
             return Ok(Some(FailureKind::OwnTests(fault).into()));
         }
-        Ok(None)
+        let (problem, module) = (run.context.problem, run.context.problem.module.clone());
+        let names_it = |file: &SourceFile| text::words(&text::decode(&file.bytes)).any(|word| word == module);
+        if suite_of(problem, run.submission).files.iter().chain(&problem.provided).any(names_it) {
+            return Ok(None);
+        }
+        Ok(Some(FailureKind::OwnTests(TestsFault::IgnoreSolution { module }).into()))
     }
 
     /// Why the tests do not load, if they go wrong in the same way with a stand-in. That can be shown to anyone.

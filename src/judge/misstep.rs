@@ -51,6 +51,10 @@ pub fn failure(
         (Misstep::Raised(raised), _) if step.is_some_and(|step| may_mean_a_builtin(run, step, &raised)) => {
             return Err(Ungraded::UnclearName(raised.unknown));
         }
+        (Misstep::Raised(raised), _) if step.is_some_and(|step| lacks_an_import(run, step, &raised)) => {
+            let reason = format!("it uses `{}`, which no step has imported", raised.unknown);
+            return Err(Ungraded::Step(text::clip(&step.map(|step| step.call()).unwrap_or_default(), 100), reason));
+        }
         (Misstep::Raised(raised), _) => return Ok(stopped(Some(raised), Ending::Dismissed)),
         (Misstep::Ended(ending), _) => return Ok(stopped(None, ending)),
     };
@@ -85,6 +89,20 @@ fn may_mean_a_builtin(run: RuleRun, step: &Step, raised: &Raised) -> bool {
         }
     });
     is_put_to_a_result
+}
+
+/// With no interface, `pd.Series([1])` is taken for the submission's `pd`. The reference may have one only by its import.
+fn lacks_an_import(run: RuleRun, step: &Step, raised: &Raised) -> bool {
+    let (problem, name) = (run.context.problem, raised.unknown.as_str());
+    if raised.cause != Cause::Missing
+        || !problem.interface.items.is_empty()
+        || !step.call().contains(&format!("{name}."))
+    {
+        return false;
+    }
+    let is_own_module = problem.reference.iter().any(|file| text::words(&file.path).any(|word| word == name));
+    let imports_it = |line: &str| line.starts_with("import ") && text::words(line).any(|word| word == name);
+    !is_own_module && problem.reference.iter().any(|file| text::decode(&file.bytes).lines().any(imports_it))
 }
 
 /// `step`, and the steps `before` it.

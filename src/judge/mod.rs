@@ -4,6 +4,7 @@ mod answer_key;
 mod asking;
 mod catches;
 mod checks;
+mod conclusion;
 mod conversation;
 mod difference;
 mod given;

@@ -40,11 +40,13 @@ impl Ended<'_> {
     /// A harness reports the last error to us, where the runtime itself would have printed it.
     fn errors(&self) -> String {
         let printed = self.session.errors();
+        let is_compiled = self.session.code.language.conventions().interpreter.is_none();
         match self.raised {
             None => printed,
-            Some(raised) if printed.trim_end().ends_with(raised.message.trim_end()) => printed,
-            Some(raised) if raised.cause != Cause::Exit => format!("{printed}{}: {}\n", raised.kind, raised.message),
-            Some(exit) if exit.message.parse::<i64>().is_ok() => printed,
+            // A compiled program's runtime may have had its say already.
+            Some(raised) if is_compiled && printed.trim_end().ends_with(raised.message.trim_end()) => printed,
+            Some(raised) if raised.cause != Cause::Exit => printed + &self.session.code.language.last_words(raised),
+            Some(exit) if exit.message.is_empty() || exit.message.parse::<i64>().is_ok() => printed,
             Some(exit) => format!("{printed}{}\n", exit.message),
         }
     }
@@ -62,6 +64,11 @@ pub fn judge(run: RuleRun, ended: Ended, case: &Case, stdin: &[u8]) -> Result<Op
     for (channel, expected) in &case.outputs {
         let kind = match ended.read(channel)? {
             Ok(actual) => compare(run, channel, expected, &actual, stdin)?,
+            // A file of the case's own is no attempt at the one that is due.
+            Err(FailureKind::NotWritten { name, similar }) => {
+                let similar = similar.filter(|similar| !case.files.iter().any(|(given, _)| given.ends_with(similar)));
+                Some(FailureKind::NotWritten { name, similar })
+            }
             Err(kind) => Some(kind),
         };
         let Some(kind) = kind else { continue };
@@ -72,7 +79,8 @@ pub fn judge(run: RuleRun, ended: Ended, case: &Case, stdin: &[u8]) -> Result<Op
         if is_shown && *channel == Channel::Stderr {
             printed.stderr.clear();
         }
-        return Ok(Some(Failure { printed, ..kind.into() }));
+        let trace = ended.raised.map(|raised| stop::trace(ended.session.code, &raised.frames)).unwrap_or_default();
+        return Ok(Some(Failure { printed, trace, ..kind.into() }));
     }
     Ok(None)
 }

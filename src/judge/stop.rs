@@ -17,7 +17,7 @@ pub fn failure(stop: &Stop, code: &Code, interface: &Interface) -> Failure {
         Some(error) if stop.ending != Ending::Exceeded(Limit::Output) => Failure {
             trace: trace(code, &error.frames),
             help: text::clip(&error.help, KEPT),
-            misspelling: misspelling(error, interface),
+            misspelling: misspelling(error, code, interface),
             failed_cells: places::failed_cell_with(&error.unknown, code, &stop.aftermath.failed_cells)
                 .into_iter()
                 .collect(),
@@ -62,7 +62,7 @@ fn ended(stop: &Stop) -> FailureKind {
     }
 }
 
-fn misspelling(error: &Raised, interface: &Interface) -> Option<Misspelling> {
+fn misspelling(error: &Raised, code: &Code, interface: &Interface) -> Option<Misspelling> {
     if error.unknown.is_empty() {
         return None;
     }
@@ -71,6 +71,11 @@ fn misspelling(error: &Raised, interface: &Interface) -> Option<Misspelling> {
         |name: &str| error.cause == Cause::Missing && interface.entries().any(|entry| entry.item.name == name);
     let candidates = error.known.iter().take(MAX_KNOWN_NAMES).map(String::as_str).filter(|name| !is_required(name));
     let found = text::near_match(&error.unknown, candidates)?;
+    // The student is told that they wrote it, so they must have.
+    let is_theirs = || code.sources().any(|file| text::words(&text::decode(&file.bytes)).any(|word| word == found));
+    if error.cause == Cause::Missing && !is_theirs() {
+        return None;
+    }
     Some(Misspelling { sought: text::clip(&error.unknown, KEPT), found: found.to_owned() })
 }
 
@@ -82,7 +87,7 @@ pub fn printed(aftermath: &Aftermath) -> Printed {
 }
 
 /// The places that are really in the code, with their source, and with recursion folded.
-fn trace(code: &Code, places: &[Place]) -> Vec<Frame> {
+pub fn trace(code: &Code, places: &[Place]) -> Vec<Frame> {
     let mut frames: Vec<Frame> = Vec::new();
     for (at, place) in places.iter().enumerate() {
         if !code.files.iter().any(|file| file.path == place.file) {

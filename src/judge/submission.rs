@@ -5,13 +5,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::catches::Trials;
+use super::conclusion::{concluded, rule_outcome};
 use super::grading::{Context, RuleRun, needs_reference};
 use super::loading::{self, Loading};
 use super::options::Options;
 use super::ungraded::{Ungraded, tried_twice};
 use super::{rule, source, suite};
 use crate::language::{Job, Session};
-use crate::outcome::{CaseOutcome, CaseResult, Failure, FailureKind, Outcome, RuleOutcome, Tally, Verdict};
+use crate::outcome::{CaseOutcome, Failure, FailureKind, Outcome, RuleOutcome, Verdict};
 use crate::spec::{Catches, Problem, Rule, RuleKind, SourceCheck};
 use crate::submission::Submission;
 
@@ -196,29 +197,6 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
     result
 }
 
-fn concluded(rule: &Rule, cases: Vec<CaseOutcome>) -> RuleOutcome {
-    let verdict = verdict_of(&cases);
-    let tally = (rule.partial && verdict != Verdict::Ungraded).then(|| tally_of(&cases));
-    RuleOutcome { tally, ..rule_outcome(rule, verdict, cases) }
-}
-
-/// That of the first case to fail, unless some case could not be graded.
-fn verdict_of(cases: &[CaseOutcome]) -> Verdict {
-    let mut verdicts = cases.iter().filter_map(CaseOutcome::failure).map(Failure::verdict);
-    if verdicts.clone().any(|verdict| verdict == Verdict::Ungraded) {
-        return Verdict::Ungraded;
-    }
-    verdicts.next().unwrap_or(Verdict::Passed)
-}
-
-/// A failure of the rule as a whole leaves no case passed.
-fn tally_of(cases: &[CaseOutcome]) -> Tally {
-    let (whole, named): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.name.is_empty());
-    let is_void = whole.iter().any(|case| case.failure().is_some());
-    let passed = named.iter().filter(|case| !is_void && matches!(case.result, CaseResult::Passed));
-    Tally { passed: passed.count(), total: named.len() }
-}
-
 fn opening(problem: &Problem, submission: &Submission, load_failure: Option<Failure>) -> Outcome {
     Outcome {
         problem: problem.id.clone(),
@@ -230,18 +208,5 @@ fn opening(problem: &Problem, submission: &Submission, load_failure: Option<Fail
         time: Duration::ZERO,
         load_failure,
         rules: Vec::new(),
-    }
-}
-
-fn rule_outcome(rule: &Rule, verdict: Verdict, cases: Vec<CaseOutcome>) -> RuleOutcome {
-    RuleOutcome {
-        name: rule.name.clone(),
-        max_score: rule.points,
-        hidden: rule.hidden,
-        hint: rule.hint.clone(),
-        is_generated: matches!(rule.kind, RuleKind::Generate(_)),
-        verdict,
-        tally: None,
-        cases,
     }
 }

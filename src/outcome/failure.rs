@@ -120,6 +120,8 @@ pub enum TestsFault {
     NotLoaded,
     /// With the function's name in the student's source, and the time limit.
     FailsRightCode { test: Option<String>, time: Duration },
+    /// They never name the solution, which is called this.
+    IgnoreSolution { module: String },
     /// They pass on a wrong solution.
     Missed,
 }

@@ -46,6 +46,11 @@ impl Expander<'_> {
                 return Err(StepError::new("this step has two checks of one kind", help));
             }
         }
+        let is_loop = matches!(&*step.expr, Expr::Source(source) if matches!(text::words(&source.text).next(), Some("for" | "while")));
+        if is_loop && matches!(step.expect, Some(Expect::Raises { .. })) {
+            let help = "write a step for each call that must raise";
+            return Err(StepError::new("a loop ends at its first error, so its later turns would go unchecked", help));
+        }
         if !step.expr.has_value() && matches!(step.expect, Some(Expect::Value(_) | Expect::Satisfies { .. })) {
             let help = "check a value in a step of its own; this one can be checked with `raises` or `prints`";
             return Err(StepError::new("a statement gives no value to check", help));
@@ -111,7 +116,7 @@ impl Expander<'_> {
         values.ok_or_else(|| {
             StepError::new(
                 "`satisfies` needs plain values as the call's arguments",
-                "a check runs away from the submission and its objects",
+                "a check runs away from the submission; bind the result to a name, and check that name with no arguments",
             )
         })
     }
@@ -156,7 +161,7 @@ impl Expander<'_> {
                 let class = self.interface.item(name).filter(|item| item.is_class()).ok_or_else(|| misused(name))?;
                 let fields = fields_given(class, plain, keywords)?
                     .into_iter()
-                    .map(|(name, node)| Ok((name, self.pattern(node)?)));
+                    .map(|(name, node)| Ok((name, self.pattern(&node)?)));
                 Pattern::Object(name.to_owned(), fields.collect::<Result<_, StepError>>()?)
             }
             _ => return Err(misused("")),

@@ -85,7 +85,7 @@ impl CaseReader<'_> {
         }
     }
 
-    /// As a person would type it, with Enter after the last line.
+    /// As a person would type it, with Enter after the last line. An interactor gets it as it is.
     fn stdin(&self) -> Result<Content, RoutedError> {
         let Some(mut text) = self.file.stdin.clone() else { return Ok(Content::EMPTY) };
         let reads_once = self.rule.problem.languages.iter().find(|language| !language.conventions().rewinds_input);
@@ -93,7 +93,7 @@ impl CaseReader<'_> {
             let message = format!("in {}, a case cannot read its `stdin` twice", language.name());
             return Err(RoutedError::new(self.route, message, "move it to a rule without `twice`"));
         }
-        if !text.is_empty() && !text.ends_with('\n') {
+        if !text.is_empty() && !text.ends_with('\n') && self.rule.file.interactor.is_none() {
             text.push('\n');
         }
         Ok(Content::Inline(text))

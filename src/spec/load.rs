@@ -17,6 +17,7 @@ use super::problem::Problem;
 use super::reader::RuleReader;
 use super::yaml::{self, route};
 use super::{rule, yaml_error};
+use crate::call::Calls;
 use crate::interface::Interface;
 use crate::language::{self, CHECKS_FILE, Language, Requirement};
 use crate::sandbox::SourceFile;
@@ -59,7 +60,8 @@ fn build(
     file: ProblemFile,
 ) -> Result<Problem, RoutedError> {
     let stub = file.interface.as_deref().unwrap_or_default();
-    let interface = parse_interface(stub).map_err(|error| RoutedError::in_script(route!("interface"), stub, error))?;
+    let mut interface =
+        parse_interface(stub).map_err(|error| RoutedError::in_script(route!("interface"), stub, error))?;
     let beside = |name: &str, read: fn(&Path) -> io::Result<Vec<SourceFile>>| match folder {
         Some(folder) => read(&folder.join(name))
             .map_err(|error| RoutedError::new(&[], format!("{name}/ cannot be read: {error}"), "")),
@@ -69,6 +71,9 @@ fn build(
     let checks = folder.and_then(|folder| fs::read(folder.join(CHECKS_FILE)).ok());
     let statement = folder.and_then(|folder| Content::of_file(folder.join("statement.md")).ok());
     let languages = languages(&file, &interface)?;
+    if languages.iter().any(|language| language.conventions().calls == Calls::ByEntry) {
+        interface.infer_records(|class| is_given_arguments(class, source));
+    }
     let mut problem = Problem {
         id: id.to_owned(),
         path: path.to_owned(),
@@ -112,6 +117,18 @@ fn build(
     }
     problem.rules = rules;
     Ok(problem)
+}
+
+/// Whether some step in a problem's `source` makes a `class` of something.
+fn is_given_arguments(class: &str, source: &str) -> bool {
+    let opening = format!("{class}(");
+    let mut steps = source.lines().map(|line| line.split("->").next().unwrap_or_default());
+    steps.any(|step| {
+        let mut calls = step.match_indices(&opening).map(|(at, _)| (&step[..at], &step[at + opening.len()..]));
+        calls.any(|(before, after)| {
+            !before.ends_with("class ") && !before.ends_with(char::is_alphanumeric) && !after.starts_with(')')
+        })
+    })
 }
 
 fn languages(file: &ProblemFile, interface: &Interface) -> Result<Vec<&'static dyn Language>, RoutedError> {

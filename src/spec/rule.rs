@@ -91,7 +91,7 @@ fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
         (
             "tolerance",
             file.tolerance.is_some() && !has_whole_output,
-            "a program's output; for a value, use approx(VALUE, TOLERANCE)",
+            "output that is given in full, and not by phrases; for a value, use approx(VALUE, TOLERANCE)",
         ),
         (
             "within",

@@ -2,7 +2,7 @@
 
 use super::expand::{Expander, StepError, within_limits};
 use super::names;
-use crate::interface::Item;
+use crate::interface::{Item, Type};
 use crate::syntax::Node;
 use crate::text;
 use crate::value::nodes::forward_links;
@@ -18,7 +18,7 @@ impl<'a> Expander<'a> {
         {
             let fields = fields_given(class, plain, keywords)?;
             let fields =
-                fields.into_iter().map(|(name, node)| Ok((name, self.constant(node)?))).collect::<Result<_, _>>()?;
+                fields.into_iter().map(|(name, node)| Ok((name, self.constant(&node)?))).collect::<Result<_, _>>()?;
             return Ok(Some(Value::Object(Box::new(Object {
                 class: name.clone(),
                 form: Form::Fields(fields),
@@ -101,11 +101,11 @@ impl<'a> Expander<'a> {
 }
 
 /// The fields that an expected `class(plain, keywords)` speaks of.
-pub(super) fn fields_given<'n>(
+pub(super) fn fields_given(
     class: &Item,
-    plain: &'n [Node],
-    keywords: &'n [(String, Node)],
-) -> Result<Vec<(String, &'n Node)>, StepError> {
+    plain: &[Node],
+    keywords: &[(String, Node)],
+) -> Result<Vec<(String, Node)>, StepError> {
     let (name, fields) = (&class.name, class.fields().map(|field| field.name).collect::<Vec<_>>());
     if fields.is_empty() || class.is_enum() {
         let help = if class.is_enum() {
@@ -121,11 +121,16 @@ pub(super) fn fields_given<'n>(
             text::listed(&fields),
         ));
     }
-    let mut given: Vec<(String, &Node)> = fields.iter().cloned().zip(plain).collect();
+    let mut given: Vec<(String, Node)> = fields.iter().cloned().zip(plain.iter().cloned()).collect();
+    if keywords.is_empty() && !plain.is_empty() {
+        given.extend(
+            class.fields().skip(plain.len()).filter_map(|field| Some((field.name, no_more(class, &field.kind)?))),
+        );
+    }
     for (keyword, node) in keywords {
         match fields.iter().position(|field| field == keyword) {
             Some(at) if at < plain.len() => return Err(StepError::new(format!("`{keyword}` is given twice"), "")),
-            Some(_) => given.push((keyword.clone(), node)),
+            Some(_) => given.push((keyword.clone(), node.clone())),
             None => {
                 let help = text::suggest(keyword, fields.iter().map(String::as_str));
                 return Err(StepError::new(format!("`{name}` has no field `{keyword}`"), help));
@@ -134,4 +139,14 @@ pub(super) fn fields_given<'n>(
     }
     given.sort_by_key(|(name, _)| fields.iter().position(|field| field == name));
     Ok(given)
+}
+
+/// What a field of this `kind` holds where no more of its `class` follow, so that `Node(1)` is a list of one.
+fn no_more(class: &Item, kind: &Type) -> Option<Node> {
+    let is_own = |inner: &Type| matches!(inner, Type::Named(name) if *name == class.name);
+    match kind {
+        Type::Optional(inner) if is_own(inner) => Some(Node::Literal(Value::None)),
+        Type::List(inner) if is_own(inner) => Some(Node::Items(Kind::List, Vec::new())),
+        _ => None,
+    }
 }

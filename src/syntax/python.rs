@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use ruff_python_ast::{Expr, ExprCall, Stmt, UnaryOp};
+use ruff_python_ast::{Expr, ExprCall, Stmt, StmtFor, StmtWhile, StmtWith, UnaryOp};
 use ruff_text_size::Ranged;
 
 use super::error::SyntaxError;
@@ -77,7 +77,16 @@ fn statement(text: &str, offset: usize, has_arrow: bool) -> Result<Statement, Sy
     for each in body {
         refuse_pointless(each, has_arrow && body.len() == 1).map_err(|error| error.after(offset))?;
     }
-    let Uses { mut reads, binds, generators, .. } = Uses::of(body);
+    let Uses { mut reads, binds, generators, repeated, .. } = Uses::of(body);
+    if let Some((_, call)) = generators.iter().find(|(_, call)| repeated.iter().any(|part| part.contains(call.start())))
+    {
+        let help = "draw a list with `any.list(ITEM, MIN, MAX)`, or bind the value to a name first";
+        return Err(SyntaxError::new(
+            offset + usize::from(call.start()),
+            "this is drawn once, and not for each turn",
+            help,
+        ));
+    }
     for read in &mut reads {
         read.offset += offset;
     }
@@ -113,6 +122,7 @@ fn refuse_pointless(statement: &Stmt, has_arrow: bool) -> Result<(), SyntaxError
     fn is_comparison(expr: &Expr) -> bool {
         match expr {
             Expr::BoolOp(joined) => joined.values.iter().all(is_comparison),
+            Expr::Call(call) => call.func.as_name_expr().is_some_and(|name| matches!(&*name.id, "all" | "any")),
             Expr::UnaryOp(unary) => unary.op == UnaryOp::Not,
             _ => expr.is_compare_expr(),
         }
@@ -126,6 +136,10 @@ fn refuse_pointless(statement: &Stmt, has_arrow: bool) -> Result<(), SyntaxError
         Stmt::Return(_) | Stmt::Break(_) | Stmt::Continue(_) => error("this belongs inside a function or a loop", ""),
         Stmt::ImportFrom(import) if import.names.iter().any(|alias| &alias.name == "*") => {
             error("a step cannot import `*`", "name what it needs")
+        }
+        Stmt::For(StmtFor { body, .. }) | Stmt::While(StmtWhile { body, .. }) | Stmt::With(StmtWith { body, .. }) => {
+            let is_a_check = |inner: &&Stmt| inner.is_expr_stmt() || inner.is_assert_stmt() || inner.is_for_stmt();
+            body.iter().filter(is_a_check).try_for_each(|inner| refuse_pointless(inner, has_arrow))
         }
         _ => Ok(()),
     }

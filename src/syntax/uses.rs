@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, ExceptHandler, Expr, ExprCall, Pattern, Stmt};
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextRange};
 
 use super::node::Use;
 
@@ -15,6 +15,8 @@ pub struct Uses<'a> {
     pub binds: Vec<String>,
     /// Each `any.NAME(...)`, an outer one before those inside it.
     pub generators: Vec<(&'a str, &'a ExprCall)>,
+    /// The parts that run once for each turn of a loop or a comprehension.
+    pub repeated: Vec<TextRange>,
     /// The functions, classes and comprehensions that enclose the node in hand.
     scopes: Vec<Scope>,
 }
@@ -78,6 +80,9 @@ impl<'a> Uses<'a> {
         if let Some(Expr::Name(name)) = generators.first().map(|first| &first.iter) {
             self.read(name, false);
         }
+        if let Some(once) = generators.first().map(|first| first.iter.range()) {
+            self.repeated.extend([TextRange::new(expr.start(), once.start()), TextRange::new(once.end(), expr.end())]);
+        }
         self.within(false, |inside| visitor::walk_expr(inside, expr));
     }
 }
@@ -96,6 +101,10 @@ impl<'a> Visitor<'a> for Uses<'a> {
                 class.arguments.iter().for_each(|bases| self.visit_arguments(bases));
                 self.bind(&class.name);
                 self.within(false, |inside| inside.visit_body(&class.body));
+            }
+            Stmt::For(ast::StmtFor { body, .. }) | Stmt::While(ast::StmtWhile { body, .. }) => {
+                self.repeated.extend(body.iter().map(Ranged::range));
+                visitor::walk_stmt(self, statement);
             }
             Stmt::Global(global) => self.binds.extend(global.names.iter().map(ToString::to_string)),
             Stmt::AugAssign(assignment) => {

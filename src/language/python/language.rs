@@ -11,7 +11,7 @@ use crate::call::Calls;
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
 use crate::language::error::LanguageError;
 use crate::language::notebook::NotebookFormat;
-use crate::language::protocol::Place;
+use crate::language::protocol::{Place, Raised};
 use crate::language::runtimes::Runner;
 use crate::syntax::{Node, parse_steps};
 use crate::text;
@@ -98,6 +98,10 @@ impl Language for Python {
 
     fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {
         Some(&Jupyter)
+    }
+
+    fn last_words(&self, error: &Raised) -> String {
+        format!("Traceback (most recent call last):\n{}: {}\n", error.kind, error.message)
     }
 
     fn defines(&self, source: &str, name: &str) -> bool {

@@ -13,6 +13,10 @@ pub fn explain(fault: &TestsFault) -> Explanation {
             "You have no tests, or only ones that are skipped or expected to fail.".to_owned(),
             format!("Put them in {file}, as functions whose names start with `test_`."),
         ),
+        TestsFault::IgnoreSolution { module } => (
+            format!("Your tests never import `{module}`, so they do not test the solutions that they are tried on."),
+            format!("Import what you test with `from {module} import ...`."),
+        ),
         TestsFault::NotLoaded => (
             "Your tests do not load with a right solution.".to_owned(),
             "Check the names that you import, and any code outside your test functions.".to_owned(),

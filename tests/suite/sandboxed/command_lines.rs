@@ -66,6 +66,8 @@ fn the_exit_status_is_always_checked() {
         .says(&["(stderr) should contain \"Usage\". It is empty."]);
     course.expect_python("import sys\nprint('Usage', file=sys.stderr)", WRONG).grade().says(&["other than 0"]);
     course.expect_python("Usage", ERROR).expect_python("Usage(", &[("R", "not-loaded")]);
+    let course = case("", "exit: nonzero, stderr: {lacks: Traceback}");
+    course.expect_python("exit('No.')", &[]).expect_python("[][0]", WRONG).grade().says(&["main.py:1"]);
     case("", "exit: 2").expect_python("exit(2)", &[]).expect_python("exit(1)", WRONG).grade().says(&["with status 2"]);
     case("", "stdout: x").expect_python("print('x')\nexit(1)", ERROR);
 }

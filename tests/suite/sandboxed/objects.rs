@@ -112,6 +112,22 @@ fn the_reference_answers_with_objects_and_a_check_can_read_them() {
 }
 
 #[test]
+fn a_node_that_is_given_by_position_ends_there() {
+    judges("f(linked(Node, [1, 2])) -> Node(1, Node(2))", &[("it.next.next = it", "next")]);
+}
+
+#[test]
+fn a_list_may_end_in_an_empty_of_its_own() {
+    let course = Course::new(&format!("{INTERFACE}{}", one_rule("f(linked(Node, [1, 2])) -> linked(Node, [2, 4])")));
+    let source = "
+        class Node:
+            empty = ()
+            def __init__(self, value, next=empty): self.value, self.next = value, next
+        def f(it): return it if it is Node.empty else Node(2 * it.value, f(it.next))";
+    course.expect_python(source, &[]);
+}
+
+#[test]
 fn a_named_tuple_is_both_an_object_and_a_tuple() {
     let course = Course::new(&format!("{INTERFACE}{}", one_rule("f(0) -> Point(1, 2)\nf(0) -> (1, 2)")));
     course.expect_python(

@@ -371,3 +371,12 @@ fn rust_programs_have_arguments_files_and_a_status() {
     course.write("mine/p/out.txt", "ab").write("mine/p/src/main.rs", &main.replace("out.txt", "other.txt"));
     course.expect(&[("R", "wrong-answer")]);
 }
+
+#[test]
+fn a_class_of_fields_alone_is_made_from_them_and_a_literal_list_can_be_read() {
+    let interface = "class P:\n    x: int\nclass Node:\n    value: int\n    next: Node | None\ndef f(p: P) -> int";
+    let source = "pub struct P { pub x: i64 } pub struct Node { pub value: i64, pub next: Option<Box<Node>> }
+        pub fn f(p: P) -> i64 { p.x }";
+    let steps = "f(P(3)) -> 3; h = linked(Node, [1, 2]); h.next.value = 9; h.value -> 1; h -> linked(Node, [1, 9])";
+    problem(interface, &[("R", steps)]).submit("lib.rs", source).expect(&[]);
+}

@@ -35,6 +35,10 @@ fn mistakes_are_shown_at_their_line_before_anyone_is_graded() {
         ("f(lambda x: x +) -> 1", "problem.yaml:8"),
         ("[g(x) for x in [1]] -> [1]", "`g`"),
         ("f(1) < 2", "->"),
+        ("for x in [1]: f(x) == 7", "checks nothing"),
+        ("all(f(x) for x in [1])", "checks nothing"),
+        ("for x in [1, 2]: f(x) -> raises(KeyError)", "its later turns"),
+        ("f([any.int(0, 9) for _ in [1, 2]]) -> 1", "drawn once"),
         ("import math -> 1", "a statement gives no value"),
         ("f(1) -> 1 and 2", "two checks of one kind"),
         ("f(1) -> date(2023, 2, 29)", "a day that exists"),
@@ -61,6 +65,10 @@ fn a_builtin_gives_way_only_to_the_problems_own_names() {
 fn a_step_that_can_never_run_is_ungraded() {
     let course = Course::new(&one_rule("f() -> 1\nimport no_such_module"));
     course.submit("main.py", "def f(): return 1").grade().exits(2).says(&["the problem's own step"]);
+    for step in ["f() -> 1\nmath.pi -> 3", "import math\nmath.pie -> 3"] {
+        course.write("problems/p/problem.yaml", &one_rule(step)).write("problems/p/reference/main.py", "import math");
+        course.grade().exits(2).says(&["the problem's own step"]);
+    }
 }
 
 #[test]

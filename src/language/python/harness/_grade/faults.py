@@ -74,6 +74,8 @@ def not_defined(error: Missing, submission: Submission) -> "dict[str, Any]":
     owner = error.obj if isinstance(error.obj, type) else type(error.obj)
     facts = unknown_attribute(error.obj, str(error.name))
     lacks = f"{owner.__name__} has no"
+    if owner is type(sys) and (name := getattr(error.obj, "__name__", "")) in sys.stdlib_module_names:
+        return {"cause": "problem", "message": f"the module {name} has no `{error.name}`"}
     if owner is type(sys):
         lacks = f"{submission.entry} does not define"
         facts.pop("help", None)

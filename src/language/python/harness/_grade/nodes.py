@@ -37,14 +37,16 @@ def plain_nodes(name: str, fields: list[str], rows: "list[list[Any]]") -> object
 
 def build(kind: "Any", fields: list[str], rows: "list[list[Any]]") -> object:
     """A row is a node's value, and then the row that each link leads to."""
-    nodes: list[object] = [None] * len(rows)
+    # Some courses end a list with `Link.empty`. A method of that name is something else.
+    end = None if callable(empty := getattr(kind, "empty", None)) or isinstance(empty, property) else empty
+    nodes: list[object] = [end] * len(rows)
     # Children first, as a node may be unable to change.
     for at in reversed(range(len(rows))):
         value, *links = rows[at]
-        nodes[at] = construct(kind, [value, *(None if to is None else nodes[to] for to in links)])
+        nodes[at] = construct(kind, [value, *(end if to is None else nodes[to] for to in links)])
     for node, (_, *links) in zip(nodes, rows, strict=True):
         for name, to in zip(fields[1:], links, strict=True):
-            linked = None if to is None else nodes[to]
+            linked = end if to is None else nodes[to]
             if look_up(node, name) is not linked:
                 # A frozen dataclass refuses `setattr`.
                 object.__setattr__(node, name, linked)

@@ -102,6 +102,9 @@ class Encoder:
             self.spend(len(fields))
             cells.append(self.encode(getattr(node, fields[0], Absent)))
             for linked in (getattr(node, link, Absent) for link in fields[1:]):
+                if linked is getattr(kind, "empty", None):
+                    cells.append("null")
+                    continue
                 if not issubclass(type(linked), kind):
                     cells.append(self.encode(linked) if linked is None or linked is Absent else other(describe(linked)))
                     continue
