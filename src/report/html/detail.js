@@ -19,6 +19,7 @@ function openDetail(visit, opener) {
   opener.focus();
   DIALOG.showModal();
   drawDetail(visit);
+  byId("close").focus();
   byId("close").onclick = () => DIALOG.close();
 }
 

@@ -54,18 +54,21 @@ class Steps:
         if fate == "weigh":
             collect()
             return f'{{"value":{__import__("_tracemalloc").get_traced_memory()[0]}}}'
-        results = self.results
-        try:
-            for operation in action[1:]:
-                results.append(self.run(operation))
-            value = results[-1]
-        finally:
-            results.clear()
+        value = self.run(action[1]) if len(action) == 2 else self.run_all(action[1:])
         if fate == "show":
             return f'{{"value":{encode(value, self.classes)}}}'
         if fate != "drop":
             self.names[fate[1]] = value
         return '"done"'
+
+    def run_all(self, operations: "list[Any]") -> "Any":
+        """Gives the last one's result."""
+        try:
+            for operation in operations:
+                self.results.append(self.run(operation))
+            return self.results[-1]
+        finally:
+            self.results.clear()
 
     def run(self, operation: "list[Any]") -> "Any":
         name = operation[0]
@@ -73,7 +76,8 @@ class Steps:
         if packages.listed and name in ("method", "attribute"):
             self.submission.watch.mention([operation[2]])
         if name == "method":
-            return self.call(look_up(self.operand(operation[1]), operation[2]), operation[3], operation[4])
+            _, owner, method, arguments, keywords = operation
+            return self.call(look_up(self.operand(owner), method), arguments, keywords)
         if name == "global":
             return look_up(self.module, operation[1])
         if name == "builtin":

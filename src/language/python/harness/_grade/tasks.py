@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from time import process_time
+from time import monotonic, process_time
 
 from . import chance, faults
 from .channel import Channel
@@ -60,7 +60,7 @@ class Worker:
         self.steps: Steps | None = None
 
     def handle(self, header: "dict[str, Any]") -> None:
-        started = process_time()
+        started = monotonic()
         try:
             if header["task"] == "steps":
                 self.run_steps(header)
@@ -71,7 +71,7 @@ class Worker:
         except BaseException as error:
             self.submission.tainted = True
             self.report(error)
-        self.submission.tainted |= process_time() - started > LONG_CASE
+        self.submission.tainted |= monotonic() - started > LONG_CASE and process_time() > LONG_CASE
         if not self.submission.tainted:
             self.steps = None
             self.submission.unload()
@@ -91,6 +91,8 @@ class Worker:
         self.channel.send('"loaded"')
 
     def run_tool(self, header: "dict[str, Any]") -> None:
+        # No request follows a tool's, and tidying up for one would copy many of the fork server's pages.
+        self.submission.tainted = True
         run = tool(header["task"]).run
         # Only now, as a fork server may have imported the tool already.
         self.begin(header)
@@ -107,7 +109,7 @@ class Worker:
             try:
                 reply = steps.act(action)
                 # While it is not tainted, `print` is its only way to write.
-                channel.send(reply, may_have_printed=watch.is_tainted or "print" in watch.names)
+                channel.send(reply, watch.is_tainted or "print" in watch.names)
             except BaseException as error:
                 self.report(error)
 

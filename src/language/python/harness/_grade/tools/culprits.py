@@ -25,7 +25,6 @@ Suspect = tuple[str, int, str, Callable[[], object]]
 
 def run(channel: Channel, submission: Submission, options: dict[str, object]) -> None:
     steps = Steps(submission, options, rewind_input=lambda: None)
-    submission.tainted = True
     watched = []
     for file, module in submission.loaded.items():
         if path := submission.finder.files.get(file):

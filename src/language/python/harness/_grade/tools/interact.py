@@ -41,6 +41,5 @@ class Program:
 def run(channel: Channel, submission: Submission, cue: dict[str, Any]) -> None:
     # A program that draws from the same seed would guess a random secret at once.
     chance.restart(cue["seed"] + 1)
-    submission.tainted = True
     check: Any = look_up(submission.load(), cue["name"])
     channel.send(f'{{"value":{encode(check(Program(channel), cue["input"]), {})}}}')

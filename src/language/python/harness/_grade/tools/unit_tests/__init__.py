@@ -36,7 +36,6 @@ FixtureManager._check_for_wrapped_fixture = lambda self, name, obj: None  # type
 
 def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> None:
     layout = Layout(submission.folder, options["module"], options["files"])
-    submission.tainted = True
     submission.standard_only = False
     submission.install()
     # So that they show in a traceback.
