@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::addresses;
 use super::install::lend_pytest;
 use super::interpreter::{Interpreter, SEARCH};
 use super::notebook::Jupyter;
@@ -66,7 +67,7 @@ impl Language for Python {
             warm.extend(code.language.imported(&source).filter(is_module_like).take(MAX_WARM).map(str::to_owned));
         }
         let mut interpreter = Interpreter::new(runner, job.seed, warm.into_iter().take(MAX_WARM).collect())?;
-        if code.sources().any(|file| calls_id(&text::decode(&file.bytes))) {
+        if code.sources().any(|file| addresses::may_show(&text::decode(&file.bytes))) {
             interpreter = interpreter.always_new();
         }
         let interpreter = with_packages(runner, interpreter, code, job.packages)?;
@@ -124,9 +125,4 @@ fn unescaped(name: &str) -> String {
         Some(Node::Literal(Value::Str(text))) => text.into(),
         _ => name.to_owned(),
     }
-}
-
-fn calls_id(source: &str) -> bool {
-    let is_whole_name = |at: usize| !source[..at].ends_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '.'));
-    source.match_indices("id(").any(|(at, _)| is_whole_name(at)) || source.contains("key=id)")
 }

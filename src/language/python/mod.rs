@@ -1,5 +1,6 @@
 //! Python: a warm interpreter that forks for each submission.
 
+mod addresses;
 mod analyser;
 mod forbiddable;
 mod install;

@@ -183,6 +183,7 @@ fn no_work_earns_nothing() {
     let allowed = [
         "def f(xs): return 0",
         "answer = 42",
+        "import types\ndef f(xs): return types.SimpleNamespace(sorted=xs).sorted",
         "print(1)",
         "f = lambda: 1\ndef g(): pass",
         "def f(): pass\ndef g(): return 1",

@@ -151,6 +151,10 @@ fn a_test_that_is_skipped_for_what_the_submission_lacks_fails() {
             .expect_python("CASES = []\ndef same(n): pass", &[("T", WRONG)])
             .expect_python("CASES = [1]\ndef same(n): return n", &[]);
     }
+    testing(
+        "import pytest, main\ndef test_other(): pass\ndef test_it():\n    assert main.same(1) == 1\n    pytest.skip()",
+    )
+    .expect_python(RIGHT, &[]);
     add_reference(&course, RIGHT);
     course.expect_python("x = 1", &[("T", WRONG)]).grade().says(&["no same", "a skipped test does not pass"]);
     testing("from main import *\ndef test_same(): assert same(1) == 1")

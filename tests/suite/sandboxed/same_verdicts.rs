@@ -34,6 +34,8 @@ const PYTHON: Habits = Habits {
         "return list({'x', 'y', 'z'}).index('x') % 2",
         "things = [Thing() for _ in range(9)]; return things.index(next(iter(set(things)))) % 2",
         "things = [[n] for n in range(9)]; return min(things, key=id)[0] % 2",
+        "kinds = {type(c, (), {}) for c in 'abcde'}; return ord(next(iter(kinds)).__name__) % 2",
+        "return int(next(iter({f0, f1, f2, Thing})) in [f0, Thing])",
         "import math; math.mark = 1; return 1",
         "import math; return int(not hasattr(math, 'mark'))",
         "import json; json.decoder.mark = 1; return 1",

@@ -15,12 +15,18 @@ const SKIPPED_FOR_YOU: &str = "This was skipped because of something in your cod
 
 pub enum SuiteRun {
     /// At least one test counted. With those that were skipped or expected to fail, and so did not.
-    Ran(Vec<TestResult>, Vec<TestId>),
+    Ran(Vec<TestResult>, Vec<Excused>),
     /// Loading the suite came to this end, which is a failure or a crash.
     NotCollected(TestEnd),
     /// With the first that was skipped, if any was.
     NoneCounted(Option<TestResult>),
     Tampered,
+}
+
+pub struct Excused {
+    id: TestId,
+    /// The line of the test from which it was skipped, if it had begun.
+    line: Option<usize>,
 }
 
 impl SuiteRun {
@@ -68,8 +74,11 @@ pub fn run(
         None => ((0..collected.len()).filter(|&index| !collected[index].is_expected_to_fail).collect(), Vec::new()),
     };
 
-    let mut excused: Vec<TestId> =
-        collected.iter().filter(|test| test.is_expected_to_fail).map(|test| test.id.clone()).collect();
+    let mut excused: Vec<Excused> = collected
+        .iter()
+        .filter(|test| test.is_expected_to_fail)
+        .map(|test| Excused { id: test.id.clone(), line: None })
+        .collect();
     // By their positions among those collected.
     let (mut results, mut first_skipped) = (BTreeMap::new(), None);
     loop {
@@ -82,6 +91,7 @@ pub fn run(
             if answer.is_tampered || (is_twin && !has_failed) {
                 return Ok(SuiteRun::Tampered);
             }
+            let line = line_reached(&answer.end);
             let is_excused = required.is_none() && (answer.is_excused || matches!(answer.end, End::Skipped(_)));
             let result = TestResult { id: collected[index].id.clone(), time: answer.time, end: counted(answer.end) };
             if !answer.can_go_on {
@@ -90,7 +100,7 @@ pub fn run(
                 break;
             } else if is_excused {
                 results.remove(&index);
-                excused.push(result.id.clone());
+                excused.push(Excused { id: result.id.clone(), line });
                 first_skipped.get_or_insert(result);
             } else if !is_twin {
                 results.insert(index, result);
@@ -124,7 +134,7 @@ pub fn run(
 pub fn unexcused(
     subject: Subject,
     suite: &Suite,
-    tests: &[TestId],
+    tests: &[Excused],
     limits: Limits,
 ) -> Result<Vec<TestId>, LanguageError> {
     let code = files::laid_over(subject.code, suite);
@@ -132,11 +142,13 @@ pub fn unexcused(
     let generous = Limits { time: limits.time + PYTESTS_TIME, ..limits };
     let Answer { collected, mut can_go_on, .. } = driver.ask(Step::Collect { targets: &[&suite.target] }, generous)?;
     let mut unexcused = Vec::new();
-    for id in tests {
+    for Excused { id, line } in tests {
         let index = find(std::slice::from_ref(id), &collected).0.pop();
         let Some(index) = index.filter(|index| can_go_on && !collected[*index].is_expected_to_fail) else { continue };
         let answer = driver.ask(Step::Test { index, next: None }, generous)?;
-        if !answer.is_excused && !matches!(answer.end, End::Skipped(_)) {
+        // One that fails before it comes to the skip might well have been skipped too.
+        let has_stopped_short = line_reached(&answer.end).zip(*line).is_some_and(|(reached, skip)| reached < skip);
+        if !answer.is_excused && !has_stopped_short && !matches!(answer.end, End::Skipped(_)) {
             unexcused.push(id.clone());
         }
         can_go_on = answer.can_go_on;
@@ -199,4 +211,10 @@ fn explained(mut skip: Box<Stop>) -> Box<Stop> {
         raised.help = SKIPPED_FOR_YOU.to_owned();
     }
     skip
+}
+
+/// The line of the test itself on which it came to this `end`.
+fn line_reached(end: &End) -> Option<usize> {
+    let (End::Skipped(stop) | End::Failed(stop) | End::Crashed(stop)) = end else { return None };
+    Some(stop.raised.as_ref()?.frames.first()?.line)
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import sys
 
-from .syntax import members_in
+from .syntax import last_name, members_in
 from .uses import OwnModules, Use
 
 TYPE_CHECKING = False
@@ -37,10 +37,15 @@ class Ownership:
     def __init__(self, modules: OwnModules, stub: str) -> None:
         self.modules, self.stub = modules, stub
         self.members = {name for tree in modules.trees for name in members_in(tree)}
+        calls = [node for tree in modules.trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
+        namespaces = [call for call in calls if last_name(call.func) == "SimpleNamespace"]
+        self.namespace_fields = {field.arg for call in namespaces for field in call.keywords}
         self.receivers: Receivers | None = None
 
     def objection(self, forbidden: str, use: Use) -> str | None:
         plain = f"`{forbidden}` is not allowed here."
+        if use.receiver is not None and use.name in self.namespace_fields and not use.is_called:
+            return None
         if use.receiver is None or use.name not in self.members:
             return plain
         # Few submissions get this far, so the others do not pay for the import.
