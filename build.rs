@@ -1,11 +1,16 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     // Files that are built into the program: adding one must rebuild it too.
     for folder in ["problems", "submissions", "src/language", "src/cli/templates"] {
         println!("cargo::rerun-if-changed={folder}");
+    }
+    // Fixing up a relocatable program's tables takes a twentieth of the time that grading one submission does.
+    let is_set_to = |name, value| env::var(name).is_ok_and(|its| its == value);
+    if is_set_to("CARGO_CFG_TARGET_OS", "linux") && is_set_to("CARGO_CFG_TARGET_ENV", "gnu") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
     // To hash the harnesses on every run would cost a fair part of grading one submission.
     let mut hasher = DefaultHasher::new();

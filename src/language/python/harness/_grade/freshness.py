@@ -50,6 +50,7 @@ NAMES_FOR_A_CLASS = {"type", "__class__"}
 IMMUTABLE_TYPE = 1 << 8
 UNCHANGING = {str, bytes, int, float, bool, type(None), type(len), type(str.join), type(object.__init__)}
 Module, View = type(builtins), type(vars(object))
+BUILTINS: "dict[str, object]" = vars(builtins)
 
 
 class Watch:
@@ -57,7 +58,7 @@ class Watch:
         self.is_tainted = False
         # Every name that the code mentions.
         self.names: set[str] = set()
-        self.borrowed = {"builtins"}
+        self.borrowed: set[str] = set()
         # By address: each thing that could be changed, and what it held when it was first within reach.
         self.watched: dict[int, tuple[object, list[object]]] = {}
 
@@ -82,7 +83,9 @@ class Watch:
             self.is_tainted |= any(map(is_stateful_in_a_package, self.names))
         if self.is_tainted:
             return
-        pending: list[object] = [modules[name] for name in module_names]
+        # Only the builtins that it names: their module is out of reach, as it is not among the stateless.
+        pending = [BUILTINS[name] for name in self.names if name in BUILTINS]
+        pending += [modules[name] for name in module_names]
         seen = set()
         while pending:
             thing = pending.pop()
@@ -96,7 +99,7 @@ class Watch:
             return []
         if is_lazy_import(thing):
             return [thing.resolve()]
-        if isinstance(thing, Module) and thing is not builtins and not is_stateless(thing.__name__):
+        if isinstance(thing, Module) and not is_stateless(thing.__name__):
             self.is_tainted = True
             return []
         attributes = getattr(thing, "__dict__", {})
@@ -108,7 +111,7 @@ class Watch:
             reached += thing.__bases__
         elif isinstance(thing, dict | list | tuple | set | frozenset):
             reached += contents(thing)
-        elif isinstance(thing, Module) and thing is not builtins and not NAMES_FOR_A_CLASS.isdisjoint(self.names):
+        elif isinstance(thing, Module) and not NAMES_FOR_A_CLASS.isdisjoint(self.names):
             reached += [each for each in attributes.values() if isinstance(each, type)]
         return reached
 
