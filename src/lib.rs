@@ -33,6 +33,9 @@ mod check;
 mod class;
 mod export;
 
+#[cfg(feature = "server")]
+mod server;
+
 mod cli;
 
 #[cfg(test)]
@@ -46,5 +49,7 @@ pub use outcome::{
 };
 pub use report::{Detail, record, rule_record};
 pub use sandbox::{Cancel, Confinement, Leftovers, SandboxError};
+#[cfg(feature = "server")]
+pub use server::served_routes;
 pub use spec::{Course, Problem};
 pub use submission::{Submission, SubmissionError};

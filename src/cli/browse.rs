@@ -27,7 +27,7 @@ pub struct ShowArgs {
 pub fn list(args: &ListArgs, common: &Common) -> Result<Exit> {
     let course = common.course(None)?;
     let (mut problems, mut exit) = (Vec::new(), Exit::Passed);
-    for loaded in parallel::map(&options::or_all(&course, Vec::new())?, common.jobs, |id| course.outline(id)) {
+    for loaded in parallel::map(&options::or_all(&course, Vec::new())?, common.threads()?, |id| course.outline(id)) {
         match loaded {
             Ok(problem) => problems.push(problem),
             Err(error) => {
@@ -79,12 +79,10 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
         page.code(4, Tone::Accent, &problem.interface.text.replace('\t', "    "));
         page.blank();
     }
-    for name in &problem.file.examples.0 {
-        if let Some((rule, case)) = problem.cases().find(|(rule, case)| !rule.hidden && case.name == *name) {
-            page.labelled(0, (Tone::Strong, "Example: "), Tone::Plain, name);
-            example::write(&mut page, rule, case)?;
-            page.blank();
-        }
+    for (rule, case) in problem.examples() {
+        page.labelled(0, (Tone::Strong, "Example: "), Tone::Plain, &case.name);
+        example::write(&mut page, rule, case)?;
+        page.blank();
     }
     page.prose(0, Tone::Strong, "Rules");
     for rule in &problem.rules {

@@ -41,7 +41,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
                 let found = check::prove(
                     &engine,
                     problem,
-                    Checking { seed: common.seed, mutate: args.mutate, jobs: common.jobs },
+                    Checking { seed: common.seed, mutate: args.mutate, jobs: common.threads()? },
                 );
                 if args.format == Format::Text {
                     console::print(&format!("{}\n\n", proof::text(&found, style, args.verbose).trim_end()))?;

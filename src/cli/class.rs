@@ -98,7 +98,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     // All that can be refused is refused before any grading.
     let choices = args.outputs.choices(!wanted.is_empty());
     let marker = Marker::new(&engine, &course, wanted, args.selection.options(common));
-    let scope = marker.scope(&roster, common.jobs);
+    let scope = marker.scope(&roster, common.threads()?);
     let everyone: Vec<&Student> = roster.hand_ins.iter().map(|hand_in| &hand_in.student).collect();
     let plan = gradebook.map(|gradebook| gradebook.plan(&everyone, &scope.problems, choices)).transpose()?;
     let shard = args.shard.map(|part| marker.label(&roster, part)).transpose()?;
@@ -108,7 +108,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
 
     let bar = ProgressBar::new(hand_ins.len() as u64)
         .with_style(ProgressStyle::with_template("Grading {bar:40} {pos}/{len} students, {eta} left")?);
-    let graded = marker.grade(&hand_ins, scope, &journal, common.jobs, &|| bar.inc(1));
+    let graded = marker.grade(&hand_ins, scope, &journal, common.threads()?, &|| bar.inc(1));
     bar.finish_and_clear();
     let class = Class { shard, ..graded? };
     if journal.recalled() > 0 {

@@ -16,6 +16,7 @@ Examples:
   grade work                          grade it, rule by rule
   grade check --mutate                prove the problems; see what they miss
   grade class submissions --out out   grade a folder or a zip of students
+  grade serve                         serve the course as an online judge
 
 Exit status: 0 passed, 1 failed a rule, 2 no grade could be given.";
 
@@ -49,6 +50,9 @@ enum Command {
     Merge(class::MergeArgs),
     /// Write a handout for students, or a Gradescope autograder
     Export(export::Args),
+    #[cfg(feature = "server")]
+    #[command(flatten)]
+    Online(super::online::Command),
     /// Write an example course
     Init(scaffold::InitArgs),
     /// Show the interpreters, tools and sandbox that will be used
@@ -87,6 +91,8 @@ fn run(cli: &Cli) -> Result<Exit> {
         Some(Command::Class(args)) => class::run(args, common),
         Some(Command::Merge(args)) => class::merge(args, common),
         Some(Command::Export(args)) => export::run(args, common),
+        #[cfg(feature = "server")]
+        Some(Command::Online(command)) => super::online::run(command, common),
         Some(Command::Doctor(args)) => doctor::run(args, common),
         Some(Command::Schema) => console::finish(&scaffold::schema()),
         Some(Command::Completions { shell }) => {

@@ -8,9 +8,17 @@ use signal_hook::iterator::Signals;
 
 use crate::sandbox::Leftovers;
 
-/// What to clear away before dying of a signal.
 #[derive(Clone, Default)]
-pub struct Interrupts(Arc<Mutex<Vec<Arc<Leftovers>>>>);
+pub struct Interrupts(Arc<Mutex<Duties>>);
+
+/// What to do on a signal.
+#[derive(Default)]
+pub struct Duties {
+    /// Takes the first signal, which then ends nothing.
+    request_stop: Option<Box<dyn FnOnce() + Send>>,
+    /// Cleared away before dying.
+    leftovers: Vec<Arc<Leftovers>>,
+}
 
 impl Interrupts {
     pub fn listen(&self) -> io::Result<()> {
@@ -18,9 +26,13 @@ impl Interrupts {
         let interrupts = self.clone();
         std::thread::Builder::new().spawn(move || {
             // A write past the limit on a file's size then fails with an error, which can be told.
-            if let Some(signal) = signals.forever().find(|signal| *signal != SIGXFSZ) {
-                let watched = interrupts.held_off();
-                watched.iter().for_each(|leftovers| leftovers.halt());
+            for signal in signals.forever().filter(|signal| *signal != SIGXFSZ) {
+                let mut duties = interrupts.held_off();
+                if let Some(request_stop) = duties.request_stop.take() {
+                    request_stop();
+                    continue;
+                }
+                duties.leftovers.iter().for_each(|leftovers| leftovers.halt());
                 let _ = signal_hook::low_level::emulate_default_handler(signal);
             }
         })?;
@@ -28,11 +40,17 @@ impl Interrupts {
     }
 
     pub fn watch(&self, leftovers: Arc<Leftovers>) {
-        self.held_off().push(leftovers);
+        self.held_off().leftovers.push(leftovers);
+    }
+
+    /// For a command that can stop in good order by itself.
+    #[cfg(feature = "server")]
+    pub fn first_ask(&self, request_stop: impl FnOnce() + Send + 'static) {
+        self.held_off().request_stop = Some(Box::new(request_stop));
     }
 
     /// No signal is acted on until the guard is dropped.
-    pub fn held_off(&self) -> MutexGuard<'_, Vec<Arc<Leftovers>>> {
+    pub fn held_off(&self) -> MutexGuard<'_, Duties> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -10,6 +10,8 @@ mod exit;
 mod export;
 mod grade;
 mod interrupts;
+#[cfg(feature = "server")]
+mod online;
 mod options;
 mod scaffold;
 mod watch;

@@ -25,7 +25,7 @@ pub struct Common {
     pub seed: u64,
     /// How many submissions to grade at once [default: all cores]
     #[arg(long, short, value_name = "N", global = true)]
-    pub jobs: Option<NonZero<usize>>,
+    pub jobs: Option<usize>,
     /// Run code that you trust without the sandbox; limits still apply [env: GRADE_NO_SANDBOX=1]
     #[arg(long, global = true)]
     pub no_sandbox: bool,
@@ -64,6 +64,14 @@ impl Common {
     /// Never one that lies inside `graded`, unless it was named.
     pub fn course(&self, graded: Option<&Path>) -> Result<Course> {
         Ok(Course::open(&self.problems.clone().map_or_else(|| Course::nearest(graded), Ok)?)?)
+    }
+
+    /// For a command that has nobody else to leave the work to.
+    pub fn threads(&self) -> Result<Option<NonZero<usize>>> {
+        match self.jobs {
+            Some(0) => bail!("--jobs must be at least 1"),
+            jobs => Ok(jobs.and_then(NonZero::new)),
+        }
     }
 
     pub fn is_confined(&self) -> bool {

@@ -18,6 +18,8 @@ pub struct Options {
     pub verdicts_only: bool,
     /// Leave unrun the rules for a solution, or for tests, where only the other was handed in.
     pub only_what_is_there: bool,
+    /// Leave the hidden rules unrun.
+    pub visible_only: bool,
     /// Use other cores meanwhile, for what needs no run of the submission.
     pub has_spare_cores: bool,
     /// Never use a process for a second case. It is slower, and should change no verdict.

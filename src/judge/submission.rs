@@ -60,6 +60,7 @@ impl Grading<'_> {
         let (mut type_checks, mut answered) = (Vec::new(), Vec::new());
         for (index, rule) in self.context.options.selected(self.context.problem) {
             match &rule.kind {
+                _ if !self.is_run(rule) => {}
                 RuleKind::Source(check @ SourceCheck::Types { .. }) => type_checks.push((index, check)),
                 _ if needs_reference(rule) => answered.push(index),
                 _ => {}
@@ -83,7 +84,7 @@ impl Grading<'_> {
 
     fn judge(&self, events: &mut dyn FnMut(Event)) -> Outcome {
         let (started, Context { problem, options, runner, .. }) = (Instant::now(), self.context);
-        let is_run = |rule: &Rule| !options.only_what_is_there || self.has_part_for(rule);
+        let is_run = |rule: &Rule| self.is_run(rule);
         let (of_tests, of_solution): (Vec<_>, Vec<_>) =
             options.selected(problem).filter(|(_, rule)| is_run(rule)).partition(|(_, rule)| rule.catches().is_some());
         let mut loading = (!of_solution.is_empty()).then(|| self.load());
@@ -123,6 +124,11 @@ impl Grading<'_> {
             outcome.rules.push(judged);
         }
         Outcome { time: started.elapsed().saturating_sub(untold), ..outcome }
+    }
+
+    fn is_run(&self, rule: &Rule) -> bool {
+        let Options { visible_only, only_what_is_there, .. } = *self.context.options;
+        !(visible_only && rule.hidden) && (!only_what_is_there || self.has_part_for(rule))
     }
 
     fn has_part_for(&self, rule: &Rule) -> bool {

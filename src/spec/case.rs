@@ -86,7 +86,7 @@ impl Case {
             .find_map(|output| if let (Channel::Stdout, Output::Text(text)) = output { Some(text) } else { None })
     }
 
-    pub(super) fn contents(&self) -> impl Iterator<Item = &Content> {
+    pub fn contents(&self) -> impl Iterator<Item = &Content> {
         let outputs = self
             .outputs
             .iter()

@@ -136,6 +136,12 @@ impl Problem {
         self.rules.iter().flat_map(|rule| rule.cases().iter().map(move |case| (rule, case)))
     }
 
+    /// The cases that are shown beside its statement.
+    pub(crate) fn examples(&self) -> impl Iterator<Item = (&Rule, &Case)> {
+        let named = |name| self.cases().find(|(rule, case)| !rule.hidden && case.name == name);
+        self.file.examples.0.iter().map(String::as_str).filter_map(named)
+    }
+
     pub(crate) fn job(&self) -> Job<'_> {
         let program = self.cases().any(|(_, case)| case.is_program());
         let has_suite = self.rules.iter().any(|rule| rule.suite().is_some());

@@ -52,6 +52,13 @@ impl Files {
         Ok(Files { files, entry: Some(name), ..Files::default() })
     }
 
+    /// Those that came by some other way than the disk.
+    #[cfg(feature = "server")]
+    pub fn among(files: Vec<File>) -> Result<Files, SubmissionError> {
+        let files = archive::without_litter("the submission", files)?;
+        Files::opening_archives(Contents { files, notes: Vec::new() })
+    }
+
     /// Opens each archive that has no source file beside it. One that has is a backup or data, unless it was uploaded later.
     pub(super) fn opening_archives(contents: Contents) -> Result<Files, SubmissionError> {
         let mut opening = Opening::default();

@@ -1,0 +1,65 @@
+//! `/problems`.
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::{Extension, Json};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::endpoint::Endpoint;
+use crate::server::app::App;
+use crate::server::description::{Description, Heading};
+use crate::server::http::Access::{Member, Staff};
+use crate::server::http::Route;
+use crate::server::refusal::Refusal;
+use crate::server::store::User;
+
+pub fn endpoints() -> Vec<Endpoint> {
+    vec![
+        Endpoint::new(Route::get("/api/v1/problems", Member, list), "The problems")
+            .gives::<Vec<Heading>>(StatusCode::OK),
+        Endpoint::new(
+            Route::get("/api/v1/problems/{problem}", Member, one),
+            "A problem's statement, rules and starters",
+        )
+        .gives::<Description>(StatusCode::OK),
+        Endpoint::new(Route::post("/api/v1/problems/{problem}/rejudge", Staff, rejudge), "Judge its submissions again")
+            .gives::<Rejudging>(StatusCode::ACCEPTED),
+    ]
+}
+
+#[derive(JsonSchema, Serialize)]
+struct Rejudging {
+    /// How many were queued.
+    submissions: u64,
+}
+
+async fn list(State(app): State<Arc<App>>, Extension(user): Extension<User>) -> Json<Vec<Heading>> {
+    Json(app.problems(&user).iter().map(|version| Heading::of(&version.problem)).collect())
+}
+
+async fn one(
+    State(app): State<Arc<App>>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<Json<Description>, Refusal> {
+    Ok(Json(Description::of(&*app.problem(&user, &id)?).map_err(Refusal::our_fault)?))
+}
+
+async fn rejudge(
+    State(app): State<Arc<App>>,
+    Extension(user): Extension<User>,
+    Path(id): Path<String>,
+) -> Result<(StatusCode, Json<Rejudging>), Refusal> {
+    // The mended file may have been saved only a moment ago.
+    app.reload().await.map_err(Refusal::our_fault)?;
+    app.problem(&user, &id)?;
+    if let Some(mistake) = app.catalogue.now().mistakes.get(&id) {
+        return Err(Refusal::invalid(format!("Its files have a mistake, so nothing was rejudged:\n{mistake}")));
+    }
+    let submissions = app.store.rejudge(&id).await?;
+    app.news.queue.notify_one();
+    Ok((StatusCode::ACCEPTED, Json(Rejudging { submissions })))
+}

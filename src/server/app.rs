@@ -1,0 +1,52 @@
+//! What every request is given.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+
+use super::news::News;
+use super::problems::{Catalogue, Library, Publisher, Version, VersionError};
+use super::refusal::Refusal;
+use super::site::Site;
+use super::stop::Stop;
+use super::store::{Store, StoredSubmission, User};
+
+pub struct App {
+    pub store: Store,
+    pub site: Site,
+    pub catalogue: Catalogue,
+    pub library: Arc<Library>,
+    pub publisher: Publisher,
+    pub news: Arc<News>,
+    pub stop: Stop,
+    /// In KB, for large bodies.
+    pub body_room: Semaphore,
+    /// How many of each account's requests are waiting for a result.
+    pub waits: Mutex<HashMap<i64, usize>>,
+}
+
+impl App {
+    /// Those that `user` may see, in order of their ids.
+    pub fn problems(&self, _user: &User) -> Vec<Arc<Version>> {
+        self.catalogue.now().versions.values().cloned().collect()
+    }
+
+    pub fn problem(&self, _user: &User, id: &str) -> Result<Arc<Version>, Refusal> {
+        self.catalogue.now().versions.get(id).cloned().ok_or_else(|| Refusal::not_found("problem"))
+    }
+
+    /// Another student's is as good as not there.
+    pub async fn submission(&self, user: &User, id: i64) -> Result<StoredSubmission, Refusal> {
+        let found = self.store.submission(id).await?;
+        found.filter(|its| user.is_staff || its.line.user_id == user.id).ok_or_else(|| Refusal::not_found("submission"))
+    }
+
+    /// Takes in what has been saved in the course's folder. Gives how long to pause before the next time.
+    pub async fn reload(&self) -> Result<Duration, VersionError> {
+        let published = self.publisher.publish_changes().await;
+        self.catalogue.refresh(&self.store, &self.library).await?;
+        published
+    }
+}

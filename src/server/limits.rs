@@ -1,0 +1,36 @@
+//! What the server takes, and for how long. `docs/serving.md` states these.
+
+use std::time::Duration;
+
+pub const MB: usize = 1 << 20;
+
+/// The files of one submission, together.
+pub const WORK_MB: usize = 16;
+pub const WORK_FILES: usize = 2000;
+pub const PATH_BYTES: usize = 500;
+pub const DRAFT_MB: usize = 4;
+/// A request that carries files, which JSON makes longer.
+pub const LARGE_BODY: usize = 32 * MB;
+pub const SMALL_BODY: usize = 64 << 10;
+/// Of all the larger bodies that are in memory at once. Further ones wait.
+pub const BODIES_MB: usize = 64;
+
+/// For one account.
+pub const WAITING_JOBS: i64 = 10;
+pub const DAILY_MB: i64 = 512;
+pub const OPEN_WAITS: usize = 32;
+pub const LONGEST_WAIT: Duration = Duration::from_secs(60);
+pub const RUNS_KEPT: Duration = Duration::from_hours(24);
+
+pub const CONNECTIONS: u64 = 4096;
+/// To send a request's headers, or to begin the next request.
+pub const HEADERS_TIME: Duration = Duration::from_secs(20);
+pub const BODY_TIME: Duration = Duration::from_secs(120);
+/// After this long a connection takes no new request, and after as long again it is cut.
+pub const CONNECTION_TIME: Duration = Duration::from_mins(5);
+
+pub const PROBLEM_FILE_MB: u64 = 256;
+pub const PROBLEM_FILES: usize = 20_000;
+
+pub const LINK_LIFE: Duration = Duration::from_hours(14 * 24);
+pub const SIGN_IN_LIFE: Duration = Duration::from_hours(30 * 24);

@@ -1,0 +1,74 @@
+//! Why a request was not carried out, in words for whoever made it.
+
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use axum::http::header::RETRY_AFTER;
+use axum::response::{IntoResponse, Response};
+
+use super::store::StoreError;
+use super::work::WorkError;
+use crate::submission::SubmissionError;
+
+/// It leaves as plain text, which `routes` then dresses as JSON or as a page.
+#[derive(Debug)]
+pub struct Refusal {
+    pub status: StatusCode,
+    pub message: String,
+    retry_after: Option<Duration>,
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, message: impl Into<String>) -> Refusal {
+        Refusal { status, message: message.into(), retry_after: None }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Refusal {
+        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    }
+
+    pub fn forbidden(message: impl Into<String>) -> Refusal {
+        Refusal::new(StatusCode::FORBIDDEN, message)
+    }
+
+    pub fn not_found(what: &str) -> Refusal {
+        Refusal::new(StatusCode::NOT_FOUND, format!("There is no such {what}."))
+    }
+
+    pub fn too_many(message: impl Into<String>, retry_after: Duration) -> Refusal {
+        Refusal { retry_after: Some(retry_after), ..Refusal::new(StatusCode::TOO_MANY_REQUESTS, message) }
+    }
+
+    /// The `cause` goes to the log, and no further.
+    pub fn our_fault(cause: impl std::fmt::Display) -> Refusal {
+        tracing::error!("a request failed: {cause}");
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The server could not do that just now. Try again in a moment.")
+    }
+}
+
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Refusal {
+        let StoreError::Full = error else { return Refusal::our_fault(error) };
+        tracing::error!("{error}");
+        let message = "The server's disk is full, so nothing was saved. Keep your own copy, and tell the staff.";
+        Refusal::new(StatusCode::INSUFFICIENT_STORAGE, message)
+    }
+}
+
+impl From<WorkError> for Refusal {
+    fn from(error: WorkError) -> Refusal {
+        match error {
+            WorkError::TooLarge(_) | WorkError::Submission(SubmissionError::TooLarge(..)) => {
+                Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, error.to_string())
+            }
+            _ => Refusal::invalid(error.to_string()),
+        }
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let retry_after = self.retry_after.map(|time| [(RETRY_AFTER, time.as_secs().max(1).to_string())]);
+        (self.status, retry_after, self.message).into_response()
+    }
+}

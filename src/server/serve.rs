@@ -1,0 +1,144 @@
+//! Puts the server's parts together, and runs them until it is asked to stop.
+
+use std::io;
+use std::net::SocketAddr;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::Semaphore;
+use tokio::time::{sleep, timeout};
+
+use super::app::App;
+use super::http::listener;
+use super::problems::{Library, Publisher, VersionError};
+use super::site::{PublicUrl, Site, link_to};
+use super::stop::Stop;
+use super::store::{CredentialKind, Store, StoreError};
+use super::worker::{self, Worker};
+use super::{limits, routes};
+use crate::engine::Engine;
+
+const TIDYING: Duration = Duration::from_hours(1);
+const AFTER_TROUBLE: Duration = Duration::from_secs(2);
+
+pub struct Config {
+    /// The course's `problems/` folder.
+    pub problems: PathBuf,
+    pub seed: u64,
+    /// A private folder is made in this one, for copies of the problems.
+    pub scratch: PathBuf,
+    pub listen: SocketAddr,
+    pub public_url: Option<PublicUrl>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ServeError {
+    #[error("grade cannot listen on {0}: {1}\nhelp: choose another address with --listen")]
+    Listening(SocketAddr, io::Error),
+    #[error("{0} cannot be written to: {1}\nhelp: name another folder with GRADE_CACHE")]
+    Scratch(PathBuf, io::Error),
+    #[error("the judges cannot be started: {0}")]
+    Judges(io::Error),
+    #[error(transparent)]
+    Problems(#[from] VersionError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+/// One that has read its course and is listening, though it does not answer yet.
+pub struct Server {
+    app: Arc<App>,
+    listener: TcpListener,
+}
+
+impl Server {
+    pub async fn open(store: Store, config: Config, stop: Stop) -> Result<Server, ServeError> {
+        let Config { problems, seed, scratch, listen, public_url } = config;
+        let (listener, listening) = bind(listen).map_err(|error| ServeError::Listening(listen, error))?;
+        let library =
+            Arc::new(Library::new(store.clone(), &scratch).map_err(|error| ServeError::Scratch(scratch, error))?);
+        let app = Arc::new(App {
+            publisher: Publisher::new(problems, seed, store.clone(), library.clone()),
+            site: Site { listening, public: public_url },
+            catalogue: Default::default(),
+            news: Arc::default(),
+            body_room: Semaphore::new(limits::BODIES_MB << 10),
+            waits: Default::default(),
+            store,
+            library,
+            stop,
+        });
+        app.reload().await?;
+        app.store.set_url(&app.site.url()).await?;
+        Ok(Server { app, listener })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.app.site.listening
+    }
+
+    /// A new link that makes a staff account, if there is none yet.
+    pub async fn first_link(&self) -> Result<Option<String>, StoreError> {
+        let App { store, site, .. } = &*self.app;
+        if store.has_staff().await? {
+            return Ok(None);
+        }
+        Ok(Some(link_to(&site.url(), &store.add_credential(CredentialKind::Link, None, "").await?)))
+    }
+
+    /// With no `judging`, that is left to other processes.
+    pub async fn run(self, judging: Option<(Engine, NonZero<usize>)>) -> Result<(), ServeError> {
+        let Server { app, listener } = self;
+        let App { store, library, news, stop, .. } = &*app;
+        let worker = Worker { store: store.clone(), library: library.clone(), news: news.clone(), stop: stop.clone() };
+        // Each is a task of its own, since looking at the course's files blocks.
+        let tasks = [
+            tokio::spawn(listener::serve(listener, routes::router(app.clone()), stop.clone())),
+            tokio::spawn(keep_reloading(app.clone())),
+            tokio::spawn(keep_tidying(app.clone())),
+        ];
+        if let Some((engine, places)) = judging {
+            worker::work(worker, engine, places).await.map_err(ServeError::Judges)?;
+        }
+        for task in tasks {
+            let _ = task.await;
+        }
+        Ok(())
+    }
+}
+
+fn bind(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    let bound = socket.local_addr()?;
+    // A whole class may connect at once.
+    Ok((socket.listen(limits::CONNECTIONS as u32)?, bound))
+}
+
+async fn keep_reloading(app: Arc<App>) {
+    while !app.stop.is_requested() {
+        let pause = app.reload().await.unwrap_or_else(|error| {
+            tracing::error!("the problems stay as they were: {error}");
+            AFTER_TROUBLE
+        });
+        tokio::select! {
+            () = sleep(pause) => {}
+            () = app.stop.requested() => {}
+        }
+    }
+}
+
+async fn keep_tidying(app: Arc<App>) {
+    loop {
+        if let Err(error) = app.store.remove_old_runs().await.and(app.store.remove_expired_credentials().await) {
+            tracing::error!("old runs and sign-ins stay for now: {error}");
+        }
+        if timeout(TIDYING, app.stop.requested()).await.is_ok() {
+            return;
+        }
+    }
+}

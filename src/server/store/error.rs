@@ -1,0 +1,36 @@
+//! Why the database could not do what was asked.
+
+use std::io;
+use std::path::PathBuf;
+
+/// SQLite's `SQLITE_FULL`, and PostgreSQL's `disk_full`.
+const DISK_FULL: [&str; 2] = ["13", "53100"];
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the database's disk is full")]
+    Full,
+    #[error("the database failed: {0}")]
+    Database(sqlx::Error),
+    #[error("the database holds something that cannot be read: {0}")]
+    Damaged(#[from] serde_json::Error),
+    #[error("{0} cannot be used for the database: {1}")]
+    Unusable(PathBuf, io::Error),
+    #[error(
+        "this database is in format {found}, from a newer grade; this one knows formats up to {known}, and has left it as it is\nhelp: upgrade grade"
+    )]
+    Newer { found: i64, known: usize },
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> StoreError {
+        let code = error.as_database_error().and_then(|error| error.code());
+        if code.is_some_and(|code| DISK_FULL.contains(&&*code)) {
+            StoreError::Full
+        } else {
+            StoreError::Database(error)
+        }
+    }
+}
+
+pub type Result<T> = std::result::Result<T, StoreError>;

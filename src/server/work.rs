@@ -1,0 +1,117 @@
+//! A submission's files, as they travel and as they are stored.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::limits::{self, MB};
+use crate::sandbox::SourceFile;
+use crate::spec::Problem;
+use crate::submission::{File, Files, Submission, SubmissionError};
+use crate::text;
+
+/// The longest name that a file system takes.
+const NAME_BYTES: usize = 255;
+
+#[derive(Clone, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
+pub struct Work {
+    /// Each file's text, by its path.
+    pub files: BTreeMap<String, String>,
+    /// In base64, the files that are not UTF-8, such as a zip of the others.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub binary_files: BTreeMap<String, String>,
+    /// The path of the file to grade, where that might be unclear.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WorkError {
+    #[error("there are no files")]
+    Empty,
+    #[error("the files are too large: the limit is {0} in all")]
+    TooLarge(String),
+    #[error("`{}` cannot be a file's path: {}", text::inert(&text::clip(.0, 100)), .1)]
+    BadPath(String, &'static str),
+    #[error("{0} is not in base64")]
+    NotBase64(String),
+    #[error(transparent)]
+    Submission(#[from] SubmissionError),
+}
+
+impl Work {
+    pub fn of<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> Work {
+        let mut work = Work::default();
+        for file in files {
+            match str::from_utf8(&file.bytes) {
+                Ok(text) => work.files.insert(file.path.clone(), text.to_owned()),
+                Err(_) => work.binary_files.insert(file.path.clone(), BASE64.encode(&file.bytes)),
+            };
+        }
+        work
+    }
+
+    /// Whether it could be laid out in a folder, and takes no more than so many `megabytes`.
+    pub fn check(&self, megabytes: usize) -> Result<(), WorkError> {
+        let binary_bytes = self.binary_files.values().map(|text| text.len() / 4 * 3);
+        if self.files.values().map(String::len).chain(binary_bytes).sum::<usize>() > megabytes * MB {
+            return Err(WorkError::TooLarge(format!("{megabytes} MB")));
+        } else if self.paths().count() > limits::WORK_FILES {
+            return Err(WorkError::TooLarge(format!("{} files", limits::WORK_FILES)));
+        }
+        for path in self.paths() {
+            if let Some(reason) = self.fault_of(path) {
+                return Err(WorkError::BadPath(path.clone(), reason));
+            }
+        }
+        match &self.entry {
+            Some(entry) if !self.has(entry) => Err(WorkError::BadPath(entry.clone(), "it is not among the files")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn submission(&self, problem: &Problem) -> Result<Submission, WorkError> {
+        if self.paths().next().is_none() {
+            return Err(WorkError::Empty);
+        }
+        let mut files: Vec<File> =
+            self.files.iter().map(|(path, text)| File::in_memory(path, text.as_bytes())).collect();
+        for (path, encoded) in &self.binary_files {
+            let bytes = BASE64.decode(encoded).map_err(|_| WorkError::NotBase64(path.clone()))?;
+            files.push(File::in_memory(path, &bytes));
+        }
+        let found = Files::among(files)?;
+        let mut submission = Submission::new(problem, &found.files, self.entry.as_deref())?;
+        submission.notes.extend(found.notes);
+        Ok(submission)
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &String> {
+        self.files.keys().chain(self.binary_files.keys())
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.files.contains_key(path) || self.binary_files.contains_key(path)
+    }
+
+    fn fault_of(&self, path: &str) -> Option<&'static str> {
+        let mut folders = Path::new(path).ancestors().skip(1).filter_map(Path::to_str);
+        if path.len() > limits::PATH_BYTES || path.split('/').any(|name| name.len() > NAME_BYTES) {
+            Some("it is too long")
+        } else if path.split('/').any(|name| matches!(name, "" | "." | "..")) {
+            Some("write it from the submission's own folder, as in `src/main`")
+        } else if path.contains(|c: char| c == '\\' || c.is_control()) {
+            Some("it holds a backslash or a control character")
+        } else if folders.any(|folder| self.has(folder)) {
+            Some("one of its folders is also a file")
+        } else if self.files.contains_key(path) && self.binary_files.contains_key(path) {
+            Some("it is given twice")
+        } else {
+            None
+        }
+    }
+}
