@@ -164,7 +164,7 @@ impl<'i, 'a> StepLowering<'_, 'i, 'a> {
         };
         let (owner, meaning) = self.operand(whole)?;
         let is_by_entry = self.case.calls == Calls::ByEntry;
-        let done = match (place, meaning.class(self.case.interface)) {
+        match (place, meaning.class(self.case.interface)) {
             (Expr::Attr(_, name), _) if is_by_entry => {
                 let field = meaning.members(name, self.case.interface).into_iter().find(|entry| entry.item.is_field());
                 let field = field.ok_or_else(|| Inexpressible(format!("it needs a field `{name}` in `interface`")))?;
@@ -173,25 +173,19 @@ impl<'i, 'a> StepLowering<'_, 'i, 'a> {
                         "this value does not have the type that `interface` gives `{name}`"
                     )));
                 }
-                self.add(Operation::SetEntry(self.number(field)?, owner.clone(), value), Meaning::Plain)
+                self.add(Operation::SetEntry(self.number(field)?, owner, value), Meaning::Plain)
             }
             (Expr::Index(_, index), Some(class)) if is_by_entry => {
                 let item = class.member("__setitem__").ok_or_else(|| undeclared("__setitem__"))?;
                 let (index, _) = self.operand(index)?;
-                self.enter(Entry { class: Some(class), item }, Some(owner.clone()), vec![index, value])
+                self.enter(Entry { class: Some(class), item }, Some(owner), vec![index, value])
             }
             (Expr::Index(_, index), _) => {
                 let (index, _) = self.operand(index)?;
-                self.add(Operation::SetItem(owner.clone(), index, value), Meaning::Plain)
+                self.add(Operation::SetItem(owner, index, value), Meaning::Plain)
             }
-            (Expr::Attr(_, name), _) => self.add(Operation::SetAttribute(owner.clone(), name, value), Meaning::Plain),
+            (Expr::Attr(_, name), _) => self.add(Operation::SetAttribute(owner, name, value), Meaning::Plain),
             _ => Err(undeclared(&place.to_string())),
-        };
-        // There, reading a field or an item gives a copy, which has to be put back.
-        if is_by_entry && matches!(**whole, Expr::Attr(..) | Expr::Index(..)) {
-            self.assign(whole, owner)
-        } else {
-            done
         }
     }
 

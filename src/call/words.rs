@@ -7,12 +7,13 @@
 //! |---|---|
 //! | `FATE` | `show`, `drop`, `keep SLOT` |
 //! | An operation | an operand; `item X INDEX`, `len X`, `str X`, `to-list X`; `entry N COUNT RECEIVER ARGUMENT ...` |
-//! | An assignment | `set-entry N OWNER VALUE`, for a field; `set-item X INDEX VALUE`. Each changes its slot or result in place |
+//! | An assignment | `set-entry N OWNER VALUE`, for a field; `set-item X INDEX VALUE`. Each changes its owner in place |
 //! | A plain operand | `none`, `true`, `false`, `int -12`, `float 1.5e300`, `text x6869` (UTF-8 in hex, after an `x`) |
 //! | A collection | `list COUNT X ...`, and likewise `tuple`, `set` and `dict`, whose items are tuples of two |
 //! | A linked list or a tree | `nodes CLASS COUNT X ...`: for each node its value, and for each link `int ROW` or `none` |
 //! | Something live | `slot N`, `result N` |
 //!
+//! Objects and collections are shared as in Python: a change through a slot, a field or an item is seen through all.
 //! An entry's `COUNT` includes its receiver, which is `none` where there is no instance.
 
 use std::fmt::{Formatter, Result};

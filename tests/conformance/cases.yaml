@@ -13,6 +13,7 @@ misspelt: {problem: calls, fails: {Before: error, Large: error, After: error}, s
 raises-on-purpose: {problem: errors}
 raises-by-accident: {problem: errors, fails: {Refuses: wrong-answer, Says Why: wrong-answer}}
 values: {problem: values}
+sharing: {problem: sharing}
 program: {problem: program}
 program-with-prompts: {problem: program, fails: {Adds: wrong-answer}}
 program-that-fails: {problem: program, fails: {Adds: error, May Ask: error}, says: [status 3, must end with status 0]}

@@ -47,6 +47,7 @@ mod sandboxed {
     pub mod rules;
     pub mod rust;
     pub mod rust_objects;
+    pub mod rust_sharing;
     pub mod rust_signatures;
     pub mod same_verdicts;
     pub mod separate_user;

@@ -16,6 +16,10 @@ pub const CONVERSION: &str = "h::class!";
 /// Whether instances of `class` are ever more than the whole of an argument or a result, to be passed on unread.
 pub fn is_converted(class: &Item, interface: &Interface) -> bool {
     let is_nested_in = |entry: Entry| {
+        // Another class's method may return a reference to one of its own parts.
+        if entry.class.is_some_and(|owner| owner.name != class.name) && entry.item.result() == class.result() {
+            return true;
+        }
         let mut kinds = vec![entry.item.result()];
         kinds.extend(entry.item.parameters().iter().map(|parameter| parameter.kind.clone()));
         let is_part = |kind: &&Type| entry.item.is_field() || **kind != class.result();
@@ -42,11 +46,24 @@ pub fn table(interface: &Interface) -> String {
                 }
             }
         }
-        let (name, is_linked) = (&class.name, class.is_linked());
-        table +=
-            &format!("h::Class {{ name: {name:?}, fields: &[{fields}], is_linked: {is_linked}, build: {build} }}, ");
+        let (name, is_linked, indexing) = (&class.name, class.is_linked(), indexing(class, interface));
+        table += &format!(
+            "h::Class {{ name: {name:?}, fields: &[{fields}], is_linked: {is_linked}, build: {build}, \
+             indexing: Option::{indexing} }}, "
+        );
     }
     table
+}
+
+fn indexing(class: &Item, interface: &Interface) -> String {
+    let number = |name| {
+        let member = class.member(name)?;
+        interface.entries().position(|entry| std::ptr::eq(entry.item, member))
+    };
+    match (number("__getitem__"), number("__setitem__")) {
+        (Some(get), Some(set)) => format!("Some(h::Indexing {{ get: {get}, set: {set} }})"),
+        _ => "None".to_owned(),
+    }
 }
 
 pub fn stubs(outline: &Outline, interface: &Interface) -> Vec<Stub> {

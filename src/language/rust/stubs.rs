@@ -258,7 +258,7 @@ impl<'a> Writer<'a> {
             _ if written.windows(2).any(|it| it == ["&", "mut"]) => format!("{lender}.exclusive::<{class}>({at})"),
             _ if written.contains(&"&") => format!("{lender}.shared::<{class}>({at})"),
             Handover::Copied => format!("*call.shared::<{class}>({at})"),
-            Handover::Cloned => format!("Clone::clone(call.shared::<{class}>({at}))"),
+            Handover::Cloned => format!("Clone::clone(call.given::<{class}>({at}))"),
             Handover::Converted => format!("call.argument::<{class}>({at}, {name:?})"),
             Handover::Moved => format!("call.take::<{class}>({at})"),
         }

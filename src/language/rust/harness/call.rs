@@ -5,10 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use crate::arguments::FromValue;
-use crate::loans::Loans;
+use crate::loans::{Loans, ReadBack};
 use crate::memory;
 use crate::thrown::throw_unfit;
-use crate::value::{Instance, State, Value};
+use crate::value::{Doubt, Instance, Value};
 
 pub type Stub = fn(Call) -> Value;
 
@@ -21,18 +21,16 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// Leaves in `values` the new value of each that was lent mutably, even if the call then failed.
-    pub(crate) fn make(stub: Stub, values: &mut [Value], named: &[usize]) -> std::thread::Result<Value> {
+    /// Also gives the new value of each argument that was lent mutably, even if the call then failed.
+    pub(crate) fn make(stub: Stub, values: &[Value], named: &[usize]) -> (std::thread::Result<Value>, Vec<ReadBack>) {
         let loans = Loans::default();
         let result = catch_unwind(AssertUnwindSafe(|| stub(Call { values, named, loans: &loans })));
-        for (at, value) in loans.end() {
-            values[at] = value;
-        }
-        result
+        (result, loans.end())
     }
 
     /// For a callee that keeps what it borrows.
     pub fn forever(self) -> Call<'static> {
+        self.values.iter().for_each(Value::detach);
         memory::excused(|| Call { values: self.values.to_vec().leak(), named: &[], loans: Box::leak(Box::default()) })
     }
 
@@ -48,12 +46,19 @@ impl<'a> Call<'a> {
     where
         &'a mut T: FromValue<'a>,
     {
+        self.loans.viewed.borrow_mut().push(at);
         self.argument::<&mut T>(at, name)
     }
 
     pub fn shared<T: Any>(self, at: usize) -> &'a T {
         let Some(object) = self.lend(at).downcast_ref() else { self.another_class(at) };
         object
+    }
+
+    /// To be cloned, for a callee that takes it by value.
+    pub fn given<T: Any>(self, at: usize) -> &'a T {
+        self.instance(at).doubt.set(Some(Doubt::Given));
+        self.shared(at)
     }
 
     pub fn exclusive<T: Any>(self, at: usize) -> &'a mut T {
@@ -69,7 +74,8 @@ impl<'a> Call<'a> {
 
     /// Makes `object` the receiver, which it gives.
     pub fn put_back<T: Any>(self, object: T) -> Value {
-        self.put_back_any(Box::new(object))
+        self.instance(0).put_back(object);
+        self.values[0].clone()
     }
 
     /// The receiver or the argument that `object` is.
@@ -101,11 +107,6 @@ impl<'a> Call<'a> {
     fn take_any(self, at: usize) -> Box<dyn Any> {
         let instance = self.instance(at);
         instance.take(at > 0 && instance.is_needed_later(self.loans))
-    }
-
-    fn put_back_any(self, object: Box<dyn Any>) -> Value {
-        *self.instance(0).state_mut() = State::Owned(object);
-        self.values[0].clone()
     }
 
     fn another_class(self, at: usize) -> ! {

@@ -3,11 +3,10 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::panic::resume_unwind;
 use std::rc::Rc;
 
 use crate::classes::{call, try_call};
-use crate::thrown::throw_unusable;
+use crate::thrown::{or_throw, throw_unusable};
 use crate::value::{Class, Field, Instance, State, Value};
 
 // The grader's own limits are stricter. These only keep a huge value from taking all the time or stack.
@@ -24,7 +23,7 @@ pub fn read(instance: &Rc<Instance>) -> Rc<[Value]> {
         return cells;
     }
     let class = instance.class;
-    let get = |field: &Field, owner: &Rc<Instance>| call(field.get, &mut [Value::Object(owner.clone())]);
+    let get = |field: &Field, owner: &Rc<Instance>| call(field.get, &[Value::Object(owner.clone())]).detached();
     if !class.is_linked {
         return class.fields.iter().map(|field| get(field, instance)).collect();
     }
@@ -51,9 +50,9 @@ pub fn read(instance: &Rc<Instance>) -> Rc<[Value]> {
 
 fn follow(link: &Field, node: &Rc<Instance>) -> Value {
     IS_FOLLOWING_LINK.set(true);
-    let next = try_call(link.get, &mut [Value::Object(node.clone())]);
+    let next = try_call(link.get, &[Value::Object(node.clone())]);
     IS_FOLLOWING_LINK.set(false);
-    next.unwrap_or_else(|payload| resume_unwind(payload))
+    or_throw(next)
 }
 
 pub fn build(class: &Class, cells: &[Value]) -> State {
@@ -68,7 +67,7 @@ pub fn build(class: &Class, cells: &[Value]) -> State {
 fn from_fields(class: &Class, given: &[Value]) -> Value {
     let mut values = vec![Value::None; 1 + class.fields.len()];
     values[1..=given.len()].clone_from_slice(given);
-    call(class.build, &mut values)
+    call(class.build, &values)
 }
 
 fn build_nodes(class: &Class, cells: &[Value]) -> Value {
@@ -85,7 +84,7 @@ fn build_nodes(class: &Class, cells: &[Value]) -> Value {
             let Some(to) = row_of(link) else { continue };
             links_to[to] -= 1;
             let linked = if to > at && links_to[to] == 0 { nodes[to].take() } else { nodes[to].clone() };
-            call(field.set, &mut [nodes[at].clone(), linked]);
+            call(field.set, &[nodes[at].clone(), linked]);
         }
     }
     nodes.swap_remove(0)
@@ -95,6 +94,11 @@ fn build_nodes(class: &Class, cells: &[Value]) -> Value {
 pub fn spelt_out(mut value: Value) -> Value {
     let mut speller = Speller { within: Vec::new(), room: MAX_ITEMS };
     if speller.spell(&mut value, 0).is_some() { value } else { Value::Other("value too large to compare") }
+}
+
+/// Equal for values that a step could not tell apart.
+pub fn written(value: Value) -> String {
+    spelt_out(value).to_string()
 }
 
 struct Speller {

@@ -1,12 +1,12 @@
 //! The interface's classes, and the stubs through which we reach what their instances hold.
 
-use std::panic::resume_unwind;
 use std::sync::OnceLock;
 
+use crate::thrown::or_throw;
 use crate::value::{Class, Field, Value};
 
 /// Calls the stub of that number, with a receiver and then arguments.
-type Caller = Box<dyn Fn(usize, &mut [Value]) -> std::thread::Result<Value> + Send + Sync>;
+type Caller = Box<dyn Fn(usize, &[Value]) -> std::thread::Result<Value> + Send + Sync>;
 
 static KNOWN: OnceLock<(&[Class], Caller)> = OnceLock::new();
 
@@ -26,10 +26,10 @@ pub fn field_read_by(stub: usize) -> Option<&'static Field> {
     all().iter().flat_map(|class| class.fields).find(|field| field.get == stub)
 }
 
-pub fn try_call(stub: usize, values: &mut [Value]) -> std::thread::Result<Value> {
+pub fn try_call(stub: usize, values: &[Value]) -> std::thread::Result<Value> {
     KNOWN.get().map_or(Ok(Value::None), |(_, caller)| caller(stub, values))
 }
 
-pub fn call(stub: usize, values: &mut [Value]) -> Value {
-    try_call(stub, values).unwrap_or_else(|payload| resume_unwind(payload))
+pub fn call(stub: usize, values: &[Value]) -> Value {
+    or_throw(try_call(stub, values))
 }

@@ -6,8 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use crate::loans::Loans;
+use crate::results::ToValue;
 use crate::thrown::{throw_unfit, throw_unusable};
-use crate::value::{Instance, State, Value};
+use crate::value::{Doubt, Instance, Original, State, Value};
 use crate::{cells, classes};
 
 /// Clones it, if its type allows.
@@ -65,18 +66,23 @@ pub fn object<T: Any>(class: &str, object: T) -> Value {
 }
 
 /// What we keep of an object that is only borrowed.
-pub fn copy_of<T: Any>(name: &str, original: &T, copy: Copier<T>) -> Value {
+pub fn copy_of<T: Any + ToValue>(name: &str, original: &T, copy: Copier<T>) -> Value {
     let lent = Instance::new(classes::named(name), State::Lent(original as &dyn Any));
     if cells::IS_FOLLOWING_LINK.get() {
         return Value::Object(lent);
     }
-    copy(original).map_or_else(|| new(name, State::Cells(cells::read(&lent))), |clone| object(name, clone))
+    let state = copy(original).map_or_else(|| State::Cells(cells::read(&lent)), |clone| State::Owned(Box::new(clone)));
+    let instance = Instance::new(lent.class, state);
+    let copy = |object: &dyn Any| object.downcast_ref().map_or(Value::None, T::to_value);
+    instance.original.set(Some(Original { object: std::ptr::from_ref::<dyn Any>(original).cast_mut(), copy }));
+    Value::Object(instance)
 }
 
 /// For a callee that takes it by value.
 pub fn owned<T: Any>(instance: &Rc<Instance>, loans: &Loans, copy: Copier<T>) -> Option<T> {
     let is_needed_later = instance.is_needed_later(loans);
     if is_needed_later {
+        instance.doubt.set(Some(Doubt::Given));
         let brief = Loans::default();
         let clone = instance.lend(&brief).downcast_ref().and_then(copy);
         brief.end();
@@ -89,6 +95,10 @@ pub fn owned<T: Any>(instance: &Rc<Instance>, loans: &Loans, copy: Copier<T>) ->
 
 impl Instance {
     pub fn lend<'a>(&'a self, loans: &'a Loans) -> &'a dyn Any {
+        if let Some(original) = self.original.get() {
+            // SAFETY: `parts.rs` forgets it before it can move, and for a call that is also given its owner.
+            return unsafe { &*original.object };
+        }
         self.make_real();
         match &**loans.hold(self.state.try_borrow().unwrap_or_else(|_| throw_unusable()), None) {
             State::Owned(object) => &**object,
@@ -102,6 +112,12 @@ impl Instance {
 
     #[expect(clippy::mut_from_ref, reason = "the loan holds the borrow of its state")]
     pub fn lend_mutably<'a>(&'a self, loans: &'a Loans) -> &'a mut dyn Any {
+        self.is_changed.set(true);
+        if let Some(original) = self.original.get() {
+            loans.hold(self.state_mut(), None);
+            // SAFETY: as in `lend`. The getter's borrow has ended, and we own what it lies in.
+            return unsafe { &mut *original.object };
+        }
         self.make_real();
         match &mut **loans.hold(self.state_mut(), None) {
             State::Owned(object) => &mut **object,
@@ -114,7 +130,7 @@ impl Instance {
 
     /// Moves the object out. If it `is_needed_later` its cells stay behind, to make another from.
     pub(crate) fn take(self: &Rc<Self>, is_needed_later: bool) -> Box<dyn Any> {
-        let is_owned = matches!(*self.state_mut(), State::Owned(_));
+        let is_owned = matches!(*self.state_mut(), State::Owned(_)) && self.is_detached();
         let cells = || catch_unwind(AssertUnwindSafe(|| cells::read(self))).map_or(State::Moved, State::Cells);
         let taken = if is_owned {
             self.state.replace(if is_needed_later { cells() } else { State::Moved })
@@ -126,6 +142,7 @@ impl Instance {
 
     /// The `Rc` that it is in, of type `H`. If there is none yet, `wrap` is given it and makes the shared instance.
     pub(crate) fn share<H: Any + Clone>(self: &Rc<Self>, loans: &Loans, wrap: fn(Value) -> Option<Value>) -> Option<H> {
+        self.original.set(None);
         self.make_real();
         if self.handle::<H>().is_none() {
             let alone = Instance::new(self.class, self.state.replace(State::Moved));
@@ -137,6 +154,16 @@ impl Instance {
             self.state.replace(State::Moved);
         }
         handle
+    }
+
+    /// Undoes `take`.
+    pub(crate) fn put_back<T: Any>(&self, object: T) {
+        self.is_changed.set(true);
+        // SAFETY: as in `lend_mutably`.
+        match self.original.get().and_then(|original| unsafe { &mut *original.object }.downcast_mut()) {
+            Some(original) => *original = object,
+            None => *self.state_mut() = State::Owned(Box::new(object)),
+        }
     }
 
     fn handle<H: Any + Clone>(&self) -> Option<H> {

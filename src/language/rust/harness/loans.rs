@@ -7,11 +7,20 @@ use crate::value::Value;
 #[derive(Default)]
 pub struct Loans {
     /// Each with the position of its argument.
-    held: RefCell<Vec<(usize, *mut dyn Held)>>,
+    held: RefCell<Vec<(usize, *mut dyn AnyLoan)>>,
     /// The position of the argument that is being made.
     pub(crate) argument: Cell<usize>,
     /// Whether a name will still stand for it afterwards, so that it must not simply be given away.
     pub(crate) is_named: Cell<bool>,
+    /// The positions of the arguments that are read back although the callee could only look at them.
+    pub(crate) viewed: RefCell<Vec<usize>>,
+}
+
+/// What an argument is after the call.
+pub struct ReadBack {
+    pub at: usize,
+    pub value: Value,
+    pub may_differ: bool,
 }
 
 type Reader<T> = fn(Box<T>) -> Value;
@@ -22,11 +31,11 @@ struct Loan<T> {
     read: Option<Reader<T>>,
 }
 
-trait Held {
+trait AnyLoan {
     fn changed(self: Box<Self>) -> Option<Value>;
 }
 
-impl<T> Held for Loan<T> {
+impl<T> AnyLoan for Loan<T> {
     fn changed(self: Box<Self>) -> Option<Value> {
         Some(self.read?(Box::new(self.item)))
     }
@@ -41,23 +50,23 @@ impl Loans {
         unsafe { &mut (*loan).item }
     }
 
-    fn note(&self, loan: *mut (dyn Held + '_)) {
+    fn note(&self, loan: *mut (dyn AnyLoan + '_)) {
         // SAFETY: only the lifetime changes, and `end` is called while what a loan borrows is still there.
-        let loan = unsafe { std::mem::transmute::<*mut (dyn Held + '_), *mut dyn Held>(loan) };
+        let loan = unsafe { std::mem::transmute::<*mut (dyn AnyLoan + '_), *mut dyn AnyLoan>(loan) };
         self.held.borrow_mut().push((self.argument.get(), loan));
     }
 
     /// Gives the new value of each argument that was lent mutably.
-    pub(crate) fn end(self) -> Vec<(usize, Value)> {
+    pub(crate) fn end(self) -> Vec<ReadBack> {
         let mut changes = Vec::new();
         // A later loan may borrow from an earlier one.
-        for (argument, loan) in self.held.into_inner().into_iter().rev() {
+        for (at, loan) in self.held.into_inner().into_iter().rev() {
             // SAFETY: it came from `hold`, and every borrow of it has ended.
             if let Some(value) = unsafe { Box::from_raw(loan) }.changed() {
-                changes.push((argument, value));
+                changes.push(ReadBack { at, value: value.detached(), may_differ: !self.viewed.borrow().contains(&at) });
             }
         }
-        changes.dedup_by_key(|(argument, _)| *argument);
+        changes.dedup_by_key(|change| change.at);
         changes
     }
 }

@@ -18,7 +18,7 @@ pub trait ToValue {
 
     /// Keeps the student's own objects themselves, of which `to_value` could only make copies.
     fn into_value(self: Box<Self>) -> Value {
-        self.to_value()
+        self.to_value().detached()
     }
 
     /// The class and the address of the student's object that this is, or is a `RefCell` of.
@@ -60,7 +60,8 @@ to_value! { |this|
         i128::try_from(*this).map_or(Value::Other("integer past i128"), Value::Int);
     [] f32, f64 => Value::Float(f64::from(*this));
     [] str, String, char => Value::Str(this.to_string());
-    [T: ToValue + ?Sized] &T, &mut T, Arc<T>, Ref<'_, T> => T::to_value(this);
+    [T: ToValue + ?Sized] &T, &mut T => T::to_value(this), owned T::to_value(this);
+    [T: ToValue + ?Sized] Arc<T>, Ref<'_, T> => T::to_value(this);
     [T: ToValue + ?Sized] Box<T> => T::to_value(this), owned T::into_value(this);
     [T: ToValue + ?Sized + 'static] Rc<T> => shared(this);
     [T: ToValue + ?Sized + 'static] Weak<T> => this.upgrade().to_value();
@@ -160,10 +161,10 @@ choices! {
     fn settle(result: T) -> T { result }
 
     Plain [T: ToValue] &TypeOf<T>,
-    fn encode(result: T, _kind: &'static str) -> Value { result.to_value() }
+    fn encode(result: T, _kind: &'static str) -> Value { result.to_value().detached() }
 
     Iterable [T: ToValue, I: IntoIterator<Item = T>] TypeOf<I>,
-    fn encode(result: I, kind: &'static str) -> Value { spread(kind, result) }
+    fn encode(result: I, kind: &'static str) -> Value { spread(kind, result).detached() }
 
     Kept [T: ToValue] &TypeOf<T>,
     fn keep(result: T, _kind: &'static str) -> Value { kept(result) }

@@ -28,7 +28,7 @@ pub struct Submission {
 pub fn serve(submission: &Submission) -> i32 {
     thrown::watch(submission.built_in);
     let stubs = submission.stubs;
-    classes::introduce(submission.classes, Box::new(move |stub, values| Call::make(stubs[stub], values, &[])));
+    classes::introduce(submission.classes, Box::new(move |stub, values| Call::make(stubs[stub], values, &[]).0));
     // Its buffer is made now, and not taken for a case's leak.
     channel::flush();
     let requests = channel::descriptor(channel::REQUESTS);
@@ -67,7 +67,7 @@ pub fn serve(submission: &Submission) -> i32 {
 
 fn run_program(main: Stub) -> ! {
     memory::IS_COUNTING.store(false, Relaxed);
-    if let Err(error) = thrown::catch(|| Call::make(main, &mut [], &[]).map_err(std::panic::resume_unwind)) {
+    if let Err(error) = thrown::catch(|| Call::make(main, &[], &[]).0.map_err(std::panic::resume_unwind)) {
         channel::send(&error.0);
     }
     std::process::exit(PANIC_STATUS)

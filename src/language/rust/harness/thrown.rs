@@ -54,6 +54,11 @@ pub fn throw_unusable() -> ! {
     )
 }
 
+/// Goes on with the error, if one was caught.
+pub fn or_throw<T>(result: thread::Result<T>) -> T {
+    result.unwrap_or_else(|payload| resume_unwind(payload))
+}
+
 pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, ErrorReply> {
     let result = catch_unwind(AssertUnwindSafe(work));
     let panic = PANIC.lock().unwrap_or_else(PoisonError::into_inner).take();

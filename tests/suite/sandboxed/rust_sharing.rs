@@ -1,0 +1,122 @@
+//! Steps that reach one Rust object in two ways. The conformance suite has what all languages share.
+
+use super::rust::problem;
+
+const BANK: &str = "
+    class Account:
+        def __init__(self)
+        def pay(self, amount: int) -> int
+    class Bank:
+        main: Account
+        all: list[Account]
+        def __init__(self)
+        def add(self, account: Account) -> None
+        def vault(self) -> Account
+        def total(self) -> int
+        def close(self) -> None
+    def pay_each(accounts: list[Account]) -> None
+";
+
+const BANK_SOURCE: &str = "
+    mod bank {
+        /* derive */ pub struct Account(i32);
+        impl Account {
+            pub fn new() -> Account { Account(0) }
+            pub fn pay(&mut self, amount: i32) -> i32 { self.0 += amount; self.0 }
+        }
+        pub struct Bank { main: Account, all: Vec<Account>, vaults: Vec<Account> }
+        impl Bank {
+            pub fn new() -> Bank { Bank { main: Account(0), all: Vec::new(), vaults: vec![Account(0)] } }
+            pub fn main(&self) -> &Account { &self.main }
+            pub fn all(&self) -> &[Account] { &self.all }
+            pub fn add(&mut self, account: Account) { self.all.push(account) }
+            pub fn vault(&mut self) -> &mut Account { &mut self.vaults[0] }
+            pub fn total(&self) -> i32 { self.all.iter().chain(&self.vaults).map(|it| it.0).sum::<i32>() + self.main.0 }
+            pub fn close(&mut self) { self.vaults = Vec::new() }
+        }
+        pub fn pay_each(accounts: &mut [Account]) { for it in accounts { it.pay(1); } }
+    }
+";
+
+#[test]
+fn rust_parts_are_changed_where_they_lie_with_no_clone_or_setter() {
+    let rules = [
+        ("Field", "b = Bank(); m = b.main; m.pay(1); b.main.pay(2) -> 3; b.total() -> 3; m.pay(1) -> 4"),
+        ("Item", "b = Bank(); b.add(Account()); a = b.all[0]; b.add(Account()); a.pay(2); b.all[0].pay(1) -> 3"),
+        ("Result", "b = Bank(); b.vault().pay(1); v = b.vault(); v.pay(1); b.total() -> 2; v.pay(1); b.total() -> 3"),
+        ("List", "a = Account(); a.pay(5); pay_each([a, Account()]); a.pay(0) -> 6"),
+    ];
+    problem(BANK, &rules).submit("lib.rs", BANK_SOURCE).expect(&[]);
+}
+
+#[test]
+fn rust_says_what_it_could_not_share() {
+    let rules = [
+        ("Given", "b = Bank(); a = Account(); b.add(a); a.pay(1); b.total() -> 1"),
+        ("Private", "b = Bank(); b.add(Account()); pay_each(b.all); b.total() -> 1"),
+        ("Outlived", "b = Bank(); v = b.vault(); v.pay(2); b.close(); v.pay(1) -> 3; b.total() -> 0"),
+    ];
+    let course = problem(BANK, &rules);
+    course.submit("lib.rs", &BANK_SOURCE.replace("/* derive */", "#[derive(Clone)]"));
+    let report = course.expect(&[("Given", "wrong-answer"), ("Private", "wrong-answer")]).grade();
+    report.says(&["after passing it on", "Rc<RefCell<Account>>", "a copy of `Bank::all`"]).omits(&["now a copy"]);
+}
+
+#[test]
+fn rust_puts_back_copies_through_setters() {
+    let interface = "
+        @dataclass
+        class Point:
+            x: int
+            def bump(self) -> None
+            def moved(self, by: int) -> None
+        class Node:
+            value: int
+            next: Node | None
+        class Grid:
+            origin: Point
+            marks: dict[str, Point]
+            def __init__(self)
+            def __getitem__(self, at: int) -> list[int]
+            def __setitem__(self, at: int, row: list[int]) -> None
+            def mark(self, name: str, like: Point) -> None
+        def clear(head: Node | None) -> None
+        def double(head: Node | None) -> None
+    ";
+    let source = "
+        use std::{cell::RefCell, collections::HashMap};
+        #[derive(Clone, Copy)] struct Point { x: i32 }
+        impl Point {
+            fn bump(&mut self) { self.x += 1 }
+            fn moved(self, by: i32) -> Point { Point { x: self.x + by } }
+        }
+        struct Node { value: i32, next: Option<Box<Node>> }
+        struct Grid { start: Point, marks: RefCell<HashMap<String, Point>>, rows: Vec<Vec<i32>> }
+        impl Grid {
+            fn new() -> Grid { Grid { start: Point { x: 0 }, marks: RefCell::default(), rows: vec![vec![0, 0]] } }
+            fn origin(&self) -> Point { self.start }
+            fn set_origin(&mut self, origin: Point) { self.start = origin }
+            fn get(&self, at: usize) -> Vec<i32> { self.rows[at].clone() }
+            fn set(&mut self, at: usize, row: Vec<i32>) { self.rows[at] = row }
+            fn mark(&self, name: String, like: &Point) { self.marks.borrow_mut().insert(name, *like); }
+        }
+        fn clear(head: &mut Option<Box<Node>>) { *head = None }
+        fn double(head: &mut Option<Box<Node>>) { if let Some(it) = head { it.value *= 2; double(&mut it.next) } }
+    ";
+    let rules = [
+        ("Getter", "g = Grid(); g.origin.x = 1; p = g.origin; p.bump(); p.moved(2); g.origin -> Point(4)"),
+        ("Index", "g = Grid(); g[0][1] = 5; row = g[0]; row[0] = 4; g[0] -> [4, 5]"),
+        (
+            "Dict",
+            "g = Grid(); g.mark('a', g.origin); p = g.marks['a']; g.mark('b', p); g.mark('c', p); g.mark('d', p); \
+             p.moved(3); g.marks['b'].bump(); g.marks -> {'a': Point(3), 'b': Point(1), 'c': Point(0), 'd': Point(0)}",
+        ),
+        (
+            "Two Places",
+            "g = Grid(); g.mark('a', Point(1)); p = g.origin; g.marks['a'] = p; p.bump(); g.origin -> Point(1); \
+             h = Grid(); marks = g.marks; h.marks = marks; g.mark('b', p); len(g.marks) -> 2",
+        ),
+        ("Link", "a = linked(Node, [1, 2, 3]); double(a.next); clear(a.next.next); a -> linked(Node, [1, 4])"),
+    ];
+    problem(interface, &rules).submit("lib.rs", source).expect(&[]);
+}
