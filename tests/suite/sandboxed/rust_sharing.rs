@@ -54,6 +54,7 @@ fn rust_says_what_it_could_not_share() {
     let rules = [
         ("Given", "b = Bank(); a = Account(); b.add(a); a.pay(1); b.total() -> 1"),
         ("Private", "b = Bank(); b.add(Account()); pay_each(b.all); b.total() -> 1"),
+        ("Quiet", "b = Bank(); a = Account(); b.add(a); a.pay(1) -> 1 and prints('')"),
         ("Outlived", "b = Bank(); v = b.vault(); v.pay(2); b.close(); v.pay(1) -> 3; b.total() -> 0"),
     ];
     let course = problem(BANK, &rules);
