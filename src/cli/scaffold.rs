@@ -9,7 +9,7 @@ use super::console;
 use super::exit::Exit;
 use super::options::Common;
 use crate::export::{create_all, is_vacant, starter};
-use crate::language::{Language, litter};
+use crate::language::{self, Language, litter};
 use crate::report::json;
 use crate::sandbox::SourceFile;
 use crate::spec::file::ProblemFile;
@@ -155,7 +155,7 @@ fn typed(path: &Path) -> String {
 fn first_to_edit(problem: &Problem, language: &'static dyn Language, starter: &[SourceFile]) -> String {
     let usual = language.file_name(&problem.module);
     let other = if problem.grades_only_tests() {
-        starter.iter().find(|file| problem.is_own_test(&file.path, &text::decode(&file.bytes)))
+        starter.iter().find(|file| problem.is_own_test(&file.path, &language::source_of(file)))
     } else if starter.iter().any(|file| file.path == usual) {
         None
     } else {

@@ -11,7 +11,7 @@ use crate::{language, text};
 pub fn starter(problem: &Problem, language: &'static dyn language::Language) -> Vec<SourceFile> {
     let mut files = problem.starter.clone();
     files.retain(|file| language::of_file(&file.path).is_none_or(|its| its == language));
-    let is_test = |file: &SourceFile| problem.is_own_test(&file.path, &text::decode(&file.bytes));
+    let is_test = |file: &SourceFile| problem.is_own_test(&file.path, &language::source_of(file));
     if files.iter().all(|file| language::of_file(&file.path).is_none() || is_test(file)) {
         files.push(SourceFile::new(language.file_name(&problem.module), language.starter(problem.job())));
     }

@@ -7,10 +7,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::grading::RuleRun;
-use super::stop;
 use super::ungraded::{Ungraded, tried_twice};
-use crate::language::{Code, LanguageError, OwnSuite, Stop, Subject, Suite, TestRunner, Trial};
-use crate::outcome::failure::{Phase, TestsFault};
+use super::{places, stop};
+use crate::language::{CellError, Code, LanguageError, OwnSuite, Stop, Subject, Suite, TestRunner, Trial, TrialEnd};
+use crate::outcome::failure::{FailedCell, Phase, TestsFault};
 use crate::outcome::{CaseOutcome, CaseResult, Failure, FailureKind};
 use crate::sandbox::{Limits, SourceFile};
 use crate::spec::{Catches, Implementation, Problem};
@@ -28,7 +28,7 @@ impl Trials {
         for mistake in &catches.mistakes {
             let result = if fault.is_some() {
                 CaseResult::NotRun
-            } else if matches!(self.on(run, mistake)?, Trial::Failed(_) | Trial::NotLoaded(_)) {
+            } else if is_caught(&self.on(run, mistake)?) {
                 CaseResult::Passed
             } else {
                 CaseResult::Failed(Box::new(FailureKind::OwnTests(TestsFault::Missed).into()))
@@ -46,11 +46,13 @@ impl Trials {
             return Ok(Some(failure));
         }
         for solution in &catches.right {
-            let fault = match self.on(run, solution)? {
-                Trial::Passed => continue,
-                Trial::Failed(test) => TestsFault::FailsRightCode { test, time: run.limits.time },
-                Trial::NotLoaded(_) => TestsFault::NotLoaded,
-                Trial::NoTests => TestsFault::NoTests {
+            let Trial { end, failed_cells } = self.on(run, solution)?;
+            let fault = match end {
+                TrialEnd::Passed => continue,
+                TrialEnd::Failed(test) => TestsFault::FailsRightCode { test, time: run.limits.time },
+                TrialEnd::NotLoaded(_) => TestsFault::NotLoaded,
+                TrialEnd::NoTests if !failed_cells.is_empty() => TestsFault::NotLoaded,
+                TrialEnd::NoTests => TestsFault::NoTests {
                     file: run.context.problem.test_starter().map(|file| file.path).unwrap_or_default(),
                 },
             };
@@ -66,19 +68,34 @@ impl Trials {
 
     /// Why the tests do not load, if they go wrong in the same way with a stand-in. That can be shown to anyone.
     pub fn load_failure(&self, run: RuleRun, catches: &Catches) -> Result<Option<Failure>, Ungraded> {
-        let Trial::NotLoaded(secret) = self.on(run, &catches.right[0])? else { return Ok(None) };
-        let (problem, own) = (run.context.problem, &run.submission.code);
-        let mut stand_in = runner(run)?.stand_in(own, run.job.interface);
-        stand_in.files.extend(problem.provided.iter().filter(|file| file.path != stand_in.entry).cloned());
-        let Trial::NotLoaded(open) = self.remembered(run, "a stand-in", || Ok(stand_in))? else { return Ok(None) };
+        let TrialEnd::NotLoaded(secret) = self.on(run, &catches.right[0])?.end else { return Ok(None) };
+        let TrialEnd::NotLoaded(open) = self.on_stand_in(run)?.end else { return Ok(None) };
         let kind = |stop: &Stop| stop.raised.as_ref().map(|raised| raised.kind.clone());
         if kind(&open) != kind(&secret) {
             return Ok(None);
         }
-        let in_place = |file: SourceFile| SourceFile { path: format!("{}{}", Suite::FOLDER, file.path), ..file };
-        let files = suite_of(problem, run.submission).files.into_iter().map(in_place).collect();
-        let failure = stop::failure(&open, &Code { files, ..own.clone() }, run.job.interface);
+        let failure = stop::failure(&open, &suite_as_run(run), run.job.interface);
         Ok(Some(Failure { phase: Phase::LoadingTests, ..failure }))
+    }
+
+    /// The first cell of their notebooks to fail likewise. A list of them could spell out a solution.
+    pub fn failed_cell(&self, run: RuleRun, catches: &Catches) -> Result<Option<FailedCell>, Ungraded> {
+        let secret = self.on(run, &catches.right[0])?.failed_cells;
+        if secret.is_empty() {
+            return Ok(None);
+        }
+        let open = self.on_stand_in(run)?.failed_cells;
+        let are_alike = |a: &CellError, b: &CellError| {
+            a.kind == b.kind && a.place.file == b.place.file && a.place.line == b.place.line
+        };
+        let first = open.iter().find(|cell| secret.iter().any(|other| are_alike(cell, other)));
+        Ok(first.and_then(|cell| places::failed_cell(&suite_as_run(run), cell)))
+    }
+
+    fn on_stand_in(&self, run: RuleRun) -> Result<Trial, Ungraded> {
+        let mut stand_in = runner(run)?.stand_in(&run.submission.code, run.job.interface);
+        stand_in.files.extend(run.context.problem.provided.iter().filter(|file| file.path != stand_in.entry).cloned());
+        self.remembered(run, "a stand-in", || Ok(stand_in))
     }
 
     fn on(&self, run: RuleRun, solution: &Implementation) -> Result<Trial, Ungraded> {
@@ -101,6 +118,23 @@ impl Trials {
         known.push((name.to_owned(), run.limits, trial.clone()));
         Ok(trial)
     }
+}
+
+/// For tests that pass on right code.
+fn is_caught(trial: &Trial) -> bool {
+    match trial.end {
+        TrialEnd::Passed => false,
+        TrialEnd::Failed(_) | TrialEnd::NotLoaded(_) => true,
+        // The mistake has stopped the cells that define them.
+        TrialEnd::NoTests => !trial.failed_cells.is_empty(),
+    }
+}
+
+/// The student's tests, at the paths by which a run names them.
+fn suite_as_run(run: RuleRun) -> Code {
+    let in_place = |file: SourceFile| SourceFile { path: format!("{}{}", Suite::FOLDER, file.path), ..file };
+    let files = suite_of(run.context.problem, run.submission).files.into_iter().map(in_place).collect();
+    Code { files, ..run.submission.code.clone() }
 }
 
 fn runner(run: RuleRun) -> Result<&'static dyn TestRunner, LanguageError> {
@@ -141,7 +175,10 @@ fn disguised(problem: &Problem, solution: &Implementation) -> Result<Code, Ungra
     let in_use = laid.files_in_use();
     let mut code = laid.code.clone();
     code.files.retain(|file| in_use.contains(&file.path.as_str()) || !laid.own.contains(&file.path));
-    code.entry = code.language.file_name(&problem.module);
+    code.entry = match code.language.notebook_format_of(&code.entry) {
+        Some(format) => format!("{}.{}", problem.module, format.extension()),
+        None => code.language.file_name(&problem.module),
+    };
     for file in code.files.iter_mut().filter(|file| file.path == laid.code.entry) {
         file.path.clone_from(&code.entry);
     }

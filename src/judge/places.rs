@@ -21,7 +21,7 @@ pub fn failed_cells(session: &Session) -> Vec<FailedCell> {
     session.failed_cells().iter().filter_map(|error| failed_cell(session.code, error)).collect()
 }
 
-fn failed_cell(code: &Code, error: &CellError) -> Option<FailedCell> {
+pub fn failed_cell(code: &Code, error: &CellError) -> Option<FailedCell> {
     let CellError { kind, message, place } = error;
     let error = Error { kind: text::clip(kind, KEPT), message: text::clip(message, KEPT) };
     Some(FailedCell { frame: frame(code, place)?, error, would_define: None })

@@ -12,6 +12,7 @@ use super::options::Options;
 use super::ungraded::{Ungraded, tried_twice};
 use super::{rule, source, suite};
 use crate::language::{Job, Session};
+use crate::outcome::failure::FailedCell;
 use crate::outcome::{CaseOutcome, Failure, FailureKind, Outcome, RuleOutcome, Verdict};
 use crate::spec::{Catches, Problem, Rule, RuleKind, SourceCheck};
 use crate::submission::Submission;
@@ -95,7 +96,10 @@ impl Grading<'_> {
             _ => None,
         };
         let load_failure = solution_failure.or_else(|| tests_failure.clone());
-        let failed_cells = loading.as_ref().map(Loading::failed_cells).unwrap_or_default();
+        let mut failed_cells = loading.as_ref().map(Loading::failed_cells).unwrap_or_default();
+        if let Some(&(index, _)) = of_tests.first() {
+            failed_cells.extend(timed(&mut untold, || self.failed_cell_of_tests(index)));
+        }
         let mut outcome = Outcome { failed_cells, ..opening(problem, self.submission, load_failure) };
         // What a cancelled job has found since is only that its processes were stopped.
         let mut tell = |event: Event| {
@@ -142,6 +146,11 @@ impl Grading<'_> {
     fn tests_load_failure(&self, index: usize) -> Option<Failure> {
         let run = RuleRun::new(self.context, self.submission, self.job, index);
         self.trials.load_failure(run, run.rule.catches()?).ok()?
+    }
+
+    fn failed_cell_of_tests(&self, index: usize) -> Option<FailedCell> {
+        let run = RuleRun::new(self.context, self.submission, self.job, index);
+        self.trials.failed_cell(run, run.rule.catches()?).ok()?
     }
 
     fn judge_tests(&self, index: usize, catches: &Catches) -> RuleOutcome {

@@ -33,5 +33,5 @@ pub use runtimes::{Runner, Runtimes};
 pub use session::{Aftermath, Opened, Request, Session, Stop};
 pub use tools::{
     Demand, Extent, Finding, Mutant, OwnSuite, Package, Setting, SnippetLine, Subject, Suite, SuitePlace, TOOL_LIMITS,
-    TestEnd, TestId, TestRunner, Trial, Usage,
+    TestEnd, TestId, TestRunner, Trial, TrialEnd, Usage,
 };

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::{Code, Job, Language};
 use super::error::LanguageError;
+use super::protocol::CellError;
 use super::runtimes::Runner;
 use super::session::Stop;
 use crate::interface::Interface;
@@ -178,7 +179,14 @@ pub struct OwnSuite {
 
 /// What a student's tests make of one solution.
 #[derive(Clone)]
-pub enum Trial {
+pub struct Trial {
+    pub end: TrialEnd,
+    /// Those of their notebooks. These may hold anything that the tests could read.
+    pub failed_cells: Vec<CellError>,
+}
+
+#[derive(Clone)]
+pub enum TrialEnd {
     /// At least one counted.
     Passed,
     /// With the function's name, if that stands in the student's own source.

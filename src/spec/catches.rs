@@ -60,11 +60,12 @@ fn read_implementation(problem: &Problem, path: &str) -> io::Result<Option<Imple
 /// `None` if `files` are only tests and their helpers.
 fn implementation(problem: &Problem, path: String, mut files: Vec<SourceFile>) -> Option<Implementation> {
     let count = files.len();
-    files.retain(|file| !problem.is_own_test(&file.path, &text::decode(&file.bytes)));
+    files.retain(|file| !problem.is_own_test(&file.path, &language::source_of(file)));
     let (had_tests, language) = (files.len() < count, problem.languages[0]);
     let entry = language.file_name(&problem.module);
     let is_a_solution = |file: &SourceFile| {
-        if had_tests {
+        // Beside tests, another source may be their helper, which a notebook cannot be.
+        if had_tests && language.notebook_format_of(&file.path).is_none() {
             file.path.rsplit('/').next() == Some(&entry)
         } else {
             language::of_file(&file.path) == Some(language)

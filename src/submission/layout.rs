@@ -8,7 +8,7 @@ use super::error::SubmissionError;
 use super::file::File;
 use super::limits::{self, MB};
 use super::mentions::Mentions;
-use super::{data, names};
+use super::{data, names, own_tests};
 use crate::language::{self, Code};
 use crate::sandbox::SourceFile;
 use crate::spec::Problem;
@@ -37,7 +37,7 @@ impl Layout {
         let folder = Folder::of(entry.file);
         let files: Vec<&File> = files.iter().copied().filter(|file| folder.path_to(&file.path).is_some()).collect();
         let main = SourceFile::new(entry_name(problem, entry), entry.file.read_source()?);
-        let helpers = read_helpers(entry, &files, notes)?;
+        let helpers = read_helpers(problem, entry, &files, notes)?;
         let mentions = if helpers.is_empty() && files.iter().all(|file| file.is_source()) {
             Mentions::default()
         } else {
@@ -91,22 +91,27 @@ fn fits_a_file_system(path: &str) -> bool {
     path.len() < MAX_PATH_BYTES && path.split('/').all(|part| part.len() < MAX_NAME_BYTES)
 }
 
-/// The sources that the entry file could import. Those outside its folder get only what room is left.
+/// The sources that the entry file could import, and notebooks of tests. Those outside its folder get only what room is left.
 fn read_helpers<'a>(
+    problem: &Problem,
     entry: Contender,
     files: &[&'a File],
     notes: &mut Vec<String>,
 ) -> Result<Vec<Loaded<'a>>, SubmissionError> {
     let is_outer = |file: &File| !file.path.starts_with(entry.file.folder());
-    let mut helpers = files.to_vec();
-    helpers
-        .retain(|file| file.language() == Some(entry.language) && !file.is_notebook() && file.path != entry.file.path);
+    let mut helpers = Vec::new();
+    for &file in files.iter().filter(|file| file.language() == Some(entry.language) && file.path != entry.file.path) {
+        if !file.is_notebook() || own_tests::is_notebook_of_tests(problem, file, files)? {
+            helpers.push(file);
+        }
+    }
     helpers.sort_by_key(|file| is_outer(file));
     let (mut loaded, mut total) = (Vec::new(), 0);
     for (count, file) in helpers.into_iter().enumerate() {
+        let size = if file.is_notebook() { file.text()?.len() as u64 } else { file.size };
         // One that is too large by itself is left out, and so takes no room.
-        if file.size <= limits::SOURCE_FILE_MB * MB {
-            total += file.size;
+        if size <= limits::SOURCE_FILE_MB * MB {
+            total += size;
         }
         let limit = if count + 1 >= limits::SOURCE_FILES {
             format!("{} source files", limits::SOURCE_FILES)

@@ -110,6 +110,8 @@ impl Submission {
 fn reachable<'a>(code: &Code, sources: &'a [String]) -> Vec<&'a str> {
     let (mut used, mut unused): (Vec<&str>, Vec<&str>) =
         sources.iter().map(String::as_str).partition(|path| *path == code.entry);
+    // Nothing can import a notebook.
+    unused.retain(|path| code.language.notebook_format_of(path).is_none());
     let mut next = 0;
     while let Some(source) = used.get(next).and_then(|path| code.text(path)) {
         next += 1;

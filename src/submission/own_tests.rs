@@ -38,6 +38,20 @@ pub fn unless_a_test<'n>(
     }
 }
 
+/// Whether `notebook` holds tests. Beside a plain source of the same name, it is only where those were tried out.
+pub fn is_notebook_of_tests(problem: &Problem, notebook: &File, files: &[&File]) -> Result<bool, SubmissionError> {
+    let is_its_script = |file: &&File| {
+        file.stem() == notebook.stem()
+            && file.folder() == notebook.folder()
+            && file.language() == notebook.language()
+            && !file.is_notebook()
+    };
+    if !problem.grades_tests() || files.iter().any(is_its_script) {
+        return Ok(false);
+    }
+    Ok(problem.is_own_test(&notebook.path, &notebook.text()?))
+}
+
 /// Their paths in `code`.
 pub fn paths(problem: &Problem, code: &Code) -> Vec<String> {
     if !problem.grades_tests() {

@@ -1,5 +1,6 @@
 //! `catches`, which grades a student's own tests, and partial credit for an instructor's.
 
+use super::notebooks::notebook;
 use crate::course::Course;
 
 const PROBLEM: &str = "
@@ -94,6 +95,47 @@ fn a_solution_and_its_tests_are_graded_apart() {
     course.write("problems/p/wrong/test_weak.py", WEAK).run(&["check"]).exits(0).omits(&["warning"]);
     course.run(&["start", "p", "fresh"]).exits(0);
     assert_eq!(course.run(&["fresh", "--format", "json"]).result()["score"].as_f64(), Some(0.0));
+}
+
+#[test]
+fn tests_may_be_in_notebooks() {
+    let course = course("");
+    let strong = notebook(&[
+        "!pip install ipytest\nimport ipytest, pytest\nipytest.autoconfig()\nfrom main import low",
+        "display(low('A'))\n1 / 0",
+        "%%ipytest -qq\n@pytest.mark.parametrize('s', ['A', ''])\ndef test_low(s): assert low(s) == s.lower()",
+        "pytest.main([])",
+    ]);
+    for name in ["test_main.ipynb", "Copy of Lab 3.ipynb"] {
+        course.submit(name, &strong).grade().exits(0).says(&["Cell 3 failed at line 2, `1 / 0`"]);
+    }
+    course.submit("test_a.py", WEAK).write("mine/p/more/test_b.ipynb", &strong).expect(&[]);
+    let sharp = notebook(&[WEAK, "def test_sharp(): assert low('ß') == 'ß'"]);
+    course.submit("test_main.ipynb", &sharp).grade().says(&["`test_sharp` fails on a right solution"]);
+    course.write("mine/p/test_main.py", STRONG).expect(&[]);
+    course.submit("test_main.ipynb", &notebook(&[WEAK, "def test_empty(:"]));
+    course.grade().says(&["Cell 3 failed at line 1", "SyntaxError", "hangs"]);
+    assert_eq!(score(&course), 1.0);
+    course.submit("test_main.ipynb", &notebook(&[&WEAK.replacen("low", "lwo", 1)]));
+    course.grade().exits(1).says(&["do not load", "cannot import name 'lwo'"]);
+    let peek = notebook(&[WEAK, "import main\nraise ValueError(open(main.__file__).read())"]);
+    course.submit("test_main.ipynb", &peek).json().says(&["ValueError"]).omits(&["okapi"]);
+}
+
+#[test]
+fn every_solution_may_be_a_notebook() {
+    let course = course("  - {name: S, cases: {c: low('A') -> 'a'}}\n");
+    let (right, strong) = (notebook(&["display(1)\nopen('gone.csv')", RIGHT]), notebook(&[STRONG]));
+    std::fs::remove_dir_all(course.path("problems/p/reference")).unwrap();
+    course.write("problems/p/reference/main.ipynb", &right).write("problems/p/reference/checks.ipynb", &strong);
+    course.write("problems/p/accepted/lab.ipynb", &right);
+    course.write("problems/p/wrong/spare.ipynb", &notebook(&["nope", "def low(s): return s.lower() or None"]));
+    let problem = course.read("problems/p/problem.yaml").replace("hangs]", "spare.ipynb]");
+    course.write("problems/p/problem.yaml", &problem).write("problems/p/wrong/hangs/main.py", "def low(s): return s");
+    course.run(&["check"]).exits(0);
+    course.submit("main.ipynb", &right).write("mine/p/test_main.ipynb", &strong).expect(&[]);
+    course.submit("main.py", RIGHT).write("mine/p/test_main.py", WEAK).expect(WRONG);
+    course.grade().says(&["spare"]).omits(&["gone.csv", "nope"]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn document(cells: &[&str]) -> Value {
     json!({"cells": all, "metadata": {"kernelspec": {"name": "python3"}}, "nbformat": 4, "nbformat_minor": 5})
 }
 
-fn notebook(cells: &[&str]) -> String {
+pub fn notebook(cells: &[&str]) -> String {
     document(cells).to_string()
 }
 

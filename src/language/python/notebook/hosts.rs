@@ -2,7 +2,7 @@
 
 use ruff_python_ast::{Alias, Stmt};
 
-const HOSTS: [&str; 4] = ["IPython", "ipywidgets", "google.colab", "otter"];
+const HOSTS: [&str; 5] = ["IPython", "ipytest", "ipywidgets", "google.colab", "otter"];
 /// The harness gives every notebook these.
 const BUILT_IN: [&str; 2] = ["display", "get_ipython"];
 /// Far more than an import takes. The parser is not given what could be nested deeply.

@@ -3,7 +3,7 @@
 use super::{hosts, statements};
 
 /// These run the code that they are given, once, among the notebook's own variables.
-const RUNNING_MAGICS: [&str; 3] = ["time", "prun", "capture"];
+const RUNNING_MAGICS: [&str; 4] = ["time", "prun", "capture", "ipytest"];
 
 /// `cell` as plain Python, with a break after each line.
 pub fn plain(cell: &str) -> String {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::language::definition::Code;
 use crate::language::error::LanguageError;
-use crate::language::protocol::{AnyTask, Raised, Reply};
+use crate::language::protocol::{AnyTask, CellError, Raised, Reply};
 use crate::language::python::install::with_pytest;
 use crate::language::python::interpreter::Interpreter;
 use crate::language::python::packages::with_packages;
@@ -95,6 +95,11 @@ impl<'a> Driver<'a> {
         let interpreter = with_pytest(runner, Interpreter::new(runner, job.seed, vec!["+pytest".to_owned()])?)?;
         let interpreter = with_packages(runner, interpreter, code, job.packages)?;
         Ok(Driver(Session::new(runner, code, job, Box::new(interpreter))))
+    }
+
+    /// Those of the notebooks that have been loaded.
+    pub fn failed_cells(&self) -> &[CellError] {
+        self.0.failed_cells()
     }
 
     pub fn ask(&mut self, step: Step, limits: Limits) -> Result<Answer, LanguageError> {

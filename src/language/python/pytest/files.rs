@@ -117,11 +117,17 @@ impl Search<'_> {
 
 /// The submission's files with the suite's, as the tests are run.
 pub fn laid_over(code: &Code, suite: &Suite) -> Code {
+    laid_over_as(code, suite, is_source)
+}
+
+/// The suite's files are data, but for those that `is_code` picks.
+pub fn laid_over_as(code: &Code, suite: &Suite, is_code: fn(&SourceFile) -> bool) -> Code {
+    let texts = || suite.files.iter().filter(|file| is_code(file)).map(|file| text::decode(&file.bytes));
     let mut files = code.files.clone();
     // Tests that do not find their data from `__file__` were written to be run in its folder.
     let is_anchored = |line: &str| line.contains("__file__") && !line.contains("sys.path");
-    if !sources(&suite.files).any(|source| source.lines().any(is_anchored)) {
-        let data: Vec<SourceFile> = suite.files.iter().filter(|file| !is_source(file)).map(unfoldered).collect();
+    if !texts().any(|source| source.lines().any(is_anchored)) {
+        let data: Vec<SourceFile> = suite.files.iter().filter(|file| !is_code(file)).map(unfoldered).collect();
         let paths: HashSet<&str> = data.iter().map(|file| file.path.as_str()).collect();
         let folders: HashSet<&str> = paths.iter().flat_map(|path| folders_of(path)).collect();
         files.retain(|file| {
@@ -133,7 +139,7 @@ pub fn laid_over(code: &Code, suite: &Suite) -> Code {
     // A test may run the entry file by the name that the problem gives it.
     let usual_name = code.language.file_name(&code.module);
     let is_taken = files.iter().any(|file| file.path == usual_name || file.path.starts_with(&format!("{usual_name}/")));
-    if !is_taken && sources(&suite.files).any(|source| source.contains(&usual_name)) {
+    if !is_taken && texts().any(|source| source.contains(&usual_name)) {
         let entry = code.files.iter().filter(|file| file.path == code.entry);
         files.extend(entry.map(|file| SourceFile { path: usual_name.clone(), bytes: file.bytes.clone() }));
     }

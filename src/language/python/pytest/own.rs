@@ -1,13 +1,15 @@
 //! A student's own tests: which files they are, how they start out, and what they make of a solution.
 
+use std::time::Duration;
+
 use super::blame::STAND_IN;
-use super::driver::{Driver, End, PYTESTS_TIME, Step};
+use super::driver::{Answer, Driver, End, PYTESTS_TIME, Step};
 use super::files;
 use crate::interface::Interface;
 use crate::language::definition::Code;
 use crate::language::error::LanguageError;
 use crate::language::session::Stop;
-use crate::language::tools::{OwnSuite, Subject, Suite, Trial};
+use crate::language::tools::{OwnSuite, Subject, Suite, Trial, TrialEnd};
 use crate::sandbox::{Limits, SandboxError, SourceFile};
 use crate::text;
 
@@ -15,7 +17,12 @@ const FIXTURES: &str = "conftest";
 
 fn stem(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
-    name.strip_suffix(".py").unwrap_or(name)
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// A notebook here is already its code.
+fn is_source(path: &str) -> bool {
+    path.ends_with(".py") || path.to_lowercase().ends_with(".ipynb")
 }
 
 /// By its name, or else by having tests and importing the solution.
@@ -25,7 +32,7 @@ pub fn is_test_file(path: &str, source: &str, module: &str) -> bool {
         name.starts_with("test_") || name.ends_with("_test") || ["test", "tests", FIXTURES].contains(&name.as_str());
     let imports_it = |line: &str| line.contains("import") && text::words(line).any(|word| word == module);
     let holds_tests = || source.contains("def test") && source.lines().any(imports_it);
-    path.ends_with(".py") && stem(path) != module && (is_named_so || holds_tests())
+    is_source(path) && stem(path) != module && (is_named_so || holds_tests())
 }
 
 pub fn starter(module: &str, interface: &Interface) -> SourceFile {
@@ -49,31 +56,45 @@ pub fn trial(subject: Subject, suite: &OwnSuite, limits: Limits) -> Result<Trial
     let in_folder = |file: &SourceFile| SourceFile { path: format!("{}{}", Suite::FOLDER, file.path), ..file.clone() };
     let targets: Vec<&str> = suite.tests.iter().map(String::as_str).filter(|path| stem(path) != FIXTURES).collect();
     if targets.is_empty() {
-        return Ok(Trial::NoTests);
+        return Ok(Trial { end: TrialEnd::NoTests, failed_cells: Vec::new() });
     }
     let laid = Suite { target: String::new(), files: suite.files.iter().map(in_folder).collect(), runs_program: false };
-    let code = files::laid_over(subject.code, &laid);
+    let code = files::laid_over_as(subject.code, &laid, |file| is_source(&file.path));
     let mut driver = Driver::new(subject, &code)?;
 
-    let mut time_left = limits.time + PYTESTS_TIME;
-    let collecting = driver.ask(Step::Collect { targets: &targets }, Limits { time: time_left, ..limits })?;
+    let collecting = driver.ask(Step::Collect { targets: &targets }, Limits { time: total_time(limits), ..limits })?;
+    let mut failed_cells = driver.failed_cells().to_vec();
+    failed_cells.retain(|cell| cell.place.file.starts_with(Suite::FOLDER));
+    Ok(Trial { end: run_tests(&mut driver, collecting, suite, limits)?, failed_cells })
+}
+
+fn total_time(limits: Limits) -> Duration {
+    limits.time + PYTESTS_TIME
+}
+
+fn run_tests(
+    driver: &mut Driver,
+    collecting: Answer,
+    suite: &OwnSuite,
+    limits: Limits,
+) -> Result<TrialEnd, LanguageError> {
     if let Some(stop) = failure(collecting.end)? {
-        return Ok(Trial::NotLoaded(stop));
+        return Ok(TrialEnd::NotLoaded(stop));
     }
-    time_left = time_left.saturating_sub(collecting.time);
+    let mut time_left = total_time(limits).saturating_sub(collecting.time);
     let tests = collecting.collected;
     let order: Vec<usize> = (0..tests.len()).filter(|&index| !tests[index].is_expected_to_fail).collect();
-    let mut outcome = Trial::NoTests;
+    let mut outcome = TrialEnd::NoTests;
     for (at, &index) in order.iter().enumerate() {
         let step = Step::Test { index, next: order.get(at + 1).copied() };
         let answer = driver.ask(step, Limits { time: limits.time.min(time_left), ..limits })?;
         time_left = time_left.saturating_sub(answer.time);
         if matches!(answer.end, End::Passed) && !answer.is_excused {
-            outcome = Trial::Passed;
+            outcome = TrialEnd::Passed;
         }
         let has_failed = failure(answer.end)?.is_some() && !answer.is_excused;
         if has_failed || !answer.can_go_on || time_left.is_zero() {
-            return Ok(Trial::Failed(written_name(&tests[index].id.function, suite)));
+            return Ok(TrialEnd::Failed(written_name(&tests[index].id.function, suite)));
         }
     }
     Ok(outcome)
@@ -95,7 +116,7 @@ fn written_name(reported: &str, suite: &OwnSuite) -> Option<String> {
         let mut words = text::words(line).skip_while(|word| *word == "async");
         words.next() == Some("def") && words.next() == Some(name)
     };
-    let mut sources = suite.files.iter().filter(|file| file.path.ends_with(".py"));
+    let mut sources = suite.files.iter().filter(|file| is_source(&file.path));
     sources.any(|file| text::decode(&file.bytes).lines().any(defines_it)).then(|| name.to_owned())
 }
 

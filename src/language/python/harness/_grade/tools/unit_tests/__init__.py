@@ -15,6 +15,7 @@ from ...channel import Channel
 from ...loading import Submission
 from .driver import Driver
 from .layout import TESTS, Layout
+from .notebooks import Notebooks
 
 # They write files, take over signals, or serve only options that are never given.
 UNWANTED_PLUGINS = ["cacheprovider", "faulthandler", "pastebin", "setuponly", "setupplan", "stepwise"]
@@ -40,7 +41,9 @@ def run(channel: Channel, submission: Submission, options: dict[str, Any]) -> No
     submission.install()
     # So that they show in a traceback.
     submission.files += layout.suite_files
-    driver = Driver(channel, submission, layout)
+    plugins: list[object] = [Driver(channel, submission, layout)]
+    if any(target.lower().endswith(".ipynb") for target in options["targets"]):
+        plugins.append(Notebooks(channel, submission))
     # pytest makes little garbage as it starts. The driver undoes this before any of the submission runs.
     gc.disable()
-    pytest.main([*FLAGS, *(f"{TESTS}/{target}" for target in options["targets"])], plugins=[driver])
+    pytest.main([*FLAGS, *(f"{TESTS}/{target}" for target in options["targets"])], plugins=plugins)
