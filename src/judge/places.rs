@@ -23,7 +23,11 @@ pub fn failed_cells(session: &Session) -> Vec<FailedCell> {
 
 pub fn failed_cell(code: &Code, error: &CellError) -> Option<FailedCell> {
     let CellError { kind, message, place } = error;
-    let error = Error { kind: text::clip(kind, KEPT), message: text::clip(message, KEPT) };
+    let message = match code.language.advice_from_source(message, code) {
+        Some(advice) => format!("{message}. {advice}"),
+        None => message.clone(),
+    };
+    let error = Error { kind: text::clip(kind, KEPT), message: text::clip(&message, KEPT) };
     Some(FailedCell { frame: frame(code, place)?, error, would_define: None })
 }
 

@@ -16,7 +16,7 @@ pub fn failure(stop: &Stop, code: &Code, interface: &Interface) -> Failure {
     let failure = match &stop.raised {
         Some(error) if stop.ending != Ending::Exceeded(Limit::Output) => Failure {
             trace: trace(code, &error.frames),
-            help: text::clip(&error.help, KEPT),
+            help: help(error, code),
             misspelling: misspelling(error, code, interface),
             failed_cells: places::failed_cell_with(&error.unknown, code, &stop.aftermath.failed_cells)
                 .into_iter()
@@ -26,6 +26,11 @@ pub fn failure(stop: &Stop, code: &Code, interface: &Interface) -> Failure {
         _ => Failure { trace: trace(code, &stop.aftermath.crash.frames), ..ended(stop).into() },
     };
     Failure { printed: printed(&stop.aftermath), ..failure }
+}
+
+fn help(error: &Raised, code: &Code) -> String {
+    let advice = code.language.advice_from_source(&error.message, code);
+    text::clip(advice.as_ref().unwrap_or(&error.help), KEPT)
 }
 
 pub fn error_of(raised: &Raised) -> Error {

@@ -116,6 +116,11 @@ pub trait Language: Sync {
     /// Fills in what a harness cannot tell of an error, for want of the source.
     fn read_error(&self, _: &mut Raised, _: &Code, _: Job) {}
 
+    /// What to do about the error with this message, where only the source shows its cause.
+    fn advice_from_source(&self, _message: &str, _: &Code) -> Option<String> {
+        None
+    }
+
     /// What its runtime would print of an error that ends a program, but for the places.
     fn last_words(&self, error: &Raised) -> String {
         format!("{}: {}\n", error.kind, error.message)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::addresses;
 use super::install::lend_pytest;
 use super::interpreter::{Interpreter, SEARCH};
-use super::notebook::Jupyter;
+use super::notebook::{self, Jupyter};
 use super::packages::with_packages;
 use super::starter;
 use crate::call::Calls;
@@ -99,6 +99,10 @@ impl Language for Python {
 
     fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {
         Some(&Jupyter)
+    }
+
+    fn advice_from_source(&self, message: &str, code: &Code) -> Option<String> {
+        notebook::advice(message, code)
     }
 
     fn last_words(&self, error: &Raised) -> String {

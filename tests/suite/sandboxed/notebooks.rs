@@ -205,3 +205,25 @@ fn a_problem_may_be_made_of_notebooks() {
     assert_eq!(course.read("handout/work/p/lab.ipynb"), starter);
     in_handout(&["work"]).exits(1).says(&["`lab.ipynb` is still the starter"]);
 }
+
+#[test]
+fn a_magic_that_was_left_out_is_named_as_the_cause() {
+    let course = tripling();
+    let writes = format!("%%writefile helper.py\n{TRIPLE}");
+    let hand_it_in = "The `%%writefile` in cell 2 is not run when grading. Hand in helper.py itself";
+    for (cells, said) in [
+        ([&writes, "import helper\ndef f(n): return helper.f(n)"], hand_it_in),
+        ([&writes, "def f(n):\n    import helper\n    return helper.f(n)"], hand_it_in),
+        ([&writes, "%run helper.py"], "Cell 2 has `f`, but a `%%writefile` cell is not run when grading"),
+        (["%%writefile -a k.txt\n3", "def f(n): return n * int(open('k.txt').read())"], "Hand in k.txt itself"),
+        (["%run -i helper.py", "def f(n): return g(n)"], "If `g` is in helper.py, hand that in too"),
+        (["%run first.ipynb", ""], "copy its code into this notebook"),
+    ] {
+        course.submit("main.ipynb", &notebook(&cells)).grade().exits(1).says(&[said]);
+    }
+    course.submit("main.ipynb", &notebook(&["%run helper.py"])).write("mine/p/helper.py", TRIPLE);
+    course.grade().exits(1).says(&["`%run` in cell 2 is left out", "Write `from helper import f` in its place"]);
+    course.write("mine/p/helper.py", "").grade().exits(1).omits(&["%run"]);
+    course.submit("main.ipynb", &notebook(&[&writes, "from helper import f"])).write("mine/p/helper.py", TRIPLE);
+    course.expect(&[]);
+}

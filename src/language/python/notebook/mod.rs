@@ -4,11 +4,13 @@
 
 mod file;
 mod hosts;
+mod left_out;
 mod magics;
 mod statements;
 
 use std::io::Read;
 
+use crate::language::definition::Code;
 use crate::language::notebook::{Cell, NotebookError, NotebookFormat};
 
 /// Before each cell, and followed by its number. Its blank line keeps a `coding:` comment out of the first two.
@@ -42,4 +44,10 @@ impl NotebookFormat for Jupyter {
         }
         cells
     }
+}
+
+/// What to do about the error with this `message`, if a magic that was left out of the entry file is its cause.
+pub fn advice(message: &str, code: &Code) -> Option<String> {
+    code.language.notebook_format_of(&code.entry)?;
+    left_out::advice(message, &Jupyter.cells(&code.text(&code.entry)?), code)
 }
