@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use super::solutions::{self, Candidate, Graded, Role};
-use super::{catches, mutate, remarks};
+use super::{catches, imports, mutate, remarks};
 use crate::engine::{Engine, Request};
 use crate::judge::Options;
 use crate::language::{Package, Runner};
@@ -48,6 +48,7 @@ pub fn prove(engine: &Engine, problem: &Arc<Problem>, checking: Checking) -> Pro
             result: report::record(&each.outcome, Detail::ForCheck),
         });
     }
+    proof.errors.extend(imports::errors(problem, &graded));
     proof.warnings = remarks::warnings(problem, &graded);
     catches::remark(engine, problem, checking.seed, &mut proof);
     if checking.mutate {

@@ -140,6 +140,11 @@ pub trait Language: Sync {
         false
     }
 
+    /// Those that any of its versions has. It matters only where steps can import.
+    fn standard_modules(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {
         None
     }

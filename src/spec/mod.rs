@@ -13,6 +13,7 @@ mod expect;
 pub mod file;
 mod folder;
 mod generate;
+pub mod imports;
 mod inputs;
 mod limits;
 mod load;

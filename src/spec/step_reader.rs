@@ -4,6 +4,7 @@ use super::dice::Dice;
 use super::error::RoutedError;
 use super::expand::{Expander, StepError};
 use super::file::Texts;
+use super::imports;
 use super::reader::RuleReader;
 use super::step::{Expect, Step};
 use super::yaml::route;
@@ -51,6 +52,7 @@ impl<'a> StepReader<'a> {
             let located = |error| RoutedError::in_script(route!(route; at), script, error);
             let parse = if self.rule.problem.names.is_python_only { parse_python_steps } else { parse_steps };
             for line in parse(script).map_err(located)? {
+                imports::refuse_unknown(self.rule.problem, &line).map_err(located)?;
                 steps.push(self.step(line).map_err(located)?);
             }
         }

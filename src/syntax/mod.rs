@@ -1,6 +1,7 @@
 //! The two small languages inside a problem file: steps, and the interface stub.
 
 mod error;
+mod imports;
 mod lexer;
 mod node;
 mod parser;
@@ -10,6 +11,7 @@ mod stub;
 mod uses;
 
 pub use error::SyntaxError;
+pub use imports::{Import, imports_of};
 pub use node::{Line, Node, Piece, Statement, Use};
 pub use parser::parse_steps;
 pub use python::{as_python, parse_python_steps};

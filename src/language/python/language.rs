@@ -21,6 +21,9 @@ use crate::value::Value;
 /// The most words that are offered to a fork server as modules to import ahead.
 const MAX_WARM: usize = 100;
 
+/// The public names in `sys.stdlib_module_names`, of every version from 3.10 on.
+const STANDARD_MODULES: &str = include_str!("standard_modules.txt");
+
 #[rustfmt::skip]
 const BUILTINS: &[&str] = &[
     "abs", "aiter", "all", "anext", "any", "ascii", "bin", "bool", "bytearray", "bytes", "callable", "chr", "complex",
@@ -95,6 +98,10 @@ impl Language for Python {
 
     fn starter(&self, job: Job) -> String {
         starter::write(job)
+    }
+
+    fn standard_modules(&self) -> Vec<&'static str> {
+        STANDARD_MODULES.split_whitespace().collect()
     }
 
     fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {

@@ -52,6 +52,13 @@ fn run(course: &Course, args: &[&str]) -> Run {
 }
 
 #[test]
+fn check_shows_the_line_of_an_import_that_no_package_supplies() {
+    let course = with_kit(&format!("{LISTED}{}", one_rule("import kit, tiny_bolt\nimport kat\nf(1) -> 2")));
+    course.write("problems/p/reference/main.py", USES_KIT);
+    run(&course, &["check"]).exits(1).says(&["problem.yaml:7", "no module `kat`"]).omits(&["no module `kit`"]);
+}
+
+#[test]
 fn a_listed_package_is_everywhere_costs_nothing_and_keeps_nothing() {
     let course = with_kit(&format!(
         r#"{LISTED}limits: {{time_ms: 1000, memory_mb: 64}}

@@ -62,6 +62,22 @@ fn a_builtin_gives_way_only_to_the_problems_own_names() {
 }
 
 #[test]
+fn a_module_that_nothing_supplies_is_shown_at_its_line() {
+    let course = Course::new(&one_rule("f() -> 1\nimport os, itertols"));
+    course.run(&["check"]).exits(1).says(&["problem.yaml:6", "no module `itertols`"]);
+    let source = "def f(): return 1";
+    course.write("problems/p/reference/main.py", source).submit("main.py", source);
+    course.grade().exits(2).says(&["problem.yaml:6", "no module `itertols`", "did you mean `itertools`?"]);
+    course.write("problems/p/problem.yaml", &one_rule("f() -> 1\nif f():\n    from nowhere.near import x"));
+    course.run(&["check"]).exits(1).says(&["problem.yaml:7", "no module `nowhere`"]);
+
+    course.write("problems/p/provided/kit/parts.py", "").write("problems/p/reference/helper.py", "");
+    let steps =
+        "import main, helper, sys, xml.dom\nfrom kit import parts\nsys.modules['made'] = sys\nimport made\nf() -> 1";
+    course.write("problems/p/problem.yaml", &one_rule(steps)).write("mine/p/helper.py", "").expect(&[]);
+}
+
+#[test]
 fn a_step_that_can_never_run_is_ungraded() {
     let course = Course::new(&one_rule("f() -> 1\nimport no_such_module"));
     course.submit("main.py", "def f(): return 1").grade().exits(2).says(&["the problem's own step"]);
