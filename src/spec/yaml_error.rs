@@ -62,6 +62,10 @@ fn likely_fix(message: &str, line: &str, source: &str) -> String {
         "remove this Markdown fence"
     } else if message.contains("cannot start any token") {
         "put this text in quotes"
+    } else if message.ends_with("expected a sequence") && line.contains("args") {
+        return list_of_arguments(message);
+    } else if message.ends_with("expected a sequence") {
+        "write a list: start each item on a line of its own, with `- `"
     } else if message.ends_with("u64") || message.ends_with("usize") {
         "write a whole number, with no unit"
     } else if message.contains("boolean") {
@@ -74,4 +78,24 @@ fn likely_fix(message: &str, line: &str, source: &str) -> String {
         "check the indentation, brackets and quotes here and on the line before"
     };
     fix.to_owned()
+}
+
+/// The value that `message` quotes, split as a shell would split it.
+fn list_of_arguments(message: &str) -> String {
+    let found = message.trim_end_matches(", expected a sequence");
+    let written = match found.strip_prefix("invalid type: string ") {
+        Some(quoted) => serde_json::from_str::<String>(quoted).ok(),
+        None => found.split('`').nth(1).map(str::to_owned),
+    };
+    let Some(words) = written.and_then(|written| shlex::split(&written)) else {
+        return "write a list with one item for each argument, as in `[a, b]`".to_owned();
+    };
+    let items: Vec<String> = words.iter().map(|word| as_item(word)).collect();
+    format!("write a list, with one item for each argument: `[{}]`", items.join(", "))
+}
+
+/// In quotes, if YAML might make something else of it between brackets.
+fn as_item(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./=".contains(c));
+    if is_plain && !matches!(word, "" | "-") { word.to_owned() } else { serde_json::Value::from(word).to_string() }
 }

@@ -121,6 +121,9 @@ fn a_hidden_case_shows_no_argument_or_file() {
 fn a_wrong_combination_is_a_located_error() {
     for (options, keys, words) in [
         ("", "args: [x]", "checks nothing"),
+        ("", "args: a b, exit: 0", "`[a, b]`"),
+        ("", "args: 5, exit: 0", "`[5]`"),
+        ("", "args: --name 'Ada L' *.txt, exit: 0", r#"`[--name, "Ada L", "*.txt"]`"#),
         ("", "steps: 'f() -> 1', args: [x]", "either `steps` or `args`"),
         ("", "exit: 256", "not an exit status"),
         ("", "writes: {../x: y}", "not a file inside"),
