@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use super::notebooks::notebook;
 use crate::course::{Course, Run, failures, isolate, one_rule, owned, zipped};
 use crate::systems::{open_folder, set_mode, without_landlock};
 
@@ -268,4 +269,32 @@ fn a_separate_user_has_the_list_of_fonts_too() {
     let mut command = course.submit("main.py", source).command(&["mine"]);
     set_mode(&course.path(""), 0o700);
     Run::of(&mut without_landlock(command.env("GRADE_CACHE", cache.path()))).exits(0);
+}
+
+#[test]
+#[ignore = "fetches numpy, pandas and matplotlib"]
+fn a_students_own_tests_have_the_packages() {
+    let course = Course::new(
+        "packages: [numpy, pandas, matplotlib]\nlimits: {time_ms: 500, memory_mb: 64}\ninterface: def centre(t)\n\
+         rules: [{name: C, catches: [median.py]}]",
+    );
+    let right = "import numpy as np\ndef centre(t): return t - np.mean(t)\n";
+    let tests = "
+        import matplotlib.pyplot as plt, numpy as np, pandas as pd, pytest
+        from main import centre
+        @pytest.mark.parametrize('kind', [np.array, pd.Series])
+        def test_values(kind):
+            np.testing.assert_allclose(centre(kind([0, 0, 3])), [-1, -1, 2])
+            assert np.asarray(centre(kind([1.0]))) == pytest.approx(np.zeros(1))
+        def test_table():
+            pd.testing.assert_series_equal(centre(pd.Series([1, 3])), pd.Series([-1.0, 1.0]))
+            plt.plot(centre(np.ones(2)))
+    ";
+    course.write("problems/p/reference/main.py", right).write("problems/p/reference/test_main.py", tests);
+    course.write("problems/p/wrong/median.py", &right.replace("mean", "median"));
+    course.run(&["check"]).exits(0);
+    course.submit("test_main.py", tests).expect(&[]);
+    course.submit("test_main.ipynb", &notebook(&[&textwrap::dedent(tests)])).expect(&[]);
+    course.submit("test_main.py", &tests.replace("0, 0, 3", "0, 0, 4")).grade().says(&["`test_values` fails"]);
+    course.submit("test_main.py", "import main, scipy").grade().exits(1).says(&["No module named 'scipy'", "pandas"]);
 }
