@@ -52,9 +52,7 @@ impl Trials {
                 TrialEnd::Failed(test) => TestsFault::FailsRightCode { test, time: run.limits.time },
                 TrialEnd::NotLoaded(_) => TestsFault::NotLoaded,
                 TrialEnd::NoTests if !failed_cells.is_empty() => TestsFault::NotLoaded,
-                TrialEnd::NoTests => TestsFault::NoTests {
-                    file: run.context.problem.test_starter().map(|file| file.path).unwrap_or_default(),
-                },
+                TrialEnd::NoTests => return no_tests(run).map(Some),
             };
             return Ok(Some(FailureKind::OwnTests(fault).into()));
         }
@@ -118,6 +116,12 @@ impl Trials {
         known.push((name.to_owned(), run.limits, trial.clone()));
         Ok(trial)
     }
+}
+
+fn no_tests(run: RuleRun) -> Result<Failure, Ungraded> {
+    let file = run.context.problem.test_starter().map(|file| file.path).unwrap_or_default();
+    let help = runner(run)?.advice_on_no_tests(&suite_as_run(run)).unwrap_or_default();
+    Ok(Failure { help, ..FailureKind::OwnTests(TestsFault::NoTests { file }).into() })
 }
 
 /// For tests that pass on right code.

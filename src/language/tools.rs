@@ -156,6 +156,9 @@ pub trait TestRunner: Sync {
     /// Runs a student's tests on the subject, as far as the first that fails. They share `limits`.
     fn try_own(&self, subject: Subject, suite: &OwnSuite, limits: Limits) -> Result<Trial, LanguageError>;
 
+    /// Why none of a student's `tests` was found, if their source tells.
+    fn advice_on_no_tests(&self, tests: &Code) -> Option<String>;
+
     /// Code that tests can load in the place of a solution, and that gives none away.
     fn stand_in(&self, like: &Code, interface: &Interface) -> Code;
 }

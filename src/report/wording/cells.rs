@@ -6,7 +6,11 @@ use crate::text;
 const MAX_TOLD: usize = 5;
 
 pub fn notes(cells: &[FailedCell]) -> Vec<String> {
-    let mut notes: Vec<String> = cells.iter().take(MAX_TOLD).map(note).collect();
+    let is_one_notebook = cells.iter().all(|cell| cell.frame.file == cells[0].frame.file);
+    let placed = |cell: &FailedCell| {
+        if is_one_notebook { note(cell) } else { format!("{}: {}", text::clip(&cell.frame.file, 100), note(cell)) }
+    };
+    let mut notes: Vec<String> = cells.iter().take(MAX_TOLD).map(placed).collect();
     if cells.len() > MAX_TOLD {
         notes.push(format!("Later cells failed too, from cell {}.", cells[MAX_TOLD].frame.cell.unwrap_or_default()));
     }

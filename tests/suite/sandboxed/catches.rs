@@ -118,6 +118,8 @@ fn tests_may_be_in_notebooks() {
     assert_eq!(score(&course), 1.0);
     course.submit("test_main.ipynb", &notebook(&[&WEAK.replacen("low", "lwo", 1)]));
     course.grade().exits(1).says(&["do not load", "cannot import name 'lwo'"]);
+    course.submit("test_main.ipynb", &notebook(&[&format!("%%writefile test_it.py\n{WEAK}"), "!pytest"]));
+    course.grade().exits(1).says(&["Cell 2 has `test_capital`", "Remove its `%%writefile` line"]);
     let peek = notebook(&[WEAK, "import main\nraise ValueError(open(main.__file__).read())"]);
     course.submit("test_main.ipynb", &peek).json().says(&["ValueError"]).omits(&["okapi"]);
 }
@@ -134,6 +136,8 @@ fn every_solution_may_be_a_notebook() {
     course.write("problems/p/problem.yaml", &problem).write("problems/p/wrong/hangs/main.py", "def low(s): return s");
     course.run(&["check"]).exits(0);
     course.submit("main.ipynb", &right).write("mine/p/test_main.ipynb", &strong).expect(&[]);
+    course.write("mine/p/test_main.ipynb", &notebook(&[STRONG, "1 / 0"]));
+    course.grade().says(&["main.ipynb: Cell 2 failed", "test_main.ipynb: Cell 3 failed"]);
     course.submit("main.py", RIGHT).write("mine/p/test_main.py", WEAK).expect(WRONG);
     course.grade().says(&["spare"]).omits(&["gone.csv", "nope"]);
 }

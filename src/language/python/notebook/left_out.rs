@@ -7,7 +7,7 @@ const WRITING_MAGICS: [&str; 2] = ["%%writefile", "%%file"];
 
 /// What an error says is not there.
 #[derive(Clone, Copy)]
-enum Lack<'a> {
+pub enum Lack<'a> {
     Name(&'a str),
     Module(&'a str),
     File(&'a str),
@@ -22,23 +22,24 @@ struct Magic<'a> {
     cell: &'a Cell<'a>,
 }
 
-pub fn advice(message: &str, cells: &[Cell], code: &Code) -> Option<String> {
-    let lack = lack_in(message)?;
+pub fn advice(lack: Lack, cells: &[Cell], code: &Code) -> Option<String> {
     let magics: Vec<Magic> = cells.iter().flat_map(magics_in).collect();
     let of_a_cell = magics.iter().find_map(|magic| magic.advice_on_its_cell(lack, code));
     of_a_cell.or_else(|| magics.iter().find_map(|magic| magic.advice_on_running(lack, code)))
 }
 
-fn lack_in(message: &str) -> Option<Lack<'_>> {
-    let after = |words: &str| message.split_once(words)?.1.split(['\'', '`']).next();
-    if let Some(module) = after("No module named '") {
-        Some(Lack::Module(module))
-    } else if let Some(path) = after("No such file or directory: '") {
-        Some(Lack::File(path))
-    } else if message.ends_with("' is not defined") {
-        after("name '").map(Lack::Name)
-    } else {
-        after(" does not define `").map(Lack::Name)
+impl Lack<'_> {
+    pub fn told_by(message: &str) -> Option<Lack<'_>> {
+        let after = |words: &str| message.split_once(words)?.1.split(['\'', '`']).next();
+        if let Some(module) = after("No module named '") {
+            Some(Lack::Module(module))
+        } else if let Some(path) = after("No such file or directory: '") {
+            Some(Lack::File(path))
+        } else if message.ends_with("' is not defined") {
+            after("name '").map(Lack::Name)
+        } else {
+            after(" does not define `").map(Lack::Name)
+        }
     }
 }
 

@@ -12,6 +12,8 @@ use std::io::Read;
 
 use crate::language::definition::Code;
 use crate::language::notebook::{Cell, NotebookError, NotebookFormat};
+use crate::text;
+use left_out::Lack;
 
 /// Before each cell, and followed by its number. Its blank line keeps a `coding:` comment out of the first two.
 const HEADING: &str = "\n# %% notebook cell ";
@@ -46,8 +48,17 @@ impl NotebookFormat for Jupyter {
     }
 }
 
-/// What to do about the error with this `message`, if a magic that was left out of the entry file is its cause.
+/// What to do about the error with this `message`, if a magic that was left out is its cause.
 pub fn advice(message: &str, code: &Code) -> Option<String> {
-    code.language.notebook_format_of(&code.entry)?;
-    left_out::advice(message, &Jupyter.cells(&code.text(&code.entry)?), code)
+    advice_on(Lack::told_by(message)?, code)
+}
+
+/// Likewise for a `name` that is not defined.
+pub fn advice_on_name(name: &str, code: &Code) -> Option<String> {
+    advice_on(Lack::Name(name), code)
+}
+
+fn advice_on(lack: Lack, code: &Code) -> Option<String> {
+    let mut notebooks = code.files.iter().filter(|file| code.language.notebook_format_of(&file.path).is_some());
+    notebooks.find_map(|file| left_out::advice(lack, &Jupyter.cells(&text::decode(&file.bytes)), code))
 }

@@ -61,6 +61,10 @@ impl TestRunner for Pytest {
         own::trial(subject, suite, limits)
     }
 
+    fn advice_on_no_tests(&self, tests: &Code) -> Option<String> {
+        own::advice_on_no_tests(tests)
+    }
+
     fn stand_in(&self, like: &Code, interface: &Interface) -> Code {
         own::stand_in(like, interface)
     }

@@ -8,6 +8,7 @@ use super::files;
 use crate::interface::Interface;
 use crate::language::definition::Code;
 use crate::language::error::LanguageError;
+use crate::language::python::notebook;
 use crate::language::session::Stop;
 use crate::language::tools::{OwnSuite, Subject, Suite, Trial, TrialEnd};
 use crate::sandbox::{Limits, SandboxError, SourceFile};
@@ -118,6 +119,15 @@ fn written_name(reported: &str, suite: &OwnSuite) -> Option<String> {
     };
     let mut sources = suite.files.iter().filter(|file| is_source(&file.path));
     sources.any(|file| text::decode(&file.bytes).lines().any(defines_it)).then(|| name.to_owned())
+}
+
+/// A test can be in a notebook's cell that is left out, and so in a comment.
+pub fn advice_on_no_tests(tests: &Code) -> Option<String> {
+    tests.sources().find_map(|file| {
+        let source = text::decode(&file.bytes);
+        let mut functions = source.lines().filter_map(|line| text::words(line.strip_prefix("# def ")?).next());
+        notebook::advice_on_name(functions.find(|name| name.starts_with("test"))?, tests)
+    })
 }
 
 /// A solution that holds no secret, with a mock for each name in the interface, or for any name if there is none.
