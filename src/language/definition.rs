@@ -116,6 +116,11 @@ pub trait Language: Sync {
     /// Fills in what a harness cannot tell of an error, for want of the source.
     fn read_error(&self, _: &mut Raised, _: &Code, _: Job) {}
 
+    /// What to do about the error with this message, where only the source shows its cause.
+    fn advice_from_source(&self, _message: &str, _: &Code) -> Option<String> {
+        None
+    }
+
     /// What its runtime would print of an error that ends a program, but for the places.
     fn last_words(&self, error: &Raised) -> String {
         format!("{}: {}\n", error.kind, error.message)
@@ -133,6 +138,11 @@ pub trait Language: Sync {
     /// Where steps can reach only what the interface declares, no other name is in their way.
     fn defines(&self, _source: &str, _name: &str) -> bool {
         false
+    }
+
+    /// Those that any of its versions has. It matters only where steps can import.
+    fn standard_modules(&self) -> Vec<&'static str> {
+        Vec::new()
     }
 
     fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::{Code, Job, Language};
 use super::error::LanguageError;
+use super::protocol::CellError;
 use super::runtimes::Runner;
 use super::session::Stop;
 use crate::interface::Interface;
@@ -155,6 +156,9 @@ pub trait TestRunner: Sync {
     /// Runs a student's tests on the subject, as far as the first that fails. They share `limits`.
     fn try_own(&self, subject: Subject, suite: &OwnSuite, limits: Limits) -> Result<Trial, LanguageError>;
 
+    /// Why none of a student's `tests` was found, if their source tells.
+    fn advice_on_no_tests(&self, tests: &Code) -> Option<String>;
+
     /// Code that tests can load in the place of a solution, and that gives none away.
     fn stand_in(&self, like: &Code, interface: &Interface) -> Code;
 }
@@ -178,7 +182,14 @@ pub struct OwnSuite {
 
 /// What a student's tests make of one solution.
 #[derive(Clone)]
-pub enum Trial {
+pub struct Trial {
+    pub end: TrialEnd,
+    /// Those of their notebooks. These may hold anything that the tests could read.
+    pub failed_cells: Vec<CellError>,
+}
+
+#[derive(Clone)]
+pub enum TrialEnd {
     /// At least one counted.
     Passed,
     /// With the function's name, if that stands in the student's own source.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::addresses;
 use super::install::lend_pytest;
 use super::interpreter::{Interpreter, SEARCH};
-use super::notebook::Jupyter;
+use super::notebook::{self, Jupyter};
 use super::packages::with_packages;
 use super::starter;
 use crate::call::Calls;
@@ -20,6 +20,9 @@ use crate::value::Value;
 
 /// The most words that are offered to a fork server as modules to import ahead.
 const MAX_WARM: usize = 100;
+
+/// The public names in `sys.stdlib_module_names`, of every version from 3.10 on.
+const STANDARD_MODULES: &str = include_str!("standard_modules.txt");
 
 #[rustfmt::skip]
 const BUILTINS: &[&str] = &[
@@ -97,8 +100,16 @@ impl Language for Python {
         starter::write(job)
     }
 
+    fn standard_modules(&self) -> Vec<&'static str> {
+        STANDARD_MODULES.split_whitespace().collect()
+    }
+
     fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {
         Some(&Jupyter)
+    }
+
+    fn advice_from_source(&self, message: &str, code: &Code) -> Option<String> {
+        notebook::advice(message, code)
     }
 
     fn last_words(&self, error: &Raised) -> String {
