@@ -60,7 +60,7 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     let language = language.ok_or_else(|| {
         anyhow!("{} cannot be answered in {wanted}\nhelp: choose from: {}", problem.id, text::listed(names))
     })?;
-    let home = course.root.parent().filter(|_| common.problems.is_none()).unwrap_or(Path::new(""));
+    let home = if common.problems.is_none() { course.home() } else { PathBuf::new() };
     let folder = args.dir.clone().unwrap_or_else(|| home.join("submissions/mine")).join(&problem.id);
     if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().find(File::is_source)) {
         let (work, folder) = (folder.join(work.path), typed(&folder));

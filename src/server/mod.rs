@@ -34,4 +34,4 @@ pub use routes::served_routes;
 pub use serve::{Config, Server};
 pub use site::{DEFAULT_ADDRESS, PublicUrl, link_to};
 pub use stop::Stop;
-pub use store::{CredentialKind, NewUser, Store, User};
+pub use store::{CredentialKind, NewUser, Setting, Store, User};

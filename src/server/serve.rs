@@ -16,7 +16,7 @@ use super::http::listener;
 use super::problems::{Library, Publisher, VersionError};
 use super::site::{PublicUrl, Site, link_to};
 use super::stop::Stop;
-use super::store::{CredentialKind, Store, StoreError};
+use super::store::{CredentialKind, Setting, Store, StoreError};
 use super::worker::{self, Worker};
 use super::{limits, routes};
 use crate::engine::Engine;
@@ -72,7 +72,7 @@ impl Server {
             stop,
         });
         app.reload().await?;
-        app.store.set_url(&app.site.url()).await?;
+        app.store.set(Setting::Url, &app.site.url()).await?;
         Ok(Server { app, listener })
     }
 

@@ -72,6 +72,12 @@ impl Course {
         }
     }
 
+    /// The folder that holds `problems/`.
+    pub fn home(&self) -> PathBuf {
+        let is_plain = self.root.file_name().is_some();
+        self.root.parent().filter(|_| is_plain).map_or_else(|| self.root.join(".."), Path::to_owned)
+    }
+
     fn files_of(&self, id: &str) -> impl Iterator<Item = PathBuf> {
         let names =
             [format!("{id}/problem.yaml"), format!("{id}/problem.yml"), format!("{id}.yaml"), format!("{id}.yml")];

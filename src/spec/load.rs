@@ -15,8 +15,8 @@ use super::limits::{DEFAULT_LIMITS, limits};
 use super::names::Names;
 use super::problem::Problem;
 use super::reader::RuleReader;
-use super::yaml::{self, route};
-use super::{rule, yaml_error};
+use super::yaml::route;
+use super::{rule, yaml_error, yaml_file};
 use crate::call::Calls;
 use crate::interface::Interface;
 use crate::language::{self, CHECKS_FILE, Language, Requirement};
@@ -24,30 +24,8 @@ use crate::sandbox::SourceFile;
 use crate::syntax::parse_interface;
 use crate::text;
 
-const MAX_FILE_MB: u64 = 16;
-
 pub fn load(id: &str, path: &Path, folder: Option<&Path>) -> Result<Problem, SpecError> {
-    let unreadable = |error: std::io::Error| SpecError::new(path, format!("this file cannot be read: {error}"), "");
-    if fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_MB << 20 {
-        return Err(SpecError::new(
-            path,
-            format!("this file is over {MAX_FILE_MB} MB"),
-            "keep large inputs in a `data` folder",
-        ));
-    }
-    let bytes = fs::read(path).map_err(unreadable)?;
-    let (source, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let source = source.replace("\r\n", "\n").replace('\r', "\n");
-    if malformed {
-        let error = SpecError::new(path, "this file is not in UTF-8", "save it again, choosing UTF-8 as the encoding");
-        return Err(error.at(&source, source.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)));
-    }
-    if let Some(offset) = yaml::swallowed_comment(&source) {
-        let error =
-            SpecError::new(path, "YAML takes this for a comment, and drops it", "put the text in quotes, or under `|`");
-        return Err(error.at(&source, offset));
-    }
-    let source = source.trim_end().strip_suffix("\n---").map_or(source.clone(), |document| format!("{document}\n"));
+    let source = yaml_file::read(path)?;
     let file = ProblemFile::parse(&source).map_err(|error| yaml_error::explained(path, &source, &error))?;
     build(id, path, folder, &source, file).map_err(|mistake| mistake.located(path, &source))
 }

@@ -26,16 +26,23 @@ mod shapes;
 mod source;
 mod step;
 mod step_reader;
+#[cfg(feature = "server")]
+mod syllabus;
 mod typed;
 mod yaml;
 mod yaml_error;
+mod yaml_file;
 
 pub use case::{Case, Channel, ExitStatus, Output, Run};
 pub use content::Content;
 pub use course::{Course, CourseError};
 pub use dice::Draw;
+#[cfg(feature = "server")]
+pub use error::SpecError;
 pub use folder::{files_under, solutions_in};
 pub use generate::{Drawn, Generator, Rounds};
 pub use names::is_builtin;
 pub use problem::{Catches, Implementation, Problem, Rule, RuleKind, SourceCheck};
 pub use step::{Expect, Prints, Step, lowered};
+#[cfg(feature = "server")]
+pub use syllabus::Syllabus;

@@ -27,7 +27,7 @@ pub fn explained(path: &Path, source: &str, error: &serde_yaml::Error) -> SpecEr
 fn reworded(message: &str) -> Option<(String, String)> {
     if message.contains("more than one document") {
         return Some((
-            "a problem file holds one YAML document".to_owned(),
+            "this file must hold one YAML document".to_owned(),
             "remove the `---` between the two".to_owned(),
         ));
     }

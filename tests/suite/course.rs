@@ -99,7 +99,15 @@ impl Course {
 
 /// Keeps the user's settings and cache out of a test.
 pub fn isolate(command: &mut Command) {
-    for name in ["GRADE_PROBLEMS", "GRADE_NO_SANDBOX", "GITHUB_STEP_SUMMARY", "NO_COLOR"] {
+    for name in [
+        "GRADE_PROBLEMS",
+        "GRADE_DATABASE",
+        "GRADE_SERVER",
+        "GRADE_TOKEN",
+        "GRADE_NO_SANDBOX",
+        "GITHUB_STEP_SUMMARY",
+        "NO_COLOR",
+    ] {
         command.env_remove(name);
     }
     command.env("GRADE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));

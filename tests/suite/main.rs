@@ -57,5 +57,8 @@ mod sandboxed {
     pub mod values;
 }
 
+#[cfg(all(feature = "server", not(feature = "plain-unix")))]
+mod online;
+
 #[cfg(feature = "plain-unix")]
 mod plain_unix;

@@ -1,6 +1,6 @@
 //! Finding the database, and running a command that uses it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -23,9 +23,7 @@ impl Database {
         if let Some(file) = &self.database {
             return Ok(file.clone());
         }
-        let problems = common.course(None)?.root;
-        let problems = if problems.file_name().is_some() { problems } else { problems.canonicalize()? };
-        Ok(problems.parent().unwrap_or(Path::new("")).join(".grade/grade.db"))
+        Ok(common.course(None)?.home().join(".grade/grade.db"))
     }
 
     pub fn with<T>(&self, common: &Common, work: impl AsyncFnOnce(&Store) -> Result<T>) -> Result<T> {

@@ -6,7 +6,7 @@ use super::database::Database;
 use crate::cli::console;
 use crate::cli::exit::Exit;
 use crate::cli::options::Common;
-use crate::server::{CredentialKind, DEFAULT_ADDRESS, NewUser, Store, User, link_to};
+use crate::server::{CredentialKind, DEFAULT_ADDRESS, NewUser, Setting, Store, User, link_to};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +35,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
         Command::Add { login, name, staff } => {
             let new = NewUser { login: login.clone(), name: name.clone(), email: String::new(), is_staff: *staff };
             let user = store.add_user(&new).await?.ok_or_else(|| anyhow!("there is already an account {login}"))?;
-            let url = store.url().await?.unwrap_or_else(|| format!("http://{DEFAULT_ADDRESS}"));
+            let url = store.setting(Setting::Url).await?.unwrap_or_else(|| format!("http://{DEFAULT_ADDRESS}"));
             let secret = store.add_credential(CredentialKind::Link, Some(&user), "").await?;
             console::finish(&format!("{}\n", link_to(&url, &secret)))
         }

@@ -5,16 +5,18 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use super::library::Library;
 use super::version::{Version, VersionError};
-use crate::server::store::Store;
+use crate::server::store::{Setting, Store};
+use crate::spec::Syllabus;
 
 #[derive(Default)]
 pub struct Catalogue(RwLock<Arc<Offer>>);
 
-/// Each by the problem's id. One that has been broken since it was last good is in both.
 #[derive(Default)]
 pub struct Offer {
+    pub syllabus: Syllabus,
+    /// By the problem's id.
     pub versions: BTreeMap<String, Arc<Version>>,
-    /// For staff alone, as one may quote a hidden case.
+    /// By the problem's id, or the syllabus's name. For staff alone, as one may quote a hidden case.
     pub mistakes: BTreeMap<String, String>,
 }
 
@@ -24,7 +26,11 @@ impl Catalogue {
     }
 
     pub async fn refresh(&self, store: &Store, library: &Library) -> Result<(), VersionError> {
-        let mut offer = Offer::default();
+        let syllabus = Syllabus::parse(&store.setting(Setting::Syllabus).await?.unwrap_or_default())?;
+        let mut offer = Offer { syllabus, ..Offer::default() };
+        if let Some(mistake) = store.setting(Setting::SyllabusMistake).await?.filter(|mistake| !mistake.is_empty()) {
+            offer.mistakes.insert(Syllabus::FILE.to_owned(), mistake);
+        }
         for problem in store.problems().await?.into_iter().filter(|problem| problem.is_in_course) {
             let mut mistake = problem.mistake;
             if let Some(digest) = &problem.version {

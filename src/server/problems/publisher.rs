@@ -13,8 +13,8 @@ use super::library::Library;
 use super::survey::{Listing, Survey, survey};
 use super::version::{self, Version, VersionError};
 use crate::server::limits;
-use crate::server::store::{Store, VersionFile};
-use crate::spec::Course;
+use crate::server::store::{Setting, Store, VersionFile};
+use crate::spec::{Course, SpecError, Syllabus};
 use crate::{digest, text};
 
 /// A save is several writes. Files that are the same after this long are taken to be whole.
@@ -28,15 +28,48 @@ pub struct Publisher {
     library: Arc<Library>,
     /// The files as they were when last published. `None` before the first time.
     published: Mutex<Option<Survey>>,
+    /// Likewise the syllabus's text, or its mistake.
+    syllabus: Mutex<Option<Result<String, String>>>,
 }
 
 impl Publisher {
     pub fn new(root: PathBuf, seed: u64, store: Store, library: Arc<Library>) -> Publisher {
-        Publisher { root, seed, store, library, published: Mutex::default() }
+        Publisher { root, seed, store, library, published: Mutex::default(), syllabus: Mutex::default() }
     }
 
     /// Gives how long to pause before the next time, so that a large course does not keep a core busy.
     pub async fn publish_changes(&self) -> Result<Duration, VersionError> {
+        // First, since it may be what keeps a new problem from the students.
+        self.publish_syllabus().await?;
+        self.publish_problems().await
+    }
+
+    /// A mistake is an error only if there is no earlier syllabus to go on with.
+    async fn publish_syllabus(&self) -> Result<(), VersionError> {
+        let mut published = self.syllabus.lock().await;
+        let home = block_in_place(|| Course::open(&self.root))?.home();
+        let read = || block_in_place(|| Syllabus::source_in(&home));
+        let as_text = |read: Result<String, Box<SpecError>>| read.map_err(|mistake| mistake.to_string());
+        let found = as_text(read());
+        if published.as_ref() == Some(&found) {
+            return Ok(());
+        } else if published.is_some() {
+            tokio::time::sleep(SETTLE).await;
+            if as_text(read()) != found {
+                return Ok(());
+            }
+        }
+        match &found {
+            Ok(source) => self.store.set(Setting::Syllabus, source).await?,
+            Err(_) if self.store.setting(Setting::Syllabus).await?.is_none() => _ = read()?,
+            Err(mistake) => tracing::warn!("the last good course.yaml stays:\n{mistake}"),
+        }
+        self.store.set(Setting::SyllabusMistake, found.as_ref().err().map_or("", String::as_str)).await?;
+        *published = Some(found);
+        Ok(())
+    }
+
+    async fn publish_problems(&self) -> Result<Duration, VersionError> {
         let mut published = self.published.lock().await;
         let started = Instant::now();
         let found = block_in_place(|| survey(&self.root))?;

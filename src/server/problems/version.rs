@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use crate::server::store::StoreError;
-use crate::spec::{Course, CourseError, Problem};
+use crate::spec::{Course, CourseError, Problem, SpecError};
 
 pub struct Version {
     /// Of all its files.
@@ -21,6 +21,8 @@ pub struct Version {
 pub enum VersionError {
     #[error(transparent)]
     Invalid(#[from] CourseError),
+    #[error(transparent)]
+    InvalidSyllabus(#[from] Box<SpecError>),
     #[error("{0} cannot be read: {1}")]
     Unreadable(PathBuf, io::Error),
     #[error("{0} is too large to serve: the limit is {1}")]

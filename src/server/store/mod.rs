@@ -19,5 +19,6 @@ pub use drafts::{Draft, Saving};
 pub use error::StoreError;
 pub use problems::VersionFile;
 pub use queue::{Job, Lease};
+pub use settings::Setting;
 pub use submissions::{HandingIn, NewSubmission, Stage, StoredSubmission, SubmissionLine};
 pub use users::{NewUser, User};

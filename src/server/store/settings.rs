@@ -1,17 +1,37 @@
-//! What the server leaves for other commands to know.
+//! Single texts that all of a course's processes share.
 
 use super::database::Store;
 use super::error::Result;
 
+#[derive(Clone, Copy)]
+pub enum Setting {
+    /// Where the course was last served.
+    Url,
+    /// The last good `course.yaml`.
+    Syllabus,
+    /// What is wrong with that file now. Empty if nothing is.
+    SyllabusMistake,
+}
+
+impl Setting {
+    fn name(self) -> &'static str {
+        match self {
+            Setting::Url => "url",
+            Setting::Syllabus => "syllabus",
+            Setting::SyllabusMistake => "syllabus mistake",
+        }
+    }
+}
+
 impl Store {
-    pub async fn set_url(&self, url: &str) -> Result<()> {
-        let query = sqlx::query("INSERT INTO settings VALUES ('url', $1) ON CONFLICT (name) DO UPDATE SET value = $1");
-        query.bind(url).execute(&self.writer).await?;
+    pub async fn set(&self, setting: Setting, value: &str) -> Result<()> {
+        let query = sqlx::query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2");
+        query.bind(setting.name()).bind(value).execute(&self.writer).await?;
         Ok(())
     }
 
-    /// Where the course was last served.
-    pub async fn url(&self) -> Result<Option<String>> {
-        Ok(sqlx::query_scalar("SELECT value FROM settings WHERE name = 'url'").fetch_optional(&self.readers).await?)
+    pub async fn setting(&self, setting: Setting) -> Result<Option<String>> {
+        let query = sqlx::query_scalar("SELECT value FROM settings WHERE name = $1").bind(setting.name());
+        Ok(query.fetch_optional(&self.readers).await?)
     }
 }

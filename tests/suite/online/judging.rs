@@ -1,0 +1,121 @@
+//! Handing in through the API, and what comes back.
+
+use serde_json::json;
+
+use super::served::{PROBLEM, RIGHT, SQUARE, Served, account};
+use crate::course::{Course, failures, owned, zipped};
+
+#[test]
+fn a_hidden_rule_counts_and_only_staff_see_why() {
+    let course = Course::new(PROBLEM);
+    let (student, staff) = (account(&course, "s1"), account(&course, "t1 --staff"));
+    let served = Served::start(&course, &[]);
+    let (student, staff) = (served.client(&student), served.client(&staff));
+    assert_eq!(staff.grade_of("s1")["score"], 0);
+
+    let id = student.hand_in(SQUARE);
+    let result = student.result(id);
+    assert_eq!((failures(&result), &result["student"]), (owned(&[("H", "wrong-answer")]), &json!("s1")));
+    assert!(!result.to_string().contains("98765"));
+    assert!(staff.result(id).to_string().contains("98765"));
+
+    student.judged(RIGHT);
+    student.judged(SQUARE);
+    assert_eq!(staff.grade_of("s1")["score"], 10);
+}
+
+#[test]
+fn a_run_leaves_out_hidden_rules_and_counts_for_nothing() {
+    let course = Course::new(PROBLEM);
+    let (student, staff) = (account(&course, "s1"), account(&course, "t1 --staff"));
+    let served = Served::start(&course, &[]);
+    let student = served.client(&student);
+    assert_eq!(failures(&student.result(student.offer("runs", RIGHT).id())), owned(&[("H", "not-run")]));
+    assert_eq!(served.client(&staff).grade_of("s1")["submissions"], 0);
+    assert_eq!(student.get("/api/v1/submissions").json(), json!([]));
+}
+
+#[test]
+fn what_cannot_be_judged_is_refused_with_the_reason() {
+    let course = Course::new(PROBLEM);
+    let token = account(&course, "s1");
+    let served = Served::start(&course, &[]);
+    let student = served.client(&token);
+    let offer = |files| student.post("/api/v1/submissions", &json!({"problem": "p", "files": files}));
+    offer(json!({})).is(422).says("no files");
+    offer(json!({"main.js": ""})).is(422).says("this problem takes");
+    offer(json!({"notes.txt": ""})).is(422).says("no source file");
+    for path in ["../main.py", "/main.py", "a//main.py", "a\\main.py", "ma\0in.py", &"x".repeat(256)] {
+        offer(json!({path: RIGHT})).is(422).says("cannot be a file's path");
+    }
+    offer(json!({"main.py": RIGHT, "main.py/x": ""})).is(422).says("also a file");
+    offer(json!({"main.py": RIGHT, "big.txt": "x".repeat(17 << 20)})).is(413).says("16 MB");
+    student.send("POST", "/api/v1/submissions", b"{").is(400).says("\"message\"");
+    student.post("/api/v1/submissions", &json!({"problem": "q", "files": {"main.py": RIGHT}})).is(404);
+    student.get("/api/v1/submissions/1?wait=-1").is(422);
+    assert!(student.get("/api/v1/submissions/x").is(400).json()["message"].is_string());
+    assert_eq!(student.get("/api/v1/submissions").json(), json!([]));
+}
+
+#[test]
+fn a_zip_is_opened() {
+    use base64::prelude::*;
+    let course = Course::new(PROBLEM);
+    let token = account(&course, "s1");
+    let served = Served::start(&course, &[]);
+    let student = served.client(&token);
+    let zip =
+        BASE64_STANDARD.encode(zipped(&[("lab/main.py", b"from util import f"), ("lab/util.py", RIGHT.as_bytes())]));
+    let body = json!({"problem": "p", "files": {}, "binary_files": {"lab.zip": zip}});
+    assert_eq!(student.result(student.post("/api/v1/submissions", &body).id())["score"], 10);
+}
+
+#[test]
+fn a_key_hands_in_once_for_each_student() {
+    let course = Course::new(PROBLEM);
+    let tokens = [account(&course, "s1"), account(&course, "s2")];
+    let served = Served::start(&course, &[]);
+    let [one, two] = tokens.map(|token| served.client(&token).with("Idempotency-Key", "k"));
+    let ids: Vec<i64> = std::thread::scope(|scope| {
+        let requests: Vec<_> = (0..6).map(|_| scope.spawn(|| one.hand_in(RIGHT))).collect();
+        requests.into_iter().map(|request| request.join().unwrap()).collect()
+    });
+    assert_eq!(ids, [ids[0]; 6]);
+    assert_ne!(two.hand_in(RIGHT), ids[0]);
+    one.offer("submissions", SQUARE).is(422);
+    one.offer("runs", RIGHT).is(422);
+}
+
+#[test]
+fn rules_come_as_they_are_judged() {
+    let course = Course::new(&format!("limits: {{time_ms: 60000}}{PROBLEM}"));
+    let token = account(&course, "s1");
+    let served = Served::start(&course, &[]);
+    let student = served.client(&token);
+    let id = student.hand_in("import time\ndef f(n):\n    time.sleep(n > 2 and 50)\n    return 4\n");
+    let mut answer = student.look_at(id);
+    while answer["judged"][0]["verdict"] != "passed" && answer["state"] != "done" {
+        answer =
+            student.get(&format!("/api/v1/submissions/{id}?wait=30&seen={}", answer["mark"].as_str().unwrap())).json();
+    }
+    assert_eq!((&answer["state"], &answer["result"]), (&json!("running"), &json!(null)));
+}
+
+#[test]
+fn a_draft_is_never_overwritten_unseen() {
+    let course = Course::new(PROBLEM);
+    let tokens = [account(&course, "s1"), account(&course, "s2")];
+    let served = Served::start(&course, &[]);
+    let [one, two] = tokens.map(|token| served.client(&token));
+    let save = |revision: i64, text: &str| {
+        one.put("/api/v1/problems/p/drafts/python", &json!({"revision": revision, "files": {"main.py": text}}))
+    };
+    assert_eq!(save(0, "a").json()["revision"], 1);
+    assert_eq!(save(1, "b\0").json()["revision"], 2);
+    assert_eq!(save(1, "b\0").json()["revision"], 2);
+    save(1, "c").is(409);
+    save(0, "c").is(409);
+    save(2, &"x".repeat(5 << 20)).is(413);
+    assert_eq!(one.get("/api/v1/problems/p/drafts").json()[0]["files"]["main.py"], "b\0");
+    assert_eq!(two.get("/api/v1/problems/p/drafts").json(), json!([]));
+}

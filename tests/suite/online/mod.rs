@@ -1,0 +1,4 @@
+//! The online judge, through a real `grade serve`.
+
+mod judging;
+mod served;
