@@ -4,7 +4,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     // Files that are built into the program: adding one must rebuild it too.
-    for folder in ["problems", "submissions", "src/language", "src/cli/templates"] {
+    for folder in ["problems", "submissions", "src/language", "src/cli/templates", "src/server/pages/assets"] {
         println!("cargo::rerun-if-changed={folder}");
     }
     // Fixing up a relocatable program's tables takes a twentieth of the time that grading one submission does.

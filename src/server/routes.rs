@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::body::{Body, to_bytes};
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
-use axum::http::{StatusCode, Uri};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router};
@@ -60,18 +60,18 @@ async fn admit(
 }
 
 async fn surround(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    let uri = request.uri().clone();
+    let (uri, headers) = (request.uri().clone(), request.headers().clone());
     let response = match guard::check(&app.site, &request) {
         Ok(()) => next.run(request).await,
         Err(refusal) => refusal.into_response(),
     };
-    let mut response = dressed(response, &uri).await;
+    let mut response = dressed(&app, response, &uri, &headers).await;
     guard::add_headers(&app.site, response.headers_mut());
     response
 }
 
 /// A refusal in plain text, ours or the framework's, as JSON or as a page.
-async fn dressed(response: Response, uri: &Uri) -> Response {
+async fn dressed(app: &App, response: Response, uri: &Uri, headers: &HeaderMap) -> Response {
     let is_plain = response.headers().get(CONTENT_TYPE).is_none_or(|kind| kind.as_bytes().starts_with(b"text/plain"));
     if response.status() < StatusCode::BAD_REQUEST || !is_plain {
         return response;
@@ -85,7 +85,8 @@ async fn dressed(response: Response, uri: &Uri) -> Response {
     let mut dressed = if uri.path().starts_with("/api/") {
         (head.status, Json(api::Error { message: &message })).into_response()
     } else {
-        pages::refusal(head.status, &message, uri)
+        let user = access::visitor(app, headers).await.unwrap_or_default();
+        pages::refusal(app, user.as_ref(), head.status, &message, uri)
     };
     head.headers.remove(CONTENT_TYPE);
     head.headers.remove(CONTENT_LENGTH);

@@ -1,5 +1,6 @@
 //! The pages: a file of handlers for each, with its template in `templates/`.
 
+mod assets;
 mod layout;
 
 pub use layout::refusal;
@@ -7,5 +8,7 @@ pub use layout::refusal;
 use super::http::Route;
 
 pub fn routes() -> Vec<Route> {
-    Vec::new()
+    let mut routes = Vec::new();
+    routes.extend(assets::routes());
+    routes
 }
