@@ -12,6 +12,10 @@ pub trait NotebookFormat: Sync {
     /// The code of the notebook in `file`, if that takes no more than `most` bytes.
     fn read(&self, file: &mut dyn Read, most: usize) -> Result<String, NotebookError>;
 
+    /// Likewise the notebook itself, without its stored outputs. Every cell keeps its number.
+    #[cfg(feature = "server")]
+    fn without_outputs(&self, file: &mut dyn Read, most: usize) -> Result<String, NotebookError>;
+
     /// The cells of a source that [`read`](Self::read) gave, in order.
     fn cells<'a>(&self, source: &'a str) -> Vec<Cell<'a>>;
 }

@@ -1,6 +1,6 @@
 //! A submission's files, as they travel and as they are stored.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use base64::Engine;
@@ -11,11 +11,13 @@ use serde::{Deserialize, Serialize};
 use super::limits::{self, MB};
 use crate::sandbox::SourceFile;
 use crate::spec::Problem;
-use crate::submission::{File, Files, Submission, SubmissionError};
+use crate::submission::{Capacity, File, Files, Parcel, Submission, SubmissionError};
 use crate::text;
 
 /// The longest name that a file system takes.
 const NAME_BYTES: usize = 255;
+const CAPACITY: Capacity =
+    Capacity { megabytes: limits::WORK_MB as u64, files: limits::WORK_FILES, fault_of: fault_in };
 
 #[derive(Clone, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
 pub struct Work {
@@ -27,12 +29,20 @@ pub struct Work {
     /// The path of the file to grade, where that might be unclear.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
+    /// The name of the folder that held the files, for code that imports them by it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// The paths of sources that lay outside the answer. Any other is sooner the file to grade.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub borrowed: BTreeSet<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum WorkError {
     #[error("there are no files")]
     Empty,
+    #[error("there is nothing to hand in from {0}: hidden files and what tools leave behind are passed over")]
+    OnlyLitter(String),
     #[error("the files are too large: the limit is {0} in all")]
     TooLarge(String),
     #[error("`{}` cannot be a file's path: {}", text::inert(&text::clip(.0, 100)), .1)]
@@ -48,11 +58,34 @@ impl Work {
         let mut work = Work::default();
         for file in files {
             match str::from_utf8(&file.bytes) {
-                Ok(text) => work.files.insert(file.path.clone(), text.to_owned()),
-                Err(_) => work.binary_files.insert(file.path.clone(), BASE64.encode(&file.bytes)),
+                // JSON would take six bytes for each zero.
+                Ok(text) if !text.contains('\0') => work.files.insert(file.path.clone(), text.to_owned()),
+                _ => work.binary_files.insert(file.path.clone(), BASE64.encode(&file.bytes)),
             };
         }
         work
+    }
+
+    /// The `files` of one answer, and notes on what was left out.
+    pub fn of_answer(files: &[File], entry: Option<&str>) -> Result<(Work, Vec<String>), WorkError> {
+        let (work, notes) = Work::of_parcel(Parcel::of(files, entry, CAPACITY)?);
+        Ok((Work { entry: entry.map(str::to_owned), ..work }, notes))
+    }
+
+    /// Likewise for one file, which may be an archive.
+    pub fn of_upload(name: &str, bytes: &[u8]) -> Result<(Work, Vec<String>), WorkError> {
+        if let Some(reason) = fault_in(name) {
+            return Err(WorkError::BadPath(name.to_owned(), reason));
+        }
+        let parcel = Parcel::of_upload(name, bytes, CAPACITY)?;
+        if parcel.files.is_empty() && parcel.notes.is_empty() {
+            return Err(WorkError::OnlyLitter(name.to_owned()));
+        }
+        Ok(Work::of_parcel(parcel))
+    }
+
+    fn of_parcel(Parcel { files, folder, borrowed, notes }: Parcel) -> (Work, Vec<String>) {
+        (Work { folder, borrowed: borrowed.into_iter().collect(), ..Work::of(&files) }, notes)
     }
 
     /// Whether it could be laid out in a folder, and takes no more than so many `megabytes`.
@@ -68,9 +101,14 @@ impl Work {
                 return Err(WorkError::BadPath(path.clone(), reason));
             }
         }
-        match &self.entry {
-            Some(entry) if !self.has(entry) => Err(WorkError::BadPath(entry.clone(), "it is not among the files")),
-            _ => Ok(()),
+        if let Some(folder) = &self.folder
+            && let Some(reason) = fault_in(folder)
+        {
+            return Err(WorkError::BadPath(folder.clone(), reason));
+        }
+        match self.entry.iter().chain(&self.borrowed).find(|path| !self.has(path)) {
+            Some(path) => Err(WorkError::BadPath(path.clone(), "it is not among the files")),
+            None => Ok(()),
         }
     }
 
@@ -84,7 +122,12 @@ impl Work {
             let bytes = BASE64.decode(encoded).map_err(|_| WorkError::NotBase64(path.clone()))?;
             files.push(File::in_memory(path, &bytes));
         }
-        let found = Files::among(files)?;
+        let mut found = Files::among(files)?;
+        let placed = |file: File| {
+            let is_borrowed = self.borrowed.contains(&file.path);
+            file.placed(self.folder.as_deref(), is_borrowed)
+        };
+        found.files = found.files.into_iter().map(placed).collect();
         let mut submission = Submission::new(problem, &found.files, self.entry.as_deref())?;
         submission.notes.extend(found.notes);
         Ok(submission)
@@ -100,12 +143,8 @@ impl Work {
 
     fn fault_of(&self, path: &str) -> Option<&'static str> {
         let mut folders = Path::new(path).ancestors().skip(1).filter_map(Path::to_str);
-        if path.len() > limits::PATH_BYTES || path.split('/').any(|name| name.len() > NAME_BYTES) {
-            Some("it is too long")
-        } else if path.split('/').any(|name| matches!(name, "" | "." | "..")) {
-            Some("write it from the submission's own folder, as in `src/main`")
-        } else if path.contains(|c: char| c == '\\' || c.is_control()) {
-            Some("it holds a backslash or a control character")
+        if let Some(fault) = fault_in(path) {
+            Some(fault)
         } else if folders.any(|folder| self.has(folder)) {
             Some("one of its folders is also a file")
         } else if self.files.contains_key(path) && self.binary_files.contains_key(path) {
@@ -113,5 +152,18 @@ impl Work {
         } else {
             None
         }
+    }
+}
+
+/// What is wrong with a path by itself.
+fn fault_in(path: &str) -> Option<&'static str> {
+    if path.len() > limits::PATH_BYTES || path.split('/').any(|name| name.len() > NAME_BYTES) {
+        Some("it is too long")
+    } else if path.split('/').any(|name| matches!(name, "" | "." | "..")) {
+        Some("write it from the submission's own folder, as in `src/main`")
+    } else if path.contains(|c: char| c == '\\' || c.is_control()) {
+        Some("it holds a backslash or a control character")
+    } else {
+        None
     }
 }

@@ -21,7 +21,7 @@ pub fn choose<'a>(
     mentions: &Mentions,
     notes: &mut Vec<String>,
 ) -> Vec<&'a File> {
-    files.retain(|file| !names::has_extension(file.name(), &STAND_IN_EXTENSIONS));
+    files.retain(|file| !stands_in_for_source(file));
     // What is named comes first, then what is near, then what is small.
     files.sort_by_cached_key(|file| (!is_named(file, mentions), !file.path.starts_with(code_folder), file.size));
     let (mut chosen, mut left_out) = (Vec::new(), Vec::new());
@@ -51,8 +51,17 @@ fn is_named(file: &File, mentions: &Mentions) -> bool {
     names::originals(stem).any(|stem| mentions.quotes(&names::joined(stem, extension)))
 }
 
-fn could_be_wanted(file: &File, mentions: &Mentions) -> bool {
-    !names::has_extension(file.name(), &DOCUMENT_EXTENSIONS)
+pub fn stands_in_for_source(file: &File) -> bool {
+    names::has_extension(file.name(), &STAND_IN_EXTENSIONS)
+}
+
+pub fn could_be_wanted(file: &File, mentions: &Mentions) -> bool {
+    !names::has_extension(file.name(), &DOCUMENT_EXTENSIONS) || is_pointed_at(file, mentions)
+}
+
+/// Whether the code has its name, its extension or its folder's name.
+pub fn is_pointed_at(file: &File, mentions: &Mentions) -> bool {
+    is_named(file, mentions)
         || mentions.names_kind_of(file.name())
         || file.folder().split_terminator('/').any(|folder| mentions.quotes(folder))
 }

@@ -18,6 +18,9 @@ pub enum SubmissionError {
     BadNotebook(String, NotebookError),
     #[error("{0} holds a path that leaves its folder: {1}")]
     EscapingPath(String, String),
+    #[cfg(feature = "server")]
+    #[error("{0} has a name that the server does not take: {1}")]
+    BadName(String, &'static str),
     #[error("there is no source file to grade in {0}\nhelp: `grade start ID` writes one to begin from")]
     Nothing(String),
     #[error("there is no source file to grade; this problem takes {0}")]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::error::SubmissionError;
 use super::limits::{self, MB};
 use super::names;
-use crate::language::{self, Language, NOTEBOOK_MB, NotebookError, NotebookFormat};
+use crate::language::{self, Language, NOTEBOOK_MB, NotebookError};
 use crate::text;
 
 #[derive(Clone)]
@@ -131,22 +131,40 @@ impl File {
     /// Of a notebook, only its code.
     pub(super) fn read_source(&self) -> Result<Vec<u8>, SubmissionError> {
         match language::notebook_format(self.name()) {
-            Some(format) => self.read_notebook(format).map(String::into_bytes),
+            Some(format) => self.read_notebook(|file, most| format.read(file, most)),
             None => self.read_up_to(limits::SOURCE_FILE_MB).map(text::without_bom),
         }
     }
 
-    fn read_notebook(&self, format: &dyn NotebookFormat) -> Result<String, SubmissionError> {
+    /// Like [`File::read_source`], but a notebook stays one, and loses only its stored outputs.
+    #[cfg(feature = "server")]
+    pub(super) fn read_portable_source(&self) -> Result<Vec<u8>, SubmissionError> {
+        match language::notebook_format(self.name()) {
+            Some(format) => self.read_notebook(|file, most| format.without_outputs(file, most)),
+            None => self.read_source(),
+        }
+    }
+
+    /// Says where it lay on its author's machine, which can decide the entry file and what an import means.
+    #[cfg(feature = "server")]
+    pub fn placed(self, root: Option<&str>, is_borrowed: bool) -> File {
+        File { root: root.map(Arc::from), is_borrowed, ..self }
+    }
+
+    fn read_notebook(
+        &self,
+        read: impl Fn(&mut dyn Read, usize) -> Result<String, NotebookError>,
+    ) -> Result<Vec<u8>, SubmissionError> {
         let mut code = Ok(String::new());
         self.stream_up_to(NOTEBOOK_MB, &mut |file| {
-            code = match format.read(file, (limits::SOURCE_FILE_MB * MB) as usize) {
+            code = match read(file, (limits::SOURCE_FILE_MB * MB) as usize) {
                 // Whose fault that is depends on where the file lies.
                 Err(NotebookError::Io(error)) => return Err(error),
                 read => read,
             };
             Ok(())
         })?;
-        code.map_err(|error| match error {
+        code.map(String::into_bytes).map_err(|error| match error {
             NotebookError::TooMuchCode => {
                 SubmissionError::TooLarge(self.path.clone(), format!("{} MB of code", limits::SOURCE_FILE_MB))
             }

@@ -61,9 +61,15 @@ impl Files {
 
     /// Opens each archive that has no source file beside it. One that has is a backup or data, unless it was uploaded later.
     pub(super) fn opening_archives(contents: Contents) -> Result<Files, SubmissionError> {
+        Files::opening_archives_within(contents, archive::Allowance::for_a_student())
+    }
+
+    pub(super) fn opening_archives_within(
+        contents: Contents,
+        mut allowance: archive::Allowance,
+    ) -> Result<Files, SubmissionError> {
         let mut opening = Opening::default();
         opening.take(contents);
-        let mut allowance = archive::Allowance::for_a_student();
         let (mut opened, mut troubles) = (0, Vec::new());
         while let Some(packed) = opening.archives.pop_front() {
             if opening.has_source_beside(&packed) && !opening.is_uploaded_last(&packed) {

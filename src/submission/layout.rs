@@ -202,14 +202,14 @@ impl<'a> Folder<'a> {
 
 /// The paths that are taken. In an archive, one name can be two files, or both a file and a folder.
 #[derive(Default)]
-struct Paths {
+pub struct Paths {
     files: HashSet<String>,
     folders: HashSet<String>,
 }
 
 impl Paths {
     /// Whether it was free.
-    fn take(&mut self, path: &str) -> bool {
+    pub fn take(&mut self, path: &str) -> bool {
         let folders = || path.match_indices('/').map(|(at, _)| &path[..at]);
         if self.files.contains(path)
             || self.folders.contains(path)

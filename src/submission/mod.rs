@@ -18,6 +18,8 @@ mod mentions;
 mod names;
 mod own_tests;
 mod owner;
+#[cfg(feature = "server")]
+mod parcel;
 mod roster;
 
 use std::collections::HashSet;
@@ -27,6 +29,8 @@ pub use assign::{Assignment, assign, assign_file};
 pub use error::SubmissionError;
 pub use file::File;
 pub use files::Files;
+#[cfg(feature = "server")]
+pub use parcel::{Capacity, Parcel};
 pub use roster::{HandIn, Roster};
 
 use crate::language::{self, Code};

@@ -6,6 +6,7 @@ mod grades;
 mod openapi;
 mod problems;
 mod submissions;
+mod uploads;
 
 use axum::Json;
 
@@ -14,7 +15,15 @@ pub use endpoint::Error;
 use super::http::{Access, Route};
 
 pub fn routes() -> Vec<Route> {
-    let endpoints = || [problems::endpoints(), submissions::endpoints(), drafts::endpoints(), grades::endpoints()];
+    let endpoints = || {
+        [
+            problems::endpoints(),
+            submissions::endpoints(),
+            drafts::endpoints(),
+            grades::endpoints(),
+            uploads::endpoints(),
+        ]
+    };
     let describe = async move || Json(openapi::document(endpoints().into_iter().flatten()));
     let mut routes = vec![Route::get("/api/v1/openapi.json", Access::Anyone, describe)];
     routes.extend(endpoints().into_iter().flatten().map(|endpoint| endpoint.route));

@@ -1,4 +1,4 @@
-//! Reads the code cells from a notebook's JSON (nbformat 4). Stored outputs stream past, and are never held.
+//! Reads the cells from a notebook's JSON (nbformat 4). Stored outputs stream past, and are never held.
 
 use std::fmt;
 use std::io::{BufReader, Read};
@@ -11,8 +11,31 @@ use crate::text;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Those that are not blank, each with its number among all the cells.
-pub fn code_cells(file: &mut dyn Read, most: usize) -> Result<Vec<(usize, String)>, NotebookError> {
+/// How many bytes of text to keep.
+#[derive(Clone, Copy, Default)]
+pub struct Room {
+    /// More is an error.
+    pub code: usize,
+    /// Markdown and raw cells past this are passed over.
+    pub prose: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Code,
+    Markdown,
+    Raw,
+}
+
+pub struct KeptCell {
+    /// From 1, among all the cells.
+    pub number: usize,
+    pub kind: Kind,
+    pub text: String,
+}
+
+/// Those that are not blank.
+pub fn cells(file: &mut dyn Read, room: Room) -> Result<Vec<KeptCell>, NotebookError> {
     let damaged = |why: &str| NotebookError::Damaged(text::clip(why, 200));
     let mut start = Vec::new();
     file.take(BYTE_ORDER_MARK.len() as u64).read_to_end(&mut start)?;
@@ -21,7 +44,7 @@ pub fn code_cells(file: &mut dyn Read, most: usize) -> Result<Vec<(usize, String
     }
     let bytes = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).chain(file);
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(bytes));
-    let notebook = json.deserialize_map(Notebook { most }).and_then(|notebook| json.end().map(|()| notebook));
+    let notebook = json.deserialize_map(Notebook { room }).and_then(|notebook| json.end().map(|()| notebook));
     let (cells, metadata) = notebook.map_err(|error| match error {
         _ if error.is_io() => NotebookError::Io(error.into()),
         _ if error.is_eof() => damaged("it is cut short"),
@@ -32,7 +55,7 @@ pub fn code_cells(file: &mut dyn Read, most: usize) -> Result<Vec<(usize, String
         return Err(NotebookError::OtherLanguage { found: text::clip(&language, 40), wanted: "Python" });
     }
     let cells = cells.ok_or_else(|| damaged("it has no `cells`, as version 4 of the format does"))?;
-    if cells.bytes > most { Err(NotebookError::TooMuchCode) } else { Ok(cells.kept) }
+    if cells.code_bytes > room.code { Err(NotebookError::TooMuchCode) } else { Ok(cells.kept) }
 }
 
 #[derive(Default, Deserialize)]
@@ -58,13 +81,13 @@ impl Metadata {
     }
 }
 
-/// Reads the outermost object, keeping at `most` so many bytes of code.
+/// Reads the outermost object.
 struct Notebook {
-    most: usize,
+    room: Room,
 }
 
 impl<'de> Visitor<'de> for Notebook {
-    type Value = (Option<CodeCells>, Metadata);
+    type Value = (Option<Cells>, Metadata);
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("an object with `cells`")
@@ -74,7 +97,7 @@ impl<'de> Visitor<'de> for Notebook {
         let (mut cells, mut metadata) = (None, None);
         while let Some(key) = map.next_key::<String>()? {
             match key.as_str() {
-                "cells" => cells = Some(map.next_value_seed(CodeCells { most: self.most, ..CodeCells::default() })?),
+                "cells" => cells = Some(map.next_value_seed(Cells { room: self.room, ..Cells::default() })?),
                 "metadata" => metadata = map.next_value()?,
                 _ => _ = map.next_value::<IgnoredAny>()?,
             }
@@ -84,37 +107,44 @@ impl<'de> Visitor<'de> for Notebook {
 }
 
 #[derive(Default)]
-struct CodeCells {
-    kept: Vec<(usize, String)>,
-    /// Of all of them. Those past the `most` are not kept.
-    bytes: usize,
-    most: usize,
+struct Cells {
+    kept: Vec<KeptCell>,
+    /// Of all the code cells, kept or not.
+    code_bytes: usize,
+    room: Room,
 }
 
-impl<'de> DeserializeSeed<'de> for CodeCells {
-    type Value = CodeCells;
+impl<'de> DeserializeSeed<'de> for Cells {
+    type Value = Cells;
 
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<CodeCells, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Cells, D::Error> {
         input.deserialize_seq(self)
     }
 }
 
-impl<'de> Visitor<'de> for CodeCells {
-    type Value = CodeCells;
+impl<'de> Visitor<'de> for Cells {
+    type Value = Cells;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("a list of cells")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut cells: A) -> Result<CodeCells, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut cells: A) -> Result<Cells, A::Error> {
         let mut number = 0;
         while let Some(StoredCell { cell_type, source: Lines(text) }) = cells.next_element()? {
             number += 1;
-            if cell_type == "code" && !text.trim().is_empty() {
-                self.bytes += text.len() + 1;
-                if self.bytes <= self.most {
-                    self.kept.push((number, text));
+            if text.trim().is_empty() {
+                continue;
+            }
+            if cell_type == "code" {
+                self.code_bytes += text.len() + 1;
+                if self.code_bytes <= self.room.code {
+                    self.kept.push(KeptCell { number, kind: Kind::Code, text });
                 }
+            } else if text.len() <= self.room.prose {
+                self.room.prose -= text.len();
+                let kind = if cell_type == "markdown" { Kind::Markdown } else { Kind::Raw };
+                self.kept.push(KeptCell { number, kind, text });
             }
         }
         Ok(self)

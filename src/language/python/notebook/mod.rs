@@ -7,12 +7,15 @@ mod hosts;
 mod left_out;
 mod magics;
 mod statements;
+#[cfg(feature = "server")]
+mod stripped;
 
 use std::io::Read;
 
 use crate::language::definition::Code;
 use crate::language::notebook::{Cell, NotebookError, NotebookFormat};
 use crate::text;
+use file::{KeptCell, Kind, Room};
 use left_out::Lack;
 
 /// Before each cell, and followed by its number. Its blank line keeps a `coding:` comment out of the first two.
@@ -27,13 +30,19 @@ impl NotebookFormat for Jupyter {
 
     fn read(&self, file: &mut dyn Read, most: usize) -> Result<String, NotebookError> {
         let mut source = String::new();
-        for (number, text) in file::code_cells(file, most)? {
+        let cells = file::cells(file, Room { code: most, prose: 0 })?;
+        for KeptCell { number, text, .. } in cells.into_iter().filter(|cell| cell.kind == Kind::Code) {
             let code = magics::plain(&text.replace("\r\n", "\n").replace('\r', "\n"));
             source += &format!("{HEADING}{number}");
             // A line of its own must not pass for a heading.
             source += &format!("\n{code}").replace(HEADING, &HEADING.to_uppercase());
         }
         Ok(source)
+    }
+
+    #[cfg(feature = "server")]
+    fn without_outputs(&self, file: &mut dyn Read, most: usize) -> Result<String, NotebookError> {
+        stripped::write(file, most)
     }
 
     fn cells<'a>(&self, source: &'a str) -> Vec<Cell<'a>> {
