@@ -1,17 +1,20 @@
 """Measures `grade` beside its peers. Usage: python3 bench/run.py [SECTION ...]"""
 
+import asyncio
 import itertools
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import judge
 import workloads
-from measure import Job, in_turns, megabytes
+from measure import Job, in_turns, megabytes, once
 
 ROOT = Path(__file__).resolve().parent.parent
 GRADE = ROOT / "target/release/grade"
@@ -206,6 +209,24 @@ def packages(folder: Path) -> None:
     row("Class of 300 with pandas, a third wrong", whole, "pytest each", sample * 15, "15x")
 
 
+def server(folder: Path) -> None:
+    whole, single = classroom(limiter(folder), "class", 1000), grade(folder, "main.py", says="4 of 4")
+    sources = [path.read_text() for path in sorted(folder.glob("class/*/main.py"))]
+    by_token = {judge.token(GRADE, folder, f"s{n}"): sources[n::200] for n in range(200)}
+    with judge.serving(GRADE, folder) as served:
+        token = next(iter(by_token))
+        turns = [(asyncio.run(judge.verdict_time(served, token, workloads.PYTHON, 4)), once(single)) for _ in range(31)]
+        ours, theirs = map(statistics.median, zip(*turns, strict=True))
+        row("Server: Python, 12 cases, request to verdict", ours, "`grade PATH`", theirs, "1x")
+        rushes, classes = zip(*[(asyncio.run(judge.rush(served, by_token)), once(whole)) for _ in range(5)], strict=True)
+        if any(rush.total_score != 4000 - 334 for rush in rushes):
+            sys.exit("the server graded wrongly")
+        ours, theirs = statistics.median(rush.seconds for rush in rushes), statistics.median(classes)
+        row("Server: 1,000 from 200 students at once", ours, "`grade class`", theirs, "0.67x")
+        row("A page meanwhile, 95th percentile", statistics.median(its.page_seconds for its in rushes), target="50 ms")
+        print(f"| The server's memory: {served.peak_megabytes():.0f} MB | | | | | 150 MB |")
+
+
 def authoring(folder: Path) -> None:
     write(folder, {f"problems/p{n}.yaml": workloads.problem() for n in range(500)})
     check, mutate, listing = in_turns(
@@ -246,7 +267,7 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
-    every = (python, typing, languages, classes, packages, authoring, scaling)
+    every = (python, typing, languages, classes, packages, server, authoring, scaling)
     sections = {section.__name__: section for section in every}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(sections)}")

@@ -45,6 +45,7 @@ fn listing(root: &Path, id: &str) -> Listing {
 
 /// Not an editor's litter, nor an environment or a build that its author has left there.
 fn is_own(entry: &DirEntry) -> bool {
-    let is_a_tools = || litter::TOOL_MARKS.iter().any(|mark| entry.path().join(mark).exists());
-    !litter::is_litter(&entry.file_name().to_string_lossy()) && !(entry.file_type().is_dir() && is_a_tools())
+    let is_marked =
+        entry.file_type().is_dir() && litter::TOOL_MARKS.iter().any(|mark| entry.path().join(mark).exists());
+    !is_marked && !litter::is_litter(&entry.file_name().to_string_lossy())
 }

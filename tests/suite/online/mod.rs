@@ -1,5 +1,8 @@
 //! The online judge, through a real `grade serve`.
 
+mod durability;
+mod editing;
+mod guards;
 mod judging;
 mod served;
 mod uploads;

@@ -52,6 +52,21 @@ pub fn account(course: &Course, login: &str) -> String {
     course.run(&["users", "token", words[0]]).exits(0).out.trim().to_owned()
 }
 
+impl Course {
+    /// One number from its database, for what no page shows.
+    pub fn query(&self, sql: &'static str) -> i64 {
+        use sqlx::Connection;
+        sqlx::any::install_default_drivers();
+        let url = format!("sqlite:{}", self.path(".grade/grade.db").display());
+        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+            let mut connection = sqlx::AnyConnection::connect(&url).await.unwrap();
+            let numbers = sqlx::query_scalar(sql).fetch_all(&mut connection).await.unwrap();
+            connection.close().await.unwrap();
+            numbers[0]
+        })
+    }
+}
+
 impl Served {
     pub fn start(course: &Course, options: &[&str]) -> Served {
         Served::by(course.command(&[&["serve", "--listen", "127.0.0.1:0"], options].concat()), course)
