@@ -12,7 +12,7 @@ use super::refusal::Refusal;
 use super::store::{Stage, StoredSubmission, User};
 
 /// How often to look for what another process has done, and for a new place in the queue.
-const LOOK_AGAIN: Duration = Duration::from_millis(500);
+const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 /// A request's query.
 #[derive(Deserialize)]

@@ -7,8 +7,8 @@ use anyhow::Result;
 use crate::cli::options::Common;
 use crate::server::Store;
 
-/// Answering a request is brief, and the other cores are better spent on judging.
-const MOST_THREADS: usize = 4;
+/// Answering a request is brief. More threads would spend the judges' cores on waking each other.
+const CORES_PER_THREAD: usize = 4;
 const MOST_BLOCKING_THREADS: usize = 16;
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ impl Database {
 
     pub fn with<T>(&self, common: &Common, work: impl AsyncFnOnce(&Store) -> Result<T>) -> Result<T> {
         let file = self.file(common)?;
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).div_ceil(CORES_PER_THREAD);
         let mut builder = tokio::runtime::Builder::new_multi_thread();
         let runtime =
             builder.worker_threads(threads).max_blocking_threads(MOST_BLOCKING_THREADS).enable_all().build()?;

@@ -4,11 +4,13 @@ use std::fs::{DirBuilder, File};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::AnyPoolOptions;
 use sqlx::{Any, AnyPool, ConnectOptions};
+use tokio::sync::Semaphore;
 
 use super::error::{Result, StoreError};
 use super::migrate;
@@ -25,6 +27,8 @@ pub struct Store {
     pub(super) readers: AnyPool,
     /// SQLite has one writer at a time, and our own queue for it is fairer and quicker than its sleeping.
     pub(super) writer: AnyPool,
+    /// A rush of submissions waits here, so that results, leases and drafts need not wait behind it for the writer.
+    pub(super) door: Arc<Semaphore>,
 }
 
 impl Store {
@@ -35,7 +39,7 @@ impl Store {
         create(&file).map_err(unusable)?;
         sqlx::any::install_default_drivers();
         let url = format!("sqlite:{}", percent_encode(file.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC));
-        let store = Store { readers: pool(&url, READERS)?, writer: pool(&url, 1)? };
+        let store = Store { readers: pool(&url, READERS)?, writer: pool(&url, 1)?, door: Arc::new(Semaphore::new(1)) };
         let mut transaction = store.begin().await?;
         migrate::run(&mut transaction).await?;
         transaction.commit().await?;

@@ -43,27 +43,24 @@ impl Store {
     /// The first job in turn, of those whose student has none running.
     pub async fn take_job(&self) -> Result<Option<Job>> {
         let number: i64 = rand::random();
-        let query = sqlx::query_as(
-            "UPDATE jobs SET lease = $1, leased_until = $2, tries = tries + 1, progress = NULL
-             WHERE submission_id = (
-                 SELECT submission_id FROM jobs AS next
-                 WHERE leased_until <= $3
-                 AND NOT EXISTS (SELECT 1 FROM jobs WHERE user_id = next.user_id AND leased_until > $3)
-                 ORDER BY turn, submission_id LIMIT 1
-             ) RETURNING submission_id, tries",
+        let query = sqlx::query(
+            "UPDATE submissions SET lease = $1, leased_until = $2, tries = tries + 1, progress = NULL
+             WHERE id = (
+                 SELECT id FROM submissions AS next WHERE turn IS NOT NULL AND leased_until <= $3 AND NOT EXISTS (
+                     SELECT 1 FROM submissions WHERE status IS NULL AND user_id = next.user_id AND leased_until > $3
+                 ) ORDER BY turn, id LIMIT 1
+             ) RETURNING id, tries, problem, is_run,
+                 (SELECT login FROM users WHERE users.id = user_id) AS login,
+                 (SELECT problems.version FROM problems WHERE problems.id = problem) AS version,
+                 (SELECT problems.seed FROM problems WHERE problems.id = problem) AS seed,
+                 (SELECT files FROM works WHERE submission_id = submissions.id) AS files",
         );
         // All of its rows, since SQLite commits only after the last.
         let taken = query.bind(number).bind(lease_end()).bind(now()).fetch_all(&self.writer).await?;
-        let Some(&(submission, tries)) = taken.first() else { return Ok(None) };
-        let query = sqlx::query(
-            "SELECT login, problem, version, seed, is_run, files FROM submissions
-             JOIN users ON users.id = user_id JOIN problems ON problems.id = problem
-             JOIN works ON submission_id = submissions.id WHERE submissions.id = $1",
-        );
-        let row = query.bind(submission).fetch_one(&self.readers).await?;
+        let Some(row) = taken.first() else { return Ok(None) };
         Ok(Some(Job {
-            lease: Lease { submission, number },
-            tries,
+            lease: Lease { submission: row.try_get("id")?, number },
+            tries: row.try_get("tries")?,
             login: row.try_get("login")?,
             problem: row.try_get("problem")?,
             version: row.try_get("version")?,
@@ -75,8 +72,7 @@ impl Store {
 
     /// Tells whether the job is still this lease's.
     pub async fn renew(&self, lease: Lease, progress: &Record) -> Result<bool> {
-        let query =
-            sqlx::query("UPDATE jobs SET leased_until = $1, progress = $2 WHERE submission_id = $3 AND lease = $4");
+        let query = sqlx::query("UPDATE submissions SET leased_until = $1, progress = $2 WHERE id = $3 AND lease = $4");
         let query = query.bind(lease_end()).bind(serde_json::to_string(&ForStaff(progress))?);
         Ok(query.bind(lease.submission).bind(lease.number).execute(&self.writer).await?.rows_affected() == 1)
     }
@@ -84,7 +80,7 @@ impl Store {
     /// Puts the job back, in its old place, with nothing held against it.
     pub async fn give_back(&self, lease: Lease) -> Result<()> {
         let query = sqlx::query(
-            "UPDATE jobs SET lease = 0, leased_until = 0, tries = tries - 1 WHERE submission_id = $1 AND lease = $2",
+            "UPDATE submissions SET lease = 0, leased_until = 0, tries = tries - 1 WHERE id = $1 AND lease = $2",
         );
         query.bind(lease.submission).bind(lease.number).execute(&self.writer).await?;
         Ok(())
@@ -92,44 +88,57 @@ impl Store {
 
     /// Does nothing if the job has passed to another lease, so that it gets exactly one result.
     pub async fn finish(&self, job: &Job, record: &Record) -> Result<()> {
-        let (Lease { submission, number }, json) = (job.lease, serde_json::to_string(&ForStaff(record))?);
-        let mut transaction = self.begin().await?;
-        let query = sqlx::query("DELETE FROM jobs WHERE submission_id = $1 AND lease = $2");
-        if query.bind(submission).bind(number).execute(&mut *transaction).await?.rows_affected() == 0 {
-            return Ok(transaction.rollback().await?);
-        }
-        let query = sqlx::query_scalar(
-            "INSERT INTO results (submission_id, version, seed, judged_at, record) VALUES ($1, $2, $3, $4, $5)
-             RETURNING id",
-        );
-        let query = query.bind(submission).bind(&job.version).bind(job.seed.cast_signed()).bind(now()).bind(json);
-        let result: i64 = query.fetch_one(&mut *transaction).await?;
         // A rejudge that could give no grade takes none away.
-        let query = sqlx::query(
-            "UPDATE submissions SET result_id = $1, status = $2, score = $3, max_score = $4
-             WHERE id = $5 AND (score IS NULL OR $2 <> 'ungraded')",
-        );
-        let query = query.bind(result).bind(record.status.name()).bind(record.score.map(Points::as_float));
-        query.bind(record.max_score.as_float()).bind(submission).execute(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
+        if record.score.is_none() {
+            let query = sqlx::query(
+                "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL
+                 WHERE id = $1 AND lease = $2 AND score IS NOT NULL",
+            );
+            query.bind(job.lease.submission).bind(job.lease.number).execute(&self.writer).await?;
+        }
+        sqlx::query(
+            "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL,
+             status = $3, score = $4, max_score = $5, judged_at = $6, version = $7, seed = $8, record = $9
+             WHERE id = $1 AND lease = $2",
+        )
+        .bind(job.lease.submission)
+        .bind(job.lease.number)
+        .bind(record.status.name())
+        .bind(record.score.map(Points::as_float))
+        .bind(record.max_score.as_float())
+        .bind(now())
+        .bind(&job.version)
+        .bind(job.seed.cast_signed())
+        .bind(serde_json::to_string(&ForStaff(record))?)
+        .execute(&self.writer)
+        .await?;
+        Ok(())
     }
 
     /// From 1, for the job that is next.
     pub async fn place_in_queue(&self, submission: i64) -> Result<i64> {
         let query = sqlx::query_scalar(
-            "SELECT COUNT(*) + 1 FROM jobs AS own JOIN jobs AS other
-             ON (other.turn, other.submission_id) < (own.turn, own.submission_id)
-             WHERE own.submission_id = $1 AND other.leased_until <= $2",
+            "SELECT COUNT(*) + 1 FROM submissions AS own JOIN submissions AS other
+             ON other.turn IS NOT NULL AND (other.turn, other.id) < (own.turn, own.id)
+             WHERE own.id = $1 AND other.leased_until <= $2",
         );
         Ok(query.bind(submission).bind(now()).fetch_one(&self.readers).await?)
     }
 
     /// Queues every submission to `problem` behind all live work, and gives how many. One that is running starts over.
     pub async fn rejudge(&self, problem: &str) -> Result<u64> {
+        let mut transaction = self.begin().await?;
         let query = sqlx::query(
-            "INSERT INTO jobs (submission_id, turn) SELECT id, $1 FROM submissions WHERE is_run = 0 AND problem = $2
-             ON CONFLICT (submission_id) DO UPDATE SET lease = 0, leased_until = 0, tries = 0",
+            "UPDATE submissions SET turn = COALESCE(turn, $1), tries = 0, lease = 0, leased_until = 0
+             WHERE is_run = 0 AND problem = $2",
         );
-        Ok(query.bind(REJUDGE_TURN).bind(problem).execute(&self.writer).await?.rows_affected())
+        let count = query.bind(REJUDGE_TURN).bind(problem).execute(&mut *transaction).await?.rows_affected();
+        let query = sqlx::query(
+            "INSERT INTO earlier_results SELECT id, judged_at, version, seed, score, record FROM submissions
+             WHERE is_run = 0 AND problem = $1 AND status IS NOT NULL ON CONFLICT DO NOTHING",
+        );
+        query.bind(problem).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(count)
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use sqlx::Row;
 use sqlx::any::AnyRow;
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::columns::{Columns, now};
 use super::database::{Store, Transaction};
@@ -65,6 +66,7 @@ pub enum Stage {
 /// One account's turn to hand in. No other request of theirs is taken until it ends.
 pub struct HandingIn {
     transaction: Transaction,
+    _admission: Option<OwnedSemaphorePermit>,
     user_id: i64,
     pub waiting_jobs: i64,
     pub bytes_today: i64,
@@ -88,28 +90,26 @@ impl SubmissionLine {
 
 impl Store {
     pub async fn begin_handing_in(&self, user: &User) -> Result<HandingIn> {
+        let _admission = self.door.clone().acquire_owned().await.ok();
         let mut transaction = self.begin().await?;
         let query = sqlx::query_as(
-            "SELECT (SELECT COUNT(*) FROM jobs WHERE user_id = $1), CAST(COALESCE(SUM(bytes), 0) AS BIGINT)
+            "SELECT (SELECT COUNT(*) FROM submissions WHERE status IS NULL AND user_id = $1),
+             CAST(COALESCE(SUM(bytes), 0) AS BIGINT)
              FROM submissions WHERE user_id = $1 AND received_at > $2",
         );
         let query = query.bind(user.id).bind(now() - DAY.as_millis() as i64);
         let (waiting_jobs, bytes_today) = query.fetch_one(&mut *transaction).await?;
-        Ok(HandingIn { transaction, user_id: user.id, waiting_jobs, bytes_today })
+        Ok(HandingIn { transaction, _admission, user_id: user.id, waiting_jobs, bytes_today })
     }
 
     pub async fn submission(&self, id: i64) -> Result<Option<StoredSubmission>> {
         let query = sqlx::query(
-            "SELECT submissions.*, login, record, version, progress, leased_until
-             FROM submissions JOIN users ON users.id = submissions.user_id
-             LEFT JOIN results ON results.id = result_id
-             LEFT JOIN jobs ON jobs.submission_id = submissions.id
-             WHERE submissions.id = $1",
+            "SELECT submissions.*, login FROM submissions JOIN users ON users.id = user_id WHERE submissions.id = $1",
         );
         let Some(row) = query.bind(id).fetch_optional(&self.readers).await? else { return Ok(None) };
         let stage = match row.json("record")? {
             Some(record) => Stage::Done { record, version: row.try_get("version")? },
-            None if row.try_get::<Option<i64>, _>("leased_until")? > Some(now()) => {
+            None if row.try_get::<i64, _>("leased_until")? > now() => {
                 Stage::Running(row.json("progress")?.unwrap_or_default())
             }
             None => Stage::Queued,
@@ -156,8 +156,9 @@ impl HandingIn {
     /// Gives its id, once it is on disk and in the queue.
     pub async fn finish(mut self, new: NewSubmission<'_>) -> Result<i64> {
         let id: i64 = sqlx::query_scalar(
-            "INSERT INTO submissions (user_id, problem, language, is_run, received_at, bytes, idempotency_key, request_digest)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
+            "INSERT INTO submissions
+             (user_id, problem, language, is_run, received_at, bytes, idempotency_key, request_digest, turn)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id",
         )
         .bind(self.user_id)
         .bind(new.problem)
@@ -167,6 +168,7 @@ impl HandingIn {
         .bind(new.files.len() as i64)
         .bind(new.key.map(|(key, _)| key))
         .bind(new.key.map(|(_, digest)| digest))
+        .bind(now() + self.waiting_jobs * SETBACK.as_millis() as i64)
         .fetch_one(&mut *self.transaction)
         .await?;
         sqlx::query("INSERT INTO works VALUES ($1, $2)")
@@ -174,9 +176,6 @@ impl HandingIn {
             .bind(new.files)
             .execute(&mut *self.transaction)
             .await?;
-        let turn = now() + self.waiting_jobs * SETBACK.as_millis() as i64;
-        let query = sqlx::query("INSERT INTO jobs (submission_id, user_id, turn) VALUES ($1, $2, $3)");
-        query.bind(id).bind(self.user_id).bind(turn).execute(&mut *self.transaction).await?;
         self.transaction.commit().await?;
         Ok(id)
     }

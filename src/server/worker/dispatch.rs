@@ -27,7 +27,8 @@ const AFTER_TROUBLE: Duration = Duration::from_secs(2);
 pub async fn work(worker: Worker, engine: Engine, places: NonZero<usize>) -> io::Result<()> {
     let most = places.get().saturating_mul(JOBS_AT_ONCE);
     let judges = Arc::new(Judges::start(engine, most)?);
-    let (places, mut running) = (Arc::new(Semaphore::new(places.get())), JoinSet::new());
+    // One more, so that no core idles while the store is asked for the next.
+    let (places, mut running) = (Arc::new(Semaphore::new(places.get() + 1)), JoinSet::new());
     loop {
         while running.try_join_next().is_some() {}
         if running.len() == most {
@@ -35,7 +36,7 @@ pub async fn work(worker: Worker, engine: Engine, places: NonZero<usize>) -> io:
         }
         let Ok(place) = places.clone().acquire_owned().await else { break };
         let Some(job) = next_job(&worker).await else { break };
-        let has_spare_cores = places.available_permits() > 0;
+        let has_spare_cores = places.available_permits() > 1;
         running.spawn(see_through(worker.clone(), judges.clone(), job, place, has_spare_cores));
     }
     while running.join_next().await.is_some() {}

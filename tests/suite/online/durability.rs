@@ -31,7 +31,7 @@ fn a_killed_server_judges_everything_once_it_is_back() {
     for id in ids {
         assert_eq!(served.client(&token).result(id)["score"], 10);
     }
-    assert_eq!(course.query("SELECT COUNT(*) FROM results"), 4);
+    assert_eq!(course.query("SELECT COUNT(*) FROM submissions WHERE turn IS NULL"), 4);
 }
 
 #[test]
@@ -41,10 +41,10 @@ fn a_job_that_no_worker_comes_back_from_ends_as_ungraded() {
     let id = Served::start(&course, &["--jobs", "0"]).client(&token).hand_in(SLEEPS);
     for tries in 1..=4 {
         let served = Served::start(&course, &[]);
-        eventually("another try", || (course.query("SELECT tries FROM jobs") == tries).then_some(()));
+        eventually("another try", || (course.query("SELECT tries FROM submissions") == tries).then_some(()));
         drop(served);
         // As if its lease had run out.
-        course.query("UPDATE jobs SET leased_until = 0 RETURNING tries");
+        course.query("UPDATE submissions SET leased_until = 0 RETURNING tries");
     }
     let served = Served::start(&course, &[]);
     let result = served.client(&token).result(id);
@@ -61,7 +61,7 @@ fn sigterm_puts_back_what_is_running() {
     await_running(&served.client(&token), id);
     served.signal(Signal::TERM);
     assert!(served.process.wait().unwrap().success());
-    assert_eq!(course.query("SELECT tries + leased_until FROM jobs"), 0);
+    assert_eq!(course.query("SELECT tries + leased_until FROM submissions"), 0);
     assert_eq!(Served::start(&course, &["--jobs", "0"]).client(&token).look_at(id)["place"], 1);
 }
 

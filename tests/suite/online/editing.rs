@@ -24,7 +24,7 @@ fn a_saved_problem_takes_effect_and_is_rejudged_when_asked() {
     assert_eq!(staff.post("/api/v1/problems/p/rejudge", &json!({})).is(202).json()["submissions"], 1);
     eventually("the new grade", || (staff.grade_of("s1")["score"] == 10).then_some(()));
     assert_eq!(student.look_at(id)["version"], second);
-    assert_eq!(course.query("SELECT COUNT(*) FROM results"), 2);
+    assert_eq!(course.query("SELECT COUNT(*) FROM earlier_results WHERE score = 1"), 1);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_rejudge_that_gives_no_grade_takes_none_away() {
     course.write("problems/p/problem.yaml", &PROBLEM.replace("197530", "reference"));
     course.write("problems/p/reference/main.py", "def f(n): return n +");
     staff.post("/api/v1/problems/p/rejudge", &json!({})).is(202);
-    eventually("the rejudge", || (course.query("SELECT COUNT(*) FROM results") == 2).then_some(()));
+    eventually("the rejudge", || (course.query("SELECT COUNT(turn) FROM submissions") == 0).then_some(()));
     assert_eq!(staff.grade_of("s1")["score"], 10);
 }
 

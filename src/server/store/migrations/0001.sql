@@ -44,6 +44,7 @@ CREATE TABLE problems (
     is_in_course BIGINT NOT NULL
 );
 
+-- Also the queue, so that taking a job and finishing it are one statement each.
 CREATE TABLE submissions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     user_id BIGINT NOT NULL REFERENCES users (id),
@@ -54,46 +55,45 @@ CREATE TABLE submissions (
     bytes BIGINT NOT NULL,
     idempotency_key TEXT,
     request_digest TEXT,
-    -- The result that counts, and its totals. The score is null if that is ungraded.
-    result_id BIGINT,
+
+    -- Null unless it is to be judged. The lowest goes first. With a result already, that is a rejudge.
+    turn BIGINT,
+    tries BIGINT NOT NULL DEFAULT 0,
+    lease BIGINT NOT NULL DEFAULT 0,
+    leased_until BIGINT NOT NULL DEFAULT 0,
+
+    -- Null until it has been judged, and the score also if it is ungraded.
     status TEXT,
     score DOUBLE PRECISION,
-    max_score DOUBLE PRECISION
+    max_score DOUBLE PRECISION,
+    judged_at BIGINT,
+    version TEXT,
+    seed BIGINT,
+    -- An entry of version 1 of the JSON results, with hidden rules in full; and one that is under way.
+    record TEXT,
+    progress TEXT
 );
 CREATE INDEX submissions_by_user ON submissions (user_id, received_at);
 CREATE INDEX submissions_by_problem ON submissions (is_run, problem, user_id, score);
 CREATE UNIQUE INDEX submissions_by_key ON submissions (user_id, idempotency_key) WHERE idempotency_key IS NOT NULL;
+CREATE INDEX submissions_by_turn ON submissions (turn, id) WHERE turn IS NOT NULL;
+CREATE INDEX submissions_unjudged ON submissions (user_id, leased_until) WHERE status IS NULL;
 
 CREATE TABLE works (
     submission_id BIGINT PRIMARY KEY REFERENCES submissions (id) ON DELETE CASCADE,
     files TEXT NOT NULL
 );
 
-CREATE TABLE results (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    submission_id BIGINT NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
+-- Those that a rejudge was to replace.
+CREATE TABLE earlier_results (
+    submission_id BIGINT NOT NULL REFERENCES submissions (id),
+    judged_at BIGINT NOT NULL,
     version TEXT NOT NULL,
     seed BIGINT NOT NULL,
-    judged_at BIGINT NOT NULL,
-    -- An entry of version 1 of the JSON results, with hidden rules in full.
-    record TEXT NOT NULL
+    score DOUBLE PRECISION,
+    record TEXT NOT NULL,
+    PRIMARY KEY (submission_id, judged_at)
 );
-CREATE INDEX results_by_submission ON results (submission_id);
-
-CREATE TABLE jobs (
-    submission_id BIGINT PRIMARY KEY REFERENCES submissions (id) ON DELETE CASCADE,
-    -- Who is waiting for it. Null for a rejudge.
-    user_id BIGINT,
-    -- The lowest goes first.
-    turn BIGINT NOT NULL,
-    tries BIGINT NOT NULL DEFAULT 0,
-    lease BIGINT NOT NULL DEFAULT 0,
-    leased_until BIGINT NOT NULL DEFAULT 0,
-    -- The record so far.
-    progress TEXT
-);
-CREATE INDEX jobs_by_turn ON jobs (turn, submission_id);
-CREATE INDEX jobs_by_user ON jobs (user_id, leased_until);
 
 CREATE TABLE drafts (
     user_id BIGINT NOT NULL REFERENCES users (id),
