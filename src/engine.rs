@@ -104,6 +104,12 @@ impl Engine {
         self.runtimes.sandbox.leftovers().clone()
     }
 
+    /// A folder in the cache, or a temporary one if that cannot be written to.
+    #[cfg(feature = "server")]
+    pub(crate) fn folder_for(&self, purpose: &str) -> std::io::Result<PathBuf> {
+        self.runtimes.cache.writable(purpose)
+    }
+
     pub(crate) fn runner<'a>(&'a self, cancel: &'a Cancel) -> Runner<'a> {
         Runner { runtimes: &self.runtimes, cancel }
     }

@@ -89,8 +89,8 @@ impl Server {
         Ok(Some(link_to(&site.url(), &store.add_credential(CredentialKind::Link, None, "").await?)))
     }
 
-    /// With no `judging`, that is left to other processes.
-    pub async fn run(self, judging: Option<(Engine, NonZero<usize>)>) -> Result<(), ServeError> {
+    /// With no `places`, judging is left to other processes.
+    pub async fn run(self, engine: Engine, places: Option<NonZero<usize>>) -> Result<(), ServeError> {
         let Server { app, listener } = self;
         let App { store, library, news, stop, .. } = &*app;
         let worker = Worker { store: store.clone(), library: library.clone(), news: news.clone(), stop: stop.clone() };
@@ -100,7 +100,7 @@ impl Server {
             tokio::spawn(keep_reloading(app.clone())),
             tokio::spawn(keep_tidying(app.clone())),
         ];
-        if let Some((engine, places)) = judging {
+        if let Some(places) = places {
             worker::work(worker, engine, places).await.map_err(ServeError::Judges)?;
         }
         for task in tasks {

@@ -9,7 +9,7 @@ use super::database::Database;
 use crate::cli::console;
 use crate::cli::exit::Exit;
 use crate::cli::options::Common;
-use crate::engine::Settings;
+use crate::sandbox::Confinement;
 use crate::server::{Config, DEFAULT_ADDRESS, PublicUrl, Server, Stop};
 
 #[derive(clap::Args)]
@@ -32,32 +32,29 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
          help: leave out --no-sandbox and GRADE_NO_SANDBOX, or listen on 127.0.0.1 with no --public-url"
     );
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let places = NonZero::new(common.jobs.unwrap_or(cores));
+    // A machine that judges nothing need not have a sandbox.
+    let engine = if places.is_some() { common.engine() } else { common.engine_with(Confinement::LimitsOnly) }?;
     let config = Config {
         problems: common.course(None)?.root,
         seed: common.seed,
-        scratch: Settings::default().cache.unwrap_or_else(std::env::temp_dir),
+        scratch: engine.folder_for("versions")?,
         listen: args.listen,
         public_url: args.public_url.clone(),
-    };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let judging = match NonZero::new(common.jobs.unwrap_or(cores)) {
-        Some(places) => Some((common.engine()?, places)),
-        None => None,
     };
     let stop = Stop::default();
     let stopping = stop.clone();
     common.interrupts.first_ask(move || stopping.request());
     args.database.with(common, async |store| {
-        if let Some((engine, _)) = &judging {
-            engine.keep_private(&[&config.problems, &args.database.file(common)?])?;
-        }
+        engine.keep_private(&[&config.problems, &args.database.file(common)?])?;
         let server = Server::open(store.clone(), config, stop).await?;
         let mut greeting = format!("Listening on http://{}\n", server.address());
         if let Some(link) = server.first_link().await? {
             greeting += &format!("Make the first staff account at {link}\n");
         }
         console::print(&greeting)?;
-        server.run(judging).await?;
+        server.run(engine, places).await?;
         Ok(Exit::Passed)
     })
 }

@@ -12,5 +12,5 @@ jobs:
       - name: Install grade
         env:
           GRADE_REPOSITORY: ${{ vars.GRADE_REPOSITORY }}
-        run: cargo install --locked --git "${GRADE_REPOSITORY:?Set this repository variable to the Git URL of grade}"
+        run: cargo install --locked --no-default-features --git "${GRADE_REPOSITORY:?Set this repository variable to the Git URL of grade}"
       - run: grade check --format github

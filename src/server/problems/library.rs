@@ -1,9 +1,9 @@
 //! The versions that this process has in hand: for each problem, the one last asked for.
 
 use std::collections::HashMap;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -12,8 +12,6 @@ use tokio::task::block_in_place;
 
 use super::version::{self, Version, VersionError};
 use crate::server::store::Store;
-
-const PREFIX: &str = "grade-versions-";
 
 pub struct Library {
     store: Store,
@@ -28,24 +26,22 @@ pub struct Library {
 impl Library {
     /// Keeps its copies in a private folder inside `parent`, from which it first clears those of killed processes.
     pub fn new(store: Store, parent: &Path) -> io::Result<Library> {
-        fs::create_dir_all(parent)?;
         for entry in fs::read_dir(parent)?.flatten() {
-            let is_ours = entry.file_name().to_string_lossy().starts_with(PREFIX);
             // One that is still empty may be about to be locked.
             let is_used = || fs::read_dir(entry.path()).is_ok_and(|mut entries| entries.next().is_some());
-            if is_ours && is_used() && File::open(entry.path()).is_ok_and(|folder| folder.try_lock().is_ok()) {
+            if is_used() && File::open(entry.path()).is_ok_and(|folder| folder.try_lock().is_ok()) {
                 let _ = fs::remove_dir_all(entry.path());
             }
         }
-        let folder =
-            tempfile::Builder::new().prefix(PREFIX).permissions(Permissions::from_mode(0o700)).tempdir_in(parent)?;
+        let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir_in(parent)?;
         let lock = File::open(folder.path())?;
         lock.lock()?;
         Ok(Library { store, held: Mutex::default(), fetching: Default::default(), folder, _lock: lock })
     }
 
     pub async fn version(&self, id: &str, digest: &str) -> Result<Arc<Version>, VersionError> {
-        let in_hand = || self.held().get(id).filter(|version| version.digest == digest).cloned();
+        let in_hand =
+            || self.held().get(id).filter(|version| version.digest == digest && version.folder().exists()).cloned();
         if let Some(version) = in_hand() {
             return Ok(version);
         }
@@ -62,6 +58,8 @@ impl Library {
     }
 
     pub(super) fn new_folder(&self) -> io::Result<TempDir> {
+        // A cache may be emptied at any time.
+        DirBuilder::new().recursive(true).mode(0o700).create(self.folder.path())?;
         tempfile::tempdir_in(self.folder.path())
     }
 

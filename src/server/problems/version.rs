@@ -14,7 +14,7 @@ pub struct Version {
     pub digest: String,
     pub problem: Arc<Problem>,
     /// It lasts for as long as any job or page has this version in hand.
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +37,11 @@ impl Version {
     /// `folder` is laid out as a course's `problems/` is.
     pub(super) fn load(id: &str, digest: String, folder: TempDir) -> Result<Version, VersionError> {
         let problem = Course::open(folder.path())?.frozen(id)?;
-        Ok(Version { digest, problem, _folder: folder })
+        Ok(Version { digest, problem, folder })
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        self.folder.path()
     }
 }
 

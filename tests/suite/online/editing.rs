@@ -78,3 +78,16 @@ fn a_course_file_that_has_never_been_good_stops_the_server() {
     course.write("course.yaml", "signup: true");
     course.run(&["serve", "--listen", "127.0.0.1:0"]).exits(2).says(&["course.yaml:1", "did you mean `sign_up`?"]);
 }
+
+#[test]
+fn the_cache_may_be_emptied_while_serving() {
+    let course = Course::new("rules: [{name: D, data: d}]");
+    course.write("problems/p/d/1.in", "").write("problems/p/d/1.ans", "x");
+    let token = account(&course, "s1");
+    let mut command = course.command(&["serve", "--listen", "127.0.0.1:0"]);
+    command.env("GRADE_CACHE", course.path("cache"));
+    let served = Served::by(command, &course);
+    assert_eq!(served.client(&token).judged("print('x')")["score"], 1);
+    std::fs::rename(course.path("cache"), course.path("gone")).unwrap();
+    assert_eq!(served.client(&token).judged("print('x')")["score"], 1);
+}
