@@ -35,3 +35,4 @@ pub use serve::{Config, Server};
 pub use site::{DEFAULT_ADDRESS, PublicUrl, link_to};
 pub use stop::Stop;
 pub use store::{CredentialKind, NewUser, Setting, Store, User};
+pub use work::{Work, WorkError};

@@ -1,5 +1,6 @@
 //! Where the server is, as browsers see it.
 
+use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
@@ -40,7 +41,17 @@ impl FromStr for PublicUrl {
     }
 }
 
+impl fmt::Display for PublicUrl {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.origin)
+    }
+}
+
 impl PublicUrl {
+    pub fn is_https(&self) -> bool {
+        self.origin.starts_with("https:")
+    }
+
     pub fn is_loopback(&self) -> bool {
         self.host == "localhost" || address_in(&self.host).is_some_and(|address| address.is_loopback())
     }
@@ -62,7 +73,7 @@ impl Site {
     }
 
     pub fn is_https(&self) -> bool {
-        self.public.as_ref().is_some_and(|public| public.origin.starts_with("https:"))
+        self.public.as_ref().is_some_and(PublicUrl::is_https)
     }
 
     /// Any other name may be a stranger's, pointed here so that their page can read ours.

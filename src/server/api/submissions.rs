@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::endpoint::Endpoint;
-use crate::outcome::{Record, Redacted, RuleRecord};
+use crate::outcome::{Record, Redacted, RuleRecord, Status};
 use crate::points::Points;
 use crate::server::app::App;
 use crate::server::following::{self, Followed, Patience};
@@ -84,6 +84,9 @@ struct Answer {
     mark: String,
     /// In the queue, from 1.
     place: Option<i64>,
+    /// While it runs, and once it has loaded, what its `result` will have before the rules.
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    opening: Option<Redacted<Record>>,
     /// While it runs, the rules that have been judged.
     #[schemars(with = "Vec<serde_json::Map<String, serde_json::Value>>")]
     judged: Vec<Redacted<RuleRecord>>,
@@ -152,11 +155,16 @@ async fn one(
     let mark = followed.mark();
     let Followed { submission, place } = followed;
     let (line, state) = (submission.line.into(), JobState::Queued);
-    let queued = Answer { line, state, mark, place, judged: Vec::new(), result: None, version: None };
+    let queued = Answer { line, state, mark, place, opening: None, judged: Vec::new(), result: None, version: None };
     Ok(Json(match submission.stage {
         Stage::Queued => queued,
         Stage::Running(record) => {
-            Answer { state: JobState::Running, judged: record.redacted(user.reader()).each_rule().collect(), ..queued }
+            let judged = record.redacted(user.reader()).each_rule().collect();
+            let has_loaded = record.file.is_some();
+            let opening = has_loaded.then(|| {
+                Record { rules: Vec::new(), score: None, status: Status::Ungraded, ..record }.redacted(user.reader())
+            });
+            Answer { state: JobState::Running, opening, judged, ..queued }
         }
         Stage::Done { record, version } => {
             let result = Some(record.redacted(user.reader()));
