@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
+use super::answers::Answers;
 use super::exit::Exit;
-use super::options::{Common, Format, Selection};
+use super::options::{self, Common, Selection};
+use super::results::{Output, Results};
 use super::{console, watch};
 use crate::engine::{Engine, Request};
 use crate::judge::{Event, Options};
-use crate::outcome::{ProblemSummary, Reader, Record, Status, Verdict};
-use crate::report::{self, Detail, Tone, github, gradescope, json, junit, text};
+use crate::outcome::{ProblemSummary, Record, Verdict};
+use crate::report::{self, Detail, Tone};
 use crate::sandbox::Cancel;
 use crate::spec::{Course, Problem};
-use crate::submission::{Assignment, File, Files, Submission, SubmissionError, assign, assign_file};
+use crate::submission::{File, Files, Submission};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Args {
@@ -31,12 +33,8 @@ pub struct Args {
     /// Also name the cases that pass, and show all the steps before a failure
     #[arg(long, short)]
     verbose: bool,
-    /// Show the failures of hidden rules in full
-    #[arg(long)]
-    reveal: bool,
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[command(flatten)]
+    output: Output,
 }
 
 /// `command_near` gives the command that a word may be a misspelling of.
@@ -92,6 +90,13 @@ fn what_next(common: &Common) -> Result<Exit> {
     Ok(Exit::NoGrade)
 }
 
+enum Prepared {
+    Ready(Box<Request>),
+    /// It cannot be judged, and this stands for its result.
+    Refused(Box<Record>),
+    NoRuleWanted,
+}
+
 struct Run<'a> {
     args: &'a Args,
     common: &'a Common,
@@ -100,110 +105,57 @@ struct Run<'a> {
     path: &'a Path,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     fn all(&self) -> Result<Exit> {
         let course = self.common.course(Some(self.path))?;
         self.engine.keep_private(&[&course.root, self.path])?;
-        let (assignment, files, student) = match self.find(&course) {
-            Err(error) if self.args.format == Format::Gradescope => {
-                match error.downcast_ref::<SubmissionError>() {
-                    Some(ours) if ours.is_our_trouble() => console::print(&gradescope::no_score(&ours.to_string()))?,
-                    Some(theirs) => console::print(&gradescope::refusal(&theirs.to_string()))?,
-                    None => {}
-                }
-                return Err(error);
-            }
-            found => found?,
-        };
-        let problems: Vec<&Problem> = assignment.groups.keys().filter_map(|id| course.outline(id).ok()).collect();
+        let answers = self.find(&course).or_else(|error| {
+            self.args.output.report(&error)?;
+            Err(error)
+        })?;
+        let groups = &answers.assignment.groups;
+        let problems: Vec<&Problem> = groups.keys().filter_map(|id| course.outline(id).ok()).collect();
         self.args.selection.check_rules(&problems)?;
-        let (mut results, mut exit) = (Vec::new(), Exit::Passed);
-        for (id, group) in &assignment.groups {
-            let Some(record) = self.one(&course, id, group, &files, !results.is_empty())? else { continue };
-            exit = exit.max(match record.status {
-                Status::Passed | Status::Missing => Exit::Passed,
-                Status::Failed => Exit::Failed,
-                Status::Ungraded => Exit::NoGrade,
-            });
-            results.push(Record { student: student.clone(), ..record }.redacted(self.reader()));
-            if exit == Exit::Failed && self.args.fail_fast {
+        let mut results = Results::new(&self.args.output, self.common);
+        let named = |record| Record { student: answers.student.clone(), ..record };
+        for (id, group) in groups {
+            match self.prepare(&course, id, group, &answers) {
+                Prepared::Ready(request) => {
+                    let record = self.judge(&request, &mut results)?;
+                    results.add(&named(record))?;
+                }
+                Prepared::Refused(record) => results.add_unjudged(&named(*record)),
+                Prepared::NoRuleWanted => {}
+            }
+            if results.exit() == Exit::Failed && self.args.fail_fast {
                 break;
             }
         }
-        match self.args.format {
-            Format::Text => {}
-            Format::Json => console::print(&json::results(&results))?,
-            Format::Junit => console::print(&junit::results(&results)?)?,
-            Format::Github => console::print_for_github(&github::results(&results))?,
-            Format::Gradescope => console::print(&gradescope::results(&results))?,
-        }
-        Ok(exit)
+        results.finish()
     }
 
-    /// The files by problem, what else was learnt in finding them, and the student's name.
-    fn find<'c>(&self, course: &'c Course) -> Result<(Assignment<'c>, Files, String)> {
-        let mut wanted = self.args.selection.ids(course)?;
-        let mut found = Files::at(self.path, Some(&course.root))?;
-        let files = std::mem::take(&mut found.files);
-        let whole = self.path.canonicalize()?;
-        let mut folders = whole
-            .ancestors()
-            .skip(usize::from(found.entry.is_some()))
-            .filter_map(|folder| folder.file_name()?.to_str());
-        let nearest = folders.next().unwrap_or_default();
-        let named = course.named_like(nearest);
-        let student = if named.is_some() { folders.next().unwrap_or(nearest) } else { nearest }.to_owned();
-        // A student's own folder can be named like a problem, and still have folders for others.
-        let sources = || files.iter().filter(|file| file.is_source());
-        let has_problem_folders =
-            || sources().any(|file| file.folder().split('/').any(|folder| course.named_like(folder).is_some()));
-        if wanted.is_empty() && found.entry.is_none() && !has_problem_folders() {
-            wanted.extend(named);
-        }
-        let assignment = if found.entry.is_some() {
-            assign_file(course, &wanted, self.path, files)?
-        } else {
-            assign(course, &wanted, files)?
-        };
-        if assignment.groups.is_empty() {
-            if assignment.unplaced.is_empty() {
-                found.notes.iter().for_each(|note| console::warn(note, self.common));
-                if !found.others.is_empty() {
-                    console::warn(
-                        &format!("these are not source files: {}", crate::text::listed(&found.others)),
-                        self.common,
-                    );
-                }
-                bail!(SubmissionError::Nothing(self.path.display().to_string()));
-            }
+    fn find<'c>(&self, course: &'c Course) -> Result<Answers<'c>>
+    where
+        'a: 'c,
+    {
+        let wanted = self.args.selection.ids(course)?;
+        let answers = Answers::sort(self.path, Files::at(self.path, Some(&course.root))?, course, wanted)?;
+        if answers.are_all_unclear() {
             // The one that this was meant for may be among the broken.
-            assignment.candidates.iter().try_for_each(|id| course.outline(id).map(drop))?;
-            super::options::or_all(course, Vec::new())?;
-            bail!(assignment.unclear());
-        } else if !assignment.unplaced.is_empty() {
-            console::warn(&assignment.unclear().to_string(), self.common);
+            answers.assignment.candidates.iter().try_for_each(|id| course.outline(id).map(drop))?;
+            options::or_all(course, Vec::new())?;
         }
-        Ok((assignment, found, student))
+        answers.check(self.common)?;
+        Ok(answers)
     }
 
-    fn reader(&self) -> Reader {
-        if self.args.reveal { Reader::Staff } else { Reader::Student }
-    }
-
-    /// Grades `group` as an answer to the problem `id`, unless none of its rules is wanted.
-    fn one(
-        &self,
-        course: &Course,
-        id: &str,
-        group: &[File],
-        found: &Files,
-        follows_another: bool,
-    ) -> Result<Option<Record>> {
+    /// `group` as an answer to the problem `id`.
+    fn prepare(&self, course: &Course, id: &str, group: &[File], answers: &Answers) -> Prepared {
         let problem = match course.problem(id) {
             Ok(problem) => problem.clone(),
             Err(error) => {
                 console::complain(&error.into(), self.common);
-                return Ok(Some(ProblemSummary::unknown(id).unreadable()));
+                return Prepared::Refused(ProblemSummary::unknown(id).unreadable().into());
             }
         };
         let options = Options {
@@ -213,48 +165,39 @@ impl Run<'_> {
         };
         let summary = options.summary(&problem);
         if summary.rules.is_empty() {
-            return Ok(None);
+            return Prepared::NoRuleWanted;
         }
-        let mut submission = match Submission::new(&problem, group, found.entry.as_deref()) {
+        let mut submission = match Submission::new(&problem, group, answers.found.entry.as_deref()) {
             Ok(submission) => submission,
-            // On Gradescope, a student who can mend this needs to hear of it, and nobody else will.
-            Err(error) if self.args.format == Format::Gradescope && !error.is_our_trouble() => {
-                return Ok(Some(summary.unjudged(Verdict::NotLoaded, &error.to_string())));
+            Err(error) if self.args.output.scores_refusals() && !error.is_our_trouble() => {
+                return Prepared::Refused(summary.unjudged(Verdict::NotLoaded, &error.to_string()).into());
             }
             Err(error) => {
                 console::complain(&anyhow!("{id}: {error}"), self.common);
-                return Ok(Some(summary.unjudged(Verdict::Ungraded, &error.to_string())));
+                return Prepared::Refused(summary.unjudged(Verdict::Ungraded, &error.to_string()).into());
             }
         };
-        let path = if self.path.is_dir() { self.path.join(&submission.file) } else { self.path.to_owned() };
-        submission.file = path.display().to_string();
-        submission.notes.extend(found.notes.iter().cloned());
-        self.judge(&Request { problem, submission, options }, follows_another).map(Some)
+        submission.file = answers.shown(&submission.file);
+        submission.notes.extend_from_slice(&answers.found.notes);
+        Prepared::Ready(Request { problem, submission, options }.into())
     }
 
-    /// Prints the results as they come, if the format is text.
-    fn judge(&self, request: &Request, follows_another: bool) -> Result<Record> {
+    /// Shows the rules as they are judged.
+    fn judge(&self, request: &Request, results: &mut Results) -> Result<Record> {
         let detail = if self.args.verbose { Detail::Verbose } else { Detail::Usual };
-        if self.args.format != Format::Text {
-            return Ok(report::record(&self.engine.grade(request, self.cancel, &mut |_| {})?, detail));
-        }
-        let (mut page, mut printing) = (text::Report::new(console::style(self.common)), Ok(()));
+        let mut printing = Ok(());
         let outcome = self.engine.grade(request, self.cancel, &mut |event| {
-            let lines = match event {
-                Event::Opened(outcome) => {
-                    let gap = if follows_another { "\n" } else { "" };
-                    gap.to_owned() + &page.opening(&report::record(outcome, detail).redacted(self.reader()))
-                }
-                Event::Judged(rule) => page
-                    .rule(&report::rule_record(rule, &request.submission.code.entry, detail).redacted(self.reader())),
-            };
-            if printing.is_ok() {
-                printing = console::print(&lines);
+            if printing.is_err() || !results.are_printed_as_they_come() {
+                return;
             }
+            printing = match event {
+                Event::Opened(outcome) => results.show(&report::record(outcome, detail)),
+                Event::Judged(rule) => {
+                    results.show_rule(&report::rule_record(rule, &request.submission.code.entry, detail))
+                }
+            };
         })?;
         printing?;
-        let record = report::record(&outcome, detail);
-        console::print(&page.closing(&record.redacted(self.reader())))?;
-        Ok(record)
+        Ok(report::record(&outcome, detail))
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: a file for each command, with arguments in and an exit status out.
 
+mod answers;
 mod browse;
 mod check;
 mod class;
@@ -13,6 +14,7 @@ mod interrupts;
 #[cfg(feature = "server")]
 mod online;
 mod options;
+mod results;
 mod scaffold;
 mod watch;
 

@@ -21,7 +21,7 @@ mod tools;
 
 pub use definition::{Code, Job, Language};
 pub use error::LanguageError;
-pub use notebook::{NOTEBOOK_MB, NotebookError, NotebookFormat};
+pub use notebook::{NOTEBOOK_MB, NotebookError};
 #[cfg(test)]
 pub use protocol::Message;
 pub use protocol::{Cause, CellError, Place, Raised, Reply, Task};

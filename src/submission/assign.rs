@@ -8,7 +8,7 @@ use super::file::File;
 use super::mentions::Mentions;
 use super::names;
 use super::owner::{self, MAX_FILES_READ};
-use crate::spec::Course;
+use super::problems::Problems;
 use crate::text;
 
 #[derive(Default)]
@@ -35,12 +35,16 @@ impl Assignment<'_> {
 }
 
 /// If `wanted` names any problems, only those are kept. It fails only if a file cannot be read.
-pub fn assign<'a>(course: &'a Course, wanted: &[&'a str], files: Vec<File>) -> Result<Assignment<'a>, SubmissionError> {
+pub fn assign<'a>(
+    problems: &'a dyn Problems,
+    wanted: &[&'a str],
+    files: Vec<File>,
+) -> Result<Assignment<'a>, SubmissionError> {
     let (mut assignment, mut loose) = (Assignment::default(), Vec::new());
     let mut by_folder = HashMap::new();
     for file in files {
         // The outermost, since a package inside may be named after some other problem.
-        let outermost = || file.folder().split_terminator('/').find_map(|folder| owner::named_after(course, folder));
+        let outermost = || file.folder().split_terminator('/').find_map(|folder| owner::named_after(problems, folder));
         match *by_folder.entry(file.folder().to_owned()).or_insert_with(outermost) {
             Some(id) => assignment.groups.entry(id).or_default().push(file),
             None => loose.push(file),
@@ -48,7 +52,7 @@ pub fn assign<'a>(course: &'a Course, wanted: &[&'a str], files: Vec<File>) -> R
     }
     assignment.groups.retain(|id, _| wanted.is_empty() || wanted.contains(id));
     if loose.iter().any(File::is_source) {
-        let by_content = place_loose(course, wanted, loose)?;
+        let by_content = place_loose(problems, wanted, loose)?;
         for (id, files) in by_content.groups {
             let group = assignment.groups.entry(id).or_default();
             if group.iter().all(|file| !file.is_source() || file.is_test()) {
@@ -63,17 +67,19 @@ pub fn assign<'a>(course: &'a Course, wanted: &[&'a str], files: Vec<File>) -> R
 
 /// The problem for a file that was named on its own. `files` are it and what it names.
 pub fn assign_file<'a>(
-    course: &'a Course,
+    problems: &'a dyn Problems,
     wanted: &[&'a str],
     path: &Path,
     files: Vec<File>,
 ) -> Result<Assignment<'a>, SubmissionError> {
     let whole = std::path::absolute(path).unwrap_or_default();
     let by_folder =
-        || whole.ancestors().skip(1).take(2).find_map(|folder| course.named_like(folder.file_name()?.to_str()?));
-    let mut assignment = match wanted.first().copied().or_else(by_folder) {
+        || whole.ancestors().skip(1).take(2).find_map(|folder| problems.named_like(folder.file_name()?.to_str()?));
+    // What it imports may be named after some other problem.
+    let by_name = || owner::named_after(problems, path.file_stem()?.to_str()?);
+    let mut assignment = match wanted.first().copied().or_else(by_folder).or_else(by_name) {
         Some(id) => Assignment { groups: [(id, Vec::new())].into(), ..Assignment::default() },
-        None => assign(course, &[], files.iter().map(|file| file.clone().at(file.name().to_owned())).collect())?,
+        None => assign(problems, &[], files.iter().map(|file| file.clone().at(file.name().to_owned())).collect())?,
     };
     for group in assignment.groups.values_mut() {
         group.clone_from(&files);
@@ -82,17 +88,17 @@ pub fn assign_file<'a>(
 }
 
 fn place_loose<'a>(
-    course: &'a Course,
+    problems: &'a dyn Problems,
     wanted: &[&'a str],
     files: Vec<File>,
 ) -> Result<Assignment<'a>, SubmissionError> {
-    let all = || course.ids().collect::<Vec<_>>();
+    let all = || problems.ids();
     let choices = if wanted.is_empty() { all() } else { wanted.to_vec() };
     let mut loose: Vec<Loose> = files.into_iter().map(|file| Loose { file, owner: None }).collect();
     let sources = loose.iter().filter(|each| each.file.is_source()).count();
     if !wanted.is_empty() && (2..MAX_FILES_READ).contains(&sources) {
         // Answers to the problems that were not asked for are no rivals, unless there is nothing else.
-        find_owners(course, &all(), &mut loose)?;
+        find_owners(problems, &all(), &mut loose)?;
         let are_all_for_others = unowned_sources(&loose).is_empty()
             && loose.iter().filter_map(|each| each.owner).all(|id| !wanted.contains(&id));
         for each in &mut loose {
@@ -100,7 +106,11 @@ fn place_loose<'a>(
         }
     }
     if choices.len() > 1 {
-        find_owners(course, &choices, &mut loose)?;
+        find_owners(problems, &choices, &mut loose)?;
+    }
+    if problems.has_only_ids() && choices.len() > 1 && has_a_stranger(&loose)? {
+        let unplaced = loose.into_iter().map(|each| each.file).collect();
+        return Ok(Assignment { groups: BTreeMap::new(), unplaced, candidates: choices });
     }
     let mut answered: BTreeSet<&str> =
         loose.iter().filter_map(|each| each.owner).filter(|id| choices.contains(id)).collect();
@@ -109,7 +119,7 @@ fn place_loose<'a>(
         let mentioned = if choices.len() == 1 {
             choices.clone()
         } else {
-            owner::mentioned(course, &choices, &unowned_sources(&loose))?
+            owner::mentioned(problems, &choices, &unowned_sources(&loose))?
         };
         let [only] = mentioned[..] else {
             let unplaced = loose.into_iter().filter(|each| each.owner.is_none()).map(|each| each.file).collect();
@@ -125,14 +135,31 @@ fn place_loose<'a>(
     Ok(Assignment { groups, ..Assignment::default() })
 }
 
+/// Whether a source might answer a problem of its own: no name says which, it is no test, and no other source names it.
+fn has_a_stranger(loose: &[Loose]) -> Result<bool, SubmissionError> {
+    let mut mentions = Mentions::default();
+    let sources = loose.iter().filter_map(|each| Some((&each.file, each.file.language()?)));
+    for (file, language) in sources.filter(|(file, _)| !file.is_test()).take(MAX_FILES_READ) {
+        mentions.add(language, &file.text()?);
+    }
+    let is_helper = |file: &File| {
+        mentions.names_file(file.name()) || file.folder().split_terminator('/').any(|folder| mentions.imports(folder))
+    };
+    Ok(unowned_sources(loose).into_iter().any(|file| !file.is_test() && !is_helper(file)))
+}
+
 fn unowned_sources<'l>(loose: &'l [Loose]) -> Vec<&'l File> {
     loose.iter().filter(|each| each.owner.is_none() && each.file.is_source()).map(|each| &each.file).collect()
 }
 
-fn find_owners<'a>(course: &'a Course, choices: &[&'a str], loose: &mut [Loose<'a>]) -> Result<(), SubmissionError> {
+fn find_owners<'a>(
+    problems: &'a dyn Problems,
+    choices: &[&'a str],
+    loose: &mut [Loose<'a>],
+) -> Result<(), SubmissionError> {
     let unowned = loose.iter_mut().filter(|each| each.owner.is_none() && each.file.is_source());
     for each in unowned.take(MAX_FILES_READ) {
-        each.owner = owner::of_file(course, choices, &each.file)?;
+        each.owner = owner::of_file(problems, choices, &each.file)?;
     }
     Ok(())
 }

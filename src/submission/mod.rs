@@ -20,6 +20,7 @@ mod own_tests;
 mod owner;
 #[cfg(feature = "server")]
 mod parcel;
+mod problems;
 mod roster;
 
 use std::collections::HashSet;
@@ -31,6 +32,7 @@ pub use file::File;
 pub use files::Files;
 #[cfg(feature = "server")]
 pub use parcel::{Capacity, Parcel};
+pub use problems::Problems;
 pub use roster::{HandIn, Roster};
 
 use crate::language::{self, Code};

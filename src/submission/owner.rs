@@ -5,26 +5,30 @@ use std::collections::HashSet;
 use super::error::SubmissionError;
 use super::file::File;
 use super::names;
-use crate::spec::Course;
+use super::problems::Problems;
 use crate::text;
 
 /// Loose files are read to see what they mention, so their number is bounded.
 pub const MAX_FILES_READ: usize = 200;
 
 /// The problem that `name` is named after, or is a copy of what is.
-pub fn named_after<'a>(course: &'a Course, name: &str) -> Option<&'a str> {
-    names::originals(name).find_map(|original| course.named_like(original))
+pub fn named_after<'a>(problems: &'a dyn Problems, name: &str) -> Option<&'a str> {
+    names::originals(name).find_map(|original| problems.named_like(original))
 }
 
 /// The one of `choices` that a source is named after, that asks for a file of its name, or whose interface it has.
-pub fn of_file<'a>(course: &'a Course, choices: &[&'a str], file: &File) -> Result<Option<&'a str>, SubmissionError> {
-    if let Some(id) = named_after(course, file.stem()).filter(|id| choices.contains(id)) {
+pub fn of_file<'a>(
+    problems: &'a dyn Problems,
+    choices: &[&'a str],
+    file: &File,
+) -> Result<Option<&'a str>, SubmissionError> {
+    if let Some(id) = named_after(problems, file.stem()).filter(|id| choices.contains(id)) {
         return Ok(Some(id));
     }
-    let (asking, mentioned) = (asking_for(course, choices, file), mentioned(course, choices, &[file])?);
+    let (asking, mentioned) = (asking_for(problems, choices, file), mentioned(problems, choices, &[file])?);
     let both: Vec<&str> = asking.iter().copied().filter(|id| mentioned.contains(id)).collect();
     // A name such as `solution.py` says less than an interface that is there in full.
-    let lacks_interface = |id: &str| course.outline(id).is_ok_and(|problem| !problem.interface.items.is_empty());
+    let lacks_interface = |id: &str| problems.outline(id).is_some_and(|problem| !problem.interface.items.is_empty());
     Ok(match (&both[..], &asking[..], &mentioned[..]) {
         ([id], _, _) => Some(id),
         (_, [asked], [other]) if lacks_interface(asked) => Some(other),
@@ -34,9 +38,9 @@ pub fn of_file<'a>(course: &'a Course, choices: &[&'a str], file: &File) -> Resu
 }
 
 /// The problems whose `file` it is named as. `main` is what anyone calls anything, so that tells nothing.
-fn asking_for<'a>(course: &'a Course, choices: &[&'a str], file: &File) -> Vec<&'a str> {
+fn asking_for<'a>(problems: &'a dyn Problems, choices: &[&'a str], file: &File) -> Vec<&'a str> {
     for stem in names::originals(file.stem()).filter(|stem| !names::are_alike(stem, "main")) {
-        let asks = |id: &&str| course.outline(id).is_ok_and(|problem| names::are_alike(&problem.module, stem));
+        let asks = |id: &&str| problems.outline(id).is_some_and(|problem| names::are_alike(&problem.module, stem));
         let asking: Vec<&str> = choices.iter().copied().filter(asks).collect();
         if !asking.is_empty() {
             return asking;
@@ -47,7 +51,7 @@ fn asking_for<'a>(course: &'a Course, choices: &[&'a str], file: &File) -> Vec<&
 
 /// The problems all of whose interface's names appear in `files`, in any style of capitals.
 pub fn mentioned<'a>(
-    course: &'a Course,
+    problems: &'a dyn Problems,
     choices: &[&'a str],
     files: &[&File],
 ) -> Result<Vec<&'a str>, SubmissionError> {
@@ -57,7 +61,7 @@ pub fn mentioned<'a>(
         words.extend(text::words(&file.text()?).map(fold));
     }
     let is_mentioned = |id: &&str| {
-        let paths = course.outline(id).map(|problem| problem.interface.paths()).unwrap_or_default();
+        let paths = problems.outline(id).map(|problem| problem.interface.paths()).unwrap_or_default();
         let mut names = paths.iter().filter_map(|path| path.rsplit('.').next()).filter(|name| !name.starts_with("__"));
         !paths.is_empty() && names.all(|name| words.contains(&fold(name)))
     };

@@ -1,7 +1,14 @@
 //! The commands of the online judge.
 
+mod connection;
 mod database;
+mod login;
+mod logins;
+mod own_files;
+mod prompt;
+mod remote;
 mod serve;
+mod submit;
 mod users;
 
 use anyhow::Result;
@@ -11,6 +18,12 @@ use super::options::Common;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Log in to an online judge
+    Login(login::Args),
+    /// Hand in to that judge, and print the result
+    Submit(submit::Args),
+    /// Revoke the token that `login` stored
+    Logout,
     /// Serve the course as an online judge
     Serve(serve::Args),
     /// Make accounts and tokens for the online judge
@@ -19,6 +32,9 @@ pub enum Command {
 
 pub fn run(command: &Command, common: &Common) -> Result<Exit> {
     match command {
+        Command::Login(args) => login::login(args, common),
+        Command::Submit(args) => submit::run(args, common),
+        Command::Logout => login::logout(),
         Command::Serve(args) => serve::run(args, common),
         Command::Users(args) => users::run(args, common),
     }

@@ -5,4 +5,6 @@ mod editing;
 mod guards;
 mod judging;
 mod served;
+mod terminal;
+mod terminal_login;
 mod uploads;
