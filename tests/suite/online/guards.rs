@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::os::unix::fs::PermissionsExt;
 
 use super::served::{PROBLEM, RIGHT, Served, account};
-use crate::course::Course;
+use crate::course::{Course, eventually};
 
 #[test]
 fn it_serves_nobody_else_without_the_sandbox() {
@@ -53,18 +53,20 @@ fn one_account_can_wait_on_only_so_many_results() {
     let token = account(&course, "s1");
     let served = Served::start(&course, &["--jobs", "0"]);
     let path = format!("/api/v1/submissions/{}", served.client(&token).hand_in(RIGHT));
-    let wait = |_| {
+    let wait = || {
         let mut stream = TcpStream::connect(served.url.trim_start_matches("http://")).unwrap();
         write!(stream, "GET {path}?wait=60 HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n")
             .unwrap();
         stream
     };
-    let waiting: Vec<TcpStream> = (0..40).map(wait).collect();
-    let await_status =
-        |status| crate::course::eventually("it", || (served.client(&token).get(&path).status == status).then_some(()));
-    await_status(429);
+    let (student, mut waiting) = (served.client(&token), Vec::new());
+    while student.get(&path).status != 429 {
+        assert!(waiting.len() < 500);
+        waiting.push(wait());
+    }
+    assert!(waiting.len() >= 32);
     drop(waiting);
-    await_status(200);
+    eventually("room again", || (student.get(&path).status == 200).then_some(()));
 }
 
 #[test]
