@@ -6,13 +6,17 @@ use crate::outcome::Class;
 use crate::points::Points;
 use crate::text;
 
-pub fn grades(class: &Class) -> io::Result<Vec<u8>> {
+pub fn for_spreadsheets() -> csv::Writer<Vec<u8>> {
     // Without this mark, Excel takes the file to be in the system's own encoding.
     let out = Vec::from("\u{feff}");
-    let mut csv = csv::WriterBuilder::new()
+    csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(out);
+        .from_writer(out)
+}
+
+pub fn grades(class: &Class) -> io::Result<Vec<u8>> {
+    let mut csv = for_spreadsheets();
     let mut header: Vec<String> = ["student", "id", "status", "total", "max", "late"].map(String::from).into();
     for problem in &class.problems {
         header.push(as_text(&problem.id));
@@ -40,7 +44,7 @@ pub fn grades(class: &Class) -> io::Result<Vec<u8>> {
 }
 
 /// Keeps a spreadsheet from reading a formula, even one that splits cells at `;`.
-fn as_text(cell: &str) -> String {
+pub fn as_text(cell: &str) -> String {
     let guarded = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         if is_formula { format!("'{part}") } else { part.to_owned() }

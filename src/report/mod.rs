@@ -2,7 +2,7 @@
 
 pub mod class_folder;
 pub mod class_summary;
-mod csv;
+pub mod csv;
 pub mod example;
 mod failure;
 pub mod github;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
+use super::accounts::Gate;
 use super::news::News;
 use super::problems::{Catalogue, Library, Publisher, Version, VersionError};
 use super::refusal::Refusal;
@@ -16,6 +17,7 @@ use super::store::{Store, StoredSubmission, User};
 pub struct App {
     pub store: Store,
     pub site: Site,
+    pub gate: Gate,
     pub catalogue: Catalogue,
     pub library: Arc<Library>,
     pub publisher: Publisher,

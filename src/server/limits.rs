@@ -34,3 +34,16 @@ pub const PROBLEM_FILES: usize = 20_000;
 
 pub const LINK_LIFE: Duration = Duration::from_hours(14 * 24);
 pub const SIGN_IN_LIFE: Duration = Duration::from_hours(30 * 24);
+
+/// For one account. The oldest sign-in or link gives way to a new one, and a further token is refused.
+pub const SIGN_INS: i64 = 20;
+pub const LINKS: i64 = 5;
+pub const TOKENS: i64 = 50;
+
+pub const LOGIN_CHARS: usize = 128;
+/// A name, an e-mail address, an id or a token's label.
+pub const LINE_CHARS: usize = 200;
+pub const SHORTEST_PASSWORD: usize = 8;
+pub const LONGEST_PASSWORD: usize = 256;
+pub const ROSTER_MB: usize = 16;
+pub const ROSTER_PEOPLE: usize = 20_000;

@@ -1,12 +1,13 @@
 //! The online judge. `docs/architecture.md` tells how its parts fit.
 
 // Each module uses only those in the groups above its own.
-mod limits;
+pub mod limits;
 mod news;
 mod secret;
 mod site;
 mod stop;
 
+mod person;
 mod work;
 
 mod store;
@@ -15,8 +16,11 @@ mod problems;
 
 mod worker;
 
-mod app;
 mod refusal;
+
+mod accounts;
+
+mod app;
 
 mod description;
 mod following;
@@ -30,9 +34,11 @@ mod routes;
 
 mod serve;
 
+pub use accounts::roster;
+pub use person::{Login, Person};
 pub use routes::served_routes;
 pub use serve::{Config, Server};
 pub use site::{DEFAULT_ADDRESS, PublicUrl, link_to};
 pub use stop::Stop;
-pub use store::{CredentialKind, NewUser, Setting, Store, User};
+pub use store::{CredentialKind, Entry, Granting, Proof, Setting, Store, User};
 pub use work::{Work, WorkError};

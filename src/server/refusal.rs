@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
 
+use super::person::PersonError;
 use super::store::StoreError;
 use super::work::WorkError;
 use crate::submission::SubmissionError;
@@ -27,6 +28,16 @@ impl Refusal {
         Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, message)
     }
 
+    /// An error that was worded for a terminal, and its help, as sentences.
+    pub fn explaining(error: &impl std::error::Error) -> Refusal {
+        let sentence = |clause: &str| {
+            let mut rest = clause.chars();
+            let first: String = rest.next().into_iter().flat_map(char::to_uppercase).collect();
+            format!("{first}{}.", rest.as_str())
+        };
+        Refusal::invalid(error.to_string().split("\nhelp: ").map(sentence).collect::<Vec<_>>().join(" "))
+    }
+
     pub fn forbidden(message: impl Into<String>) -> Refusal {
         Refusal::new(StatusCode::FORBIDDEN, message)
     }
@@ -44,6 +55,12 @@ impl Refusal {
         tracing::error!("a request failed: {cause}");
         Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The server could not do that just now. Try again in a moment.")
     }
+
+    /// Its status and headers, for a `body` that tells of it in its own way.
+    pub fn with_body(&self, body: impl IntoResponse) -> Response {
+        let retry_after = self.retry_after.map(|time| [(RETRY_AFTER, time.as_secs().max(1).to_string())]);
+        (self.status, retry_after, body).into_response()
+    }
 }
 
 impl From<StoreError> for Refusal {
@@ -52,6 +69,12 @@ impl From<StoreError> for Refusal {
         tracing::error!("{error}");
         let message = "The server's disk is full, so nothing was saved. Keep your own copy, and tell the staff.";
         Refusal::new(StatusCode::INSUFFICIENT_STORAGE, message)
+    }
+}
+
+impl From<PersonError> for Refusal {
+    fn from(error: PersonError) -> Refusal {
+        Refusal::explaining(&error)
     }
 }
 
@@ -68,7 +91,6 @@ impl From<WorkError> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let retry_after = self.retry_after.map(|time| [(RETRY_AFTER, time.as_secs().max(1).to_string())]);
-        (self.status, retry_after, self.message).into_response()
+        self.with_body(self.message.clone())
     }
 }

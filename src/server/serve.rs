@@ -16,7 +16,7 @@ use super::http::listener;
 use super::problems::{Library, Publisher, VersionError};
 use super::site::{PublicUrl, Site, link_to};
 use super::stop::Stop;
-use super::store::{CredentialKind, Setting, Store, StoreError};
+use super::store::{Setting, Store, StoreError};
 use super::worker::{self, Worker};
 use super::{limits, routes};
 use crate::engine::Engine;
@@ -63,6 +63,7 @@ impl Server {
         let app = Arc::new(App {
             publisher: Publisher::new(problems, seed, store.clone(), library.clone()),
             site: Site { listening, public: public_url },
+            gate: Default::default(),
             catalogue: Default::default(),
             news: Arc::default(),
             body_room: Semaphore::new(limits::BODIES_MB << 10),
@@ -86,7 +87,7 @@ impl Server {
         if store.has_staff().await? {
             return Ok(None);
         }
-        Ok(Some(link_to(&site.url(), &store.add_credential(CredentialKind::Link, None, "").await?)))
+        Ok(Some(link_to(&site.url(), &store.add_first_link().await?)))
     }
 
     /// With no `places`, judging is left to other processes.

@@ -1,10 +1,10 @@
 //! Fills one column in a copy of the instructor's own Canvas export or Moodle worksheet, with only what is sure.
 
-mod cells;
+pub mod cells;
 mod error;
 mod matching;
 mod sheet;
-mod table;
+pub mod table;
 mod titles;
 
 use std::collections::{BTreeMap, HashMap, HashSet};

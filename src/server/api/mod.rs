@@ -1,5 +1,6 @@
 //! The JSON API: a file for each kind of thing, with its endpoints and what they take and give.
 
+mod accounts;
 mod drafts;
 mod endpoint;
 mod grades;
@@ -17,6 +18,7 @@ use super::http::{Access, Route};
 pub fn routes() -> Vec<Route> {
     let endpoints = || {
         [
+            accounts::endpoints(),
             problems::endpoints(),
             submissions::endpoints(),
             drafts::endpoints(),

@@ -35,7 +35,7 @@ pub async fn visitor(app: &App, headers: &HeaderMap) -> Result<Option<User>, Ref
     })
 }
 
-fn bearer_token(headers: &HeaderMap) -> Option<Secret> {
+pub fn bearer_token(headers: &HeaderMap) -> Option<Secret> {
     let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| Secret::given(token))
 }

@@ -2,10 +2,12 @@
 
 pub mod access;
 pub mod body;
+mod client;
 pub mod guard;
 pub mod listener;
 mod route;
 
+pub use client::Client;
 pub use route::{Access, Route};
 
 use super::refusal::Refusal;

@@ -38,6 +38,11 @@ impl Route {
         Route { method: Method::PUT, path, access, body_limit: limits::SMALL_BODY, handler: routing::put(handler) }
     }
 
+    pub fn delete<T: 'static>(path: &'static str, access: Access, handler: impl Handler<T, Arc<App>>) -> Route {
+        let handler = routing::delete(handler);
+        Route { method: Method::DELETE, path, access, body_limit: limits::SMALL_BODY, handler }
+    }
+
     /// For one that takes files.
     pub fn with_large_body(self) -> Route {
         Route { body_limit: limits::LARGE_BODY, ..self }

@@ -1,5 +1,6 @@
 //! The pages: a file of handlers for each, with its template in `templates/`.
 
+mod accounts;
 mod assets;
 mod layout;
 
@@ -9,6 +10,7 @@ use super::http::Route;
 
 pub fn routes() -> Vec<Route> {
     let mut routes = Vec::new();
+    routes.extend(accounts::routes());
     routes.extend(assets::routes());
     routes
 }

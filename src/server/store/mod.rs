@@ -1,5 +1,6 @@
 //! All that the server keeps, and every query. Each file adds the methods for one kind of thing to [`Store`].
 
+mod admission;
 mod columns;
 mod credentials;
 mod database;
@@ -13,7 +14,8 @@ mod settings;
 mod submissions;
 mod users;
 
-pub use credentials::CredentialKind;
+pub use admission::{Arrival, Founding};
+pub use credentials::{Credential, CredentialKind, Granting, Proof};
 pub use database::Store;
 pub use drafts::{Draft, Saving};
 pub use error::StoreError;
@@ -21,4 +23,4 @@ pub use problems::VersionFile;
 pub use queue::{Job, Lease};
 pub use settings::Setting;
 pub use submissions::{HandingIn, NewSubmission, Stage, StoredSubmission, SubmissionLine};
-pub use users::{NewUser, User};
+pub use users::{Account, Entry, HashedPassword, Membership, User};

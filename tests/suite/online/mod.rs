@@ -1,10 +1,14 @@
 //! The online judge, through a real `grade serve`.
 
+mod accounts;
 mod durability;
 mod editing;
 mod guards;
+mod guessing;
 mod judging;
+mod roster;
 mod served;
 mod terminal;
 mod terminal_login;
 mod uploads;
+mod visiting;

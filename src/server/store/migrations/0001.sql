@@ -5,7 +5,14 @@ CREATE TABLE users (
     login TEXT NOT NULL UNIQUE,
     name TEXT NOT NULL,
     email TEXT NOT NULL,
+    -- For finding their row in a gradebook. Empty if not known.
+    school_id TEXT NOT NULL,
+    lms_id TEXT NOT NULL,
+    -- All of the above, as a search compares them.
+    search_text TEXT NOT NULL,
     is_staff BIGINT NOT NULL,
+    signed_up BIGINT NOT NULL,
+    is_revoked BIGINT NOT NULL DEFAULT 0,
     -- Under argon2. Null until one is chosen.
     password TEXT
 );
