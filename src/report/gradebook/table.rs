@@ -13,6 +13,8 @@ pub struct Table {
     has_bom: bool,
     delimiter: u8,
     rows: Vec<ByteRecord>,
+    /// Where each row starts.
+    lines: Vec<u64>,
 }
 
 impl Table {
@@ -30,7 +32,8 @@ impl Table {
             rows(*delimiter).take(ROWS_TO_LOOK_AT).flatten().map(titles).max()
         };
         let delimiter = [b'\t', b';', b','].into_iter().max_by_key(most_titles).unwrap_or(b',');
-        Ok(Table { has_bom, delimiter, rows: rows(delimiter).collect::<Result<_, _>>()? })
+        let rows: Vec<ByteRecord> = rows(delimiter).collect::<Result<_, _>>()?;
+        Ok(Table { has_bom, delimiter, lines: first_lines(&rows, &bytes), rows })
     }
 
     pub fn height(&self) -> usize {
@@ -49,7 +52,7 @@ impl Table {
 
     /// Where a row starts in the file.
     pub fn line_of(&self, row: usize) -> u64 {
-        self.rows.get(row).and_then(ByteRecord::position).map_or(1, csv::Position::line)
+        self.lines.get(row).copied().unwrap_or(1)
     }
 
     pub fn is_utf8(&self) -> bool {
@@ -70,4 +73,20 @@ impl Table {
         }
         csv.into_inner().map_err(|error| error.into_error().into())
     }
+}
+
+/// The reader's own count stops short of any empty lines before a row, and of the `\n` in `\r\n`.
+fn first_lines(rows: &[ByteRecord], bytes: &[u8]) -> Vec<u64> {
+    let (mut lines, mut line, mut at) = (Vec::new(), 1, 0);
+    for row in rows {
+        let start = row.position().map_or(0, |position| position.byte() as usize);
+        while let Some(byte) = bytes.get(at).filter(|byte| at < start || matches!(byte, b'\r' | b'\n')) {
+            at += 1;
+            if *byte == b'\n' || (*byte == b'\r' && bytes.get(at) != Some(&b'\n')) {
+                line += 1;
+            }
+        }
+        lines.push(line);
+    }
+    lines
 }
