@@ -142,7 +142,7 @@ impl Row<'_> {
         let width = self.columns.titles.len();
         let holds_rows = |cell: &String| {
             let is_a_row = |line: &str| line.matches([',', ';', '\t']).count() + 1 >= width;
-            cell.contains('\n') && cell.lines().skip(1).all(is_a_row)
+            cell.split(['\r', '\n']).skip(1).any(is_a_row)
         };
         let is_footer = |cell: &String| is_one_of(cell, titles::FOOTER) && self.cell(self.columns.email).is_empty();
         if width > 0 && self.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
