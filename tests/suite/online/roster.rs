@@ -30,10 +30,12 @@ fn invited(run: &Run) -> Vec<String> {
 #[test]
 fn rosters_are_read_as_people_save_them() {
     let (by_login, by_email) = ("s1|Zoë One|s1@x.example", "s1@x.example|Zoë One|s1@x.example");
+    let translated = CANVAS.replace("Points Possible", "Mögliche Punkte");
     let rosters = [
         ("login,name,email\nS1,Zoë One,s1@x.example\nS1,Zoë One,s1@x.example\n", by_login),
         ("Name;Systems 101\r\n\r\nE-mail;Name;Username\r\ns1@x.example; Zoë\u{a0}One ;s1\r\n;;\r\n", by_login),
         (CANVAS, "s1|Zoë One|"),
+        (translated.as_str(), "s1|Zoë One|"),
         ("First name,Surname,ID number,Institution,Email address,Course total\nZoë,One,,,s1@x.example,-\n", by_email),
         ("\u{feff}Vorname,Nachname,E-Mail-Adresse,Gruppen\nZoë,One,s1@x.example,A\n", by_email),
         ("Prénom,Nom,Adresse de courriel\nZoë,One,s1@x.example\n", by_email),

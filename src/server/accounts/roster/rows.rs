@@ -33,7 +33,7 @@ impl Roster {
         let mut list = List::default();
         for at in columns.first_row..table.height() {
             let (row, line) = (Row { cells: table.row(at), columns: &columns }, table.line_of(at));
-            if !row.is_filler() {
+            if !row.is_filler(list.people.is_empty()) {
                 row.person().and_then(|person| list.add(person, line)).map_err(|why| RosterError::Row(line, why))?;
             }
         }
@@ -93,7 +93,7 @@ impl Row<'_> {
     }
 
     /// An empty row, the titles again, or one that Canvas adds.
-    fn is_filler(&self) -> bool {
+    fn is_filler(&self, is_above_everyone: bool) -> bool {
         let columns = self.columns;
         if self.filled().next().is_none() || self.cells == columns.titles {
             return true;
@@ -102,9 +102,10 @@ impl Row<'_> {
             return false;
         }
         let (name, login) = (self.name(), self.cell(columns.login));
-        let is_about_grades =
-            [columns.canvas_id, columns.login, columns.email].iter().all(|at| self.cell(*at).is_empty())
-                && (name.is_empty() || self.cells.iter().any(|cell| is_one_of(cell, &["Points Possible"])));
+        let ids = [columns.canvas_id, columns.login, columns.email, columns.school_id];
+        // `Points Possible` comes first in any language, and moves only if the file is sorted.
+        let is_about_grades = ids.iter().all(|column| self.cell(*column).is_empty())
+            && (is_above_everyone || name.is_empty() || is_one_of(&name, &["Points Possible"]));
         // Its name is translated, but its login is always a long hash.
         let is_test_student = self.cell(columns.school_id).is_empty()
             && (name == "Test Student" || (login.len() == 40 && login.chars().all(|c| c.is_ascii_hexdigit())));
