@@ -62,6 +62,8 @@ pub struct Job<'a> {
     pub has_suite: bool,
     /// What it may import besides the standard library.
     pub packages: &'a [Requirement],
+    /// Whether it is built with checks for overflow, memory errors and undefined behaviour, where those are optional.
+    pub sanitize: bool,
     /// What random numbers, hash order and their like start from, in every case.
     pub seed: u64,
 }

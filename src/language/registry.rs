@@ -90,7 +90,14 @@ impl dyn Language {
 
 /// Builds and loads an empty solution, as a submission would be, to see that this machine can.
 pub fn try_out(runner: Runner, language: &'static dyn Language) -> Result<(), LanguageError> {
-    let job = Job { interface: &Interface::default(), program: false, has_suite: false, packages: &[], seed: 0 };
+    let job = Job {
+        interface: &Interface::default(),
+        program: false,
+        has_suite: false,
+        packages: &[],
+        sanitize: true,
+        seed: 0,
+    };
     let code = Code::of_file(language, SourceFile::new(language.file_name("main"), language.starter(job)));
     let mut session = match Session::open(runner, &code, job)? {
         Opened::Ready(session) => session,

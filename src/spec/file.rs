@@ -32,6 +32,9 @@ pub struct ProblemFile {
     pub file: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<LimitsFile>,
+    /// Whether overflow, a memory error or undefined behaviour fails a case in Rust, C and C++. The default is true.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sanitize: Option<bool>,
     /// A Python stub of what the submission must define.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interface: Option<String>,

@@ -145,7 +145,8 @@ impl Problem {
     pub(crate) fn job(&self) -> Job<'_> {
         let program = self.cases().any(|(_, case)| case.is_program());
         let has_suite = self.rules.iter().any(|rule| rule.suite().is_some());
-        Job { interface: &self.interface, program, has_suite, packages: &self.packages, seed: 0 }
+        let sanitize = self.file.sanitize.unwrap_or(true);
+        Job { interface: &self.interface, program, has_suite, packages: &self.packages, sanitize, seed: 0 }
     }
 
     /// Whether any rule grades the student's own tests.

@@ -1,4 +1,5 @@
 # Each has a `problem`, the rules that it `fails` with their verdicts, and what the report `says`.
+# `except: {LANGUAGE: reason}` names the languages that it cannot apply to, which have no sample of it.
 right: {problem: calls}
 wrong-answer: {problem: calls, fails: {Large: wrong-answer}, says: ["-> 198", "-> 7", "│ note"]}
 raises: {problem: calls, fails: {Large: error}, says: [too large]}

@@ -14,11 +14,10 @@ use crate::sandbox::{Command, Limits, SourceFile};
 
 /// Code that students find online is often for the older one.
 const EDITIONS: [&str; 2] = ["2024", "2021"];
-const FLAGS: [&str; 6] = [
+const FLAGS: [&str; 5] = [
     "--error-format=json",
     "--diagnostic-width=76",
     "--cap-lints=allow",
-    "-Coverflow-checks=on",
     "-Cdebuginfo=line-tables-only",
     "-Ccodegen-units=4",
 ];
@@ -127,6 +126,7 @@ impl<'s> Crates<'s> {
         let mut flags = FLAGS.map(str::to_owned).to_vec();
         flags.extend(self.features.iter().cloned());
         flags.push(format!("-Copt-level={}", if self.job.program { 2 } else { 0 }));
+        flags.push(format!("-Coverflow-checks={}", self.job.sanitize));
         if cfg!(target_os = "linux") {
             // A short-lived executable needs neither merged strings nor an id, and both take the linker time.
             flags.push("-Clink-arg=-Wl,-O0,--build-id=none".to_owned());

@@ -1,6 +1,6 @@
 //! Runs the named cases of `tests/conformance/` in every language.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +15,9 @@ struct Case {
     fails: BTreeMap<String, String>,
     #[serde(default)]
     says: Vec<String>,
+    /// The languages that it cannot apply to, each with the reason.
+    #[serde(default)]
+    except: BTreeMap<String, String>,
 }
 
 fn suite() -> PathBuf {
@@ -33,10 +36,13 @@ fn course_for(problem: &str, language: &str) -> Course {
     Course::new(&format!("languages: [{language}]\n{rules}"))
 }
 
-fn conforms(language: &str, name: &str, case: &Case) {
+fn sample(language: &str, name: &str) -> Option<PathBuf> {
     let mut samples = fs::read_dir(suite().join(language)).unwrap().map(|entry| entry.unwrap().path());
-    let sample =
-        samples.find(|path| path.file_stem().unwrap() == name).unwrap_or_else(|| panic!("no {language}/{name}"));
+    samples.find(|path| path.file_stem().unwrap() == name)
+}
+
+fn conforms(language: &str, name: &str, case: &Case) {
+    let sample = sample(language, name).unwrap_or_else(|| panic!("no {language}/{name}"));
     let (source, file) =
         (fs::read_to_string(&sample).unwrap(), format!("main.{}", sample.extension().unwrap().display()));
     let course = course_for(&case.problem, language);
@@ -48,26 +54,65 @@ fn conforms(language: &str, name: &str, case: &Case) {
     report.says(&phrases.iter().map(String::as_str).collect::<Vec<_>>()).omits(&["_grade", "/tmp"]);
 }
 
-#[test]
-fn every_language_behaves_alike() {
-    let cases: BTreeMap<String, Case> = serde_yaml::from_slice(&fs::read(suite().join("cases.yaml")).unwrap()).unwrap();
-    let (cases, languages) = (&cases, languages());
-    assert!(languages.len() >= 3 && !cases.is_empty());
-    std::thread::scope(|scope| {
-        for language in &languages {
-            scope.spawn(move || cases.iter().for_each(|(name, case)| conforms(language, name, case)));
-        }
-    });
+fn cases() -> BTreeMap<String, Case> {
+    serde_yaml::from_slice(&fs::read(suite().join("cases.yaml")).unwrap()).unwrap()
+}
+
+fn behaves_like_the_others(language: &str) {
+    let mut cases = cases();
+    cases.retain(|_, case| !case.except.contains_key(language));
+    assert!(!cases.is_empty());
+    for (name, case) in &cases {
+        conforms(language, name, case);
+    }
+    let problems: BTreeSet<&str> = cases.values().map(|case| case.problem.as_str()).collect();
+    for problem in problems {
+        starter_loads_and_earns_nothing(language, problem);
+    }
+}
+
+fn starter_loads_and_earns_nothing(language: &str, problem: &str) {
+    let course = course_for(problem, language);
+    course.run(&["start", "p", "mine"]).exits(0);
+    let result = course.json().exits(1).result();
+    assert!(result["score"] == 0 && result["fault"].is_null(), "{}", course.grade().text);
+}
+
+/// A test named after each language, and `TESTED`, the list of them.
+macro_rules! test_each {
+    ($($(#[$attribute:meta])* $language:ident,)*) => {
+        const TESTED: &[&str] = &[$(stringify!($language)),*];
+        $(
+            #[test]
+            $(#[$attribute])*
+            fn $language() {
+                behaves_like_the_others(stringify!($language));
+            }
+        )*
+    };
+}
+
+test_each! {
+    python,
+    javascript,
+    rust,
+    #[ignore = "needs a JDK"]
+    java,
+    #[ignore = "needs g++ and its sanitisers"]
+    cpp,
+    #[ignore = "needs gcc's sanitisers"]
+    c,
 }
 
 #[test]
-fn every_languages_starter_loads_and_earns_nothing() {
-    for language in languages() {
-        for problem in fs::read_dir(suite().join("problems")).unwrap() {
-            let course = course_for(problem.unwrap().path().file_stem().unwrap().to_str().unwrap(), &language);
-            course.run(&["start", "p", "mine"]).exits(0);
-            let result = course.json().exits(1).result();
-            assert!(result["score"] == 0 && result["fault"].is_null(), "{}", course.grade().text);
+fn every_language_has_a_test_and_a_sample_or_a_reason_for_each_case() {
+    let (cases, languages) = (cases(), languages());
+    assert!(languages.len() >= 3);
+    for language in &languages {
+        assert!(TESTED.contains(&language.as_str()), "add {language} to `test_each!`");
+        for (name, case) in &cases {
+            let has_reason = case.except.get(language).is_some_and(|reason| !reason.trim().is_empty());
+            assert!(sample(language, name).is_some() != has_reason, "{language}/{name} needs a sample or a reason");
         }
     }
 }

@@ -340,3 +340,13 @@ fn rust_builds_the_same_work_once_wherever_it_lies() {
     }
     assert_eq!(std::fs::read_dir(course.path("cache/builds")).unwrap().count(), 1);
 }
+
+#[test]
+fn overflow_wraps_where_a_problem_turns_the_checks_off() {
+    let problem = format!("languages: [rust]\ninterface: 'def f(n: int) -> int'\n{}", one_rule("f(255) -> 0"));
+    let source = "pub fn f(n: u8) -> u8 { n + 1 }";
+    Course::new(&problem).submit("main.rs", source).grade().exits(1).says(&["overflow"]);
+    let contest = Course::new(&format!("sanitize: false\n{problem}"));
+    contest.submit("main.rs", source).expect(&[]).run(&["export", "handout", "out"]).exits(0);
+    assert!(contest.read("out/problems/p/problem.yaml").contains("sanitize: false"));
+}
