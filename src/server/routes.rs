@@ -1,6 +1,7 @@
 //! Every route, behind the checks that all requests pass.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use axum::body::{Body, to_bytes};
 use axum::extract::{DefaultBodyLimit, Request, State};
@@ -55,7 +56,12 @@ async fn admit(
     if let Some(user) = access::admit(&app, access, &head.headers).await? {
         head.extensions.insert(user);
     }
+    let admitted = Instant::now();
     let (bytes, _room) = body::read(&app, body, body_limit).await?;
+    // Their access may have been revoked while the body was held back.
+    if admitted.elapsed() > Duration::from_millis(100) {
+        access::admit(&app, access, &head.headers).await?;
+    }
     Ok(next.run(Request::from_parts(head, Body::from(bytes))).await)
 }
 

@@ -1,5 +1,6 @@
 //! The online judge, through a real `grade serve`.
 
+mod access;
 mod accounts;
 mod durability;
 mod editing;

@@ -7,6 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::served::RIGHT;
+use super::served::{PROBLEM, Served};
 use super::terminal::{Mock, response};
 use crate::course::{Course, Run};
 
@@ -97,4 +98,26 @@ fn plain_http_beyond_loopback_must_be_asked_for() {
     assert!(server.heads().is_empty());
     run(&home, &["login", &url, "--allow-http"], "ada\npassword\n").exits(0);
     run(&home, &["logout"], "").exits(0);
+}
+
+#[test]
+fn a_password_gives_a_token_until_logout() {
+    let (course, home) = (Course::new(PROBLEM), home());
+    let served = Served::start(&course, &[]);
+    let link = course.run(&["users", "add", "s1"]).exits(0).out.clone();
+    let form = served.stranger().with("Content-Type", "application/x-www-form-urlencoded");
+    form.send("POST", link[link.find("/join/").unwrap()..].trim(), b"password=a+long+pass+phrase").is(303);
+
+    run(&home, &["submit", "main.py"], "").exits(2).says(&["not logged in", "grade login"]);
+    run(&home, &["login", &served.url], "s1\nwrong\n").exits(2);
+    assert!(!home.path(STORED).exists());
+    run(&home, &["login", &served.url], "s1\r\na long pass phrase\r\n").exits(0).says(&["as s1"]).omits(&["grade_"]);
+    assert_eq!(fs::mets1ta(home.path(STORED)).unwrap().permissions().mode() & 0o777, 0o600);
+    run(&home, &["submit", "main.py"], "").exits(0);
+
+    let stored = home.read(STORED);
+    run(&home, &["logout"], "").exits(0);
+    assert!(!home.read(STORED).contains("grade_"));
+    home.write(STORED, &stored);
+    run(&home, &["submit", "main.py"], "").exits(2).says(&["grade login"]);
 }
