@@ -65,6 +65,8 @@ pub fn write(page: &mut Page, indent: usize, failure: &Explanation) {
         // Wrapping a line of the source excerpt would part it from the marks that point into it.
         if line.contains(" | ") {
             page.line(indent + 2, &[(Tone::Plain, line)])
+        } else if let Some(frame) = place_named_by(line) {
+            page.place(indent + 2, Tone::Plain, &frame, line)
         } else {
             page.prose(indent + 2, Tone::Plain, line)
         }
@@ -73,6 +75,21 @@ pub fn write(page: &mut Page, indent: usize, failure: &Explanation) {
     for note in &failure.notes {
         page.prose(indent, Tone::Plain, note);
     }
+}
+
+/// The line to mark for a failure, and what to say there: where its error was raised, or a compiler's first complaint.
+pub fn origin(failure: &Explanation) -> Option<(Frame, &str)> {
+    match failure.trace.last() {
+        Some(frame) => Some((frame.clone(), &failure.message)),
+        None => Some((failure.detail.lines().find_map(place_named_by)?, failure.detail.lines().next()?)),
+    }
+}
+
+/// A compiler begins such a line with `FILE:LINE`, or with an arrow and then that.
+fn place_named_by(line: &str) -> Option<Frame> {
+    let mut parts = line.trim_start().trim_start_matches("--> ").split(':');
+    let file = parts.next().filter(|file| file.contains('.') && !file.contains('|'))?;
+    Some(Frame { line: parts.next()?.parse().ok()?, file: file.to_owned(), ..Frame::default() })
 }
 
 fn quote(page: &mut Page, indent: usize, heading: &str, content: &str) {
@@ -173,7 +190,7 @@ fn split_at_difference<'a>(line: &'a str, other: &str) -> (&'a str, &'a str, &'a
 
 fn write_frame(page: &mut Page, indent: usize, frame: &Frame) {
     let function = if frame.function.is_empty() { String::new() } else { format!(", in {}", frame.function) };
-    page.prose(indent, Tone::Accent, &format!("{}{function}", place(&frame.file, frame.cell, frame.line)));
+    page.place(indent, Tone::Accent, frame, &format!("{}{function}", place(&frame.file, frame.cell, frame.line)));
     page.quoted(indent, BAR, Tone::Plain, &frame.source);
     if frame.folded > 0 {
         page.prose(indent, Tone::Quiet, &format!("… and {}", text::count(frame.folded, "more call")));

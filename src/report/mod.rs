@@ -17,5 +17,6 @@ pub mod statement;
 pub mod text;
 mod wording;
 
-pub use page::{Page, Style, Tone};
+pub use failure::origin;
+pub use page::{Line, Page, Style, Tone};
 pub use wording::{Detail, record, rule_record};

@@ -1,9 +1,10 @@
-//! Lines for a terminal. Everything passes through here, where it is made inert and made to fit.
+//! Lines for a terminal, or for a web page. Everything passes through here, where it is made inert and made to fit.
 
 use colored::Colorize;
 use textwrap::core::display_width;
 use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
+use crate::outcome::Frame;
 use crate::text;
 
 #[derive(Clone, Copy)]
@@ -33,34 +34,64 @@ pub enum Tone {
 
 pub struct Page {
     pub style: Style,
-    text: String,
+    lines: Vec<Line>,
+}
+
+#[derive(Default)]
+pub struct Line {
+    pub indent: usize,
+    /// None is empty.
+    pub spans: Vec<(Tone, String)>,
+    /// The place in the submission that this line names.
+    pub frame: Option<Frame>,
 }
 
 impl Page {
     pub fn new(style: Style) -> Page {
-        Page { style, text: String::new() }
+        Page { style, lines: Vec::new() }
     }
 
     /// Hands over what has been written so far.
     pub fn take(&mut self) -> String {
-        std::mem::take(&mut self.text)
+        let mut text = String::new();
+        for line in self.take_lines() {
+            text.extend(std::iter::repeat_n(' ', line.indent));
+            for (tone, part) in &line.spans {
+                if self.style.color { text += &painted(*tone, part) } else { text += part }
+            }
+            text.push('\n');
+        }
+        text
+    }
+
+    /// Likewise, for a caller that has its own way to show a tone.
+    pub fn take_lines(&mut self) -> Vec<Line> {
+        std::mem::take(&mut self.lines)
     }
 
     pub fn blank(&mut self) {
-        self.text.push('\n');
+        self.lines.push(Line::default());
     }
 
     /// One line, as it is, in several tones.
     pub fn line(&mut self, indent: usize, parts: &[(Tone, &str)]) {
         let whole: String = parts.iter().map(|part| part.1).collect();
         let safe = text::inert(&whole);
-        self.text.extend(std::iter::repeat_n(' ', if whole.is_empty() { 0 } else { indent }));
         // Something unsafe may straddle two parts.
         let as_one = [(parts.first().map_or(Tone::Plain, |part| part.0), safe.as_str())];
-        for (tone, part) in if safe == whole { parts } else { &as_one } {
-            self.paint(*tone, part);
+        let parts = if safe == whole { parts } else { &as_one };
+        let spans = parts.iter().filter(|(_, part)| !part.is_empty()).map(|&(tone, part)| (tone, part.to_owned()));
+        let indent = if whole.is_empty() { 0 } else { indent };
+        self.lines.push(Line { indent, spans: spans.collect(), frame: None });
+    }
+
+    /// Prose that names a place in the submission, which a web page makes into a way to get there.
+    pub fn place(&mut self, indent: usize, tone: Tone, frame: &Frame, words: &str) {
+        let first = self.lines.len();
+        self.prose(indent, tone, words);
+        for line in &mut self.lines[first..] {
+            line.frame = Some(frame.clone());
         }
-        self.text.push('\n');
     }
 
     /// Text of any length, wrapped, with `label` before its first line and the rest under it.
@@ -121,20 +152,19 @@ impl Page {
         };
         content.trim_end_matches('\n').split('\n').map(text::inert).flat_map(wrap).collect()
     }
+}
 
-    fn paint(&mut self, tone: Tone, part: &str) {
-        let painted = match tone {
-            _ if !self.style.color || part.is_empty() => return self.text.push_str(part),
-            Tone::Plain => part.normal(),
-            Tone::Quiet => part.dimmed(),
-            Tone::Strong => part.bold(),
-            Tone::Good => part.green(),
-            Tone::Bad => part.red(),
-            Tone::Warning => part.yellow(),
-            Tone::Accent => part.cyan(),
-            Tone::GoodMarked => part.green().bold().underline(),
-            Tone::BadMarked => part.red().bold().underline(),
-        };
-        self.text += &painted.to_string();
-    }
+fn painted(tone: Tone, part: &str) -> String {
+    let painted = match tone {
+        Tone::Plain => part.normal(),
+        Tone::Quiet => part.dimmed(),
+        Tone::Strong => part.bold(),
+        Tone::Good => part.green(),
+        Tone::Bad => part.red(),
+        Tone::Warning => part.yellow(),
+        Tone::Accent => part.cyan(),
+        Tone::GoodMarked => part.green().bold().underline(),
+        Tone::BadMarked => part.red().bold().underline(),
+    };
+    painted.to_string()
 }

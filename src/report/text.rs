@@ -1,7 +1,7 @@
 //! What a student sees. It can be written a rule at a time, as results come.
 
 use super::wording::place;
-use super::{Page, Style, Tone, failure};
+use super::{Line, Page, Style, Tone, failure};
 use crate::outcome::{Explanation, Record, Redacted, RuleRecord, Status, Verdict};
 use crate::text;
 
@@ -47,77 +47,72 @@ impl Report {
         if let (Some(file), false) = (&record.file, fits) {
             page.prose(2, Tone::Quiet, file);
         }
-        for note in record.notes.iter().take(10) {
-            page.labelled(2, (Tone::Warning, "note: "), Tone::Plain, note);
-        }
-        page.blank();
+        self.write_notes(record, 2);
+        self.page.blank();
         if let Some(fault) = &record.fault {
-            failure::write(page, 2, fault);
-            page.blank();
+            failure::write(&mut self.page, 2, fault);
+            self.page.blank();
         }
-        page.take()
+        self.page.take()
     }
 
     pub fn rule(&mut self, rule: &Redacted<RuleRecord>) -> String {
         self.heading(rule);
+        self.write_cases(rule, 6);
+        self.page.take()
+    }
+
+    pub fn closing(&mut self, record: &Redacted<Record>) -> String {
+        let (tone, summary) = summary(record);
+        let time = if record.time_ms > 0 { format!(" · {} ms", record.time_ms) } else { String::new() };
+        self.page.blank();
+        self.page.line(2, &[(tone, &summary), (Tone::Quiet, &time)]);
+        self.page.take()
+    }
+
+    /// What [`opening`](Self::opening) says under its heading.
+    pub fn opening_lines(&mut self, record: &Redacted<Record>) -> Vec<Line> {
+        self.write_notes(record, 0);
+        if let Some(fault) = &record.fault {
+            failure::write(&mut self.page, 0, fault);
+        }
+        self.page.take_lines()
+    }
+
+    /// What [`rule`](Self::rule) says under its heading.
+    pub fn rule_lines(&mut self, rule: &Redacted<RuleRecord>) -> Vec<Line> {
+        self.write_cases(rule, 0);
+        self.page.take_lines()
+    }
+
+    fn write_notes(&mut self, record: &Record, indent: usize) {
+        for note in record.notes.iter().take(10) {
+            self.page.labelled(indent, (Tone::Warning, "note: "), Tone::Plain, note);
+        }
+    }
+
+    fn write_cases(&mut self, rule: &RuleRecord, indent: usize) {
         for case in &rule.passed_cases {
-            self.page.labelled(6, (Tone::Good, "✓ "), Tone::Quiet, case);
+            self.page.labelled(indent, (Tone::Good, "✓ "), Tone::Quiet, case);
         }
         let mut has_news = rule.failures.is_empty();
         for failure in &rule.failures {
             if self.is_retold(rule.verdict, failure) {
                 let case = if failure.case.is_empty() { String::new() } else { format!("{}: ", failure.case) };
-                self.page.prose(6, Tone::Quiet, &format!("{case}the same error as above"));
+                self.page.prose(indent, Tone::Quiet, &format!("{case}the same error as above"));
             } else {
-                failure::write(&mut self.page, 6, failure);
+                failure::write(&mut self.page, indent, failure);
                 has_news = true;
             }
         }
         if let Some(hint) = rule.hint.as_ref().filter(|_| has_news) {
-            failure::write_hint(&mut self.page, 6, hint);
+            failure::write_hint(&mut self.page, indent, hint);
         }
-        self.page.take()
-    }
-
-    pub fn closing(&mut self, record: &Redacted<Record>) -> String {
-        let count = |verdict| record.rules.iter().filter(|rule| rule.verdict == verdict).count();
-        let mut parts =
-            vec![format!("{} of {} passed", count(Verdict::Passed), text::count(record.rules.len(), "rule"))];
-        if count(Verdict::NotRun) > 0 {
-            parts.push(format!("{} not run", count(Verdict::NotRun)));
-        }
-        parts.push(record.score.map_or_else(
-            || "no grade could be given".to_owned(),
-            |score| format!("{score}/{} points", record.max_score),
-        ));
-        let tone = match record.status {
-            Status::Passed => Tone::Good,
-            Status::Failed | Status::Missing => Tone::Bad,
-            Status::Ungraded => Tone::Warning,
-        };
-        let time = if record.time_ms > 0 { format!(" · {} ms", record.time_ms) } else { String::new() };
-        self.page.blank();
-        self.page.line(2, &[(tone, &parts.join(" · ")), (Tone::Quiet, &time)]);
-        self.page.take()
     }
 
     fn heading(&mut self, rule: &RuleRecord) {
         let (tone, mark) = mark(rule.verdict);
-        let mut remarks = Vec::new();
-        let tally = rule
-            .cases
-            .filter(|_| rule.verdict.is_failure())
-            .map(|cases| format!("{} of {} passed", cases.passed, cases.total));
-        if rule.hidden {
-            remarks.push("hidden");
-        }
-        // A diff says "wrong answer" by itself, but a hidden rule shows none.
-        if !matches!(rule.verdict, Verdict::Passed | Verdict::WrongAnswer) || (rule.hidden && rule.verdict.is_failure())
-        {
-            remarks.push(rule.verdict.words());
-        }
-        remarks.extend(tally.as_deref());
-        let mut right = remarks.join(", ");
+        let mut right = remarks(rule);
         if rule.verdict.is_failure() || (rule.hidden && rule.verdict == Verdict::Passed) {
             right += &format!("  {}/{}", rule.score.unwrap_or_default(), rule.max_score);
         }
@@ -158,4 +153,43 @@ pub fn mark(verdict: Verdict) -> (Tone, &'static str) {
         Verdict::Ungraded => (Tone::Warning, "?"),
         _ => (Tone::Bad, "✗"),
     }
+}
+
+/// What is said beside a rule's name. It may be nothing.
+pub fn remarks(rule: &RuleRecord) -> String {
+    let mut remarks = Vec::new();
+    let tally = rule
+        .cases
+        .filter(|_| rule.verdict.is_failure())
+        .map(|cases| format!("{} of {} passed", cases.passed, cases.total));
+    if rule.hidden {
+        remarks.push("hidden");
+    }
+    // A diff says "wrong answer" by itself, but a hidden rule shows none.
+    if !matches!(rule.verdict, Verdict::Passed | Verdict::WrongAnswer) || (rule.hidden && rule.verdict.is_failure()) {
+        remarks.push(rule.verdict.words());
+    }
+    remarks.extend(tally.as_deref());
+    remarks.join(", ")
+}
+
+/// The whole result in one line.
+pub fn summary(record: &Record) -> (Tone, String) {
+    let count = |verdict| record.rules.iter().filter(|rule| rule.verdict == verdict).count();
+    let mut parts = vec![format!("{} of {} passed", count(Verdict::Passed), text::count(record.rules.len(), "rule"))];
+    if count(Verdict::NotRun) > 0 {
+        parts.push(format!("{} not run", count(Verdict::NotRun)));
+    }
+    parts.push(
+        record.score.map_or_else(
+            || "no grade could be given".to_owned(),
+            |score| format!("{score}/{} points", record.max_score),
+        ),
+    );
+    let tone = match record.status {
+        Status::Passed => Tone::Good,
+        Status::Failed | Status::Missing => Tone::Bad,
+        Status::Ungraded => Tone::Warning,
+    };
+    (tone, parts.join(" · "))
 }
