@@ -9,6 +9,9 @@ use crate::server::refusal::Refusal;
 use crate::server::secret::Secret;
 use crate::server::store::{CredentialKind, User};
 
+/// In it a page names the account that it was opened for, as someone else may have signed in to that browser since.
+const MEANT_ACCOUNT: &str = "grade-account";
+
 /// `None` only where anyone may ask.
 pub async fn admit(app: &App, access: Access, headers: &HeaderMap) -> Result<Option<User>, Refusal> {
     if access == Access::Anyone {
@@ -21,6 +24,9 @@ pub async fn admit(app: &App, access: Access, headers: &HeaderMap) -> Result<Opt
         };
         return Err(Refusal::new(StatusCode::UNAUTHORIZED, message));
     };
+    if headers.get(MEANT_ACCOUNT).is_some_and(|id| *id != user.id.to_string()) {
+        return Err(Refusal::new(StatusCode::UNAUTHORIZED, "Someone else has signed in here since."));
+    }
     if access == Access::Staff && !user.is_staff {
         return Err(Refusal::forbidden("This is for staff only."));
     }
