@@ -15,7 +15,7 @@ use super::store::{Stage, StoredSubmission, User};
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 
 /// A request's query.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Patience {
     /// In seconds.
     #[serde(default)]

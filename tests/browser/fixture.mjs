@@ -7,7 +7,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-const GRADE = resolve(process.env.GRADE ?? fileURLToPath(new URL("../../target/debug/grade", import.meta.url)));
+export const GRADE = resolve(process.env.GRADE ?? fileURLToPath(new URL("../../target/debug/grade", import.meta.url)));
 
 export const RIGHT = "def clamp(value, low, high):\n    return max(low, min(value, high))\n";
 export const NO_LOWER_BOUND = "def clamp(value, low, high):\n    return min(value, high)\n";
@@ -57,7 +57,7 @@ rules:
  * @param {string} folder
  * @param {Record<string, string>} files
  */
-function writeAll(folder, files) {
+export function writeAll(folder, files) {
   mkdirSync(folder, { recursive: true });
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });

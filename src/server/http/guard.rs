@@ -27,6 +27,11 @@ pub fn check(site: &Site, request: &Request) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// The usual policy, for a page whose script adds a stylesheet that bears `nonce`.
+pub fn policy_with_style(nonce: &str) -> String {
+    POLICY.replace("style-src 'self'", &format!("style-src 'self' 'nonce-{nonce}'"))
+}
+
 /// Those that a handler has not set for itself.
 pub fn add_headers(site: &Site, headers: &mut HeaderMap) {
     let mut add = |name: HeaderName, value| _ = headers.entry(name).or_insert(HeaderValue::from_static(value));

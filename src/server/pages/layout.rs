@@ -1,12 +1,14 @@
 //! What every page has around it.
 
 use askama::Template;
+use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::http::{StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::assets;
 use crate::server::app::App;
+use crate::server::http::guard;
 use crate::server::refusal::Refusal;
 use crate::server::store::User;
 
@@ -36,6 +38,27 @@ impl Layout {
     /// For the `aria-current` of the link to `section`.
     pub fn is_under(&self, section: &str) -> bool {
         self.section == section
+    }
+}
+
+/// What a page with an editor in it tells its script.
+pub struct Scripted {
+    /// Lets the editor add its own stylesheet.
+    nonce: String,
+    /// As JSON that cannot end the element which holds it.
+    pub data: String,
+}
+
+impl Scripted {
+    pub fn new(user: &User, mut data: serde_json::Value) -> Scripted {
+        let nonce = format!("{:032x}", rand::random::<u128>());
+        data["nonce"] = nonce.as_str().into();
+        data["account"] = serde_json::json!({"id": user.id, "login": user.login});
+        Scripted { nonce, data: data.to_string().replace('<', "\\u003c") }
+    }
+
+    pub fn render(&self, page: &impl Template) -> Result<Response, Refusal> {
+        Ok(([(CONTENT_SECURITY_POLICY, guard::policy_with_style(&self.nonce))], render(page)?).into_response())
     }
 }
 

@@ -2,7 +2,16 @@
 
 mod accounts;
 mod assets;
+mod catalogue;
+mod history;
+mod images;
 mod layout;
+mod mathematics;
+mod problem;
+mod progress;
+mod result;
+mod statement;
+mod submission;
 
 pub use layout::refusal;
 
@@ -12,5 +21,11 @@ pub fn routes() -> Vec<Route> {
     let mut routes = Vec::new();
     routes.extend(accounts::routes());
     routes.extend(assets::routes());
+    routes.extend(catalogue::routes());
+    routes.extend(history::routes());
+    routes.extend(images::routes());
+    routes.extend(problem::routes());
+    routes.extend(result::routes());
+    routes.extend(submission::routes());
     routes
 }

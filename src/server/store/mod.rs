@@ -19,6 +19,7 @@ pub use credentials::{Credential, CredentialKind, Granting, Proof};
 pub use database::Store;
 pub use drafts::{Draft, Saving};
 pub use error::StoreError;
+pub use grades::Standing;
 pub use problems::VersionFile;
 pub use queue::{Job, Lease};
 pub use settings::Setting;

@@ -6,6 +6,7 @@ mod editing;
 mod guards;
 mod guessing;
 mod judging;
+mod pages;
 mod roster;
 mod served;
 mod terminal;
