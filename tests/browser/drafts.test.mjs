@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { asStudent, assertAccessible, click, code, saved, shows, write } from "./served.mjs";
+import { asStudent, assertAccessible, click, code, saved, shows, signIn, write } from "./served.mjs";
 
 const CLAMP = "/problems/clamp";
 const SAVING = "**/drafts/python";
@@ -22,7 +22,7 @@ test("a draft survives a reload at once, and is there on another computer", () =
     await page.reload();
     assert.equal(await code(page), "first = 1");
     await saved(page);
-    assert.equal(await code(await open(await newComputer())), "first = 1");
+    assert.equal(await code(await newComputer()), "first = 1");
   }));
 
 test("what is typed with no connection is kept, even if the tab is closed", () =>
@@ -51,11 +51,15 @@ test("a save whose answer is lost is no conflict with the next", () =>
   }));
 
 test("a draft waits out a sign-in that has ended", () =>
-  asStudent(CLAMP, async (page, { headers }) => {
-    await page.context().setExtraHTTPHeaders({});
+  asStudent(CLAMP, async (page, { login }) => {
+    const other = await open(page.context());
+    await click(other, "Sign out");
+    await other.getByLabel("Password").waitFor();
     await write(page, "patient = 1");
     await shows(page, "You are signed out.");
-    await page.context().setExtraHTTPHeaders(headers);
+    const opened = page.context().waitForEvent("page");
+    await page.getByRole("link", { name: `Sign in as ${login}` }).click();
+    await signIn(await opened, login);
     await saved(page);
     assert.equal(await onServer(page), "patient = 1");
   }));
@@ -63,7 +67,7 @@ test("a draft waits out a sign-in that has ended", () =>
 for (const [button, kept] of [["Keep this tab's", "here = 1"], ["Keep the other", "there = 1"]]) {
   test(`of two versions, neither is overwritten before "${button}"`, () =>
     asStudent(CLAMP, async (page, { newComputer }) => {
-      const other = await open(await newComputer());
+      const other = await newComputer();
       await write(other, "there = 1");
       await saved(other);
       await write(page, "here = 1");

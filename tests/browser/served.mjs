@@ -57,6 +57,8 @@ assert clamp(5, 0, 10) == 5  # already inside
   "problems/double.yaml": "title: Double a Number\nrules: [{name: Doubles, cases: {two: double(2) -> 4}}]\n",
 };
 
+const PASSWORD = "violet tram pickle";
+
 let folder, server, browser, url;
 let students = 0;
 
@@ -78,24 +80,32 @@ after(async () => {
 /** Runs `use` on a new student's page, and fails if a page meanwhile complains, or asks another host for anything. */
 export async function asStudent(path, use, options = {}) {
   const login = `s${++students}`;
-  const users = (command) => execFileSync(GRADE, ["users", command, login], { cwd: folder, stdio: "pipe" });
-  users("add");
-  const headers = { Authorization: `Bearer ${users("token").toString().trim()}` };
+  const link = execFileSync(GRADE, ["users", "add", login], { cwd: folder, stdio: "pipe" }).toString().trim();
   const [contexts, surprises] = [[], []];
-  async function newComputer() {
+  async function openPage() {
     const viewport = { width: 1280, height: 800 };
-    const context = await browser.newContext({ baseURL: url, extraHTTPHeaders: headers, viewport, ...options });
+    const context = await browser.newContext({ baseURL: url, viewport, ...options });
     contexts.push(context);
     context.setDefaultTimeout(20_000);
     context.on("request", (request) => request.url().startsWith(url) || surprises.push(request.url()));
     context.on("console", (line) => /^Failed to load|^Blocked script/.test(line.text()) || surprises.push(line.text()));
     context.on("weberror", (error) => surprises.push(error.error().stack));
-    return context;
+    return context.newPage();
+  }
+  async function newComputer() {
+    const page = await openPage();
+    await page.goto(path);
+    await signIn(page, login);
+    return page;
   }
   try {
-    const page = await (await newComputer()).newPage();
+    const page = await openPage();
+    await page.goto(link);
+    await page.getByLabel("New password").fill(PASSWORD);
+    await click(page, "Save and sign in");
+    await page.waitForURL("/");
     await page.goto(path);
-    await use(page, { newComputer, headers });
+    await use(page, { newComputer, login });
   } finally {
     for (const context of contexts) await context.close();
     assert.deepEqual(surprises, []);
@@ -106,6 +116,13 @@ export const click = (page, name) => page.getByRole("button", { name, exact: tru
 export const shows = (page, words) => page.getByText(words).filter({ visible: true }).first().waitFor();
 export const saved = (page) => shows(page, "Draft saved");
 export const tabs = (page) => page.locator("#file-tabs button").allTextContents();
+
+export async function signIn(page, login) {
+  await page.getByLabel("Login").fill(login);
+  await page.getByLabel("Password").fill(PASSWORD);
+  await click(page, "Sign in");
+  await shows(page, "Sign out");
+}
 
 export async function code(page) {
   await page.locator(".cm-line").first().waitFor();

@@ -163,7 +163,7 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 3
       await page.locator(".own-page").click();
       await page.locator(".listing .error-line").waitFor();
       await assertAccessible(page);
-      for (const path of ["/", "/submissions", "/nowhere"]) {
+      for (const path of ["/", "/submissions", "/account", "/nowhere"]) {
         await page.goto(path);
         await assertAccessible(page);
       }
