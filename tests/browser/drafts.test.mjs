@@ -20,9 +20,20 @@ test("a draft survives a reload at once, and is there on another computer", () =
   asStudent(CLAMP, async (page, { newComputer }) => {
     await write(page, "first = 1");
     await page.reload();
-    assert.equal(await code(page), "first = 1");
     await saved(page);
+    assert.equal(await code(page), "first = 1");
     assert.equal(await code(await newComputer()), "first = 1");
+  }));
+
+test("a save that arrives just after the page was written is taken in", () =>
+  asStudent(CLAMP, async (page) => {
+    await page.route(CLAMP, async (route) => {
+      const response = await route.fetch();
+      await page.request.put(`/api/v1${CLAMP}/drafts/python`, { data: { revision: 0, files: { "main.py": "late = 1" } } });
+      await route.fulfill({ response });
+    });
+    await page.reload();
+    await shows(page, "late = 1");
   }));
 
 test("what is typed with no connection is kept, even if the tab is closed", () =>

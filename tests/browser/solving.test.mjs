@@ -45,6 +45,7 @@ test("a run explains a wrong answer and does not count, and a submission does", 
     assert.deepEqual(await page.locator(".marked").allTextContents(), ["0", "-4"]);
     await page.reload();
     await shows(page, "1 of 3 rules passed");
+    await saved(page);
     assert.equal(await code(page), NO_LOWER_BOUND);
     await write(page, RIGHT);
     await click(page, "Submit");

@@ -78,6 +78,8 @@ export class Workspace {
     this.#chooser.value = draft.language;
     this.files.show(draft.work);
     showStatus(draft, this.drafts);
+    // On a reload, the last page's final save can arrive after the server has written this page.
+    draft.catchUp();
   }
 
   #listen() {
