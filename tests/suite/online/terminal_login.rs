@@ -112,7 +112,7 @@ fn a_password_gives_a_token_until_logout() {
     run(&home, &["login", &served.url], "s1\nwrong\n").exits(2);
     assert!(!home.path(STORED).exists());
     run(&home, &["login", &served.url], "s1\r\na long pass phrase\r\n").exits(0).says(&["as s1"]).omits(&["grade_"]);
-    assert_eq!(fs::mets1ta(home.path(STORED)).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(fs::metadata(home.path(STORED)).unwrap().permissions().mode() & 0o777, 0o600);
     run(&home, &["submit", "main.py"], "").exits(0);
 
     let stored = home.read(STORED);
