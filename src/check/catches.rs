@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::engine::{Engine, Request};
 use crate::judge::Options;
 use crate::outcome::{CaseResult, Proof};
-use crate::spec::{Problem, Rule, solutions_in};
+use crate::spec::{Problem, Rule};
 use crate::submission::Submission;
 use crate::text;
 
@@ -17,7 +17,7 @@ pub fn is_to_be_caught(problem: &Problem, path: &str) -> bool {
 pub fn remark(engine: &Engine, problem: &Arc<Problem>, seed: u64, proof: &mut Proof) {
     let Some(starter) = problem.test_starter() else { return };
     let is_graded = |path: &String| proof.solutions.iter().any(|solution| solution.name == *path);
-    let paths = solutions_in(problem.beside("wrong")).into_iter().map(|name| format!("wrong/{name}"));
+    let paths = problem.solutions_in("wrong").into_iter().map(|name| format!("wrong/{name}"));
     let idle: Vec<String> = paths.filter(|path| !is_graded(path) && !is_to_be_caught(problem, path)).collect();
     proof.warnings.extend(idle.iter().map(|path| format!("no rule `catches` {path}")));
 

@@ -76,7 +76,7 @@ fn missing_tools(runner: Runner, problem: &Problem) -> Vec<String> {
     let mut missing = Vec::new();
     for language in &problem.languages {
         missing.extend(language.toolchain(runner).err());
-        let mut packages: Vec<&dyn Package> = Vec::new();
+        let mut packages: Vec<&dyn Package> = language.compiler().into_iter().collect();
         if problem.rules.iter().any(|rule| matches!(rule.kind, RuleKind::Source(SourceCheck::Types { .. }))) {
             packages.extend(language.analyser().map(|analyser| analyser.type_checker()));
         }

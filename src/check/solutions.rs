@@ -3,7 +3,7 @@
 use super::catches;
 use crate::outcome::{Outcome, RuleOutcome};
 use crate::sandbox::SourceFile;
-use crate::spec::{Problem, solutions_in};
+use crate::spec::Problem;
 use crate::submission::{Submission, SubmissionError};
 use crate::text;
 
@@ -49,7 +49,7 @@ pub fn gather(problem: &Problem, errors: &mut Vec<String>) -> Vec<Candidate> {
             gathering.errors.push(format!("there is no reference/{}", language.file_name(&problem.module)));
         }
     }
-    for name in solutions_in(problem.beside("accepted")) {
+    for name in problem.solutions_in("accepted") {
         gathering.add_at(format!("accepted/{name}"), Role::Accepted);
     }
     gathering.add_starters();
@@ -102,7 +102,7 @@ impl Gathering<'_> {
     }
 
     fn add_mistakes(&mut self) {
-        let files = solutions_in(self.problem.beside("wrong"));
+        let files = self.problem.solutions_in("wrong");
         let promises = self.problem.file.wrong.as_ref().map_or(&[][..], |wrong| &wrong.0);
         let names: Vec<&str> = self.problem.rules.iter().map(|rule| rule.name.as_str()).collect();
         for (file, rules) in promises {

@@ -15,7 +15,7 @@ use crate::{parallel, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Fetch mypy, pytest and the problems' packages now, so that they work offline
+    /// Fetch mypy, pytest, esbuild and the problems' packages now, so that they work offline
     #[arg(long)]
     install: bool,
 }
@@ -42,11 +42,16 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     lines.push(("sandbox", health, detail));
     let (engine, cancel) = (common.engine_with(confinement)?, Cancel::default());
     let runner = engine.runner(&cancel);
+    let course = common.course(None);
+    let compilers: Vec<Line> = language::ALL
+        .iter()
+        .filter_map(|language| of_compiler(runner, *language, course.as_ref().ok(), args.install))
+        .collect();
     lines.extend(parallel::map(&language::ALL, None, |language| of_language(runner, *language)));
+    lines.extend(compilers);
     for package in language::ALL.iter().flat_map(|language| language.packages()) {
         lines.push(of_package(runner, package, args.install));
     }
-    let course = common.course(None);
     for packages in course.iter().flat_map(package_lists) {
         lines.push(of_listed_packages(runner, &packages, args.install));
     }
@@ -82,10 +87,30 @@ fn of_language(runner: Runner, language: &'static dyn Language) -> Line {
         Err(error) => return (language.name(), Health::Lacking, error.to_string()),
     };
     let found = format!("{}\n{}", toolchain.version, toolchain.program.display());
+    // To try it out would fetch that.
+    if language.compiler().is_some_and(|compiler| !compiler.is_installed(runner)) {
+        return (language.name(), Health::Good, found);
+    }
     match language::try_out(runner, language) {
         Ok(()) => (language.name(), Health::Good, found),
         Err(error) => (language.name(), Health::Bad, format!("{found}\ncannot grade anything: {error}")),
     }
+}
+
+/// To fail to fetch one is bad only for a course that takes its language.
+fn of_compiler(
+    runner: Runner,
+    language: &'static dyn Language,
+    course: Option<&Course>,
+    install: bool,
+) -> Option<Line> {
+    let takes_it = |course: &Course| {
+        course.ids().filter_map(|id| course.outline(id).ok()).any(|problem| problem.languages.contains(&language))
+    };
+    Some(match of_package(runner, language.compiler()?, install) {
+        (name, Health::Bad, detail) if !course.is_some_and(takes_it) => (name, Health::Lacking, detail),
+        line => line,
+    })
 }
 
 fn of_package(runner: Runner, package: &dyn Package, install: bool) -> Line {

@@ -62,7 +62,8 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     })?;
     let home = if common.problems.is_none() { course.home() } else { PathBuf::new() };
     let folder = args.dir.clone().unwrap_or_else(|| home.join("submissions/mine")).join(&problem.id);
-    if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().find(File::is_source)) {
+    let is_work = |file: &File| file.among(problem.source_languages()).is_source();
+    if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().find(is_work)) {
         let (work, folder) = (folder.join(work.path), typed(&folder));
         bail!(
             "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} NEW_FOLDER`",

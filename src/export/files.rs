@@ -10,9 +10,10 @@ use crate::{language, text};
 /// What a student starts from in one language: the problem's `starter/`, or else one made from its interface.
 pub fn starter(problem: &Problem, language: &'static dyn language::Language) -> Vec<SourceFile> {
     let mut files = problem.starter.clone();
-    files.retain(|file| language::of_file(&file.path).is_none_or(|its| its == language));
+    let is_data = |file: &SourceFile| problem.source_languages().of_file(&file.path).is_none();
+    files.retain(|file| is_data(file) || language.has_extension_of(&file.path));
     let is_test = |file: &SourceFile| problem.is_own_test(&file.path, &language::source_of(file));
-    if files.iter().all(|file| language::of_file(&file.path).is_none() || is_test(file)) {
+    if files.iter().all(|file| is_data(file) || is_test(file)) {
         files.push(SourceFile::new(language.file_name(&problem.module), language.starter(problem.job())));
     }
     if !files.iter().any(is_test) {

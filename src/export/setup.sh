@@ -18,10 +18,13 @@ lacks() {
 }
 
 python3 -m pip --version >/dev/null 2>&1 || packages python3 python3-pip
-if lacks javascript; then
+if lacks javascript || lacks typescript; then
   packages ca-certificates curl
   mkdir -p "$here/node"
   curl -fsSL https://nodejs.org/dist/v22.11.0/node-v22.11.0-linux-x64.tar.gz | tar -xz --strip-components=1 -C "$here/node"
+fi
+if [[ $languages == *typescript* && ! -x $here/node/bin/npm ]]; then
+  command -v npm >/dev/null || packages npm
 fi
 if lacks rust; then
   packages ca-certificates curl gcc libc6-dev
@@ -29,8 +32,8 @@ if lacks rust; then
     RUSTUP_HOME=$here/rust CARGO_HOME=$here/rust sh -s -- -y --profile minimal --no-modify-path
 fi
 
-# An image without the problems' packages could grade nobody, so it is not built.
-if [ "$has_packages" = true ]; then
+# An image without the problems' packages, or esbuild, could grade nobody, so it is not built.
+if [[ $has_packages == true || $languages == *typescript* ]]; then
   "$here/grade" doctor --install --problems "$here/problems" --no-sandbox
 fi
 

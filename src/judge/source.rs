@@ -28,7 +28,8 @@ pub fn judge(run: RuleRun, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungr
             let mut suites = run.context.problem.rules.iter().filter_map(Rule::suite);
             let job = Job { program: run.job.program || suites.any(|suite| suite.runs_program), ..run.job };
             let problem = run.context.problem;
-            let setting = Setting { own: &own, starters: sources(&problem.starter), called: called_names(problem) };
+            let setting =
+                Setting { own: &own, starters: sources(problem, &problem.starter), called: called_names(problem) };
             analyser.misuses(Subject { job, ..subject }, usage, &setting)?
         }
         SourceCheck::Types { snippet, strict } => {
@@ -49,8 +50,8 @@ pub fn judge(run: RuleRun, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungr
     Ok(failures.into_iter().map(|failure| CaseOutcome::unnamed(Some(failure))).collect())
 }
 
-fn sources(files: &[SourceFile]) -> Vec<String> {
-    let sources = files.iter().filter(|file| language::of_file(&file.path).is_some());
+fn sources(problem: &Problem, files: &[SourceFile]) -> Vec<String> {
+    let sources = files.iter().filter(|file| problem.source_languages().of_file(&file.path).is_some());
     sources.map(|file| text::decode(&file.bytes).into_owned()).collect()
 }
 
@@ -66,7 +67,7 @@ fn called_names(problem: &Problem) -> Option<Vec<String>> {
         return None;
     }
     let mut names: Vec<String> = problem.interface.items.iter().map(|item| item.name.clone()).collect();
-    for source in sources(&problem.provided) {
+    for source in sources(problem, &problem.provided) {
         names.extend(text::words(&source).map(str::to_owned));
     }
     names.sort();

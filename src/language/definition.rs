@@ -90,6 +90,11 @@ pub trait Runnable: Send {
         None
     }
 
+    /// The line as its author wrote it, where `file` was rewritten to be run.
+    fn written_line(&self, _file: &str, line: usize) -> usize {
+        line
+    }
+
     /// What a fork server should prepare.
     fn warm(&self) -> &[String] {
         &[]
@@ -130,6 +135,16 @@ pub trait Language: Sync {
 
     /// Source that loads, and does nothing yet.
     fn starter(&self, job: Job) -> String;
+
+    /// The language that its own compiler writes. A file in that is either built from one of its own, or a helper.
+    fn compiles_to(&self) -> Option<&'static dyn Language> {
+        None
+    }
+
+    /// False for a source that, by its name, could only ever serve another.
+    fn can_be_entry(&self, _path: &str) -> bool {
+        true
+    }
 
     /// What could outlive a case, if the source alone tells. Otherwise the harness is asked.
     fn culprits_in_source(&self, _: &Code) -> Option<Vec<Culprit>> {
@@ -175,6 +190,11 @@ impl dyn Language {
     pub fn has_extension_of(&self, path: &str) -> bool {
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
         self.conventions().extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+    }
+
+    /// Whether a file of this name is code that its own code can bring in.
+    pub fn can_import(&self, path: &str) -> bool {
+        self.has_extension_of(path) || self.compiles_to().is_some_and(|target| target.has_extension_of(path))
     }
 
     pub fn notebook_format_of(&self, path: &str) -> Option<&'static dyn NotebookFormat> {

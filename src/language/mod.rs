@@ -13,11 +13,13 @@ mod python;
 mod reader;
 mod registry;
 mod requirement;
+mod rewritten;
 mod runtimes;
 mod rust;
 mod session;
 mod toolchain;
 mod tools;
+mod typescript;
 
 pub use definition::{Code, Job, Language};
 pub use error::LanguageError;
@@ -27,7 +29,9 @@ pub use protocol::Message;
 pub use protocol::{Cause, CellError, Place, Raised, Reply, Task};
 pub use python::{are_packages_installed, install_packages};
 pub use reader::StepOutput;
-pub use registry::{ALL, CHECKS_FILE, checks, default, named, notebook_format, of_file, source_of, suggest, try_out};
+pub use registry::{
+    ALL, CHECKS_FILE, Languages, checks, default, named, notebook_format, of_file, source_of, suggest, try_out,
+};
 pub use requirement::Requirement;
 pub use runtimes::{Runner, Runtimes};
 pub use session::{Aftermath, Opened, Request, Session, Stop};

@@ -10,15 +10,30 @@ use super::protocol::{Reply, Task};
 use super::runtimes::Runner;
 use super::session::{Opened, Request, Session};
 use super::tools::{Analyser, Package, TOOL_LIMITS, TestRunner, Toolbox};
-use super::{javascript, python, rust};
+use super::{javascript, python, rust, typescript};
 use crate::interface::Interface;
 use crate::sandbox::{Limits, SourceFile};
 use crate::text;
 
-pub static ALL: [&dyn Language; 3] = [&python::Python, &javascript::JavaScript, &rust::Rust];
+pub static ALL: [&dyn Language; 4] = [&python::Python, &javascript::JavaScript, &rust::Rust, &typescript::TypeScript];
 
-static TOOLBOXES: [Toolbox; 1] =
-    [Toolbox { language: &python::Python, analyser: Some(&python::SourceReader), test_runner: Some(&python::Pytest) }];
+/// Their files are source to every problem. Those of any other language are data to a problem that does not take it.
+static NEVER_DATA: [&dyn Language; 3] = [&python::Python, &javascript::JavaScript, &rust::Rust];
+
+static TOOLBOXES: [Toolbox; 2] = [
+    Toolbox {
+        language: &python::Python,
+        compiler: None,
+        analyser: Some(&python::SourceReader),
+        test_runner: Some(&python::Pytest),
+    },
+    Toolbox {
+        language: &typescript::TypeScript,
+        compiler: Some(&typescript::Esbuild),
+        analyser: None,
+        test_runner: None,
+    },
+];
 
 /// The file that holds a problem's own functions for judging a result.
 pub const CHECKS_FILE: &str = "checks.py";
@@ -55,6 +70,32 @@ pub fn of_file(path: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|language| language.has_extension_of(path))
 }
 
+/// The languages whose files count as source in some setting, by their places in [`ALL`].
+#[derive(Clone, Copy)]
+pub struct Languages(u32);
+
+impl Languages {
+    /// While the problem is not known.
+    pub const ANY: Languages = Languages(u32::MAX);
+
+    /// Where only `taken` can be handed in.
+    pub fn taking(taken: &[&'static dyn Language]) -> Languages {
+        let counts = |at: &usize| taken.contains(&ALL[*at]) || NEVER_DATA.contains(&ALL[*at]);
+        Languages((0..ALL.len()).filter(counts).map(|at| 1 << at).sum())
+    }
+
+    /// Those that count whatever the problem.
+    pub fn never_data() -> Languages {
+        Languages::taking(&[])
+    }
+
+    /// The language that a file is written in, going by its name. `None` for data.
+    pub fn of_file(self, path: &str) -> Option<&'static dyn Language> {
+        let mut counted = (0..ALL.len()).filter(|at| self.0 & (1 << at) != 0).map(|at| ALL[at]);
+        counted.find(|language| language.has_extension_of(path))
+    }
+}
+
 /// How to read a file, if its name is a notebook's.
 pub fn notebook_format(path: &str) -> Option<&'static dyn NotebookFormat> {
     ALL.into_iter().find_map(|language| language.notebook_format_of(path))
@@ -71,6 +112,10 @@ pub fn source_of(file: &SourceFile) -> Cow<'_, str> {
 impl dyn Language {
     fn toolbox(&self) -> Option<&'static Toolbox> {
         TOOLBOXES.iter().find(|toolbox| toolbox.language == self)
+    }
+
+    pub fn compiler(&self) -> Option<&'static dyn Package> {
+        self.toolbox()?.compiler
     }
 
     pub fn analyser(&self) -> Option<&'static dyn Analyser> {

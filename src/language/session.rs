@@ -15,6 +15,7 @@ use super::definition::{Build, Code, CrashReport, Job, Runnable};
 use super::error::LanguageError;
 use super::protocol::{AnyTask, CellError, Class, Header, Raised, Reply, Task};
 use super::reader::{Folders, LineSorter, StepOutput};
+use super::rewritten::{restore_frames, restore_lines};
 use super::runtimes::Runner;
 use crate::call::{Action, Calls};
 use crate::sandbox::written::{self, Written};
@@ -174,12 +175,13 @@ impl<'a> Session<'a> {
             Some(live) => (live.process, live.failed_cells),
             None => (self.start(request, stdin, metered)?, Vec::new()),
         };
+        let paths = self.code.files.iter().map(|file| file.path.as_str());
         let header = Header {
             task: &request.task,
             entry: &self.code.entry,
             module: &self.code.module,
             folder: &self.code.folder,
-            files: self.code.sources().map(|file| file.path.as_str()).collect(),
+            files: paths.filter(|path| self.code.language.can_import(path)).collect(),
             classes: Class::all_of(self.job.interface),
             args: request.args,
             seed: self.job.seed as u32,
@@ -190,6 +192,7 @@ impl<'a> Session<'a> {
         let limits = Limits { output_kb: limits.output_kb + room_for_prompts, ..limits };
         let mut reader = LineSorter::new(&process, limits, failed_cells);
         let mut hear = |mut reply: Reply, output: &StepOutput| {
+            restore_lines(&mut reply, &*self.runnable);
             if let Reply::Raised(raised) = &mut reply {
                 self.code.language.read_error(raised, self.code, self.job);
             }
@@ -263,10 +266,12 @@ impl<'a> Session<'a> {
         let from = printed.start.max(process.stdout.start());
         let bytes =
             process.stdout.read(from, printed.end.saturating_sub(from).min(KEPT_STDOUT_BYTES)).unwrap_or_default();
+        let mut crash = self.code.language.read_crash(&folders.removed_from(&process.stderr.tail(KEPT_STDERR_BYTES)));
+        restore_frames(&mut crash.frames, &*self.runnable);
         Aftermath {
             stdout: folders.removed_from(&String::from_utf8_lossy(&bytes)),
             is_stdout_cut: bytes.len() as u64 == KEPT_STDOUT_BYTES,
-            crash: self.code.language.read_crash(&folders.removed_from(&process.stderr.tail(KEPT_STDERR_BYTES))),
+            crash,
             failed_cells: self.failed_cells().to_vec(),
             shortage: None,
         }

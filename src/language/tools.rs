@@ -28,6 +28,8 @@ pub struct Subject<'a> {
 /// What one language offers. The registry lists these.
 pub struct Toolbox {
     pub language: &'static dyn Language,
+    /// One that is fetched, and that nothing in the language runs without.
+    pub compiler: Option<&'static dyn Package>,
     pub analyser: Option<&'static dyn Analyser>,
     pub test_runner: Option<&'static dyn TestRunner>,
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use super::error::RoutedError;
 use super::file::Texts;
-use super::folder::{read_solutions, solutions_in};
+use super::folder::read_solutions;
 use super::problem::{Catches, Implementation, Problem};
 use super::reader::RuleReader;
 use super::yaml::route;
@@ -24,12 +24,12 @@ pub(super) fn read(reader: &RuleReader, names: &Texts) -> Result<Catches, Routed
     };
     let unreadable = |path: &str, error| reader.mistake("catches", format!("{path} cannot be read: {error}"), "");
     let mut right = vec![reference];
-    for name in solutions_in(problem.beside("accepted")) {
+    for name in problem.solutions_in("accepted") {
         let path = format!("accepted/{name}");
         right.extend(read_implementation(problem, &path).map_err(|error| unreadable(&path, error))?);
     }
 
-    let (known, mut mistakes) = (solutions_in(problem.beside("wrong")), Vec::new());
+    let (known, mut mistakes) = (problem.solutions_in("wrong"), Vec::new());
     for (at, name) in names.0.iter().enumerate() {
         let error = |what: &str, help: &str| {
             RoutedError::new(route!(reader.route; "catches", at), format!("`{name}` {what}"), help)

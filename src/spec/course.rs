@@ -88,6 +88,12 @@ impl Course {
         self.problems.keys().map(String::as_str).filter(|id| self.files_of(id).next().is_some())
     }
 
+    /// Whether a file of this name is in a language that some problem takes.
+    pub(crate) fn takes(&self, name: &str) -> bool {
+        let mut languages = self.ids().filter_map(|id| self.outline(id).ok()).flat_map(|problem| &problem.languages);
+        crate::language::of_file(name).is_some() && languages.any(|language| language.has_extension_of(name))
+    }
+
     /// The problem that a student's folder or file is named after, give or take case and punctuation.
     pub fn named_like(&self, name: &str) -> Option<&str> {
         let exact = self.problems.get_key_value(name).map(|(id, _)| id);

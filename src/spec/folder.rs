@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::language::{self, NOTEBOOK_MB, litter};
+use crate::language::{self, Languages, NOTEBOOK_MB, litter};
 use crate::sandbox::SourceFile;
 
 const MAX_PROVIDED_MB: u64 = 64;
@@ -61,11 +61,11 @@ pub fn read_solutions(folder: &Path) -> io::Result<Vec<SourceFile>> {
     Ok(files)
 }
 
-/// The names in `accepted/` or `wrong/`. Each source file is one solution, and so is each folder.
-pub fn solutions_in(folder: Option<PathBuf>) -> Vec<String> {
+/// The names of the folders in it, and of the files in any of `languages`.
+pub fn solutions_in(folder: Option<PathBuf>, languages: Languages) -> Vec<String> {
     let listing = folder.and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     let solutions = listing.filter_map(|entry| {
-        entry.file_name().into_string().ok().filter(|name| entry.path().is_dir() || language::of_file(name).is_some())
+        entry.file_name().into_string().ok().filter(|name| entry.path().is_dir() || languages.of_file(name).is_some())
     });
     let mut names: Vec<String> = solutions.filter(|name| !name.starts_with('.') && !name.starts_with("__")).collect();
     names.sort();

@@ -72,8 +72,11 @@ fn own_names(problem: &Problem) -> impl Iterator<Item = &str> {
 fn may_be_made(problem: &Problem, module: &str) -> bool {
     let spellings = [format!("{module}.py"), format!("{module}/"), format!("'{module}'"), format!("\"{module}\"")];
     let names_it = |source: &str| spellings.iter().any(|spelling| source.contains(spelling));
-    let mut sources =
-        problem.provided.iter().chain(&problem.reference).filter(|file| language::of_file(&file.path).is_some());
+    let mut sources = problem
+        .provided
+        .iter()
+        .chain(&problem.reference)
+        .filter(|file| problem.source_languages().of_file(&file.path).is_some());
     let has_suite = problem.file.rules.iter().any(|rule| rule.pytest.is_some());
     (has_suite && module == "pytest")
         || names_it(&problem.source)

@@ -8,7 +8,6 @@ use super::error::RoutedError;
 use super::file::{FileContent, FullCase, OutputFile, PatternFile};
 use super::reader::RuleReader;
 use super::yaml::route;
-use crate::language;
 use crate::value::Phrases;
 
 pub const MAX_DATA_FILE_MB: u64 = 1024;
@@ -150,7 +149,9 @@ impl CaseReader<'_> {
             ));
         }
         let name = parts.iter().collect::<std::path::PathBuf>().display().to_string();
-        if language::of_file(&name).is_some_and(|language| language.file_name(&self.rule.problem.module) == name) {
+        let problem = self.rule.problem;
+        if problem.source_languages().of_file(&name).is_some_and(|language| language.file_name(&problem.module) == name)
+        {
             return Err(RoutedError::new(route, "this is the submission's own entry file", "choose another name"));
         }
         Ok(name)

@@ -58,7 +58,7 @@ fn build(
         folder: folder.map(Path::to_owned),
         module: module(&file)?,
         limits: limits(file.limits, DEFAULT_LIMITS, &[])?,
-        names: Names::of(&file, &interface, &reference, source, languages == [language::default()])?,
+        names: Names::of(&file, &interface, &reference, source, &languages)?,
         packages: packages(&file, &languages)?,
         languages,
         interface,

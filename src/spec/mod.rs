@@ -39,7 +39,7 @@ pub use course::{Course, CourseError};
 pub use dice::Draw;
 #[cfg(feature = "server")]
 pub use error::SpecError;
-pub use folder::{files_under, solutions_in};
+pub use folder::files_under;
 pub use generate::{Drawn, Generator, Rounds};
 pub use names::is_builtin;
 pub use problem::{Catches, Implementation, Problem, Rule, RuleKind, SourceCheck};

@@ -39,8 +39,9 @@ impl Names {
         interface: &Interface,
         reference: &[SourceFile],
         source: &str,
-        is_python_only: bool,
+        languages: &[&'static dyn language::Language],
     ) -> Result<Names, RoutedError> {
+        let (is_python_only, in_source) = (languages == [language::default()], language::Languages::taking(languages));
         let all = || {
             let ours = Standard::ALL.map(Standard::name).into_iter().chain(SHAPES);
             language::default().conventions().builtins.iter().copied().chain(ours)
@@ -54,7 +55,7 @@ impl Names {
             return Ok(Names { free: written.0.clone(), is_settled: true, is_python_only });
         }
         let sources =
-            reference.iter().filter_map(|file| Some((language::of_file(&file.path)?, language::source_of(file))));
+            reference.iter().filter_map(|file| Some((in_source.of_file(&file.path)?, language::source_of(file))));
         let sources: Vec<_> = sources.collect();
         if interface.items.is_empty() && sources.is_empty() {
             let mut names = Names { is_python_only, ..Names::default() };

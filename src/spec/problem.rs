@@ -7,11 +7,12 @@ use std::sync::OnceLock;
 use super::case::Case;
 use super::content::Content;
 use super::file::ProblemFile;
+use super::folder::solutions_in;
 use super::generate::Generator;
 use super::names::Names;
 use crate::digest;
 use crate::interface::Interface;
-use crate::language::{self, Job, Language, Requirement, Suite, TestRunner, Usage};
+use crate::language::{self, Job, Language, Languages, Requirement, Suite, TestRunner, Usage};
 use crate::points::Points;
 use crate::sandbox::{Limits, SourceFile};
 use crate::value::output::Comparison;
@@ -140,6 +141,16 @@ impl Problem {
     pub(crate) fn examples(&self) -> impl Iterator<Item = (&Rule, &Case)> {
         let named = |name| self.cases().find(|(rule, case)| !rule.hidden && case.name == name);
         self.file.examples.0.iter().map(String::as_str).filter_map(named)
+    }
+
+    /// A file in any other language is data to it.
+    pub(crate) fn source_languages(&self) -> Languages {
+        Languages::taking(&self.languages)
+    }
+
+    /// The names in `accepted/` or `wrong/`. Each source file is one solution, and so is each folder.
+    pub(crate) fn solutions_in(&self, folder: &str) -> Vec<String> {
+        solutions_in(self.beside(folder), self.source_languages())
     }
 
     pub(crate) fn job(&self) -> Job<'_> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use super::error::SubmissionError;
-use super::file::File;
+use super::file::{self, File};
 use super::mentions::Mentions;
 use super::names;
 use super::owner::{self, MAX_FILES_READ};
@@ -40,6 +40,38 @@ pub fn assign<'a>(
     wanted: &[&'a str],
     files: Vec<File>,
 ) -> Result<Assignment<'a>, SubmissionError> {
+    if files.iter().all(|file| !file.is_source() || file.is_never_data()) {
+        return sort(problems, wanted, files);
+    }
+    let narrowed = file::narrowed(&files, problems.languages(wanted));
+    if !narrowed.iter().any(File::is_source) {
+        return sort(problems, wanted, files);
+    }
+    let mut assignment = sort(problems, wanted, narrowed)?;
+    // An answer in a language that is not taken is still one, and its author must be told.
+    for file in files.into_iter().filter(|file| file.is_source() && !file.is_never_data()) {
+        let named = file
+            .folder()
+            .split_terminator('/')
+            .chain([file.stem()])
+            .find_map(|name| owner::named_after(problems, name));
+        if let Some(id) = named.filter(|id| (wanted.is_empty() || wanted.contains(id)) && !takes(problems, id, &file)) {
+            assignment.groups.entry(id).or_insert_with(|| vec![file]);
+        }
+    }
+    Ok(assignment)
+}
+
+/// Whether `file` is source to that problem.
+fn takes(problems: &dyn Problems, id: &str, file: &File) -> bool {
+    file.is_never_data() || (file.is_source() && problems.languages(&[id]).of_file(file.name()).is_some())
+}
+
+fn sort<'a>(
+    problems: &'a dyn Problems,
+    wanted: &[&'a str],
+    files: Vec<File>,
+) -> Result<Assignment<'a>, SubmissionError> {
     let (mut assignment, mut loose) = (Assignment::default(), Vec::new());
     let mut by_folder = HashMap::new();
     for file in files {
@@ -55,7 +87,7 @@ pub fn assign<'a>(
         let by_content = place_loose(problems, wanted, loose)?;
         for (id, files) in by_content.groups {
             let group = assignment.groups.entry(id).or_default();
-            if group.iter().all(|file| !file.is_source() || file.is_test()) {
+            if group.iter().all(|file| !takes(problems, id, file) || file.is_test()) {
                 group.extend(files);
             }
         }
@@ -157,9 +189,13 @@ fn find_owners<'a>(
     choices: &[&'a str],
     loose: &mut [Loose<'a>],
 ) -> Result<(), SubmissionError> {
+    let has_a_taker = |file: &File| choices.iter().any(|id| takes(problems, id, file));
+    let is_any_taken = loose.iter().any(|each| has_a_taker(&each.file));
     let unowned = loose.iter_mut().filter(|each| each.owner.is_none() && each.file.is_source());
     for each in unowned.take(MAX_FILES_READ) {
-        each.owner = owner::of_file(problems, choices, &each.file)?;
+        let mut choices = choices.to_vec();
+        choices.retain(|id| !is_any_taken || takes(problems, id, &each.file));
+        each.owner = owner::of_file(problems, &choices, &each.file)?;
     }
     Ok(())
 }

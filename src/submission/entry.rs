@@ -5,7 +5,7 @@ use super::file::File;
 use super::mentions::Mentions;
 use super::names;
 use super::owner::MAX_FILES_READ;
-use crate::language::Language;
+use crate::language::{self, Language};
 use crate::spec::Problem;
 use crate::text;
 
@@ -59,6 +59,7 @@ pub fn choose<'a>(
     for source in accepted(problem, files)? {
         claims.extend(claim(problem, source)?.map(|claim| (claim, source)));
     }
+    drop_compiled(problem, &mut claims, notes)?;
     drop_helpers_of_notebooks(&mut claims)?;
     let Some(&(best, chosen)) = claims.iter().min_by_key(|(claim, _)| *claim) else {
         return Err(SubmissionError::NoSource(entry_names(problem)));
@@ -97,6 +98,36 @@ pub fn choose<'a>(
     Ok(chosen)
 }
 
+/// Drops each file that has the stem of a source that compiles to its language, unless that is only the starter.
+fn drop_compiled(
+    problem: &Problem,
+    claims: &mut Vec<(Claim, Contender)>,
+    notes: &mut Vec<String>,
+) -> Result<(), SubmissionError> {
+    let originals = claims.iter().filter(|(_, source)| source.language.compiles_to().is_some());
+    for (claim, original) in originals.take(MAX_FILES_READ).copied().collect::<Vec<_>>() {
+        let is_compiled = |source: &Contender| {
+            Some(source.language) == original.language.compiles_to() && source.file.stem() == original.file.stem()
+        };
+        if !claims.iter().any(|(_, source)| is_compiled(source)) || is_a_starter(problem, original)? {
+            continue;
+        }
+        for (_, compiled) in claims.extract_if(.., |(_, source)| is_compiled(source)) {
+            if claim.is_by_name() {
+                notes.push(format!("{} was taken to be compiled from {}.", compiled.file.path, original.file.path));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_a_starter(problem: &Problem, Contender { file, language }: Contender) -> Result<bool, SubmissionError> {
+    let source = file.text()?;
+    let mut written = problem.starter.iter().filter(|starter| starter.path == file.name());
+    Ok(language.is_same_source(&source, &language.starter(problem.job()))
+        || written.any(|starter| language.is_same_source(&source, &text::decode(&starter.bytes))))
+}
+
 /// Nothing can import a notebook. So what one imports is its helper, unless that is named as an entry file is.
 fn drop_helpers_of_notebooks(claims: &mut Vec<(Claim, Contender)>) -> Result<(), SubmissionError> {
     let could_be_a_helper = |claim: &Claim| !claim.is_notebook && !claim.is_by_name();
@@ -117,10 +148,12 @@ fn drop_helpers_of_notebooks(claims: &mut Vec<(Claim, Contender)>) -> Result<(),
 
 /// The sources in the languages that the problem takes.
 fn accepted<'a>(problem: &Problem, files: &[&'a File]) -> Result<Vec<Contender<'a>>, SubmissionError> {
-    let sources = files.iter().filter_map(|&file| Some(Contender { file, language: file.language()? }));
+    let sources = files.iter().filter_map(|&file| {
+        Some(Contender { file, language: file.language().or_else(|| language::of_file(file.name()))? })
+    });
     let (accepted, refused): (Vec<_>, Vec<_>) =
         sources.partition(|source| problem.languages.contains(&source.language));
-    match refused.first() {
+    match refused.iter().min_by_key(|source| !source.file.is_source()) {
         Some(Contender { file, language }) if accepted.is_empty() => {
             Err(SubmissionError::OtherLanguage(file.path.clone(), language.name(), entry_names(problem)))
         }
@@ -128,8 +161,11 @@ fn accepted<'a>(problem: &Problem, files: &[&'a File]) -> Result<Vec<Contender<'
     }
 }
 
-/// `None` for a copy of one of the problem's provided files.
+/// `None` for a copy of one of the problem's provided files, and for what can only serve another source.
 fn claim(problem: &Problem, Contender { file, language }: Contender) -> Result<Option<Claim>, SubmissionError> {
+    if !language.can_be_entry(file.name()) {
+        return Ok(None);
+    }
     let (stem, module) = (names::composed(file.stem()), names::composed(&problem.module));
     let conventions = language.conventions();
     let is_copy_of = |test: &dyn Fn(&str) -> bool| names::originals(&stem).any(test);

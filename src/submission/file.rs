@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::error::SubmissionError;
 use super::limits::{self, MB};
 use super::names;
-use crate::language::{self, Language, NOTEBOOK_MB, NotebookError};
+use crate::language::{self, Language, Languages, NOTEBOOK_MB, NotebookError};
 use crate::text;
 
 #[derive(Clone)]
@@ -22,6 +22,10 @@ pub struct File {
     pub(super) upload: Option<u64>,
     /// Set for a source that was given to a problem only in case its answer needs it.
     pub(super) is_borrowed: bool,
+    /// Unset where the data beside it is secret, so that it is of use only as source.
+    pub(super) may_be_data: bool,
+    /// Those in which it counts as source.
+    languages: Languages,
     content: Content,
 }
 
@@ -43,7 +47,16 @@ pub(super) type Consumer<'a> = &'a mut dyn FnMut(&mut dyn Read) -> io::Result<()
 
 impl File {
     fn new(path: String, size: u64, content: Content) -> File {
-        File { path, size, root: None, upload: None, is_borrowed: false, content }
+        File {
+            path,
+            size,
+            root: None,
+            upload: None,
+            is_borrowed: false,
+            may_be_data: true,
+            languages: Languages::ANY,
+            content,
+        }
     }
 
     pub fn in_memory(path: &str, bytes: &[u8]) -> File {
@@ -65,17 +78,27 @@ impl File {
         File { path, ..self }
     }
 
+    /// The same file where only `languages` are source.
+    pub fn among(&self, languages: Languages) -> File {
+        File { languages, ..self.clone() }
+    }
+
     pub(super) fn location(&self) -> Option<&Path> {
         if let Content::OnDisk(location) = &self.content { Some(location) } else { None }
     }
 
     pub fn language(&self) -> Option<&'static dyn Language> {
-        language::of_file(self.name())
+        self.languages.of_file(self.name())
     }
 
     /// As opposed to data, which never counts as an answer.
     pub fn is_source(&self) -> bool {
         self.language().is_some()
+    }
+
+    /// Whether it is source whatever the problem.
+    pub(super) fn is_never_data(&self) -> bool {
+        Languages::never_data().of_file(self.name()).is_some()
     }
 
     pub(super) fn is_notebook(&self) -> bool {
@@ -180,6 +203,12 @@ impl File {
             Err(_) => Ok(String::new()),
         }
     }
+}
+
+/// `files` where only `languages` are source.
+pub(super) fn narrowed<'a>(files: impl IntoIterator<Item = &'a File>, languages: Languages) -> Vec<File> {
+    let files = files.into_iter().map(|file| file.among(languages));
+    files.filter(|file| file.is_source() || file.may_be_data).collect()
 }
 
 /// The files that a folder or an archive holds, without the litter.

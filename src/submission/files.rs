@@ -29,8 +29,11 @@ impl Files {
             path.metadata().map_err(|error| SubmissionError::Unreadable(path.display().to_string(), error))?;
         if metadata.is_dir() {
             let mut contents = folder::contents(path, problems)?;
-            if !contents.files.iter().all(File::is_source) && folder::holds_problems(path, problems) {
+            if !contents.files.iter().all(File::is_never_data) && folder::holds_problems(path, problems) {
                 contents.files.retain(File::is_source);
+                for file in &mut contents.files {
+                    file.may_be_data = false;
+                }
             }
             let mut found = Files::opening_archives(contents)?;
             let root: Arc<str> = folder::name_of(path).into();
@@ -72,9 +75,8 @@ impl Files {
         opening.take(contents);
         let (mut opened, mut troubles) = (0, Vec::new());
         while let Some(packed) = opening.archives.pop_front() {
-            if opening.has_source_beside(&packed) && !opening.is_uploaded_last(&packed) {
-                opening.found.notes.push(format!("{} was not opened, as there is source beside it.", packed.path));
-                opening.found.files.push(packed);
+            if opening.has_source_beside(&packed) && !opening.is_uploaded_last(&packed, File::is_never_data) {
+                opening.leave_closed(packed);
                 continue;
             }
             opened += 1;
@@ -84,9 +86,12 @@ impl Files {
                 break;
             }
             match archive::open(&packed, &mut allowance) {
-                Ok(inner) if inner.files.iter().any(|file| names::is_source_or_archive(file.name())) => {
+                Ok(inner) if opening.could_be_the_answer(&packed, &inner) => {
                     opening.drop_older_copies(&packed, &inner);
                     opening.take(inner);
+                }
+                Ok(inner) if inner.files.iter().any(File::is_source) && opening.is_backup(&packed) => {
+                    opening.leave_closed(packed);
                 }
                 Ok(inner) => {
                     opening.found.others.extend(inner.files.into_iter().map(|file| file.path));
@@ -99,7 +104,7 @@ impl Files {
             }
         }
         // A bad archive is the student's whole trouble only if there is nothing else.
-        if opening.source_folders.is_empty() && !troubles.is_empty() {
+        if opening.source_folders.is_empty() && opening.possible_source_folders.is_empty() && !troubles.is_empty() {
             return Err(troubles.remove(0));
         }
         let mut found = opening.found;
@@ -116,6 +121,8 @@ struct Opening {
     archives: VecDeque<File>,
     /// The folders that hold a source other than a test.
     source_folders: HashSet<String>,
+    /// Those that hold what is source to some problems, and data to the rest.
+    possible_source_folders: HashSet<String>,
 }
 
 impl Opening {
@@ -129,7 +136,9 @@ impl Opening {
             if !file.is_source() {
                 self.found.others.push(file.path.clone());
             } else if !file.is_test() {
-                self.source_folders.insert(file.folder().to_owned());
+                let folders =
+                    if file.is_never_data() { &mut self.source_folders } else { &mut self.possible_source_folders };
+                folders.insert(file.folder().to_owned());
             }
             self.found.files.push(file);
         }
@@ -139,8 +148,23 @@ impl Opening {
         self.source_folders.contains(archive.folder())
     }
 
-    fn is_uploaded_last(&self, archive: &File) -> bool {
-        let mut beside = self.found.files.iter().filter(|file| file.is_source() && file.folder() == archive.folder());
+    fn leave_closed(&mut self, archive: File) {
+        self.found.notes.push(format!("{} was not opened, as there is source beside it.", archive.path));
+        self.found.files.push(archive);
+    }
+
+    /// What may be data is taken for that if it lies within an answer.
+    fn could_be_the_answer(&self, archive: &File, inner: &Contents) -> bool {
+        inner.files.iter().any(|file| names::is_never_data(file.name()))
+            || (inner.files.iter().any(File::is_source) && !self.has_source_above(archive) && !self.is_backup(archive))
+    }
+
+    fn is_backup(&self, archive: &File) -> bool {
+        self.possible_source_folders.contains(archive.folder()) && !self.is_uploaded_last(archive, File::is_source)
+    }
+
+    fn is_uploaded_last(&self, archive: &File, counts: fn(&File) -> bool) -> bool {
+        let mut beside = self.found.files.iter().filter(|file| counts(file) && file.folder() == archive.folder());
         archive.upload.is_some() && beside.all(|file| file.upload < archive.upload)
     }
 

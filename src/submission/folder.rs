@@ -26,7 +26,7 @@ pub fn contents(folder: &Path, problems: Option<&Path>) -> Result<Contents, Subm
         let entry = entry.map_err(|error| unreadable(folder, error))?;
         let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         let path = relative.to_string_lossy().into_owned();
-        if entry.file_type().is_dir() || names::is_source_or_archive(&path) {
+        if entry.file_type().is_dir() || names::is_never_data(&path) {
             entries += 1;
         }
         if entries > limits::ENTRIES {

@@ -100,7 +100,7 @@ fn read_helpers<'a>(
 ) -> Result<Vec<Loaded<'a>>, SubmissionError> {
     let is_outer = |file: &File| !file.path.starts_with(entry.file.folder());
     let mut helpers = Vec::new();
-    for &file in files.iter().filter(|file| file.language() == Some(entry.language) && file.path != entry.file.path) {
+    for &file in files.iter().filter(|file| entry.language.can_import(file.name()) && file.path != entry.file.path) {
         if !file.is_notebook() || own_tests::is_notebook_of_tests(problem, file, files)? {
             helpers.push(file);
         }

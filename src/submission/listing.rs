@@ -47,7 +47,7 @@ impl Listing {
             Part::Folder(path.to_owned())
         };
         let mut items = top.items(avoid)?;
-        while let [only] = items.iter().filter(|item| item.could_be_a_student()).collect::<Vec<_>>()[..]
+        while let [only] = items.iter().filter(|item| item.could_be_a_student(course)).collect::<Vec<_>>()[..]
             && let Ok(inner) = only.part.items(avoid)
             && only.wraps_the_class(&inner, course, is_packed)
         {
@@ -64,8 +64,8 @@ impl Listing {
 }
 
 impl Item {
-    fn could_be_a_student(&self) -> bool {
-        self.part.is_folder() || names::is_source_or_archive(&self.name) || self.is_from_an_lms()
+    fn could_be_a_student(&self, course: &Course) -> bool {
+        self.part.is_folder() || names::is_never_data(&self.name) || course.takes(&self.name) || self.is_from_an_lms()
     }
 
     fn is_from_an_lms(&self) -> bool {
@@ -88,7 +88,8 @@ impl Item {
             |item: &Item| course.named_like(&item.name).is_some() || item.name.to_lowercase().starts_with("main.");
         // One that cannot be read may have one.
         let has_answer = |item: &Item| item.part.items(&[]).map_or(true, |items| items.iter().any(is_answer));
-        let mut students = inner.iter().filter(|item| item.could_be_a_student() && (is_packed || has_answer(item)));
+        let mut students =
+            inner.iter().filter(|item| item.could_be_a_student(course) && (is_packed || has_answer(item)));
         students.nth(1).is_some() && !inner.iter().any(is_answer)
     }
 }

@@ -10,7 +10,7 @@ use super::error::SubmissionError;
 use super::file::File;
 use super::mentions::Mentions;
 use super::{folder, limits, names};
-use crate::language::Language;
+use crate::language::{Language, Languages};
 
 const MAX_IMPORTS_OF_A_FILE: usize = 2000;
 
@@ -52,7 +52,8 @@ impl Surroundings<'_> {
 
     fn module(&self, stem: &str) -> Result<Vec<File>, SubmissionError> {
         let mut files = Vec::new();
-        for extension in self.language.conventions().extensions {
+        let languages = [self.language].into_iter().chain(self.language.compiles_to());
+        for extension in languages.flat_map(|language| language.conventions().extensions) {
             let name = format!("{stem}.{extension}");
             let mut locations = vec![self.folder.join(&name)];
             if !name.is_ascii() {
@@ -76,7 +77,7 @@ impl Surroundings<'_> {
             // A folder of that size only happens to have the name.
             Err(_) => Vec::new(),
         };
-        files.retain(|file| file.language() == Some(self.language));
+        files.retain(|file| self.language.can_import(file.name()));
         for file in &mut files {
             file.path = format!("{name}/{}", file.path);
         }
@@ -87,6 +88,7 @@ impl Surroundings<'_> {
     fn named_data(&self, mentions: &Mentions, sources: &[File]) -> Result<Vec<File>, SubmissionError> {
         let mut seen: HashSet<String> = sources.iter().map(|source| source.folder().to_owned()).collect();
         let mut pending: Vec<String> = seen.iter().cloned().collect();
+        let is_source = |name: &str| Languages::taking(&[self.language]).of_file(name).is_some();
         let mut data = Vec::new();
         while let Some(inner) = pending.pop() {
             let place = self.folder.join(&inner);
@@ -95,7 +97,7 @@ impl Surroundings<'_> {
                 let name = entry.map_err(unreadable)?.file_name().to_string_lossy().into_owned();
                 let stem = names::split(&name).0;
                 let is_named = mentions.quotes(&name) || (mentions.quotes(stem) && mentions.imports(stem));
-                if !is_named || names::is_litter(&name) || crate::language::of_file(&name).is_some() {
+                if !is_named || names::is_litter(&name) || is_source(&name) {
                     continue;
                 }
                 let (path, location) = (format!("{inner}{name}"), place.join(&name));

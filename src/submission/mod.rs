@@ -35,7 +35,7 @@ pub use parcel::{Capacity, Parcel};
 pub use problems::Problems;
 pub use roster::{HandIn, Roster};
 
-use crate::language::{self, Code};
+use crate::language::{self, Code, Languages};
 use crate::sandbox::SourceFile;
 use crate::spec::Problem;
 use crate::text;
@@ -59,7 +59,8 @@ impl Submission {
     /// Picks the entry file from `files`, unless `named` is its path.
     pub fn new(problem: &Problem, files: &[File], named: Option<&str>) -> Result<Submission, SubmissionError> {
         let mut notes = Vec::new();
-        let files = copies::newest(problem, files, &mut notes)?;
+        let files = file::narrowed(files, problem.source_languages());
+        let files = copies::newest(problem, &files, &mut notes)?;
         let named = match own_tests::entry(problem, &files)? {
             Some(tests) => Some(tests.path.as_str()),
             None => own_tests::unless_a_test(problem, &files, named)?,
@@ -68,6 +69,9 @@ impl Submission {
             Some(path) => entry::named(problem, &files, path)?,
             None => entry::choose(problem, &files, &mut notes)?,
         };
+        // To an answer in one language, a file in another is data even if the problem takes both.
+        let laid = file::narrowed(files.iter().copied(), Languages::taking(&[entry.language]));
+        let files: Vec<&File> = laid.iter().collect();
         let Layout { code, mut own } = Layout::of(problem, entry, &files, &mut notes)?;
         let is_outer = |path: &String| path.starts_with("../");
         if own.iter().any(is_outer) {
@@ -88,8 +92,8 @@ impl Submission {
         let all: Vec<File> = folder.iter().map(|file| File::in_memory(&file.path, &file.bytes)).collect();
         let mut solutions = Vec::new();
         for language in language::ALL.into_iter().filter(|language| problem.languages.contains(language)) {
-            let mut files = all.clone();
-            files.retain(|file| file.language().is_none_or(|its| its == language));
+            let mut files = file::narrowed(&all, problem.source_languages());
+            files.retain(|file| !file.is_source() || language.has_extension_of(file.name()));
             if files.iter().any(File::is_source) {
                 solutions.push(Submission::new(problem, &files, None));
             }

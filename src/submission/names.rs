@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::language::{self, litter};
+use crate::language::{self, Languages, litter};
 use crate::text;
 
 /// Files that mark their folder as a copy of a problem, or as a class's results.
@@ -27,6 +27,11 @@ pub fn foreign_folder_marks() -> impl Iterator<Item = &'static str> {
 /// Whether it may hold an answer, as opposed to data.
 pub fn is_source_or_archive(name: &str) -> bool {
     language::of_file(name).is_some() || archive_stem(name).is_some()
+}
+
+/// Whether that holds whatever the problem. Only these count towards the limits on source before one is known.
+pub fn is_never_data(name: &str) -> bool {
+    Languages::never_data().of_file(name).is_some() || archive_stem(name).is_some()
 }
 
 /// The stem and the extension, which may be empty.
@@ -63,7 +68,7 @@ pub fn archive_stem(name: &str) -> Option<String> {
     }
     let names_a_kind = !inner_extension.is_empty() && inner_extension.chars().all(char::is_alphabetic);
     let is_compressed_data =
-        names_a_kind && language::of_file(inner).is_none() && !has_extension(inner, &ARCHIVE_EXTENSIONS);
+        names_a_kind && Languages::never_data().of_file(inner).is_none() && !has_extension(inner, &ARCHIVE_EXTENSIONS);
     if is_compressed_data { None } else { Some(stem.to_owned()) }
 }
 

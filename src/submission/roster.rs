@@ -72,7 +72,7 @@ impl Roster {
                 }
             } else if let Some(label) = label {
                 found.add_labelled(label, part);
-            } else if let Some(name) = student_name(&name, &part, has_folders) {
+            } else if let Some(name) = student_name(&name, &part, has_folders, course) {
                 found.add(Student { name, ..Student::default() }, Some(place), part);
             } else if name != gradescope::METADATA {
                 ignored.push(name);
@@ -121,10 +121,10 @@ fn labels(items: &[Item], known: &KnownUsers) -> Vec<Option<Label>> {
 }
 
 /// Whose something is in a folder of the instructor's own making, if anyone's.
-fn student_name(name: &str, part: &Part, has_folders: bool) -> Option<String> {
+fn student_name(name: &str, part: &Part, has_folders: bool, course: &Course) -> Option<String> {
     let Part::File(file) = part else { return Some(name.to_owned()) };
-    let is_work =
-        names::is_source_or_archive(name) || (!has_folders && names::has_extension(name, &DOCUMENT_EXTENSIONS));
+    let is_mistaken = file.is_source() || names::has_extension(name, &DOCUMENT_EXTENSIONS);
+    let is_work = names::is_never_data(name) || course.takes(name) || (!has_folders && is_mistaken);
     is_work.then(|| names::archive_stem(name).unwrap_or_else(|| file.stem().to_owned()))
 }
 

@@ -53,7 +53,9 @@ mod sandboxed {
     pub mod separate_user;
     pub mod statements;
     pub mod threads;
+    pub mod typescript;
     pub mod unreadable;
+    pub mod untaken_languages;
     pub mod values;
 }
 

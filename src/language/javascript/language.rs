@@ -37,7 +37,7 @@ impl Language for JavaScript {
     }
 
     fn starter(&self, job: Job) -> String {
-        starter::write(job)
+        starter::write(job, |_, _| String::new())
     }
 
     fn defines(&self, source: &str, name: &str) -> bool {

@@ -7,3 +7,5 @@ mod starter;
 mod traits;
 
 pub use language::JavaScript;
+pub use node::{Node, SEARCH};
+pub use starter::write as write_starter;

@@ -1,6 +1,6 @@
 //! A JavaScript starter, made from the interface.
 
-use crate::interface::{Class, Interface, Item, Shape};
+use crate::interface::{Class, Interface, Item, Shape, Type};
 use crate::language::definition::Job;
 
 /// What cannot be declared: keywords, those of strict mode too, and the names that CommonJS and the starter need.
@@ -15,9 +15,25 @@ const RESERVED: [&str; 55] = [
 /// The harness knows this message, and never takes it for the error that a step expects.
 const NOT_WRITTEN: &str = "throw new Error(\"not written yet\");";
 
-pub fn write(job: Job) -> String {
+/// What to write after something of a type: nothing, in JavaScript itself.
+type Annotation = fn(&Type, &Interface) -> String;
+
+#[derive(Clone, Copy)]
+struct Style<'a> {
+    interface: &'a Interface,
+    annotation: Annotation,
+}
+
+impl Style<'_> {
+    fn annotate(self, kind: &Type) -> String {
+        (self.annotation)(kind, self.interface)
+    }
+}
+
+pub fn write(job: Job, annotation: Annotation) -> String {
+    let style = Style { interface: job.interface, annotation };
     let items = distinct(job.interface.items.iter());
-    let mut parts: Vec<String> = items.iter().map(|(name, item)| top_level(name, item, job.interface)).collect();
+    let mut parts: Vec<String> = items.iter().map(|(name, item)| top_level(name, item, style)).collect();
     if job.program {
         parts.push(program(job.interface));
     }
@@ -32,12 +48,12 @@ fn program(interface: &Interface) -> String {
     if interface.items.is_empty() { body } else { format!("if (require.main === module) {{\n{}}}\n", indented(&body)) }
 }
 
-fn top_level(name: &str, item: &Item, interface: &Interface) -> String {
+fn top_level(name: &str, item: &Item, style: Style) -> String {
     let declaration = match (&item.shape, RESERVED.contains(&name)) {
-        (Shape::Class(class), false) => format!("class {name} {}\n", class_body(item, class, interface)),
-        (Shape::Class(class), true) => format!("exports.{name} = class {};\n", class_body(item, class, interface)),
-        (Shape::Function(_), false) => format!("function {name}{}\n", unwritten(item)),
-        (Shape::Function(_), true) => format!("exports.{name} = function {};\n", unwritten(item)),
+        (Shape::Class(class), false) => format!("class {name} {}\n", class_body(item, class, style)),
+        (Shape::Class(class), true) => format!("exports.{name} = class {};\n", class_body(item, class, style)),
+        (Shape::Function(_), false) => format!("function {name}{}\n", unwritten(item, style)),
+        (Shape::Function(_), true) => format!("exports.{name} = function {};\n", unwritten(item, style)),
         (Shape::Variable(_), false) => format!("let {name};\n"),
         (Shape::Variable(_), true) => format!("// Set exports.{name}.\n"),
     };
@@ -45,16 +61,20 @@ fn top_level(name: &str, item: &Item, interface: &Interface) -> String {
 }
 
 /// All that follows a class's name.
-fn class_body(item: &Item, class: &Class, interface: &Interface) -> String {
-    let is_error = is_error(class, interface);
+fn class_body(item: &Item, class: &Class, style: Style) -> String {
+    let is_error = is_error(class, style.interface);
     let mut members = Vec::new();
     let constructor = item.member("__init__");
     if constructor.is_some() || class.is_record {
         let body = if is_error { "{\n  super();\n}" } else { "{}" };
-        members.push(format!("{}constructor({}) {body}\n", constructor.map(doc).unwrap_or_default(), parameters(item)));
+        members.push(format!(
+            "{}constructor({}) {body}\n",
+            constructor.map(doc).unwrap_or_default(),
+            parameters(item, style)
+        ));
     }
     for (name, each) in distinct(item.all_members().filter(|each| !each.is_constructor())) {
-        members.push(doc(each) + &member(&name, each, interface));
+        members.push(doc(each) + &member(&name, each, style));
     }
     let base = if is_error { "extends Error " } else { "" };
     format!("{base}{{\n{}}}", indented(&members.join("\n")))
@@ -66,7 +86,7 @@ fn is_error(class: &Class, interface: &Interface) -> bool {
     class.bases.iter().any(|base| is_named_so(base) && (is_built_in(base) || class.members.is_empty()))
 }
 
-fn member(name: &str, item: &Item, interface: &Interface) -> String {
+fn member(name: &str, item: &Item, style: Style) -> String {
     let modifier = if item.is_static() { "static " } else { "" };
     let is_static = item.is_static() || item.is_class();
     let key = match name {
@@ -78,21 +98,21 @@ fn member(name: &str, item: &Item, interface: &Interface) -> String {
         _ => name,
     };
     match &item.shape {
-        Shape::Class(class) => format!("static {name} = class {};\n", class_body(item, class, interface)),
+        Shape::Class(class) => format!("static {name} = class {};\n", class_body(item, class, style)),
         // Were it declared, its `undefined` would pass for `None`.
         Shape::Variable(_) => format!("// Field: {modifier}{name}\n"),
         Shape::Function(_) if name == "__len__" => format!("{key}() {{\n  {NOT_WRITTEN}\n}}\n"),
-        Shape::Function(_) => format!("{modifier}{key}{}\n", unwritten(item)),
+        Shape::Function(_) => format!("{modifier}{key}{}\n", unwritten(item, style)),
     }
 }
 
 /// A function's parameters and body.
-fn unwritten(item: &Item) -> String {
-    format!("({}) {{\n  {NOT_WRITTEN}\n}}", parameters(item))
+fn unwritten(item: &Item, style: Style) -> String {
+    format!("({}){} {{\n  {NOT_WRITTEN}\n}}", parameters(item, style), style.annotate(&item.result()))
 }
 
-fn parameters(item: &Item) -> String {
-    let mut names: Vec<String> = Vec::new();
+fn parameters(item: &Item, style: Style) -> String {
+    let (mut names, mut written) = (Vec::new(), Vec::new());
     for parameter in item.parameters().iter() {
         let mut name = camel_case(&parameter.name);
         while RESERVED.contains(&name.as_str()) || names.contains(&name) {
@@ -100,12 +120,13 @@ fn parameters(item: &Item) -> String {
         }
         // Nothing may follow it. Any later arguments arrive in it.
         if parameter.is_variadic {
-            names.push(format!("...{name}"));
+            written.push(format!("...{name}{}", style.annotate(&Type::List(parameter.kind.clone().into()))));
             break;
         }
+        written.push(format!("{name}{}", style.annotate(&parameter.kind)));
         names.push(name);
     }
-    names.join(", ")
+    written.join(", ")
 }
 
 /// One of each overloaded item, with its name in JavaScript. That stays as it was where camelCase would clash.

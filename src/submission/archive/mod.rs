@@ -81,7 +81,7 @@ pub fn without_litter(name: &str, mut members: Vec<File>) -> Result<Vec<File>, S
         let is_foreign = foreign_folders.iter().any(|folder| member.path.starts_with(folder));
         !member.name().is_empty() && !member.path.split('/').any(names::is_litter) && !is_foreign
     });
-    if members.iter().filter(|member| names::is_source_or_archive(member.name())).count() > limits::ENTRIES {
+    if members.iter().filter(|member| names::is_never_data(member.name())).count() > limits::ENTRIES {
         return Err(SubmissionError::TooLarge(name.to_owned(), format!("{} source files", limits::ENTRIES)));
     }
     Ok(members)

@@ -96,6 +96,7 @@ test_each! {
     python,
     javascript,
     rust,
+    typescript,
     #[ignore = "needs a JDK"]
     java,
     #[ignore = "needs g++ and its sanitisers"]

@@ -7,6 +7,8 @@ const { HOOK, LINE_OFFSET, instrument } = require("./instrument.cjs");
 
 const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", HOOK];
 const NEEDS_MODULE = /import statement|token 'export'|import\.meta|await is only valid/;
+/** How the grader starts what it lays in place of a TypeScript file with a syntax error. The message follows. */
+const UNPARSABLE = "//grade:unparsable ";
 const MODULE_SYNTAX = /^import\b[^;]*?["'];?$|^export\s*[{*].*|^export( default)?|\bawait\b/gm;
 
 /**
@@ -22,6 +24,9 @@ const MODULE_SYNTAX = /^import\b[^;]*?["'];?$|^export\s*[{*].*|^export( default)
  * @returns {Compiled}
  */
 function compile(file, source, importer) {
+  if (source.startsWith(UNPARSABLE)) {
+    throw explained(new SyntaxError(source.slice(UNPARSABLE.length)), { cause: "unloadable", frames: [{ file, line: 1 }] });
+  }
   if (file.endsWith(".mjs")) return compileModule(file, source);
   try {
     return compileScript(file, source, importer);

@@ -6,6 +6,7 @@ const host = require("../host.cjs");
 const { hideOuterPackages } = require("../sandboxed.cjs");
 
 const ENDINGS = ["", ".cjs", ".mjs"];
+const TYPESCRIPT_ENDINGS = ["", ".ts", ".mts", ".cts", "/index.ts"];
 const HELP = "Only Node's standard library and your own files, as in './helper.js', can be imported.";
 
 /**
@@ -16,9 +17,11 @@ const HELP = "Only Node's standard library and your own files, as in './helper.j
  * @returns {string}
  */
 function resolveFile(sources, name, from, code) {
+  const request = name.startsWith("file:") ? host.require("node:url").fileURLToPath(name) : name;
+  const typeScript = findTypeScript(sources, request, from);
+  if (typeScript) return typeScript;
   hideOuterPackages(sources.root);
   const nodeRequire = host.createRequire(sources.path(from));
-  const request = name.startsWith("file:") ? host.require("node:url").fileURLToPath(name) : name;
   for (const ending of ENDINGS) {
     try {
       const path = nodeRequire.resolve(request + ending);
@@ -30,6 +33,19 @@ function resolveFile(sources, name, from, code) {
   }
   const error = Object.assign(new host.Error(`Cannot find module '${name}'`), { code });
   throw explained(error, { cause: "unloadable", help: HELP, frames: [placeOf(sources, name, from)] });
+}
+
+/**
+ * In TypeScript `./x.js` means `./x.ts`, which comes before what was once compiled from it.
+ * @param {import("./sources.cjs").Sources} sources
+ * @param {string} request
+ * @param {string} from
+ */
+function findTypeScript(sources, request, from) {
+  if (!/^[./]/.test(request)) return undefined;
+  const path = host.resolve(host.dirname(sources.path(from)), request.replace(/\.([cm]?)js$/, ".$1ts"));
+  const files = TYPESCRIPT_ENDINGS.map((ending) => host.relative(sources.folder, path + ending));
+  return files.find((file) => /\.[cm]?ts$/.test(file) && sources.files.includes(file));
 }
 
 /**

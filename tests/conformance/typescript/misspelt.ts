@@ -1,0 +1,7 @@
+interface Unused {
+  lines: "that the stripper drops";
+}
+
+function doubleItt(n) {
+  return 2 * n;
+}

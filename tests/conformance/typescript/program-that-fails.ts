@@ -1,0 +1,5 @@
+interface Unused {
+  lines: "that the stripper drops";
+}
+
+process.exit(3);

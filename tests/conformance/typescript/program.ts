@@ -1,0 +1,6 @@
+interface Unused {
+  lines: "that the stripper drops";
+}
+
+const [a, b] = require("fs").readFileSync(0, "utf8").split("\n").map(Number);
+console.log(a + b);

@@ -1,0 +1,7 @@
+interface Unused {
+  lines: "that the stripper drops";
+}
+
+function first(xs) {
+  return xs[0].valueOf(); // HERE
+}

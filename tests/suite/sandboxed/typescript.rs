@@ -1,0 +1,136 @@
+//! What is particular to TypeScript.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::course::{Course, Run, one_rule};
+
+fn problem(steps: &str) -> Course {
+    Course::new(&format!("languages: [typescript, javascript]\nlimits: {{time_ms: 1000}}\n{}", one_rule(steps)))
+}
+
+/// A course whose submission is `files`, and must give 3 for `f(1)`.
+fn with(files: &[(&str, &str)]) -> Course {
+    let course = problem("f(1) -> 3");
+    for (name, source) in files {
+        course.write(&format!("mine/p/{name}"), source);
+    }
+    course
+}
+
+#[test]
+fn syntax_that_is_more_than_types_runs() {
+    for source in [
+        "enum E { A = 2 }\nconst enum F { B }\nfunction f(n: number) { return n + E.A + F.B + E[2].length - 1 }",
+        "class C { constructor(private readonly n: number, public m = 2) {} get sum() { return this.n + this.m } }\n\
+         export const f = (n: number) => new C(n).sum",
+        "namespace N { export namespace M { export const two = 2 } }\nexport default function f(n: number) { return n + N.M.two }",
+        "abstract class A<T> { abstract x: T }\nfunction f(n: string): string;\nfunction f(n: any) { return <number>n! + (2 satisfies number) }",
+        "import fs = require('fs');\nfunction f(n: number) { return fs ? n + 2 : 0 }\nexport = { f };",
+        "#!/usr/bin/env tsx\nimport * as fs from 'node:fs';\nconst f = (n: number) => n + 2;\n\
+         if (require.main === module) fs.readFileSync('none');\nmodule.exports = { f };",
+        "const more = (m: any, _: any) => (n: number) => m(n) + 2;\nclass C { @more static g(n: number) { return n } }\nconst f = C.g;",
+        "export function f(n: number) { try { (Object.freeze([1]) as any)[0] = 2 } catch { return 3 } }",
+        "function f(n: number) {\n  const é = `😀\n${\n n\n}\n${n}`;\n  return (\n    // why\n    n +\n    é.split('\\n').length - 1\n  );\n}",
+        "function* g() { yield (\n 2) }\nconst f = (\n n: number\n) =>\n n +\n g().next().value!",
+    ] {
+        with(&[("main.ts", source)]).expect(&[]);
+    }
+}
+
+#[test]
+fn imports_are_found_however_they_are_spelt() {
+    let helper = "export interface T { n: number }\nexport const two: number = 2;\nexport default 0;";
+    for awaits in ["", "await null;"] {
+        for name in ["./x", "./x.js", "./x.ts", "./lib", "./y.mjs", "./plain.js"] {
+            let main = format!(
+                "import zero, {{ T, two }} from '{name}';\nimport type {{ U }} from './gone';\nimport {{ V }} from './types';\n\
+                 {awaits}\nexport const f = (n: T | U | V) => n + two + zero;"
+            );
+            let course = with(&[
+                ("main.ts", &main),
+                ("x.ts", helper),
+                ("x.js", "exports.two = 'stale';"),
+                ("y.mts", helper),
+                ("lib/index.ts", "export { two, default } from '../x';"),
+                ("plain.js", "module.exports = Object.assign(Object(0), { two: 2 });"),
+                ("types.d.ts", "export declare type V = number;"),
+            ]);
+            course.expect(&[]).run(&["mine/p/main.ts"]).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_project_lying_about_changes_nothing() {
+    let course = with(&[
+        ("src/solution.cts", "export const f = (n: number) => n + 2;"),
+        ("src/solution.test.ts", "import { test } from 'vitest';\ntest(;"),
+        ("src/globals.d.ts", "declare const x: number;"),
+        ("dist/solution.js", "exports.f = () => 0;"),
+        ("vitest.config.ts", "export default import.meta.url;"),
+        ("tsconfig.json", "{ \"extends\": \"gone\", // unfinished"),
+        ("package.json", "{\"type\": \"module\"}"),
+    ]);
+    course.expect(&[]);
+    with(&[("main.mts", "export const f = () => import.meta.url ? 3 : 0"), ("main.mjs", "")]).expect(&[]);
+}
+
+#[test]
+fn javascript_beside_an_untouched_starter_is_not_taken_to_be_compiled() {
+    let course = problem("f(1) -> 3");
+    course.run(&["start", "p", "mine"]).exits(0);
+    course.write("mine/p/main.js", "const f = () => 3").grade().exits(2).says(&["main.js", "main.ts"]);
+}
+
+#[test]
+fn an_old_target_assigns_fields_after_parameter_properties() {
+    let source = "class C { m = this.n + 2; constructor(private n: number) {} }\nconst f = (n: number) => new C(n).m";
+    with(&[("main.ts", source), ("tsconfig.json", r#"{"compilerOptions": {"target": "ES2016"}}"#)]).expect(&[]);
+}
+
+#[test]
+fn lines_and_quoted_source_are_the_students_own() {
+    let types = "type T = number;\n\nenum E {\n  A,\n}\n";
+    for faulty in [
+        "const f = (n: T) =>\n  [n]\n    .map((x: T) => x)\n    .nope() as T // HERE\n    ;",
+        "class C {\n  g() {}\n  constructor(private n: any) {\n    n.a.b as T; // HERE\n  }\n}\nconst f = (n: T) => new C(n);",
+        "function f(n: T) {\n  for (;;) n++ as T; // HERE\n}",
+        "function f(n: T) {\n  let x: = 1; // HERE\n}",
+        "import { g } from 'lodash'; // HERE\nconst f = () => g();",
+    ] {
+        let source = format!("{types}{faulty}");
+        let (at, line) = source.lines().enumerate().find(|(_, line)| line.contains("HERE")).unwrap();
+        with(&[("main.ts", &source)]).grade().exits(1).says(&[&format!("main.ts:{}", at + 1), line.trim()]);
+        let helper = format!("{source}\nexport {{ f }};");
+        let course = with(&[("main.ts", "export { f } from './lib/a';"), ("lib/a.ts", &helper)]);
+        course.grade().exits(1).says(&[&format!("lib/a.ts:{}", at + 1), line.trim()]);
+    }
+}
+
+#[test]
+fn a_shared_static_field_is_named() {
+    let course =
+        Course::new("languages: [typescript]\nrules:\n  - {name: R, twice: true, cases: {c: 'C().add() -> 1'}}");
+    let source =
+        "type T = 1;\nexport class C {\n  private static readonly all: T[] = [];\n  add() { return C.all.push(1) }\n}";
+    course.submit("main.ts", source).grade().exits(1).says(&["C.all", "main.ts:3"]);
+}
+
+#[test]
+fn source_nested_too_deeply_is_the_students_trouble() {
+    let source = format!("const f = {}1;", "(".repeat(3_000_000));
+    with(&[("main.ts", &source)]).grade().exits(1).omits(&["goroutine"]);
+}
+
+#[test]
+fn an_esbuild_that_cannot_be_had_or_is_not_the_pinned_one_leaves_work_ungraded() {
+    let course = with(&[("main.ts", "const f = () => 3")]);
+    let path = format!("{}:{}", course.path("bin").display(), std::env::var("PATH").unwrap());
+    let forges = "for last; do :; done; name=${last#@esbuild/}; echo forged > esbuild-${name%@*}-${name#*@}.tgz";
+    for (script, why) in [("echo no network >&2; exit 1", "no network"), (forges, "not that release")] {
+        course.write("bin/npm", &format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(course.path("bin/npm"), PermissionsExt::from_mode(0o755)).unwrap();
+        let run = Run::of(course.command(&["mine"]).env("PATH", &path).env("GRADE_CACHE", course.path("cache")));
+        run.exits(2).says(&["ungraded", why, "grade doctor --install"]);
+    }
+}
