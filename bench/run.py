@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import judge
+import typescript
 import workloads
 from measure import Job, in_turns, megabytes, once
 
@@ -157,6 +158,16 @@ def languages(folder: Path) -> None:
     row("Rust, after an edit", ours, "`cargo test`", cargo, "1x")
 
 
+def tsx(folder: Path) -> None:
+    write(folder, typescript.FILES)
+    ours, peer = in_turns(
+        15,
+        editing(grade(folder, "main.ts"), folder / "main.ts", *typescript.EDIT),
+        editing(typescript.peer(folder, PEERS), folder / "peer/main.ts", *typescript.EDIT),
+    )
+    row("TypeScript, after an edit", ours, "`tsx --test`", peer, "8x")
+
+
 def classes(folder: Path) -> None:
     whole = classroom(limiter(folder), "class", 1000)
     shutil.make_archive(str(folder / "download"), "zip", folder / "class")
@@ -267,7 +278,7 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
-    every = (python, typing, languages, classes, packages, server, authoring, scaling)
+    every = (python, typing, languages, tsx, classes, packages, server, authoring, scaling)
     sections = {section.__name__: section for section in every}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(sections)}")

@@ -2,7 +2,7 @@
 title: Least Recently Used Cache
 difficulty: medium
 topics: [hash maps, caching]
-languages: [python, rust, javascript]
+languages: [python, rust, javascript, typescript]
 
 interface: |
   class LRUCache:

@@ -2,7 +2,7 @@
 title: User Action Rate Limiter
 difficulty: easy
 topics: [hash maps, rate limiting]
-languages: [python, rust, javascript]
+languages: [python, rust, javascript, typescript]
 
 interface: |
   class RateLimiter:

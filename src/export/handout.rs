@@ -48,12 +48,7 @@ pub fn write(engine: &Engine, problems: &[&Problem], seed: u64, target: &Path) -
 fn verify(engine: &Engine, handout: &Arc<Problem>, original: &Problem, options: &Options) -> Result<bool, ExportError> {
     let mut references: Vec<Submission> =
         Submission::each_language(original, &original.reference).into_iter().flatten().collect();
-    let cancel = Cancel::default();
-    let runner = engine.runner(&cancel);
-    references.retain(|reference| {
-        let language = reference.code.language;
-        language.toolchain(runner).is_ok() && language.compiler().is_none_or(|it| it.install(runner).is_ok())
-    });
+    references.retain(|reference| reference.code.language.can_run(engine.runner(&Cancel::default())));
     let has_reference = !references.is_empty();
     for submission in references {
         let outcome = engine.grade_through(&Request { problem: handout.clone(), submission, options: options.clone() });

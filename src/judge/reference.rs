@@ -32,7 +32,7 @@ impl<'a> Reference<'a> {
     /// The first that this machine can run, so that nobody needs a toolchain for a language that they do not use.
     pub fn code(&self) -> Result<Option<&'a Code>, Ungraded> {
         let all = self.solutions.as_ref().map_err(Clone::clone)?;
-        let usable = all.iter().find(|solution| solution.code.language.toolchain(self.runner).is_ok());
+        let usable = all.iter().find(|solution| solution.code.language.can_run(self.runner));
         Ok(usable.or(all.first()).map(|solution| &solution.code))
     }
 

@@ -118,6 +118,11 @@ impl dyn Language {
         self.toolbox()?.compiler
     }
 
+    /// Whether this machine has, or can fetch, what it needs.
+    pub fn can_run(&self, runner: Runner) -> bool {
+        self.toolchain(runner).is_ok() && self.compiler().is_none_or(|compiler| compiler.install(runner).is_ok())
+    }
+
     pub fn analyser(&self) -> Option<&'static dyn Analyser> {
         self.toolbox()?.analyser
     }
