@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use regex::Regex;
+
 use super::esbuild::Esbuild;
 use super::{annotation, strip};
 use crate::call::Calls;
@@ -10,6 +12,7 @@ use crate::language::compiled::{Compiler, NotBuilt};
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language, Runnable};
 use crate::language::error::LanguageError;
 use crate::language::javascript::{self, JavaScript, Node, SEARCH};
+use crate::language::protocol::{Cause, Raised};
 use crate::language::runtimes::Runner;
 use crate::sandbox::{Command, Limits, SourceFile};
 use crate::value::Value;
@@ -56,6 +59,15 @@ impl Language for TypeScript {
 
     fn read_crash(&self, stderr: &str) -> CrashReport {
         JavaScript.read_crash(stderr)
+    }
+
+    /// An imported `f` is `(0 , import_helper.f)` by the time that V8 words its message.
+    fn read_error(&self, raised: &mut Raised, _: &Code, _: Job) {
+        if raised.cause == Cause::Accident
+            && let Ok(imported) = Regex::new(r"^(?:\(0 ?, import_\w+\.([\w$]+)\)|import_\w+\.([\w$]+))")
+        {
+            raised.message = imported.replace(&raised.message, "$1$2").into_owned();
+        }
     }
 
     fn starter(&self, job: Job) -> String {

@@ -62,7 +62,9 @@ struct SourceMap {
 pub fn all(compiler: &Compiler, code: &Code) -> Result<BTreeMap<String, Traced>, NotBuilt> {
     let runnable = code.sources().filter(|file| !is_declarations(&file.path));
     let mut pending: Sources = runnable.map(Source::of).enumerate().collect();
-    let (mut stripped, mut format, settings) = (BTreeMap::new(), Format::CommonJs, settings(code));
+    let (mut stripped, settings) = (BTreeMap::new(), settings(code));
+    let clashes = |source: &Source| source.path == code.entry && source.declares_a_name_of_common_js();
+    let mut format = if pending.values().any(clashes) { Format::AsWritten } else { Format::CommonJs };
     // It writes nothing unless every file is right.
     while !pending.is_empty() {
         let compilation = run(compiler, &pending, format, &settings)?;
@@ -102,6 +104,11 @@ impl Source<'_> {
             text.replace_range(..2, "//");
         }
         Source { path: &file.path, text }
+    }
+
+    fn declares_a_name_of_common_js(&self) -> bool {
+        let mut names = self.text.lines().filter_map(|line| text::words(line.strip_prefix("const ")?).next());
+        names.any(|name| matches!(name, "exports" | "__dirname" | "__filename"))
     }
 
     fn is_module(&self) -> bool {

@@ -31,6 +31,7 @@ fn syntax_that_is_more_than_types_runs() {
         "const more = (m: any, _: any) => (n: number) => m(n) + 2;\nclass C { @more static g(n: number) { return n } }\nconst f = C.g;",
         "export function f(n: number) { try { (Object.freeze([1]) as any)[0] = 2 } catch { return 3 } }",
         "function f(n: number) {\n  const é = `😀\n${\n n\n}\n${n}`;\n  return (\n    // why\n    n +\n    é.split('\\n').length - 1\n  );\n}",
+        "const __dirname = '.';\nexport const f = (n: number) => n + 1 + __dirname.length",
         "function* g() { yield (\n 2) }\nconst f = (\n n: number\n) =>\n n +\n g().next().value!",
     ] {
         with(&[("main.ts", source)]).expect(&[]);
@@ -104,6 +105,16 @@ fn lines_and_quoted_source_are_the_students_own() {
         let helper = format!("{source}\nexport {{ f }};");
         let course = with(&[("main.ts", "export { f } from './lib/a';"), ("lib/a.ts", &helper)]);
         course.grade().exits(1).says(&[&format!("lib/a.ts:{}", at + 1), line.trim()]);
+    }
+}
+
+#[test]
+fn an_import_that_is_missing_goes_by_its_own_name() {
+    for (usage, message) in
+        [("g()", "TypeError: g is not a function"), ("new g()", "TypeError: g is not a constructor")]
+    {
+        let main = format!("import {{ g }} from './x';\nconst f = () => {usage};");
+        with(&[("main.ts", &main), ("x.ts", "export {};")]).grade().exits(1).says(&[message]);
     }
 }
 
