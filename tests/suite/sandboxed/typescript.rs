@@ -3,6 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use crate::course::{Course, Run, one_rule};
+use crate::systems::{as_separate_user, open_folder};
 
 fn problem(steps: &str) -> Course {
     Course::new(&format!("languages: [typescript, javascript]\nlimits: {{time_ms: 1000}}\n{}", one_rule(steps)))
@@ -144,4 +145,11 @@ fn an_esbuild_that_cannot_be_had_or_is_not_the_pinned_one_leaves_work_ungraded()
         let run = Run::of(course.command(&["mine"]).env("PATH", &path).env("GRADE_CACHE", course.path("cache")));
         run.exits(2).says(&["ungraded", why, "grade doctor --install"]);
     }
+}
+
+#[test]
+#[ignore = "needs root, and /usr/bin/python3 and node"]
+fn types_are_stripped_without_landlock() {
+    let (course, cache) = (with(&[("main.ts", "const f = (n: number) => n + 2")]), open_folder());
+    Run::of(&mut as_separate_user(&mut course.command(&["mine"]), cache.path())).exits(0);
 }
