@@ -22,6 +22,9 @@ pub enum Action<'a> {
     Again,
     /// Send the number of live bytes.
     Weigh,
+    /// Empty the slots, and raise an error if anything has leaked. A program does so as it exits, and sends no other
+    /// reply to this. Only for a language that `finds_leaks`.
+    FindLeaks,
 }
 
 impl Operations<'_> {
@@ -40,6 +43,7 @@ impl Action<'_> {
             (Action::Step(step), _) => &step.0,
             (Action::Again, Calls::ByEntry) => b"again",
             (Action::Weigh, Calls::ByEntry) => b"weigh",
+            (Action::FindLeaks, _) => b"leaks",
             (Action::Again, _) => br#"["again"]"#,
             (Action::Weigh, _) => br#"["weigh"]"#,
         }

@@ -37,6 +37,10 @@ impl<'a> Given<'a> {
         Ok(given)
     }
 
+    pub fn must_be_freed(&self) -> bool {
+        self.rule.freed_memory
+    }
+
     pub fn request<'r>(&'r self, task: Task<'r>, limits: Limits) -> Request<'r> {
         Request {
             stdin: &self.stdin,

@@ -74,7 +74,10 @@ fn run_with(
     partner: Option<&mut Partner>,
 ) -> Result<Finish, Ungraded> {
     let lowered = spec::lowered(case.before(), &Interface::default(), session.code.language.conventions().calls)?;
-    let before: Vec<Action> = lowered.into_iter().map(Action::Step).collect();
+    let mut before: Vec<Action> = lowered.into_iter().map(Action::Step).collect();
+    if given.must_be_freed() && session.code.language.finds_leaks() {
+        before.push(Action::FindLeaks);
+    }
     let (mut steps_done, mut raised) = (0, None);
     let mut listener = |reply, _: &StepOutput| {
         match reply {

@@ -38,6 +38,9 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
     } else if run.rule.bounded_memory {
         actions = growth::with_weighings(actions);
     }
+    if run.rule.freed_memory && session.code.language.finds_leaks() {
+        actions.push(Action::FindLeaks);
+    }
     let mut listener = Listener::new(run, steps, &actions);
     let given = Given::read(run.context.problem, run.rule, case)?;
     let request = given.request(Task::Steps(&actions), run.limits);

@@ -99,6 +99,11 @@ pub trait Runnable: Send {
     fn warm(&self) -> &[String] {
         &[]
     }
+
+    /// The places in a harness's `trace`, outermost first, if it takes the build to tell them.
+    fn places(&self, _trace: &str) -> Option<Vec<Place>> {
+        None
+    }
 }
 
 /// What a process's standard error tells of its sudden end.
@@ -106,6 +111,8 @@ pub trait Runnable: Send {
 pub struct CrashReport {
     /// Where it was, outermost first.
     pub frames: Vec<Place>,
+    /// The same, where that is left for [`Runnable::places`] to read.
+    pub trace: String,
     pub out_of_memory: bool,
     /// Whether a segmentation fault can only mean that the stack ran out.
     pub is_memory_safe: bool,
@@ -164,6 +171,21 @@ pub trait Language: Sync {
 
     fn notebook_format(&self) -> Option<&'static dyn NotebookFormat> {
         None
+    }
+
+    /// Whether the file is there to be included, so that any other source comes before it as the entry file.
+    fn is_header(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Where all sources are compiled together: how much `source` looks like the one to start from.
+    fn rank_as_entry(&self, _source: &str, _: Job) -> Option<usize> {
+        None
+    }
+
+    /// Whether code frees its own memory, and the harness can tell what it has not.
+    fn finds_leaks(&self) -> bool {
+        false
     }
 
     /// Why this language cannot implement the interface, if it cannot.

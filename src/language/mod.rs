@@ -7,6 +7,7 @@ mod error;
 pub mod interactor;
 mod javascript;
 pub mod litter;
+mod native;
 mod notebook;
 mod protocol;
 mod python;

@@ -10,12 +10,13 @@ use super::protocol::{Reply, Task};
 use super::runtimes::Runner;
 use super::session::{Opened, Request, Session};
 use super::tools::{Analyser, Package, TOOL_LIMITS, TestRunner, Toolbox};
-use super::{javascript, python, rust, typescript};
+use super::{javascript, native, python, rust, typescript};
 use crate::interface::Interface;
 use crate::sandbox::{Limits, SourceFile};
 use crate::text;
 
-pub static ALL: [&dyn Language; 4] = [&python::Python, &javascript::JavaScript, &rust::Rust, &typescript::TypeScript];
+pub static ALL: [&dyn Language; 6] =
+    [&python::Python, &javascript::JavaScript, &rust::Rust, &typescript::TypeScript, &native::CPP, &native::C];
 
 /// Their files are source to every problem. Those of any other language are data to a problem that does not take it.
 static NEVER_DATA: [&dyn Language; 3] = [&python::Python, &javascript::JavaScript, &rust::Rust];
@@ -65,7 +66,8 @@ pub fn suggest(name: &str) -> String {
     }
 }
 
-/// The language that a file is written in, going by its name.
+/// The language that a file is written in, going by its name. A header may be another's too, so ask a language itself
+/// whether a file is one of its own.
 pub fn of_file(path: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|language| language.has_extension_of(path))
 }

@@ -194,6 +194,9 @@ impl<'a> Session<'a> {
         let mut hear = |mut reply: Reply, output: &StepOutput| {
             restore_lines(&mut reply, &*self.runnable);
             if let Reply::Raised(raised) = &mut reply {
+                if let Some(places) = self.runnable.places(&raised.trace) {
+                    raised.frames = places;
+                }
                 self.code.language.read_error(raised, self.code, self.job);
             }
             listener(reply, output)
@@ -267,6 +270,9 @@ impl<'a> Session<'a> {
         let bytes =
             process.stdout.read(from, printed.end.saturating_sub(from).min(KEPT_STDOUT_BYTES)).unwrap_or_default();
         let mut crash = self.code.language.read_crash(&folders.removed_from(&process.stderr.tail(KEPT_STDERR_BYTES)));
+        if let Some(places) = self.runnable.places(&crash.trace) {
+            crash.frames = places;
+        }
         restore_frames(&mut crash.frames, &*self.runnable);
         Aftermath {
             stdout: folders.removed_from(&String::from_utf8_lossy(&bytes)),

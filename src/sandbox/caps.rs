@@ -16,6 +16,8 @@ pub const MAX_OPEN_FILES: u64 = 128;
 #[derive(Clone, Copy)]
 pub struct Caps {
     pub memory: MemoryCap,
+    /// Whether we apply the limit on memory, and the kernel does not.
+    pub is_memory_watched: bool,
     pub file_size: u64,
 }
 
@@ -25,14 +27,16 @@ impl Caps {
         let memory = MemoryCap { resource, bytes: (limits.memory_mb + command.overhead_mb) << 20 };
         // The output limit is watched; this only bounds a flood between two looks.
         let file_size = (limits.output_kb << 10).max(MAX_SCRATCH_MB << 20) + 2 * MAX_REUSED_BYTES;
-        Caps { memory, file_size }
+        Caps { memory, is_memory_watched: command.fits_no_memory_cap, file_size }
     }
 
     /// A confined process cannot change its limits, so its ceiling on memory is left for the supervisor to use.
     pub fn apply(self, is_confined: bool) -> io::Result<()> {
         let limit = if is_confined { set } else { fix };
-        // Not every system lets this be set.
-        let _ = limit(self.memory.resource, self.memory.bytes);
+        if !self.is_memory_watched {
+            // Not every system lets this be set.
+            let _ = limit(self.memory.resource, self.memory.bytes);
+        }
         fix(Resource::Fsize, self.file_size)
     }
 }

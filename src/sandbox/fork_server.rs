@@ -71,7 +71,7 @@ impl ForkServer {
 
     pub fn fork(&mut self, launch: &Launch, descriptors: &[BorrowedFd]) -> Result<Pid, SandboxError> {
         self.workspace.stage(launch.folder, launch.files)?;
-        let Caps { memory, file_size } = Caps::new(launch.command, launch.limits);
+        let Caps { memory, file_size, .. } = Caps::new(launch.command, launch.limits);
         let folder = hex(self.workspace.working_folder.as_os_str().as_bytes());
         let request = format!("{} {file_size} {} {folder} {}", memory.bytes, self.filter, launch.warm.join(" "));
         self.supervisor.begin(None);

@@ -33,6 +33,8 @@ pub struct Command {
     pub is_slow_to_start: bool,
     /// Limit writable memory only, for a runtime that reserves vast address ranges.
     pub sparse_memory: bool,
+    /// Watch the memory that it really uses, as it reserves too much even of the writable kind for the kernel to limit.
+    pub fits_no_memory_cap: bool,
     /// What the runtime needs for itself, on top of the memory limit.
     pub overhead_mb: u64,
     pub stack_mb: u64,
@@ -85,7 +87,7 @@ pub enum Limit {
     /// What it wrote into its folder.
     Scratch,
     Threads,
-    /// Seen only in a process with threads. Any other is refused the memory, and reports that itself.
+    /// Seen only in a process with threads, or that fits no cap. Any other is refused the memory, and reports that itself.
     Memory,
 }
 

@@ -118,7 +118,7 @@ impl<'a> Process<'a> {
             return Err(self.shortage().map_or(no_start, SandboxError::Short));
         }
         if let Some(parent) = &mut self.parent {
-            parent.supervisor_mut().begin(Some(self.caps.memory));
+            parent.supervisor_mut().begin(Some(self.caps.memory).filter(|_| !self.caps.is_memory_watched));
         }
         Ok(())
     }
@@ -257,12 +257,13 @@ impl<'a> Process<'a> {
 
     fn overstepped(&mut self, limits: Limits, threads: usize) -> Option<Limit> {
         let conduct = self.conduct();
+        // The kernel would let it use the room for stacks for anything.
+        let is_memory_watched = self.caps.is_memory_watched || conduct.stack_room > 0;
         let limit = if self.stdout.written() + self.stderr.written() > limits.output_kb << 10 {
             Limit::Output
         } else if conduct.has_too_many_threads || threads > MAX_THREADS {
             Limit::Threads
-        } else if conduct.stack_room > 0 && self.ended.is_none() && self.meter.peak_memory() > self.caps.memory.bytes {
-            // The kernel would let it use the room for stacks for anything.
+        } else if is_memory_watched && self.ended.is_none() && self.meter.peak_memory() > self.caps.memory.bytes {
             Limit::Memory
         } else if conduct.has_written && self.scratch().is_none() {
             Limit::Scratch

@@ -167,6 +167,8 @@ pub struct RuleFile {
 pub enum Memory {
     /// Live memory must stop growing.
     Bounded,
+    /// In C and C++, all that is allocated must be freed.
+    Freed,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema, PartialEq, Serialize)]

@@ -54,6 +54,7 @@ pub struct Rule {
     pub partial: bool,
     pub twice: bool,
     pub bounded_memory: bool,
+    pub freed_memory: bool,
     pub output: OutputRules,
     /// The check that talks to the program, and is given each case's input in its place.
     pub interactor: Option<String>,

@@ -2,7 +2,7 @@
 
 use super::case::{Case, Channel, Output};
 use super::error::RoutedError;
-use super::file::{MypyFile, Texts};
+use super::file::{Memory, MypyFile, Texts};
 use super::limits::limits;
 use super::problem::{OutputRules, Rule, RuleKind, SourceCheck};
 use super::reader::RuleReader;
@@ -32,7 +32,8 @@ pub(super) fn read(reader: &RuleReader) -> Result<Rule, RoutedError> {
         limits: limits(file.limits, reader.problem.limits, &reader.route)?,
         partial: file.partial,
         twice: file.twice,
-        bounded_memory: file.memory.is_some(),
+        bounded_memory: matches!(file.memory, Some(Memory::Bounded)),
+        freed_memory: matches!(file.memory, Some(Memory::Freed)),
         output: OutputRules {
             comparison: reader.comparison(),
             ignore_prompts: file.ignore_prompts,
@@ -84,9 +85,13 @@ fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
     let has_whole_stdout = outputs().any(|(channel, output)| *channel == Channel::Stdout && is_whole(output));
     let has_cases =
         matches!(rule.kind, RuleKind::Cases(_) | RuleKind::Generate(_) | RuleKind::Suite(_) | RuleKind::Catches(_));
+    let finds_leaks = reader.problem.file.sanitize != Some(false)
+        && reader.problem.languages.iter().any(|language| language.finds_leaks());
     let misplaced = [
         ("twice", file.twice && !only_steps, "`cases` made of steps"),
         ("memory", rule.bounded_memory && (file.twice || !(generated || only_steps)), "`generate`"),
+        ("memory", rule.freed_memory && !generated && rule.cases().is_empty(), "cases"),
+        ("memory", rule.freed_memory && !finds_leaks, "a language that frees memory by hand, and no `sanitize: false`"),
         ("compare", file.compare.is_some() && !has_output, "a program's output"),
         (
             "tolerance",

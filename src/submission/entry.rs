@@ -32,6 +32,8 @@ enum Reason {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Claim {
     is_borrowed: bool,
+    /// Any other source comes first, but for tests.
+    is_header_or_test: bool,
     reason: Reason,
     depth: usize,
     /// Beside a plain source with as good a name, a notebook is most often where that was tried out.
@@ -40,7 +42,7 @@ struct Claim {
 
 impl Claim {
     fn is_by_name(self) -> bool {
-        !self.is_borrowed && self.reason < Reason::Contender
+        !self.is_borrowed && !self.is_header_or_test && self.reason < Reason::Contender
     }
 }
 
@@ -61,6 +63,7 @@ pub fn choose<'a>(
     }
     drop_compiled(problem, &mut claims, notes)?;
     drop_helpers_of_notebooks(&mut claims)?;
+    drop_parts_of_a_whole(problem, &mut claims)?;
     let Some(&(best, chosen)) = claims.iter().min_by_key(|(claim, _)| *claim) else {
         return Err(SubmissionError::NoSource(entry_names(problem)));
     };
@@ -146,13 +149,38 @@ fn drop_helpers_of_notebooks(claims: &mut Vec<(Claim, Contender)>) -> Result<(),
     Ok(())
 }
 
+/// Of several sources that are compiled together and have no telling name, any leads to the rest. The one that starts
+/// the program is taken, or else the one that has most of the interface.
+fn drop_parts_of_a_whole(problem: &Problem, claims: &mut Vec<(Claim, Contender)>) -> Result<(), SubmissionError> {
+    let Some(best) = claims.iter().map(|(claim, _)| *claim).min() else { return Ok(()) };
+    let rivals: Vec<Contender> = claims.iter().filter(|(claim, _)| *claim == best).map(|(_, source)| *source).collect();
+    if rivals.len() < 2 || rivals.len() > MAX_FILES_READ {
+        return Ok(());
+    }
+    let mut ranks = Vec::new();
+    for Contender { file, language } in &rivals {
+        match language.rank_as_entry(&file.text()?, problem.job()) {
+            Some(rank) if *language == rivals[0].language => ranks.push((rank, &file.path)),
+            _ => return Ok(()),
+        }
+    }
+    let highest = ranks.iter().map(|(rank, _)| *rank).max().unwrap_or_default();
+    claims.retain(|(_, source)| !ranks.iter().any(|(rank, path)| *rank < highest && **path == source.file.path));
+    Ok(())
+}
+
 /// The sources in the languages that the problem takes.
 fn accepted<'a>(problem: &Problem, files: &[&'a File]) -> Result<Vec<Contender<'a>>, SubmissionError> {
     let sources = files.iter().filter_map(|&file| {
         Some(Contender { file, language: file.language().or_else(|| language::of_file(file.name()))? })
     });
-    let (accepted, refused): (Vec<_>, Vec<_>) =
+    let (mut accepted, refused): (Vec<_>, Vec<_>) =
         sources.partition(|source| problem.languages.contains(&source.language));
+    // The headers of an answer in a language that is not taken are no answer in one that is.
+    let serves_a_refused_source = |header: &File| refused.iter().any(|it| it.language.has_extension_of(header.name()));
+    if accepted.iter().all(|source| source.file.is_header() && serves_a_refused_source(source.file)) {
+        accepted.clear();
+    }
     match refused.iter().min_by_key(|source| !source.file.is_source()) {
         Some(Contender { file, language }) if accepted.is_empty() => {
             Err(SubmissionError::OtherLanguage(file.path.clone(), language.name(), entry_names(problem)))
@@ -188,7 +216,8 @@ fn claim(problem: &Problem, Contender { file, language }: Contender) -> Result<O
     };
     // Nearness to the top settles only a tie between names.
     let depth = if reason < Reason::Contender { file.path.matches('/').count() } else { 0 };
-    Ok(Some(Claim { is_borrowed: file.is_borrowed, reason, depth, is_notebook: file.is_notebook() }))
+    let is_header_or_test = file.is_header() || reason == Reason::Test;
+    Ok(Some(Claim { is_borrowed: file.is_borrowed, is_header_or_test, reason, depth, is_notebook: file.is_notebook() }))
 }
 
 fn has_the_interface(problem: &Problem, file: &File) -> Result<bool, SubmissionError> {

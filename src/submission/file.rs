@@ -91,6 +91,10 @@ impl File {
         self.languages.of_file(self.name())
     }
 
+    pub(super) fn is_header(&self) -> bool {
+        self.language().is_some_and(|language| language.is_header(self.name()))
+    }
+
     /// As opposed to data, which never counts as an answer.
     pub fn is_source(&self) -> bool {
         self.language().is_some()

@@ -94,7 +94,13 @@ impl Submission {
         for language in language::ALL.into_iter().filter(|language| problem.languages.contains(language)) {
             let mut files = file::narrowed(&all, problem.source_languages());
             files.retain(|file| !file.is_source() || language.has_extension_of(file.name()));
-            if files.iter().any(File::is_source) {
+            // Headers alone are this language's answer only if they serve no other's.
+            let others = || all.iter().filter(|file| !file.is_header()).filter_map(File::language);
+            let is_an_answer = |file: &File| {
+                !file.is_header()
+                    || (language.can_be_entry(file.name()) && !others().any(|it| it.has_extension_of(file.name())))
+            };
+            if files.iter().any(|file| file.is_source() && is_an_answer(file)) {
                 solutions.push(Submission::new(problem, &files, None));
             }
         }

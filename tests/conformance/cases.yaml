@@ -12,9 +12,9 @@ shares-state: {problem: calls, fails: {After: shared-state}, says: [SEEN]}
 bad-syntax: {problem: calls, fails: {Before: not-loaded, Large: not-loaded, After: not-loaded}}
 misspelt: {problem: calls, fails: {Before: error, Large: error, After: error}, says: ["You wrote `double"]}
 raises-on-purpose: {problem: errors}
-raises-by-accident: {problem: errors, fails: {Refuses: wrong-answer, Says Why: wrong-answer}}
-values: {problem: values}
-sharing: {problem: sharing}
+raises-by-accident: {problem: errors, fails: {Refuses: wrong-answer, Says Why: wrong-answer}, except: {c: its accidents are undefined behaviour}}
+values: {problem: values, except: {c: it has no methods}}
+sharing: {problem: sharing, except: {c: it has no methods}}
 program: {problem: program}
 program-with-prompts: {problem: program, fails: {Adds: wrong-answer}}
 program-that-fails: {problem: program, fails: {Adds: error, May Ask: error}, says: [status 3, must end with status 0]}

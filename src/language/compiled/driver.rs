@@ -32,7 +32,9 @@ pub trait Project {
     fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt>;
 
     /// How to start the harness in what was `built`.
-    fn command(built: &Path, limits: Limits) -> Command;
+    fn command(built: &Path, _: Limits) -> Command {
+        Command { program: built.to_owned(), ..Command::default() }
+    }
 
     /// As [`Runnable::may_reuse_process`].
     fn may_reuse_process(&self) -> bool;
@@ -40,6 +42,12 @@ pub trait Project {
     /// As [`Runnable::files`].
     fn files_to_run_among(&self) -> Option<Vec<SourceFile>> {
         None
+    }
+
+    /// What runs the build, if the three above cannot say it.
+    fn runnable(&self, _: &Compiler, build: HeldBuild) -> std::io::Result<Box<dyn Runnable>> {
+        let (may_reuse, files) = (self.may_reuse_process(), self.files_to_run_among());
+        Ok(Box::new(Executable { build, command: Self::command, may_reuse, files }))
     }
 }
 
@@ -62,8 +70,7 @@ pub fn build<P: Project>(compiler: &Compiler, code: &Code, mut project: P) -> Re
             Err(NotBuilt::Trouble(error)) => return Err(error),
         },
     };
-    let (may_reuse, files) = (project.may_reuse_process(), project.files_to_run_among());
-    Ok(Build::Ready(Box::new(Executable { build, command: P::command, may_reuse, files })))
+    Ok(Build::Ready(project.runnable(compiler, build)?))
 }
 
 /// The folder is left out, so that the same work is built once however it was packed.

@@ -14,6 +14,7 @@ pub fn read(stderr: &str) -> CrashReport {
         None => before,
     };
     CrashReport {
+        trace: String::new(),
         frames: stack.lines().rev().filter_map(place).collect(),
         out_of_memory: last_words.is_some(),
         is_memory_safe: false,

@@ -42,6 +42,7 @@ pub fn read_crash(stderr: &str) -> CrashReport {
     let memory = printed.rfind("memory allocation of ");
     let last_words = memory.map(|at| printed[..at].rfind('\n').unwrap_or(0));
     CrashReport {
+        trace: String::new(),
         frames: frames(trace),
         out_of_memory: memory.is_some(),
         is_memory_safe: true,

@@ -1,0 +1,244 @@
+// Weighs the heap and finds leaks. Under the sanitisers it also applies the memory limit, as the kernel cannot.
+
+#include "harness.h"
+
+#include <link.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+/// The addresses of the blocks that steps hold.
+static struct region held;
+static long long held_bytes;
+
+static int find_submission(struct dl_phdr_info *library, size_t size, void *found) {
+    (void)size;
+    if (strcmp(library->dlpi_name, SUBMISSION) != 0) return 0;
+    struct span *span = found;
+    span->start = library->dlpi_addr;
+    for (const ElfW(Phdr) *part = library->dlpi_phdr; part < library->dlpi_phdr + library->dlpi_phnum; part++) {
+        if (part->p_type == PT_LOAD) span->end = library->dlpi_addr + part->p_vaddr + part->p_memsz;
+    }
+    return 1;
+}
+
+struct span submission_span(void) {
+    static struct span span;
+    if (span.end == 0) dl_iterate_phdr(find_submission, &span);
+    return span;
+}
+
+static void add_address(struct region *list, const void *address) {
+    *(const void **)extend(list, sizeof address) = address;
+}
+
+void release(const void *block) {
+    for (const void **at = (const void **)held.start; at < (const void **)(held.start + held.used); at++) {
+        if (*at == block) *at = NULL;
+    }
+}
+
+#if !SANITIZED
+
+void watch_memory(size_t most_bytes, bool finds_leaks) { (void)most_bytes, (void)finds_leaks; }
+
+void check_memory(void) {}
+
+void hold(const void *block) { (void)block, (void)add_address; }
+
+long long live_bytes(void) {
+    struct mallinfo2 heap = mallinfo2();
+    return (long long)(heap.uordblks + heap.hblkhd) - held_bytes;
+}
+
+bool report_leaks(struct span stack, bool are_in_use) {
+    (void)stack, (void)are_in_use;
+    return false;
+}
+
+#else
+
+#include <sanitizer/asan_interface.h>
+
+// GCC does not install the header that has these.
+size_t __sanitizer_get_current_allocated_bytes(void);
+size_t __sanitizer_get_allocated_size(const void *block);
+int __sanitizer_get_ownership(const void *block);
+int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t), void (*)(const void *));
+
+enum { BYTES_BETWEEN_CHECKS = 1 << 20 };
+
+static size_t limit, bytes_at_start;
+static bool is_listing;
+/// The address of every block that has been allocated while `is_listing`.
+static struct region allocated;
+
+void check_memory(void) {
+    struct span globals = submission_span();
+    size_t used = __sanitizer_get_current_allocated_bytes() + (globals.end - globals.start);
+    if (used > limit + bytes_at_start) out_of_memory();
+}
+
+static void on_malloc(const void *block, size_t size) {
+    static size_t unchecked;
+    static bool is_locked;
+    if (is_listing) {
+        while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE)) continue;
+        add_address(&allocated, block);
+        __atomic_clear(&is_locked, __ATOMIC_RELEASE);
+    }
+    if (__atomic_add_fetch(&unchecked, size, __ATOMIC_RELAXED) >= BYTES_BETWEEN_CHECKS) {
+        __atomic_store_n(&unchecked, 0, __ATOMIC_RELAXED);
+        check_memory();
+    }
+}
+
+static void on_free(const void *block) { (void)block; }
+
+void watch_memory(size_t most_bytes, bool finds_leaks) {
+    limit = most_bytes;
+    is_listing = finds_leaks;
+    bytes_at_start = __sanitizer_get_current_allocated_bytes();
+    __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+}
+
+void hold(const void *block) {
+    if (is_listing) add_address(&held, block);
+    if (block && __sanitizer_get_ownership(block)) held_bytes += (long long)__sanitizer_get_allocated_size(block);
+}
+
+long long live_bytes(void) { return (long long)__sanitizer_get_current_allocated_bytes() - held_bytes; }
+
+struct block {
+    struct span span;
+    bool is_reached;
+};
+
+struct search {
+    /// In the order of their addresses.
+    struct block *blocks;
+    size_t count;
+    /// The spans that are still to be searched for pointers.
+    struct region pending;
+    bool are_globals_in_use;
+};
+
+static void add_root(struct search *search, uintptr_t start, size_t size) {
+    *(struct span *)extend(&search->pending, sizeof(struct span)) = (struct span){start, start + size};
+}
+
+static void reach(struct search *search, struct block *block) {
+    if (!block || block->is_reached) return;
+    block->is_reached = true;
+    add_root(search, block->span.start, block->span.end - block->span.start);
+}
+
+static int by_value(const void *first, const void *second) {
+    uintptr_t a = *(const uintptr_t *)first, b = *(const uintptr_t *)second;
+    return (a > b) - (a < b);
+}
+
+static struct block *block_around(const struct search *search, uintptr_t address) {
+    size_t low = 0, high = search->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (search->blocks[middle].span.start <= address) low = middle + 1;
+        else high = middle;
+    }
+    return low > 0 && address <= search->blocks[low - 1].span.end ? &search->blocks[low - 1] : NULL;
+}
+
+/// The libraries keep buffers of their own, such as that of `stdout`.
+static int add_globals(struct dl_phdr_info *library, size_t size, void *state) {
+    (void)size;
+    struct search *search = state;
+    bool is_theirs = strcmp(library->dlpi_name, SUBMISSION) == 0;
+    if (strstr(library->dlpi_name, "san.so") || (is_theirs && !search->are_globals_in_use)) return 0;
+    for (const ElfW(Phdr) *part = library->dlpi_phdr; part < library->dlpi_phdr + library->dlpi_phnum; part++) {
+        if (part->p_type == PT_LOAD && part->p_flags & PF_W) {
+            add_root(search, library->dlpi_addr + part->p_vaddr, part->p_memsz);
+        } else if (part->p_type == PT_TLS && library->dlpi_tls_data) {
+            add_root(search, (uintptr_t)library->dlpi_tls_data, part->p_memsz);
+        }
+    }
+    return 0;
+}
+
+static size_t origin_of(const struct block *block, void **addresses) {
+    int thread;
+    return __asan_get_alloc_stack((void *)block->span.start, addresses, MAX_FRAMES, &thread);
+}
+
+/// The loader keeps its blocks where no search would find them.
+static bool is_the_loaders(const struct block *block) {
+    void *addresses[MAX_FRAMES];
+    const uintptr_t loader_bytes = 1 << 18;
+    return origin_of(block, addresses) > 1 && (uintptr_t)addresses[1] - getauxval(AT_BASE) < loader_bytes;
+}
+
+static void list_live_blocks(struct search *search) {
+    struct region blocks = {0};
+    uintptr_t *addresses = (uintptr_t *)allocated.start;
+    size_t count = 0;
+    for (size_t at = 0; at < allocated.used / sizeof *addresses; at++) {
+        if (__sanitizer_get_ownership((void *)addresses[at])) addresses[count++] = addresses[at];
+    }
+    if (count > 0) qsort(addresses, count, sizeof *addresses, by_value);
+    for (size_t at = 0; at < count; at++) {
+        if (at > 0 && addresses[at] == addresses[at - 1]) continue;
+        struct span span = {addresses[at], addresses[at] + __sanitizer_get_allocated_size((void *)addresses[at])};
+        *(struct block *)extend(&blocks, sizeof(struct block)) = (struct block){span, false};
+    }
+    search->blocks = (struct block *)blocks.start;
+    search->count = blocks.used / sizeof(struct block);
+}
+
+static void follow_pointers(struct search *search) {
+    while (search->pending.used > 0) {
+        search->pending.used -= sizeof(struct span);
+        struct span span = *(struct span *)(search->pending.start + search->pending.used);
+        const size_t word = sizeof(uintptr_t);
+        for (uintptr_t at = (span.start + word - 1) / word * word; at + word <= span.end; at += word) {
+            reach(search, block_around(search, *(uintptr_t *)at));
+        }
+    }
+}
+
+bool report_leaks(struct span stack, bool are_in_use) {
+    is_listing = false;
+    struct search search = {.are_globals_in_use = are_in_use};
+    list_live_blocks(&search);
+    dl_iterate_phdr(add_globals, &search);
+    add_root(&search, (uintptr_t)held.start, held.used);
+    if (stack.end > stack.start) add_root(&search, stack.start, stack.end - stack.start);
+    for (size_t at = 0; at < search.count; at++) {
+        if (is_the_loaders(&search.blocks[at])) reach(&search, &search.blocks[at]);
+    }
+    follow_pointers(&search);
+
+    size_t count = 0, bytes = 0, fewest_calls = SIZE_MAX;
+    struct trace shown = {0};
+    for (const struct block *block = search.blocks; block < search.blocks + search.count; block++) {
+        if (block->is_reached) continue;
+        count++;
+        bytes += block->span.end - block->span.start;
+        // The one that the submission asked for most directly is likely to hold the others.
+        void *addresses[MAX_FRAMES];
+        struct trace trace = trace_of(addresses, origin_of(block, addresses));
+        size_t calls = 0;
+        for (size_t at = 0; at < trace.count; at++) calls += trace.frames[at] != 0;
+        if (calls > 0 && calls < fewest_calls) {
+            fewest_calls = calls;
+            shown = trace;
+        }
+    }
+    if (count == 0) return false;
+    char detail[64];
+    snprintf(detail, sizeof detail, "%zu %zu", count, bytes);
+    send_raised("slip", "leak", detail, &shown);
+    return true;
+}
+
+#endif

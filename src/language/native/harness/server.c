@@ -1,0 +1,100 @@
+// The fork server. The grader's `sandbox/fork_server.rs` describes what it is sent.
+
+#include "harness.h"
+
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CONTROL = 3, DESCRIPTORS = 6, OWN_PID = 0x7fff1234 };
+
+static size_t from_hex(const char *hex, void *bytes) {
+    size_t count = strlen(hex) / 2;
+    for (size_t at = 0; at < count; at++) {
+        char pair[] = {hex[2 * at], hex[2 * at + 1], 0};
+        ((unsigned char *)bytes)[at] = (unsigned char)strtoul(pair, NULL, 16);
+    }
+    return count;
+}
+
+static void cap(int resource, const char *bytes, bool is_for_good) {
+    struct rlimit limit;
+    getrlimit(resource, &limit);
+    rlim_t most = strtoull(bytes, NULL, 10);
+    limit.rlim_cur = most < limit.rlim_max ? most : limit.rlim_max;
+    if (is_for_good) limit.rlim_max = limit.rlim_cur;
+    if (setrlimit(resource, &limit) != 0) _exit(1);
+}
+
+static void confine(const char *hex) {
+    static struct sock_filter code[BPF_MAXINSNS];
+    struct sock_fprog filter = {(unsigned short)(from_hex(hex, code) / sizeof *code), code};
+    for (size_t at = 0; at < filter.len; at++) {
+        if (code[at].k == OWN_PID) code[at].k = (unsigned)getpid();
+    }
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0) _exit(1);
+}
+
+static void enter(char *request, const int *descriptors) {
+    const char *memory = strsep(&request, " "), *file_size = strsep(&request, " "), *filter = strsep(&request, " ");
+    char *folder = strsep(&request, " ");
+    bool is_confined = strcmp(filter, "-") != 0;
+    for (int at = 0; at < DESCRIPTORS; at++) dup2(descriptors[at], at);
+    for (int at = 0; at < DESCRIPTORS; at++) {
+        if (descriptors[at] >= DESCRIPTORS) close(descriptors[at]);
+    }
+    setpgid(0, 0);
+    folder[from_hex(folder, folder)] = 0;
+    if (chdir(folder) != 0) _exit(1);
+    // The sanitisers' reservations fit under no limit, so the grader watches what is used.
+    // Otherwise it raises this one for the stacks of a confined fork's threads.
+    if (!SANITIZED) cap(RLIMIT_AS, memory, !is_confined);
+    cap(RLIMIT_FSIZE, file_size, true);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (is_confined) confine(filter);
+}
+
+static void supervise(pid_t fork) {
+    char byte;
+    int status = 0;
+    bool is_heard = send(CONTROL, &fork, sizeof fork, MSG_NOSIGNAL) > 0 && read(CONTROL, &byte, 1) > 0;
+    kill(fork, SIGKILL);
+    killpg(fork, SIGKILL);
+    waitpid(fork, &status, 0);
+    if (!is_heard || send(CONTROL, &status, sizeof status, MSG_NOSIGNAL) < 0) _exit(0);
+}
+
+void fork_on_demand(void) {
+    // A fork could open our log through /proc, and leave a message there for a later one.
+    int nowhere = open("/dev/null", O_RDWR);
+    for (int descriptor = 0; descriptor < 3; descriptor++) dup2(nowhere, descriptor);
+    close(nowhere);
+    for (;;) {
+        static char request[1 << 14];
+        int descriptors[DESCRIPTORS];
+        _Alignas(struct cmsghdr) char ancillary[CMSG_SPACE(sizeof descriptors)];
+        struct iovec buffer = {request, sizeof request - 1};
+        struct msghdr message = {
+            .msg_iov = &buffer, .msg_iovlen = 1, .msg_control = ancillary, .msg_controllen = sizeof ancillary};
+        ssize_t length = recvmsg(CONTROL, &message, 0);
+        if (length <= 0 || !CMSG_FIRSTHDR(&message)) _exit(0);
+        request[length] = 0;
+        memcpy(descriptors, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof descriptors);
+        pid_t child = fork();
+        if (child < 0) _exit(1);
+        if (child == 0) {
+            enter(request, descriptors);
+            return;
+        }
+        for (int at = 0; at < DESCRIPTORS; at++) close(descriptors[at]);
+        supervise(child);
+    }
+}

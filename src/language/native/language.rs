@@ -1,0 +1,137 @@
+//! What C and C++ tell the grader.
+
+use super::dialect::Dialect;
+use super::outline::{self, Declaration, Kind};
+use super::project::Units;
+use super::sources::with_sources;
+use super::tokens::{Lexed, contains};
+use super::{faults, host};
+use crate::call::Calls;
+use crate::language::compiled::{self, Compiler};
+use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
+use crate::language::error::LanguageError;
+use crate::language::protocol::Raised;
+use crate::language::runtimes::Runner;
+use crate::language::toolchain::Search;
+use crate::outcome::failure::Culprit;
+use crate::text;
+use crate::value::Value;
+
+pub static C: Native = Native(Dialect::C);
+pub static CPP: Native = Native(Dialect::Cpp);
+
+const C_CONVENTIONS: Conventions = Conventions {
+    name: "c",
+    extensions: &["c", "h"],
+    other_entries: &[],
+    library_entry: None,
+    import_words: &["#include", "# include"],
+    comment: "//",
+    interpreter: None,
+    calls: Calls::ByEntry,
+    builtins: &[],
+    rewinds_input: false,
+    search: Search {
+        variable: "GRADE_GCC",
+        programs: &["gcc", "cc"],
+        wanted: "GCC 11 or later (`apt install gcc libc6-dev`)",
+        probe: host::probe,
+    },
+};
+const CPP_CONVENTIONS: Conventions = Conventions {
+    name: "cpp",
+    extensions: &["cpp", "cc", "cxx", "c++", "h", "hpp", "hh", "hxx", "tpp"],
+    search: Search {
+        variable: "GRADE_GXX",
+        programs: &["g++", "c++"],
+        wanted: "g++ 11 or later (`apt install g++`)",
+        probe: host::probe,
+    },
+    ..C_CONVENTIONS
+};
+
+pub struct Native(Dialect);
+
+impl Language for Native {
+    fn conventions(&self) -> &'static Conventions {
+        match self.0 {
+            Dialect::C => &C_CONVENTIONS,
+            Dialect::Cpp => &CPP_CONVENTIONS,
+        }
+    }
+
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
+        let toolchain = &*runner.toolchain(&self.conventions().search)?;
+        let harness = &host::folder(runner, toolchain, self.0, job.sanitize)?;
+        let compiler = Compiler { runner, toolchain, harness, folder: &code.folder, env: Vec::new() };
+        with_sources(code, |sources| compiled::build(&compiler, code, Units::new(self.0, code, job, sources)))
+    }
+
+    fn read_crash(&self, stderr: &str) -> CrashReport {
+        faults::read_crash(stderr)
+    }
+
+    fn read_error(&self, raised: &mut Raised, code: &Code, _: Job) {
+        faults::read_error(raised, code);
+    }
+
+    fn starter(&self, _job: Job) -> String {
+        "int main(void) {\n    return 0;\n}\n".to_owned()
+    }
+
+    /// Only globals and statics can outlive a case, so the source tells.
+    fn culprits_in_source(&self, code: &Code) -> Option<Vec<Culprit>> {
+        Some(with_sources(code, |sources| sources.declarations.iter().filter_map(|it| culprit(self.0, it)).collect()))
+    }
+
+    fn is_header(&self, path: &str) -> bool {
+        super::sources::is_header(path)
+    }
+
+    fn rank_as_entry(&self, source: &str, job: Job) -> Option<usize> {
+        let lexed = Lexed::new("", source);
+        let declarations = outline::declarations(&lexed);
+        let has_main = declarations.iter().any(Declaration::is_main);
+        // A method that is defined outside its class counts too.
+        let defines = |name: &str| {
+            let is_it = |other: &str| text::folded_chars(other).eq(text::folded_chars(name));
+            declarations.iter().any(|it| it.has_body && is_it(it.name))
+                || (!has_main && lexed.tokens.windows(2).any(|pair| pair[0].text == "::" && is_it(pair[1].text)))
+        };
+        let defined = job.interface.entries().filter(|entry| defines(&entry.item.name)).count();
+        Some(if job.program && has_main { usize::MAX } else { 2 * defined + usize::from(has_main) })
+    }
+
+    fn can_be_entry(&self, name: &str) -> bool {
+        self.0 == Dialect::Cpp || !self.is_header(name)
+    }
+
+    fn finds_leaks(&self) -> bool {
+        true
+    }
+
+    fn cannot_hold(&self, value: &Value) -> Option<&'static str> {
+        match value {
+            Value::Bytes(_) => Some("it has no bytes"),
+            Value::Big(n) if n.bits() > 127 => Some("its integers end at 2 ** 127"),
+            _ => None,
+        }
+    }
+}
+
+fn culprit(dialect: Dialect, declaration: &Declaration) -> Option<Culprit> {
+    let says = |word: &str| contains(declaration.before, word);
+    let what = match (declaration.kind, declaration.owner) {
+        _ if says("constexpr") || says("extern") || (says("const") && !says("*")) => return None,
+        (Kind::Local, _) => "It is static, so every call shares it.",
+        (Kind::Variable, None) => "It is a global, so every call shares it.",
+        (Kind::Variable, Some(_)) if says("static") => "It is static, so every instance shares it.",
+        _ => return None,
+    };
+    let remedy = match dialect {
+        Dialect::C => "Make it a local variable, or a field of a struct.",
+        Dialect::Cpp => "Make it a local variable, or a member that is not static.",
+    };
+    let (name, file) = (declaration.name.to_owned(), declaration.file.to_owned());
+    Some(Culprit { name, file, cell: None, line: declaration.line, advice: format!("{what} {remedy}") })
+}

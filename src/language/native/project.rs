@@ -1,0 +1,215 @@
+//! Runs GCC on a submission, under each standard and with each choice of files, until one takes it.
+
+use std::ffi::OsString;
+use std::io;
+
+use super::diagnostics::{self, Error};
+use super::dialect::Dialect;
+use super::glue::{self, Glue};
+use super::runnable::Library;
+use super::sources::Sources;
+use super::{host, precompiled};
+use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, NotBuilt, Project, Stub};
+use crate::language::definition::{Code, Job, Runnable};
+use crate::sandbox::SourceFile;
+
+/// Words that only C++20 has. Other signs of it cost a second try.
+const NEWER_WORDS: [[&str; 2]; 6] =
+    [["ranges", "::"], ["views", "::"], ["span", "<"], [">", "concept"], [".", "starts_with"], [".", "ends_with"]];
+/// Of two definitions the first is taken, as that is the entry file's.
+const LINKER_FLAGS: &str = "-Wl,-z,defs,-Bsymbolic,--allow-multiple-definition,--build-id=none,-O0";
+
+pub struct Units<'s> {
+    dialect: Dialect,
+    code: &'s Code,
+    job: Job<'s>,
+    sources: &'s Sources<'s>,
+    /// The files that are compiled together with our stubs.
+    included: Vec<&'s str>,
+    /// Those that are compiled on their own.
+    linked: Vec<&'s str>,
+    /// Other programs, which are linked only if something is undefined without them.
+    spare: Vec<&'s str>,
+    /// The likeliest first.
+    standards: [&'static str; 2],
+}
+
+struct Run<'a> {
+    compilation: Compilation<'a>,
+    errors: Vec<Error>,
+}
+
+impl Run<'_> {
+    /// Those that no other stub could mend.
+    fn own_errors(&self, code: &Code) -> Vec<&Error> {
+        let is_own = |error: &&Error| error.file_in(code).is_some() || error.is_in_glue() || error.is_unplaced();
+        self.errors.iter().filter(|error| error.refusal().is_none()).filter(is_own).collect()
+    }
+}
+
+impl Project for Units<'_> {
+    const OUTPUT: &'static str = host::SUBMISSION;
+
+    fn stubs(&self) -> Vec<Stub> {
+        Vec::new()
+    }
+
+    fn declared_names(&self) -> Vec<&str> {
+        self.sources.declarations.iter().map(|declaration| declaration.name).collect()
+    }
+
+    fn settings(&self) -> Vec<String> {
+        let mut settings: Vec<String> = self.dialect.flags(self.job).into_iter().map(str::to_owned).collect();
+        settings.push(self.job.interface.text.clone());
+        settings
+    }
+
+    fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt> {
+        let mut run = self.with_the_better_standard(compiler, bodies)?;
+        if run.errors.iter().any(Error::is_undefined_reference) && !self.spare.is_empty() {
+            let linked = [&self.linked[..], &std::mem::take(&mut self.spare)].concat();
+            run = self.with_other_units(compiler, bodies, linked, run)?;
+        }
+        // A draft or a test may lie beside the work, and be no part of it.
+        let broken: Vec<&str> = run.own_errors(self.code).iter().filter_map(|error| error.file_in(self.code)).collect();
+        let sound: Vec<&str> = self.linked.iter().copied().filter(|path| !broken.contains(path)).collect();
+        if sound.len() < self.linked.len() && !broken.iter().any(|path| self.sources.seen.contains(path)) {
+            run = self.with_other_units(compiler, bodies, sound, run)?;
+        }
+        if run.compilation.succeeded() {
+            return Ok(Compiled::Built(run.compilation));
+        }
+        let refusals: Vec<_> = run.errors.iter().filter_map(Error::refusal).collect();
+        if run.own_errors(self.code).is_empty() && !refusals.is_empty() {
+            return Ok(Compiled::Refused(refusals));
+        }
+        Err(self.blame(compiler, &run)?)
+    }
+
+    fn may_reuse_process(&self) -> bool {
+        false
+    }
+
+    fn runnable(&self, compiler: &Compiler, build: HeldBuild) -> io::Result<Box<dyn Runnable>> {
+        Ok(Box::new(Library::new(compiler, self.code, self.job, std::fs::read(build.path())?)))
+    }
+}
+
+impl<'s> Units<'s> {
+    pub fn new(dialect: Dialect, code: &'s Code, job: Job<'s>, sources: &'s Sources<'s>) -> Units<'s> {
+        let included = vec![sources.root()];
+        let seen = sources.seen_from(&included);
+        let (mut spare, mut linked): (Vec<&str>, Vec<&str>) =
+            sources.other_units(&seen).into_iter().partition(|path| sources.main_in(path).is_some());
+        if job.program && !spare.is_empty() && seen.iter().all(|path| sources.main_in(path).is_none()) {
+            // The problem's own comes last.
+            linked.extend(spare.pop());
+        }
+        let mut standards = dialect.standards();
+        let mut pairs = sources.files.iter().flat_map(|file| file.tokens.windows(2));
+        if dialect == Dialect::Cpp && pairs.any(|pair| NEWER_WORDS.contains(&[pair[0].text, pair[1].text])) {
+            standards.reverse();
+        }
+        Units { dialect, code, job, sources, included, linked, spare, standards }
+    }
+
+    fn with_the_better_standard<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Run<'a>, NotBuilt> {
+        let first = self.build(compiler, self.standards[0], &self.linked, bodies)?;
+        let errors = first.own_errors(self.code);
+        if errors.iter().all(|error| error.is_undefined_reference()) {
+            return Ok(first);
+        }
+        let second = self.build(compiler, self.standards[1], &self.linked, bodies)?;
+        if second.own_errors(self.code).len() >= errors.len() {
+            return Ok(first);
+        }
+        self.standards.reverse();
+        Ok(second)
+    }
+
+    /// Keeps to those that are `linked` if they do better than what `failed`.
+    fn with_other_units<'a>(
+        &mut self,
+        compiler: &Compiler<'a>,
+        bodies: &[Body],
+        linked: Vec<&'s str>,
+        failed: Run<'a>,
+    ) -> Result<Run<'a>, NotBuilt> {
+        let run = self.build(compiler, self.standards[0], &linked, bodies)?;
+        let lacks_something = linked.len() < self.linked.len() && run.errors.iter().any(Error::is_undefined_reference);
+        if lacks_something || !run.own_errors(self.code).is_empty() {
+            return Ok(failed);
+        }
+        self.linked = linked;
+        Ok(run)
+    }
+
+    fn build<'a>(
+        &self,
+        compiler: &Compiler<'a>,
+        standard: &'static str,
+        linked: &[&str],
+        bodies: &[Body],
+    ) -> Result<Run<'a>, NotBuilt> {
+        let mut flags = self.dialect.flags(self.job);
+        flags.push(standard);
+        let root = self.sources.file(self.sources.root()).filter(|_| self.dialect == Dialect::Cpp);
+        let precompiled = root.and_then(|root| precompiled::header_for(compiler, root, &flags));
+        let glue = Glue {
+            dialect: self.dialect,
+            sources: self.sources,
+            included: &self.included,
+            precompiled: precompiled.as_deref(),
+        };
+        let mut files = self.code.files.clone();
+        files.retain(|file| ![glue::FILE, host::SUBMISSION].contains(&file.path.as_str()));
+        files.push(SourceFile::new(glue::FILE, glue.source(bodies)));
+
+        let mut args = self.arguments(&flags, &[&[glue::FILE], linked].concat());
+        args.extend(["-xnone".into(), compiler.harness.join(host::LIBRARY).into()]);
+        args.extend(["-lm", "-shared", LINKER_FLAGS, "-o", host::SUBMISSION].map(OsString::from));
+        if compiler.toolchain.readable.iter().any(|folder| folder.join("ld.gold").exists()) {
+            args.push("-fuse-ld=gold".into());
+        }
+        run(compiler, args, &files)
+    }
+
+    fn arguments(&self, flags: &[&str], units: &[&str]) -> Vec<OsString> {
+        let mut args: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
+        args.extend(["-fdiagnostics-color=never", "-fmax-errors=100"].map(str::to_owned));
+        for folder in self.sources.include_folders() {
+            args.extend([format!("-iquote{folder}"), format!("-idirafter{folder}")]);
+        }
+        args.push(format!("-x{}", self.dialect.gcc_name()));
+        // So that no name is taken for an option.
+        args.extend(units.iter().map(|path| format!("./{path}")));
+        args.into_iter().map(OsString::from).collect()
+    }
+
+    fn blame(&self, compiler: &Compiler, failed: &Run) -> Result<NotBuilt, NotBuilt> {
+        let theirs = |errors: Vec<&Error>| {
+            let is_theirs = |error: &&Error| error.file_in(self.code).is_some() || error.is_unplaced();
+            diagnostics::rejection(&errors.into_iter().filter(is_theirs).collect::<Vec<_>>(), self.code)
+        };
+        let errors = failed.own_errors(self.code);
+        let mut rejection = None;
+        if errors.is_empty() || errors.iter().any(|error| error.is_in_glue()) {
+            // They are to read of their code with nothing of ours in it.
+            let args = self.arguments(&["-w", "-fsyntax-only", self.standards[0]], &self.included);
+            rejection = theirs(run(compiler, args, &self.code.files)?.errors.iter().collect());
+        }
+        let rejection = rejection.or_else(|| theirs(errors));
+        Ok(rejection.unwrap_or_else(|| failed.compilation.unexplained(&failed.compilation.stderr)))
+    }
+}
+
+fn run<'a>(compiler: &Compiler<'a>, args: Vec<OsString>, files: &[SourceFile]) -> Result<Run<'a>, NotBuilt> {
+    let compilation = compiler.run(args, files)?;
+    // The program that ran out is not the one that we started, which only passes the news on.
+    let says = |words: &&str| compilation.stderr.lines().any(|line| line.starts_with(words));
+    if ["cc1plus: out of memory", "cc1: out of memory", "virtual memory exhausted"].iter().any(says) {
+        return Err(NotBuilt::Rejected("compiling it took too much memory".to_owned()));
+    }
+    let errors = diagnostics::errors_in(&compilation.stderr, &compilation.file("").to_string_lossy());
+    Ok(Run { compilation, errors })
+}

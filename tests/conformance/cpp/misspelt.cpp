@@ -1,0 +1,3 @@
+int double_itt(int n) {
+    return 2 * n;
+}
