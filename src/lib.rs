@@ -33,6 +33,8 @@ mod check;
 mod class;
 mod export;
 
+mod import;
+
 #[cfg(feature = "server")]
 mod server;
 

@@ -7,4 +7,4 @@ mod prove;
 mod remarks;
 mod solutions;
 
-pub use prove::{Checking, prove};
+pub use prove::{Checking, prove, try_solution};

@@ -44,9 +44,16 @@ pub struct Graded<'a> {
 pub fn gather(problem: &Problem, errors: &mut Vec<String>) -> Vec<Candidate> {
     let mut gathering = Gathering { problem, candidates: Vec::new(), errors };
     gathering.add_each_language("reference", &problem.reference, || Role::Reference);
+    let is_one_enough = problem.is_alike_in_every_language();
     for language in &problem.languages {
+        if is_one_enough && !gathering.candidates.is_empty() {
+            break;
+        }
         if gathering.candidates.iter().all(|candidate| candidate.submission.code.language != *language) {
             gathering.errors.push(format!("there is no reference/{}", language.file_name(&problem.module)));
+            if is_one_enough {
+                break;
+            }
         }
     }
     for name in problem.solutions_in("accepted") {

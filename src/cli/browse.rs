@@ -9,6 +9,7 @@ use crate::language::Requirement;
 use crate::report::{Page, Tone, example, statement};
 use crate::sandbox::Limits;
 use crate::spec::Problem;
+use crate::value::contest::ContestFlags;
 use crate::{parallel, text};
 
 #[derive(clap::Args)]
@@ -93,6 +94,12 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
         if rule.partial {
             remarks += " (partial credit)";
         }
+        match (&rule.output.validator, rule.output.comparison.contest) {
+            (Some(validator), _) if validator.is_interactive => remarks += " (interactive)",
+            (Some(_), _) => remarks += " (judged by a validator)",
+            (None, Some(flags)) => remarks += &format!(" ({})", leniency(flags)),
+            (None, None) => {}
+        }
         if rule.limits != problem.limits {
             remarks += &format!(" ({})", limits(rule.limits));
         }
@@ -110,6 +117,18 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
     page.labelled(0, (Tone::Strong, "Limits for each case: "), Tone::Plain, &limits(problem.limits));
     page.labelled(0, (Tone::Strong, "To begin: "), Tone::Accent, &format!("grade start {}", problem.id));
     console::finish(&page.take())
+}
+
+fn leniency(flags: ContestFlags) -> String {
+    let mut terms = vec![if flags.space_change_sensitive { "exact spacing" } else { "any spacing" }.to_owned()];
+    terms.push(if flags.case_sensitive { "exact case" } else { "any case" }.to_owned());
+    let tolerances = [("absolute", flags.absolute_tolerance), ("relative", flags.relative_tolerance)];
+    let errors: Vec<String> =
+        tolerances.into_iter().filter_map(|(kind, most)| Some(format!("{:e} {kind}", most?))).collect();
+    if !errors.is_empty() {
+        terms.push(format!("numbers within {}", errors.join(" or ")));
+    }
+    terms.join(", ")
 }
 
 fn limits(limits: Limits) -> String {

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::Exit;
 use super::options::Common;
-use super::{browse, check, class, console, doctor, export, grade, scaffold};
+use super::{browse, check, class, console, doctor, export, grade, import, scaffold};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,6 +50,8 @@ enum Command {
     Merge(class::MergeArgs),
     /// Write a handout for students, or a Gradescope autograder
     Export(export::Args),
+    /// Make a problem of a contest's package
+    Import(import::Args),
     #[cfg(feature = "server")]
     #[command(flatten)]
     Online(super::online::Command),
@@ -91,6 +93,7 @@ fn run(cli: &Cli) -> Result<Exit> {
         Some(Command::Class(args)) => class::run(args, common),
         Some(Command::Merge(args)) => class::merge(args, common),
         Some(Command::Export(args)) => export::run(args, common),
+        Some(Command::Import(args)) => import::run(args, common),
         #[cfg(feature = "server")]
         Some(Command::Online(command)) => super::online::run(command, common),
         Some(Command::Doctor(args)) => doctor::run(args, common),

@@ -10,6 +10,7 @@ mod doctor;
 mod exit;
 mod export;
 mod grade;
+mod import;
 mod interrupts;
 #[cfg(feature = "server")]
 mod online;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::cases::literal;
 use super::error::ExportError;
-use super::files::{create_all, is_vacant, starter};
+use super::files::{create_all, files_under, is_vacant, starter};
 use crate::engine::{Engine, Request};
 use crate::judge::{Context, Options, Ungraded};
 use crate::language::{self, CHECKS_FILE, Subject, Suite};
@@ -90,6 +90,13 @@ impl Handout {
         if !statement.is_empty() {
             handout.add("statement.md".to_owned(), statement.as_bytes());
         }
+        for name in ["images", "attachments"] {
+            let Some(folder) = problem.beside(name) else { continue };
+            let files = files_under(&folder, &format!("{name}/"))?;
+            for file in files.iter().filter(|file| statement.contains(&file.path)) {
+                handout.add(file.path.clone(), &file.bytes);
+            }
+        }
         for file in &problem.provided {
             handout.add(format!("provided/{}", file.path), &file.bytes);
         }
@@ -129,6 +136,11 @@ impl Handout {
                 public.cases = Some(Named(cases));
             }
             _ => {}
+        }
+        if let Some(validator) = &rule.output.validator {
+            for file in &validator.code.files {
+                self.add(format!("{}/{}", validator.folder, file.path), &file.bytes);
+            }
         }
         self.checks.extend([&written.checker, &written.interactor].into_iter().flatten().cloned());
         Ok(public)

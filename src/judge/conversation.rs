@@ -94,6 +94,7 @@ impl Talking<'_, '_> {
     fn hear(&mut self, heard: Heard) -> Response {
         let (bytes, has_ended) = match heard {
             Heard::Start => return self.take_turn(Cue::Interact { name: self.name, input: self.input }),
+            Heard::Quiet { .. } => return Response::Input(Vec::new()),
             Heard::Waiting([]) => {
                 self.talk.finding = Opinion::BothWait;
                 return Response::Dismiss;

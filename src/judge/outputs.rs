@@ -4,6 +4,7 @@ use std::io;
 
 use super::grading::RuleRun;
 use super::ungraded::Ungraded;
+use super::validator::Validation;
 use super::{checks, difference, stop};
 use crate::language::{Cause, Raised, Session};
 use crate::outcome::failure::{Channel, Excerpt, Excess};
@@ -13,6 +14,7 @@ use crate::sandbox::written::Written;
 use crate::spec::{Case, Output};
 use crate::text;
 use crate::value::Transcript;
+use crate::value::contest::Spacing;
 
 /// A run that has ended as it should.
 #[derive(Clone, Copy)]
@@ -93,14 +95,26 @@ fn compare(
     stdin: &[u8],
 ) -> Result<Option<FailureKind>, Ungraded> {
     let comparison = run.rule.output.comparison;
+    if let (Output::Text(answer), Some(validator)) = (expected, &run.rule.output.validator) {
+        // An interactive one has had its say.
+        if validator.is_interactive {
+            return Ok(None);
+        }
+        let validation = Validation { context: run.context, validator, input: stdin, answer: &answer.read()? };
+        let said = validation.complaint(&actual.bytes, None)?;
+        return Ok(said.map(|said| FailureKind::Unsatisfied { actual: None, said }));
+    }
     match (expected, &run.rule.output.checker) {
         (Output::Text(answer), Some(checker)) if *channel == Channel::Stdout => {
             let said = complaint(run, checker, actual, stdin, &answer.read()?)?;
             Ok(said.map(|said| FailureKind::Unsatisfied { actual: None, said }))
         }
         (Output::Text(answer), _) => {
-            let difference = difference::of_outputs(comparison, &answer.read()?, actual);
-            Ok(difference.map(|difference| FailureKind::WrongOutput(channel.clone(), difference.into())))
+            let answer = answer.read()?;
+            if let Some(difference) = difference::of_outputs(comparison, &answer, actual) {
+                return Ok(Some(FailureKind::WrongOutput(channel.clone(), difference.into())));
+            }
+            Ok(comparison.contest.and_then(|flags| flags.wrong_spacing(&answer, &actual.bytes)).map(misspaced))
         }
         (Output::Phrases(phrases), _) => {
             let Some(unmet) = phrases.unmet(comparison, &actual.bytes) else { return Ok(None) };
@@ -113,6 +127,17 @@ fn compare(
             Err(Ungraded::Bug("a case was judged before the reference had answered it".to_owned()))
         }
     }
+}
+
+/// Said as the default validator's message, since a diff would not show it.
+fn misspaced(Spacing { line, expected, actual }: Spacing) -> FailureKind {
+    let shown = |space: &[u8]| match space {
+        [] => "none".to_owned(),
+        _ => format!("\"{}\"", space[..space.len().min(20)].escape_ascii()),
+    };
+    let (line, expected, actual) = (line + 1, shown(expected), shown(actual));
+    let said = format!("The white space on line {line} must be exact: expected {expected}, got {actual}.");
+    FailureKind::Unsatisfied { actual: None, said: Excerpt::of(&said) }
 }
 
 /// What `checker` says against the output, unless it accepts some reading of it.

@@ -8,21 +8,22 @@ use super::given::Given;
 use super::grading::{Context, RuleRun};
 use super::outputs::{self, Ended};
 use super::ungraded::Ungraded;
-use super::{places, stop};
+use super::validator::Validation;
+use super::{interaction, places, stop};
 use crate::call::Action;
 use crate::interface::Interface;
 use crate::language::{Cause, Raised, Reply, Session, StepOutput, Task};
 use crate::outcome::failure::{ExitStatus, Phase, Talked};
 use crate::outcome::{CaseOutcome, Failure, FailureKind};
 use crate::sandbox::{Ending, Limits, Partner};
-use crate::spec::{self, Case};
+use crate::spec::{self, Case, Content};
 
 /// How a program's run came to its end.
 pub struct Finish {
     pub ending: Ending,
     pub raised: Option<Box<Raised>>,
     pub time: Duration,
-    /// Only in a rule that has an interactor.
+    /// Only in a rule that has an interactor, or an interactive validator.
     pub talk: Option<Talk>,
 }
 
@@ -99,7 +100,16 @@ pub fn judge(run: RuleRun, session: &mut Session, case: &Case) -> Result<CaseOut
     let given = Given::read(run.context.problem, run.rule, case)?;
     let Context { runner, problem, options, .. } = run.context;
     let interactor = Interactor::of(run.rule, problem, *runner, options.seed);
-    let finish = run_to_its_end(session, case, &given, run.limits, interactor)?;
+    let finish = match run.rule.interactive_validator() {
+        Some(validator) => {
+            let answer = case.stdout().map(Content::read).transpose()?.unwrap_or_default();
+            let validation = Validation { context: run.context, validator, input: &given.stdin, answer: &answer };
+            let (finish, talk) =
+                interaction::talk(validation, |partner| run_with(session, case, &given, run.limits, Some(partner)))?;
+            Finish { talk: Some(talk), ..finish }
+        }
+        None => run_to_its_end(session, case, &given, run.limits, interactor)?,
+    };
     let failure = match finish.objection(case) {
         Some(failure) => Some(failure),
         None if finish.is_as_expected(case) => {

@@ -13,6 +13,8 @@ pub enum Ungraded {
     Reference(String),
     #[error("the problem's check `{0}` failed: {1}")]
     Check(String, String),
+    #[error("the problem's validator failed: {0}")]
+    Validator(String),
     #[error("the problem's cases could not be made: {0}")]
     Cases(String),
     #[error(

@@ -2,6 +2,7 @@
 
 mod cache;
 mod compiled;
+pub mod contest;
 mod definition;
 mod error;
 pub mod interactor;

@@ -18,12 +18,16 @@ pub fn write(page: &mut Page, rule: &Rule, case: &Case) -> io::Result<()> {
     for (name, content) in &case.files {
         add(name, excerpt(content)?);
     }
-    add(if rule.interactor.is_some() { "the grader's secret input" } else { "input" }, excerpt(&case.stdin)?);
+    let is_conversation = rule.interactor.is_some() || rule.interactive_validator().is_some();
+    add(if is_conversation { "the grader's secret input" } else { "input" }, excerpt(&case.stdin)?);
     write_rows(page, &rows);
     for step in case.steps().iter().take(MAX_STEPS) {
         page.code(4, Tone::Accent, &step.to_string());
     }
-    write_rows(page, &results(case)?);
+    // An interactive validator's answer file is nothing that the program prints.
+    if rule.interactive_validator().is_none() {
+        write_rows(page, &results(case)?);
+    }
     Ok(())
 }
 

@@ -8,10 +8,12 @@ use super::{Page, Tone};
 pub fn write(page: &mut Page, markdown: &str, title: &str) {
     let mut writer =
         Writer { page, text: String::new(), lists: Vec::new(), bullet: None, rows: Vec::new(), links: Vec::new() };
-    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH) {
         match event {
             Event::Text(text) | Event::InlineHtml(text) if !text.starts_with("<!--") => writer.text += &text,
             Event::Code(code) => writer.text += &format!("`{code}`"),
+            Event::InlineMath(math) => writer.text += &format!("${math}$"),
+            Event::DisplayMath(math) => writer.text += &format!("$${math}$$"),
             Event::SoftBreak => writer.text.push(' '),
             Event::HardBreak => writer.text.push('\n'),
             Event::Start(tag) => writer.open(tag),

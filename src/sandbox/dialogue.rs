@@ -18,6 +18,8 @@ use super::turn_clock::TurnClock;
 const FIRST_LOOK: Duration = Duration::from_micros(20);
 /// Where the system does not tell what a process waits for, an unfinished line is a prompt after this much silence.
 const PROMPT_SILENCE: Duration = Duration::from_millis(200);
+/// After this much silence, the partner may speak out of turn.
+const QUIET: Duration = Duration::from_millis(2);
 
 /// What a process has printed since its partner's last turn.
 pub enum Heard<'a> {
@@ -27,6 +29,8 @@ pub enum Heard<'a> {
     Lines(&'a [u8]),
     /// It waits for input, after this unfinished line, which may be empty.
     Waiting(&'a [u8]),
+    /// Nothing, for a while. It may be waiting for input only where the system does not tell.
+    Quiet { may_be_waiting: bool },
     /// It has ended by itself, after this unfinished line, which may be empty.
     Ended(&'a [u8]),
 }
@@ -158,6 +162,9 @@ impl Dialogue<'_, '_> {
             }
             _ => self.clock.note_sleep(at, &mut self.process.meter),
         }
+        if self.last_news.elapsed() > QUIET && !self.is_dismissed {
+            self.tell(Heard::Quiet { may_be_waiting: is_idle && matches!(activity, Activity::Unknown) });
+        }
         Ok(())
     }
 
@@ -178,7 +185,11 @@ impl Dialogue<'_, '_> {
     }
 
     fn tell(&mut self, heard: Heard) {
+        let is_quiet = matches!(heard, Heard::Quiet { .. });
         match (self.partner)(heard) {
+            // Nothing has passed, so the turn goes on.
+            Response::Input(bytes) if is_quiet && bytes.is_empty() => return,
+            Response::LastInput(bytes) if is_quiet && bytes.is_empty() => return self.keyboard.finish(),
             Response::Input(bytes) => self.keyboard.queue(&bytes),
             Response::LastInput(bytes) => {
                 self.keyboard.queue(&bytes);

@@ -91,13 +91,15 @@ pub(super) fn in_folder(reader: &RuleReader, name: &str) -> Result<Vec<Case>, Ro
         .filter(|other| other.starts_with(&folder) && *other != folder)
         .collect();
     files.retain(|(path, _)| !secret.iter().any(|other| folder.join(path).starts_with(other)));
+    let is_conversation =
+        reader.file.interactor.is_some() || reader.file.validator.as_ref().is_some_and(|its| its.interactive);
     let mut cases = Vec::new();
     for (path, size) in files {
         let Some((stem, extension @ ("in" | "ans"))) = path.rsplit_once('.') else { continue };
         let half = |extension| Content::of_file(folder.join(format!("{stem}.{extension}")));
         let (input, answer) = (half("in"), half("ans").ok());
         // An interactor needs no answer to judge by.
-        let Some(input) = input.ok().filter(|_| answer.is_some() || reader.file.interactor.is_some()) else {
+        let Some(input) = input.ok().filter(|_| answer.is_some() || is_conversation) else {
             return Err(mistake(
                 format!("`{path}` is only half of a case"),
                 &format!("it takes both {stem}.in and {stem}.ans"),

@@ -129,6 +129,9 @@ pub struct RuleFile {
     /// A function in `checks.py` that talks to the running program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interactor: Option<String>,
+    /// Judge a program's output as a contest does. `{}` is the default validator of the ICPC package format.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub validator: Option<ValidatorFile>,
     /// Cases by name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cases: Option<Named<CaseFile>>,
@@ -280,6 +283,22 @@ impl<'de> Deserialize<'de> for OutputFile {
         let expecting = "text, or `contains`, `lacks`, `matches` or `from`";
         input.deserialize_any(TextOrMap { expecting, of_text: OutputFile::Text, of_map: OutputFile::Pattern })
     }
+}
+
+/// An output validator, as the ICPC problem package format has them.
+#[derive(Clone, Default, Deserialize, JsonSchema, Serialize)]
+#[serde(deny_unknown_fields, expecting = "`{}`, or keys such as `program` and `flags`")]
+pub struct ValidatorFile {
+    /// Its entry file, in a folder of its own. Without one, tokens are compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
+    /// Its arguments, such as `[float_tolerance, 1e-6]`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<Scalar>")]
+    pub flags: Vec<String>,
+    /// Join its input and output to the running program's.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub interactive: bool,
 }
 
 /// Seeded cases, judged against the reference solution.

@@ -29,6 +29,7 @@ mod step_reader;
 #[cfg(feature = "server")]
 mod syllabus;
 mod typed;
+mod validator;
 mod yaml;
 mod yaml_error;
 mod yaml_file;
@@ -41,8 +42,9 @@ pub use dice::Draw;
 pub use error::SpecError;
 pub use folder::files_under;
 pub use generate::{Drawn, Generator, Rounds};
+pub use inputs::MAX_DATA_FILE_MB;
 pub use names::is_builtin;
-pub use problem::{Catches, Implementation, Problem, Rule, RuleKind, SourceCheck};
+pub use problem::{Catches, Implementation, Problem, Rule, RuleKind, SourceCheck, Validator};
 pub use step::{Expect, Prints, Step, lowered};
 #[cfg(feature = "server")]
 pub use syllabus::Syllabus;

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use super::case::Case;
 use super::content::Content;
@@ -12,7 +12,7 @@ use super::generate::Generator;
 use super::names::Names;
 use crate::digest;
 use crate::interface::Interface;
-use crate::language::{self, Job, Language, Languages, Requirement, Suite, TestRunner, Usage};
+use crate::language::{self, Code, Job, Language, Languages, Requirement, Suite, TestRunner, Usage};
 use crate::points::Points;
 use crate::sandbox::{Limits, SourceFile};
 use crate::value::output::Comparison;
@@ -105,6 +105,18 @@ pub struct OutputRules {
     pub comparison: Comparison,
     pub ignore_prompts: bool,
     pub checker: Option<String>,
+    pub validator: Option<Validator>,
+}
+
+/// A program of the problem's own that judges output, or talks to the submission.
+pub struct Validator {
+    pub code: Code,
+    /// Where its files lie in the problem's folder.
+    pub folder: String,
+    pub flags: Vec<String>,
+    pub is_interactive: bool,
+    /// Held while it is built, so that jobs that start together find the first one's build.
+    pub building: Mutex<()>,
 }
 
 impl Problem {
@@ -120,6 +132,7 @@ impl Problem {
         let mut parts = vec![self.id.clone(), digest::of([&self.source]), digest::of([self.statement.read()?])];
         let mut groups = vec![&self.provided[..], &self.reference, &self.starter, self.checks.as_slice()];
         groups.extend(self.rules.iter().filter_map(Rule::suite).map(|suite| &suite.files[..]));
+        groups.extend(self.validators().map(|validator| &validator.code.files[..]));
         for catches in self.rules.iter().filter_map(Rule::catches) {
             groups.extend(catches.right.iter().chain(&catches.mistakes).map(|solution| &solution.files[..]));
         }
@@ -136,6 +149,19 @@ impl Problem {
 
     pub(crate) fn cases(&self) -> impl Iterator<Item = (&Rule, &Case)> {
         self.rules.iter().flat_map(|rule| rule.cases().iter().map(move |case| (rule, case)))
+    }
+
+    pub(crate) fn validators(&self) -> impl Iterator<Item = &Validator> {
+        self.rules.iter().filter_map(|rule| rule.output.validator.as_ref())
+    }
+
+    /// Whether a reference in one language proves it for all: there are only whole programs, and stored answers.
+    pub(crate) fn is_alike_in_every_language(&self) -> bool {
+        let is_stored = |case: &Case| case.is_program() && !case.asks_reference();
+        self.rules.iter().all(|rule| match &rule.kind {
+            RuleKind::Cases(cases) => cases.iter().all(is_stored),
+            kind => matches!(kind, RuleKind::Withheld),
+        })
     }
 
     /// The cases that are shown beside its statement.
@@ -206,6 +232,10 @@ impl Rule {
     /// Those that are written out.
     pub fn cases(&self) -> &[Case] {
         if let RuleKind::Cases(cases) = &self.kind { cases } else { &[] }
+    }
+
+    pub fn interactive_validator(&self) -> Option<&Validator> {
+        self.output.validator.as_ref().filter(|validator| validator.is_interactive)
     }
 
     pub fn catches(&self) -> Option<&Catches> {

@@ -10,6 +10,7 @@ use super::problem::Problem;
 use super::yaml::{Route, route};
 use crate::language::CHECKS_FILE;
 use crate::text;
+use crate::value::contest::ContestFlags;
 use crate::value::output::Comparison;
 
 pub(super) struct RuleReader<'a> {
@@ -55,6 +56,8 @@ impl RuleReader<'_> {
 
     pub fn comparison(&self) -> Comparison {
         let RuleFile { compare, tolerance, ignore_case, .. } = *self.file;
-        Comparison { tokens: compare == Some(Compare::Tokens), tolerance, ignore_case }
+        let default_validator = self.file.validator.as_ref().filter(|validator| validator.program.is_none());
+        let contest = default_validator.and_then(|validator| ContestFlags::parse(&validator.flags).ok());
+        Comparison { tokens: compare == Some(Compare::Tokens) || contest.is_some(), tolerance, ignore_case, contest }
     }
 }

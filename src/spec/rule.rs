@@ -7,7 +7,7 @@ use super::limits::limits;
 use super::problem::{OutputRules, Rule, RuleKind, SourceCheck};
 use super::reader::RuleReader;
 use super::yaml::route;
-use super::{cases, catches};
+use super::{cases, catches, validator};
 use crate::language::{self, Demand, Language, SuitePlace, Usage};
 use crate::points::Points;
 use crate::text;
@@ -38,6 +38,7 @@ pub(super) fn read(reader: &RuleReader) -> Result<Rule, RoutedError> {
             comparison: reader.comparison(),
             ignore_prompts: file.ignore_prompts,
             checker: file.checker.clone(),
+            validator: validator::read(reader)?,
         },
         interactor: file.interactor.clone(),
         kind: kind(reader)?,

@@ -2,12 +2,14 @@
 
 pub mod arithmetic;
 mod compare;
+pub mod contest;
 mod data;
 pub mod nodes;
 pub mod output;
 mod pattern;
 mod phrases;
 mod show;
+mod space;
 pub mod standard;
 mod transcript;
 mod wire;

@@ -1,5 +1,8 @@
 //! Comparing what a program printed with what it should have.
 
+use super::contest::ContestFlags;
+use super::space::is_space;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     /// Ignore all layout, not only line ends and trailing white space.
@@ -7,6 +10,8 @@ pub struct Comparison {
     /// The absolute or relative distance within which a number is accepted.
     pub tolerance: Option<f64>,
     pub ignore_case: bool,
+    /// What makes two tokens the same, in place of `tolerance` and `ignore_case`.
+    pub contest: Option<ContestFlags>,
 }
 
 /// Where two outputs part: the index of the line on each side.
@@ -47,6 +52,9 @@ impl Comparison {
 
     /// Under a tolerance, the text around the numbers must be the same, and the numbers close.
     fn same_token(self, mut wanted: &[u8], mut given: &[u8]) -> bool {
+        if let Some(flags) = self.contest {
+            return flags.same_token(wanted, given);
+        }
         let Some(tolerance) = self.tolerance.filter(|_| wanted != given) else { return wanted == given };
         // `2.` is a number too, as numpy prints it. But where both end so, it is the end of a sentence.
         let is_sentence_end = wanted.ends_with(b".") && given.ends_with(b".");
@@ -108,11 +116,6 @@ fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn trim_end(text: &[u8]) -> &[u8] {
     &text[..text.iter().rposition(|byte| !is_space(byte)).map_or(0, |last| last + 1)]
-}
-
-// `is_ascii_whitespace` leaves out the vertical tab, which contest judges count.
-fn is_space(byte: &u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 fn lone_number(token: &[u8]) -> Option<&str> {

@@ -28,6 +28,7 @@ mod sandboxed {
     pub mod generated;
     pub mod gradebook;
     pub mod grades;
+    pub mod importing;
     pub mod interrupted;
     pub mod javascript;
     pub mod machine;
@@ -56,6 +57,7 @@ mod sandboxed {
     pub mod typescript;
     pub mod unreadable;
     pub mod untaken_languages;
+    pub mod validators;
     pub mod values;
 }
 

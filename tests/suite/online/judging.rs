@@ -25,6 +25,23 @@ fn a_hidden_rule_counts_and_only_staff_see_why() {
 }
 
 #[test]
+fn a_validator_is_served_with_its_problem() {
+    let course = Course::new("rules:\n  - {name: H, hidden: true, data: data, validator: {program: v/check.py}}");
+    let validator = "import sys\nopen(sys.argv[3] + 'judgemessage.txt', 'w').write('98765')\nsys.exit(int(input()))";
+    course
+        .write("problems/p/v/check.py", validator)
+        .write("problems/p/data/1.in", "")
+        .write("problems/p/data/1.ans", "");
+    let token = account(&course, "s1");
+    let served = Served::start(&course, &[]);
+    let student = served.client(&token);
+    assert_eq!(failures(&student.judged("print(42)")), []);
+    let rejected = student.judged("print(43)");
+    assert_eq!(failures(&rejected), owned(&[("H", "wrong-answer")]));
+    assert!(!rejected.to_string().contains("98765"));
+}
+
+#[test]
 fn a_run_leaves_out_hidden_rules_and_counts_for_nothing() {
     let course = Course::new(PROBLEM);
     let (student, staff) = (account(&course, "s1"), account(&course, "t1 --staff"));

@@ -1,0 +1,21 @@
+//! `grade import`: a contest's package, in the ICPC problem package format, into a problem of ours.
+
+mod data;
+mod draft;
+mod error;
+mod kattis;
+mod latex;
+mod metadata;
+mod package;
+#[cfg(test)]
+mod properties;
+mod remarks;
+mod scoring;
+mod solutions;
+mod statement;
+mod trial;
+mod unzip;
+mod validator;
+
+pub use kattis::{Imported, import};
+pub use package::Package;
