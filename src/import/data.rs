@@ -41,6 +41,11 @@ impl Group {
         cases
     }
 
+    /// Whether it, or any group within it, passes the `test`.
+    pub fn any(&self, test: &dyn Fn(&Group) -> bool) -> bool {
+        test(self) || self.groups.iter().any(|group| group.any(test))
+    }
+
     pub fn find(&self, name: &str) -> Option<&Group> {
         if self.name == name { Some(self) } else { self.groups.iter().find_map(|group| group.find(name)) }
     }

@@ -35,8 +35,11 @@ pub fn parts(root: &Group, metadata: &Metadata, remarks: &mut Remarks) -> Result
         let is_ignored = !metadata.is_legacy || root.settings.words("grader_flags").contains(&"ignore_sample".into());
         parts.extend(match group.name.as_str() {
             SAMPLE if !metadata.is_scoring || is_ignored => vec![Part::whole(group, 0.0)],
+            _ if !metadata.is_scoring && group.any(&survives_a_failure) => {
+                return unsupported("it is pass-fail, and its grader accepts a group in which a case fails");
+            }
             _ if !metadata.is_scoring => pass_fail(group),
-            _ if metadata.is_legacy => legacy(group, remarks)?,
+            _ if metadata.is_legacy || group.any(&has_legacy_scores) => legacy(group, remarks)?,
             _ => later(root, group)?,
         });
     }
@@ -83,16 +86,25 @@ impl Aggregate {
     }
 }
 
+/// Packages in the drafts of the later format often keep them.
+fn has_legacy_scores(group: &Group) -> bool {
+    ["accept_score", "grader_flags"].iter().any(|key| group.settings.text(key).is_some())
+}
+
+fn survives_a_failure(group: &Group) -> bool {
+    let flags = group.settings.words("grader_flags");
+    let mode = flags.iter().rfind(|flag| matches!(flag.as_str(), "worst_error" | "first_error" | "always_accept"));
+    mode.is_some_and(|mode| mode == "always_accept") || flags.contains(&"accept_if_any_accepted".into())
+}
+
 /// As the legacy format's default grader scores a group.
 fn legacy(group: &Group, remarks: &mut Remarks) -> Result<Vec<Part>, ImportError> {
-    let (name, flags, aggregate) = (&group.name, group.settings.words("grader_flags"), Aggregate::of(group));
+    let (name, aggregate) = (&group.name, Aggregate::of(group));
     let each = group.settings.number("accept_score")?.unwrap_or(1.0);
     if each < 0.0 || group.settings.number("reject_score")?.is_some_and(|score| score != 0.0) {
         return unsupported(format!("data/{name} has a score for a rejected case, or one below 0"));
     }
-    let mode = flags.iter().rfind(|flag| matches!(flag.as_str(), "worst_error" | "first_error" | "always_accept"));
-    let survives_a_failure =
-        mode.is_some_and(|mode| mode == "always_accept") || flags.contains(&"accept_if_any_accepted".into());
+    let survives_a_failure = survives_a_failure(group);
     let goes_on = group.settings.words("on_reject") == ["continue"];
 
     let (mut parts, mut scores) = (Vec::new(), vec![each; group.cases.len()]);
@@ -124,7 +136,8 @@ fn legacy(group: &Group, remarks: &mut Remarks) -> Result<Vec<Part>, ImportError
     if group.groups.is_empty() && survives_a_failure && !goes_on {
         return unsupported(format!("data/{name} scores its cases only up to the first that fails"));
     }
-    if !group.groups.is_empty() && !(survives_a_failure && goes_on) {
+    let is_each_on_its_own = survives_a_failure && goes_on;
+    if !group.groups.is_empty() && !is_each_on_its_own {
         remarks
             .note("Each group earns its points by itself. In the package, failing one can cost those of the others.");
     }
@@ -180,7 +193,7 @@ fn scoring_of(group: &Group) -> Result<(Option<f64>, Option<String>), ImportErro
     }
     let most = own.number("max_score")?.or(draft.number("score")?);
     let aggregation = own.text("score_aggregation").or(draft.text("aggregation"));
-    if most < Some(0.0) && most.is_some() {
+    if most.is_some_and(|most| most < 0.0) {
         return Err(ImportError::invalid(&folder, "its score is below 0"));
     }
     match aggregation.as_deref() {

@@ -176,6 +176,9 @@ impl Converter<'_> {
             if arguments > 0 {
                 cursor.skip(arguments);
             }
+        } else if cursor.eat("=") {
+            // A length is set, as in `\parindent=1cm`.
+            cursor.take_while(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-'));
         } else {
             self.document.unknown.insert(name.to_owned());
         }
@@ -242,6 +245,7 @@ impl Converter<'_> {
             }
             "tikzpicture" | "picture" => _ = self.document.unknown.insert(format!("begin{{{name}}}")),
             "comment" => {}
+            _ if body.0.trim_start().starts_with("\\item") => out.block(&self.list(body, false)),
             other => {
                 body.skip(match other {
                     "wrapfigure" | "wraptable" => 2,

@@ -138,7 +138,12 @@ fn a_validator_goes_along_and_tells_no_secret() {
 
 #[test]
 fn legacy_groups_earn_their_points() {
-    let course = bare("type: scoring");
+    groups_earn_their_points("type: scoring");
+    groups_earn_their_points("type: scoring\nproblem_format_version: 2023-07-draft");
+}
+
+fn groups_earn_their_points(metadata: &str) {
+    let course = bare(metadata);
     course
         .write("twice/data/testdata.yaml", "grader_flags: ignore_sample")
         .write("twice/data/secret/testdata.yaml", "on_reject: continue\ngrader_flags: always_accept")
