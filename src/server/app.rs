@@ -1,7 +1,6 @@
 //! What every request is given.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::Semaphore;
@@ -9,6 +8,7 @@ use tokio::sync::Semaphore;
 use super::accounts::Gate;
 use super::news::News;
 use super::problems::{Catalogue, Library, Publisher, Version, VersionError};
+use super::quota::Quota;
 use super::refusal::Refusal;
 use super::site::Site;
 use super::stop::Stop;
@@ -23,10 +23,12 @@ pub struct App {
     pub publisher: Publisher,
     pub news: Arc<News>,
     pub stop: Stop,
-    /// In KB, for large bodies.
-    pub body_room: Semaphore,
-    /// How many of each account's requests are waiting for a result.
-    pub waits: Mutex<HashMap<i64, usize>>,
+    /// The bytes of large bodies.
+    pub bodies: Quota,
+    /// Requests that are waiting for a result.
+    pub waits: Quota,
+    /// Turns at opening an archive.
+    pub archives: Arc<Semaphore>,
 }
 
 impl App {

@@ -1,6 +1,5 @@
 //! Waits for a submission to be judged, or to come a step further.
 
-use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
@@ -42,9 +41,12 @@ impl Followed {
 }
 
 pub async fn follow(app: &App, user: &User, id: i64, patience: Patience) -> Result<Followed, Refusal> {
-    let wait = Duration::try_from_secs_f64(patience.wait.min(limits::LONGEST_WAIT.as_secs_f64()));
+    let wait = Duration::try_from_secs_f64(patience.wait.clamp(f64::MIN, limits::LONGEST_WAIT.as_secs_f64()));
     let deadline = Instant::now() + wait.map_err(|_| Refusal::invalid("`wait` is a number of seconds, from 0."))?;
-    let _open = OpenWait::begin(app, user)?;
+    let mut open = app.waits.share(user.id);
+    if !open.grow(1) {
+        return Err(Refusal::too_many("Too many of your requests are waiting for a result.", LOOK_AGAIN));
+    }
     let mut bell = app.news.follow(id);
     loop {
         let left = deadline.saturating_duration_since(Instant::now());
@@ -58,26 +60,5 @@ pub async fn follow(app: &App, user: &User, id: i64, patience: Patience) -> Resu
             return Ok(followed);
         }
         let _ = timeout(left.min(LOOK_AGAIN), bell.changed()).await;
-    }
-}
-
-/// Counts toward an account's limit for as long as it lives.
-struct OpenWait<'a>(&'a App, i64);
-
-impl<'a> OpenWait<'a> {
-    fn begin(app: &'a App, user: &User) -> Result<OpenWait<'a>, Refusal> {
-        let mut waits = app.waits.lock().unwrap_or_else(PoisonError::into_inner);
-        let count = waits.entry(user.id).or_default();
-        if *count >= limits::OPEN_WAITS {
-            return Err(Refusal::too_many("Too many of your requests are waiting for a result.", LOOK_AGAIN));
-        }
-        *count += 1;
-        Ok(OpenWait(app, user.id))
-    }
-}
-
-impl Drop for OpenWait<'_> {
-    fn drop(&mut self) {
-        self.0.waits.lock().unwrap_or_else(PoisonError::into_inner).entry(self.1).and_modify(|count| *count -= 1);
     }
 }

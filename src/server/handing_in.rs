@@ -25,35 +25,53 @@ pub struct Offered {
     work: Work,
 }
 
-/// Gives its id, once it is on disk. The same `key` with the same body gives the same id.
-pub async fn hand_in(app: &App, user: &User, body: Bytes, is_run: bool, key: Option<&str>) -> Result<i64, Refusal> {
+/// With its id.
+pub enum Accepted {
+    Now(i64),
+    /// Under the same key, with the same body.
+    Before(i64),
+}
+
+/// Returns once it is on disk.
+pub async fn hand_in(
+    app: &App,
+    user: &User,
+    body: Bytes,
+    is_run: bool,
+    key: Option<&str>,
+) -> Result<Accepted, Refusal> {
     let received_at = Timestamp::now();
     if key.is_some_and(|key| key.is_empty() || key.len() > KEY_BYTES) {
         return Err(Refusal::invalid(format!("An Idempotency-Key has from 1 to {KEY_BYTES} characters.")));
     }
     let Offered { problem, work } = body::parse(&body)?;
-    let version = app.problem(user, &problem)?;
-    // What could not be judged at all is refused now, while its author is there to mend it.
-    let (language, files) = off_the_runtime(move || {
-        work.check(limits::WORK_MB)?;
-        let language = work.submission(&version.problem)?.code.language.name();
-        Ok((language, serde_json::to_string(&work).map_err(Refusal::our_fault)?))
-    })
-    .await?;
+    let (has_archives, files) =
+        (!work.binary_files.is_empty(), serde_json::to_string(&work).map_err(Refusal::our_fault)?);
     let request_digest = digest::of([if is_run { "run" } else { "submission" }, &problem, &files]);
+    let opening = if has_archives { app.archives.clone().acquire_owned().await.ok() } else { None };
+    // What could not be judged at all is refused now, while its author is there to mend it.
+    let version = app.problem(user, &problem);
+    let language = off_the_runtime(move || {
+        let (_opening, version) = (opening, version?);
+        work.check()?;
+        Ok(work.submission(&version.problem)?.code.language.name())
+    });
+    let language = language.await;
 
     let mut turn = app.store.begin_handing_in(user).await?;
+    // A repeat gets its first answer, whatever has become of the problem.
     if let Some(key) = key
         && let Some((id, earlier_digest)) = turn.earlier(key).await?
     {
         let misused = || Refusal::invalid("That Idempotency-Key has been used already, for something else.");
-        return if earlier_digest == request_digest { Ok(id) } else { Err(misused()) };
+        return if earlier_digest == request_digest { Ok(Accepted::Before(id)) } else { Err(misused()) };
     }
+    let language = language?;
     check_share(&turn)?;
     let key = key.map(|key| (key, request_digest.as_str()));
     let id = turn.finish(NewSubmission { problem: &problem, language, is_run, received_at, files, key }).await?;
     app.news.queue.notify_one();
-    Ok(id)
+    Ok(Accepted::Now(id))
 }
 
 /// Keeps one account from taking the whole queue, or the whole disk.

@@ -4,16 +4,18 @@ use std::time::Duration;
 
 pub const MB: usize = 1 << 20;
 
-/// The files of one submission, together.
+/// The files of one submission or draft, together.
 pub const WORK_MB: usize = 16;
 pub const WORK_FILES: usize = 2000;
 pub const PATH_BYTES: usize = 500;
-pub const DRAFT_MB: usize = 4;
 /// A request that carries files, which JSON makes longer.
 pub const LARGE_BODY: usize = 32 * MB;
 pub const SMALL_BODY: usize = 64 << 10;
-/// Of all the larger bodies that are in memory at once. Further ones wait.
-pub const BODIES_MB: usize = 64;
+/// Of the large bodies that have arrived and are still in memory: all of them, and one account's.
+pub const BODIES: usize = 96 * MB;
+pub const BODIES_OF_ONE: usize = 40 * MB;
+/// A small archive can take much memory to open, so further ones wait.
+pub const ARCHIVES_AT_ONCE: usize = 2;
 
 /// For one account.
 pub const WAITING_JOBS: i64 = 10;
@@ -25,6 +27,7 @@ pub const RUNS_KEPT: Duration = Duration::from_hours(24);
 pub const CONNECTIONS: u64 = 4096;
 /// To send a request's headers, or to begin the next request.
 pub const HEADERS_TIME: Duration = Duration::from_secs(20);
+pub const SILENCE: Duration = Duration::from_secs(20);
 pub const BODY_TIME: Duration = Duration::from_secs(120);
 /// After this long a connection takes no new request, and after as long again it is cut.
 pub const CONNECTION_TIME: Duration = Duration::from_mins(5);

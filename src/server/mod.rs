@@ -3,6 +3,7 @@
 // Each module uses only those in the groups above its own.
 pub mod limits;
 mod news;
+mod quota;
 mod secret;
 mod site;
 mod stop;

@@ -53,11 +53,13 @@ async fn admit(
     next: Next,
 ) -> Result<Response, Refusal> {
     let (mut head, body) = request.into_parts();
-    if let Some(user) = access::admit(&app, access, &head.headers).await? {
+    let user = access::admit(&app, access, &head.headers).await?;
+    let mut room = app.bodies.share(user.as_ref().map_or(0, |user| user.id));
+    if let Some(user) = user {
         head.extensions.insert(user);
     }
     let admitted = Instant::now();
-    let (bytes, _room) = body::read(&app, body, body_limit).await?;
+    let bytes = body::read(body, body_limit, &mut room).await?;
     // Their access may have been revoked while the body was held back.
     if admitted.elapsed() > Duration::from_millis(100) {
         access::admit(&app, access, &head.headers).await?;

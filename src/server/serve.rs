@@ -14,6 +14,7 @@ use tokio::time::{sleep, timeout};
 use super::app::App;
 use super::http::listener;
 use super::problems::{Library, Publisher, VersionError};
+use super::quota::Quota;
 use super::site::{PublicUrl, Site, link_to};
 use super::stop::Stop;
 use super::store::{Setting, Store, StoreError};
@@ -32,6 +33,8 @@ pub struct Config {
     pub scratch: PathBuf,
     pub listen: SocketAddr,
     pub public_url: Option<PublicUrl>,
+    /// With how many cores to keep busy. Without it, judging is left to other processes.
+    pub judging: Option<(Arc<Engine>, NonZero<usize>)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -52,29 +55,32 @@ pub enum ServeError {
 pub struct Server {
     app: Arc<App>,
     listener: TcpListener,
+    judging: Option<(Arc<Engine>, NonZero<usize>)>,
 }
 
 impl Server {
     pub async fn open(store: Store, config: Config, stop: Stop) -> Result<Server, ServeError> {
-        let Config { problems, seed, scratch, listen, public_url } = config;
+        let Config { problems, seed, scratch, listen, public_url, judging } = config;
         let (listener, listening) = bind(listen).map_err(|error| ServeError::Listening(listen, error))?;
         let library =
             Arc::new(Library::new(store.clone(), &scratch).map_err(|error| ServeError::Scratch(scratch, error))?);
+        let engine = judging.as_ref().map(|(engine, _)| engine.clone());
         let app = Arc::new(App {
-            publisher: Publisher::new(problems, seed, store.clone(), library.clone()),
+            publisher: Publisher::new(problems, seed, store.clone(), library.clone(), engine),
             site: Site { listening, public: public_url },
             gate: Default::default(),
             catalogue: Default::default(),
             news: Arc::default(),
-            body_room: Semaphore::new(limits::BODIES_MB << 10),
-            waits: Default::default(),
+            bodies: Quota::new(limits::BODIES_OF_ONE, limits::BODIES),
+            waits: Quota::new(limits::OPEN_WAITS, limits::CONNECTIONS as usize),
+            archives: Arc::new(Semaphore::new(limits::ARCHIVES_AT_ONCE)),
             store,
             library,
             stop,
         });
         app.reload().await?;
         app.store.set(Setting::Url, &app.site.url()).await?;
-        Ok(Server { app, listener })
+        Ok(Server { app, listener, judging })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -90,9 +96,8 @@ impl Server {
         Ok(Some(link_to(&site.url(), &store.add_first_link().await?)))
     }
 
-    /// With no `places`, judging is left to other processes.
-    pub async fn run(self, engine: Engine, places: Option<NonZero<usize>>) -> Result<(), ServeError> {
-        let Server { app, listener } = self;
+    pub async fn run(self) -> Result<(), ServeError> {
+        let Server { app, listener, judging } = self;
         let App { store, library, news, stop, .. } = &*app;
         let worker = Worker { store: store.clone(), library: library.clone(), news: news.clone(), stop: stop.clone() };
         // Each is a task of its own, since looking at the course's files blocks.
@@ -101,8 +106,8 @@ impl Server {
             tokio::spawn(keep_reloading(app.clone())),
             tokio::spawn(keep_tidying(app.clone())),
         ];
-        if let Some(places) = places {
-            worker::work(worker, engine, places).await.map_err(ServeError::Judges)?;
+        if let Some((engine, cores)) = judging {
+            worker::work(worker, engine, cores).await.map_err(ServeError::Judges)?;
         }
         for task in tasks {
             let _ = task.await;

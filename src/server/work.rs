@@ -88,11 +88,11 @@ impl Work {
         (Work { folder, borrowed: borrowed.into_iter().collect(), ..Work::of(&files) }, notes)
     }
 
-    /// Whether it could be laid out in a folder, and takes no more than so many `megabytes`.
-    pub fn check(&self, megabytes: usize) -> Result<(), WorkError> {
+    /// Whether it could be laid out in a folder, and is within the limits.
+    pub fn check(&self) -> Result<(), WorkError> {
         let binary_bytes = self.binary_files.values().map(|text| text.len() / 4 * 3);
-        if self.files.values().map(String::len).chain(binary_bytes).sum::<usize>() > megabytes * MB {
-            return Err(WorkError::TooLarge(format!("{megabytes} MB")));
+        if self.files.values().map(String::len).chain(binary_bytes).sum::<usize>() > limits::WORK_MB * MB {
+            return Err(too_large());
         } else if self.paths().count() > limits::WORK_FILES {
             return Err(WorkError::TooLarge(format!("{} files", limits::WORK_FILES)));
         }
@@ -123,6 +123,10 @@ impl Work {
             files.push(File::in_memory(path, &bytes));
         }
         let mut found = Files::among(files)?;
+        // Those in an archive have not been read yet.
+        if found.files.iter().map(|file| file.size).sum::<u64>() > (limits::WORK_MB * MB) as u64 {
+            return Err(too_large());
+        }
         let placed = |file: File| {
             let is_borrowed = self.borrowed.contains(&file.path);
             file.placed(self.folder.as_deref(), is_borrowed)
@@ -153,6 +157,10 @@ impl Work {
             None
         }
     }
+}
+
+fn too_large() -> WorkError {
+    WorkError::TooLarge(format!("{} MB", limits::WORK_MB))
 }
 
 /// What is wrong with a path by itself.

@@ -84,8 +84,13 @@ impl Course {
         names.into_iter().map(|name| self.root.join(name)).filter(|path| path.is_file())
     }
 
+    /// Of all that is in the folder, as ids.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.problems.keys().map(String::as_str)
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = &str> + Clone {
-        self.problems.keys().map(String::as_str).filter(|id| self.files_of(id).next().is_some())
+        self.names().filter(|id| self.files_of(id).next().is_some())
     }
 
     /// Whether a file of this name is in a language that some problem takes.

@@ -96,7 +96,7 @@ for (const [button, kept] of [["Keep this tab's", "here = 1"], ["Keep the other"
 
 test("a draft that is too large to save says so", () =>
   asStudent(CLAMP, async (page) => {
-    const buffer = Buffer.from("0123456789\n".repeat(400_000));
-    await page.locator("#chosen-files").setInputFiles({ name: "data.txt", mimeType: "text/plain", buffer });
-    await shows(page, "the limit is 4 MB");
+    const file = (name) => ({ name, mimeType: "text/plain", buffer: Buffer.from("0123456789\n".repeat(800_000)) });
+    await page.locator("#chosen-files").setInputFiles([file("a.txt"), file("b.txt")]);
+    await shows(page, "the limit is 16 MB");
   }));

@@ -108,6 +108,16 @@ test("files are added, renamed and removed, and each language has its own draft"
     assert.equal(await code(page), starter);
   }));
 
+test("an uploaded package can still import itself by its folder's name", () =>
+  asStudent(CLAMP, async (page) => {
+    await choose(page, "package.zip", readFileSync(new URL("package.zip", import.meta.url)));
+    await click(page, "Replace the draft");
+    await shows(page, "Draft saved");
+    await page.reload();
+    await click(page, "Submit");
+    await shows(page, "3 of 3 rules passed");
+  }));
+
 test("a zip is unpacked, and a notebook is shown as its cells whatever its outputs weigh", () =>
   asStudent(CLAMP, async (page) => {
     await choose(page, "work.zip", ZIP);

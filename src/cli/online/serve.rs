@@ -2,6 +2,7 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::NonZero;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -35,13 +36,15 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let places = NonZero::new(common.jobs.unwrap_or(cores));
     // A machine that judges nothing need not have a sandbox.
-    let engine = if places.is_some() { common.engine() } else { common.engine_with(Confinement::LimitsOnly) }?;
+    let engine =
+        Arc::new(if places.is_some() { common.engine() } else { common.engine_with(Confinement::LimitsOnly) }?);
     let config = Config {
         problems: common.course(None)?.root,
         seed: common.seed,
         scratch: engine.folder_for("versions")?,
         listen: args.listen,
         public_url: args.public_url.clone(),
+        judging: places.map(|places| (engine.clone(), places)),
     };
     let stop = Stop::default();
     let stopping = stop.clone();
@@ -54,7 +57,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
             greeting += &format!("Make the first staff account at {link}\n");
         }
         console::print(&greeting)?;
-        server.run(engine, places).await?;
+        server.run().await?;
         Ok(Exit::Passed)
     })
 }

@@ -13,7 +13,6 @@ use super::endpoint::Endpoint;
 use crate::server::app::App;
 use crate::server::http::Access::Member;
 use crate::server::http::{Route, body};
-use crate::server::limits;
 use crate::server::refusal::Refusal;
 use crate::server::store::{Draft, Saving, User};
 use crate::server::work::Work;
@@ -79,7 +78,7 @@ async fn save(
         return Err(Refusal::not_found("language for this problem"));
     }
     let EditedDraft { revision, work } = body::parse(&body)?;
-    work.check(limits::DRAFT_MB)?;
+    work.check()?;
     match app.store.save_draft(&user, &id, &language, revision, &work).await? {
         Saving::Saved { revision } => Ok(Json(Revision { revision })),
         Saving::Overtaken => Err(Refusal::new(StatusCode::CONFLICT, "This draft has been changed somewhere else.")),

@@ -29,10 +29,11 @@ struct Grade {
     /// Null if they have handed in, and none of it has a grade.
     #[schemars(with = "Option<f64>")]
     score: Option<Points>,
+    /// What their work was judged out of. After the problem's points change, that differs until a rejudge.
     #[schemars(with = "f64")]
     max_score: Points,
     submissions: i64,
-    /// How many of those are waiting or ungraded, and so may yet change the score.
+    /// How many of those are waiting, ungraded or yet to be rejudged, and so may yet change the score.
     unsettled: i64,
 }
 
@@ -47,7 +48,7 @@ async fn list(State(app): State<Arc<App>>, Extension(user): Extension<User>) -> 
                 student: student.login.clone(),
                 problem: id.clone(),
                 score: standing.map_or(Some(Points::ZERO), |its| its.best),
-                max_score,
+                max_score: standing.and_then(|its| its.out_of).unwrap_or(max_score),
                 submissions: standing.map_or(0, |its| its.submissions),
                 unsettled: standing.map_or(0, |its| its.unsettled),
             });

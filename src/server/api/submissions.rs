@@ -14,7 +14,7 @@ use crate::outcome::{Record, Redacted, RuleRecord, Status};
 use crate::points::Points;
 use crate::server::app::App;
 use crate::server::following::{self, Followed, Patience};
-use crate::server::handing_in::{self, Offered};
+use crate::server::handing_in::{self, Accepted, Offered};
 use crate::server::http::Access::Member;
 use crate::server::http::Route;
 use crate::server::refusal::Refusal;
@@ -103,6 +103,16 @@ struct Filter {
     before: Option<i64>,
 }
 
+impl JobState {
+    fn of(stage: &Stage) -> JobState {
+        match stage {
+            Stage::Queued => JobState::Queued,
+            Stage::Running(_) => JobState::Running,
+            Stage::Done { .. } => JobState::Done,
+        }
+    }
+}
+
 impl From<SubmissionLine> for Line {
     fn from(line: SubmissionLine) -> Line {
         let SubmissionLine { id, problem, language, is_run, received_at, score, max_score, .. } = line;
@@ -132,8 +142,11 @@ async fn run(
 
 async fn accept(app: &App, user: &User, headers: &HeaderMap, body: Bytes, is_run: bool) -> Created {
     let key = headers.get(KEY).map(|key| String::from_utf8_lossy(key.as_bytes()));
-    let id = handing_in::hand_in(app, user, body, is_run, key.as_deref()).await?;
-    Ok((StatusCode::CREATED, Json(Receipt { id, state: JobState::Queued })))
+    let receipt = match handing_in::hand_in(app, user, body, is_run, key.as_deref()).await? {
+        Accepted::Now(id) => Receipt { id, state: JobState::Queued },
+        Accepted::Before(id) => Receipt { id, state: JobState::of(&app.submission(user, id).await?.stage) },
+    };
+    Ok((StatusCode::CREATED, Json(receipt)))
 }
 
 async fn list(
@@ -154,7 +167,7 @@ async fn one(
     let followed = following::follow(&app, &user, id, patience).await?;
     let mark = followed.mark();
     let Followed { submission, place } = followed;
-    let (line, state) = (submission.line.into(), JobState::Queued);
+    let (line, state) = (submission.line.into(), JobState::of(&submission.stage));
     let queued = Answer { line, state, mark, place, opening: None, judged: Vec::new(), result: None, version: None };
     Ok(Json(match submission.stage {
         Stage::Queued => queued,
@@ -164,11 +177,11 @@ async fn one(
             let opening = has_loaded.then(|| {
                 Record { rules: Vec::new(), score: None, status: Status::Ungraded, ..record }.redacted(user.reader())
             });
-            Answer { state: JobState::Running, opening, judged, ..queued }
+            Answer { opening, judged, ..queued }
         }
         Stage::Done { record, version } => {
             let result = Some(record.redacted(user.reader()));
-            Answer { state: JobState::Done, result, version: Some(version), ..queued }
+            Answer { result, version: Some(version), ..queued }
         }
     }))
 }

@@ -15,6 +15,8 @@ impl Progress {
     pub fn of(standing: Option<&Standing>, max_score: Points) -> Progress {
         match standing {
             None => Progress::New,
+            // The problem's points have changed since.
+            Some(Standing { out_of, .. }) if *out_of != Some(max_score) => Progress::Tried(None),
             Some(Standing { best: Some(best), .. }) if *best >= max_score => Progress::Solved,
             Some(standing) => Progress::Tried(standing.best),
         }

@@ -4,6 +4,7 @@ mod catalogue;
 mod library;
 mod publisher;
 mod survey;
+mod trial;
 mod version;
 
 pub use catalogue::Catalogue;

@@ -1,6 +1,6 @@
 //! Puts each saved problem in the store as a new version. A broken one is noted, and changes nothing else.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,10 +11,12 @@ use tokio::task::block_in_place;
 
 use super::library::Library;
 use super::survey::{Listing, Survey, survey};
+use super::trial;
 use super::version::{self, Version, VersionError};
+use crate::engine::Engine;
 use crate::server::limits;
 use crate::server::store::{Setting, Store, VersionFile};
-use crate::spec::{Course, SpecError, Syllabus};
+use crate::spec::{Course, Syllabus};
 use crate::{digest, text};
 
 /// A save is several writes. Files that are the same after this long are taken to be whole.
@@ -26,6 +28,8 @@ pub struct Publisher {
     seed: u64,
     store: Store,
     library: Arc<Library>,
+    /// To try an edit with. `None` on a machine that does not judge.
+    engine: Option<Arc<Engine>>,
     /// The files as they were when last published. `None` before the first time.
     published: Mutex<Option<Survey>>,
     /// Likewise the syllabus's text, or its mistake.
@@ -33,8 +37,14 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    pub fn new(root: PathBuf, seed: u64, store: Store, library: Arc<Library>) -> Publisher {
-        Publisher { root, seed, store, library, published: Mutex::default(), syllabus: Mutex::default() }
+    pub fn new(
+        root: PathBuf,
+        seed: u64,
+        store: Store,
+        library: Arc<Library>,
+        engine: Option<Arc<Engine>>,
+    ) -> Publisher {
+        Publisher { root, seed, store, library, engine, published: Mutex::default(), syllabus: Mutex::default() }
     }
 
     /// Gives how long to pause before the next time, so that a large course does not keep a core busy.
@@ -48,20 +58,21 @@ impl Publisher {
     async fn publish_syllabus(&self) -> Result<(), VersionError> {
         let mut published = self.syllabus.lock().await;
         let home = block_in_place(|| Course::open(&self.root))?.home();
-        let read = || block_in_place(|| Syllabus::source_in(&home));
-        let as_text = |read: Result<String, Box<SpecError>>| read.map_err(|mistake| mistake.to_string());
-        let found = as_text(read());
+        let read = || block_in_place(|| Syllabus::source_in(&home)).map_err(|mistake| mistake.to_string());
+        let found = read();
         if published.as_ref() == Some(&found) {
             return Ok(());
         } else if published.is_some() {
             tokio::time::sleep(SETTLE).await;
-            if as_text(read()) != found {
+            if read() != found {
                 return Ok(());
             }
         }
         match &found {
             Ok(source) => self.store.set(Setting::Syllabus, source).await?,
-            Err(_) if self.store.setting(Setting::Syllabus).await?.is_none() => _ = read()?,
+            Err(mistake) if self.store.setting(Setting::Syllabus).await?.is_none() => {
+                return Err(VersionError::NoSyllabusYet(mistake.clone()));
+            }
             Err(mistake) => tracing::warn!("the last good course.yaml stays:\n{mistake}"),
         }
         self.store.set(Setting::SyllabusMistake, found.as_ref().err().map_or("", String::as_str)).await?;
@@ -85,7 +96,8 @@ impl Publisher {
             None => found.clone(),
         };
         let stored = self.store.problems().await?.into_iter().filter(|problem| problem.is_in_course);
-        let ids: BTreeSet<String> = stored.map(|problem| problem.id).chain(found.keys().cloned()).collect();
+        let versions: BTreeMap<String, Option<String>> = stored.map(|problem| (problem.id, problem.version)).collect();
+        let ids: BTreeSet<String> = versions.keys().chain(found.keys()).cloned().collect();
         let (is_first, published) = (published.is_none(), published.get_or_insert_default());
         for id in ids {
             let listing = found.get(&id);
@@ -93,11 +105,15 @@ impl Publisher {
                 continue;
             }
             let Some(listing) = listing else {
+                tracing::info!("{} has left the course", text::inert(&id));
                 self.store.withdraw(&id).await?;
                 published.remove(&id);
                 continue;
             };
-            match self.publish(&id, listing).await {
+            let earlier = versions.get(&id).and_then(Option::as_deref);
+            match self.publish(&id, listing, earlier).await {
+                // A folder that has never been a problem's.
+                Err(VersionError::NoFile(_)) if earlier.is_none() => {}
                 Ok(()) => {}
                 // The machine's trouble, which may pass.
                 Err(error @ (VersionError::Store(_) | VersionError::NotCopied(_))) => return Err(error),
@@ -112,7 +128,8 @@ impl Publisher {
         Ok(pause)
     }
 
-    async fn publish(&self, id: &str, listing: &Listing) -> Result<(), VersionError> {
+    /// `earlier` is the version that it would replace.
+    async fn publish(&self, id: &str, listing: &Listing, earlier: Option<&str>) -> Result<(), VersionError> {
         let paths = block_in_place(|| self.files_of(id, listing))?;
         let (folder, mut files) = (self.library.new_folder()?, Vec::new());
         for location in paths {
@@ -127,16 +144,24 @@ impl Publisher {
             files.push(VersionFile { path, digest });
         }
         let digest = digest::of(files.iter().flat_map(|file| [&file.path, &file.digest]));
-        let version = self.library.hold(block_in_place(|| Version::load(id, digest, folder))?);
+        let version = block_in_place(|| Version::load(id, digest, folder))?;
+        if let Some(engine) = self.engine.as_ref().filter(|_| earlier.is_some_and(|its| its != version.digest))
+            && let Some(fault) = trial::fault(engine, &version.problem, self.seed).await
+        {
+            return Err(VersionError::CannotGrade(fault));
+        }
+        let version = self.library.hold(version);
         Ok(self.store.publish(id, &version.digest, &files, self.seed).await?)
     }
 
     /// It is read where it lies first, so that a mistake is shown at the path that its author knows.
     fn files_of(&self, id: &str, listing: &Listing) -> Result<BTreeSet<PathBuf>, VersionError> {
-        if listing.len() > limits::PROBLEM_FILES {
+        let course = Course::open(&self.root)?;
+        if course.id(id).ok() != Some(id) {
+            return Err(VersionError::NoFile(self.root.join(id)));
+        } else if listing.len() > limits::PROBLEM_FILES {
             return Err(VersionError::TooLarge(self.root.join(id), format!("{} files", limits::PROBLEM_FILES)));
         }
-        let course = Course::open(&self.root)?;
         // A case may name a file that the listing takes for litter, such as `.env`.
         let named = course.outline(id)?.cases().flat_map(|(_, case)| case.contents()).filter_map(|data| data.path());
         Ok(listing.keys().cloned().chain(named.map(Path::to_owned)).collect())

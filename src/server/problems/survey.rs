@@ -12,7 +12,7 @@ use crate::language::litter;
 use crate::server::limits;
 use crate::spec::{Course, CourseError};
 
-/// By the problem's id.
+/// By the id that a problem there would have, since its own file may be what is missing.
 pub type Survey = BTreeMap<String, Listing>;
 /// By each file's path.
 pub type Listing = BTreeMap<PathBuf, Stamp>;
@@ -26,7 +26,8 @@ pub struct Stamp {
 
 pub fn survey(root: &Path) -> Result<Survey, CourseError> {
     let course = Course::open(root)?;
-    Ok(course.ids().map(|id| (id.to_owned(), listing(root, id))).collect())
+    let listings = course.names().map(|id| (id.to_owned(), listing(root, id)));
+    Ok(listings.filter(|(_, files)| !files.is_empty()).collect())
 }
 
 fn listing(root: &Path, id: &str) -> Listing {

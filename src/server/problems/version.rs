@@ -23,6 +23,12 @@ pub enum VersionError {
     Invalid(#[from] CourseError),
     #[error(transparent)]
     InvalidSyllabus(#[from] Box<SpecError>),
+    #[error("the course cannot be served\n{0}")]
+    NoSyllabusYet(String),
+    #[error("{0}\nhelp: `grade check` tells more")]
+    CannotGrade(String),
+    #[error("{0} has no problem.yaml\nhelp: put it back, or take the whole folder out of the course")]
+    NoFile(PathBuf),
     #[error("{0} cannot be read: {1}")]
     Unreadable(PathBuf, io::Error),
     #[error("{0} is too large to serve: the limit is {1}")]

@@ -31,6 +31,7 @@ pub struct Job {
     pub version: String,
     pub seed: u64,
     pub is_run: bool,
+    pub is_rejudge: bool,
     /// A `Work`, as JSON.
     pub files: String,
 }
@@ -41,22 +42,25 @@ fn lease_end() -> i64 {
 
 impl Store {
     /// The first job in turn, of those whose student has none running.
-    pub async fn take_job(&self) -> Result<Option<Job>> {
+    pub async fn take_job(&self, may_rejudge: bool) -> Result<Option<Job>> {
         let number: i64 = rand::random();
         let query = sqlx::query(
             "UPDATE submissions SET lease = $1, leased_until = $2, tries = tries + 1, progress = NULL
              WHERE id = (
-                 SELECT id FROM submissions AS next WHERE turn IS NOT NULL AND leased_until <= $3 AND NOT EXISTS (
+                 SELECT id FROM submissions AS next WHERE turn < $4 AND leased_until <= $3 AND NOT EXISTS (
                      SELECT 1 FROM submissions WHERE status IS NULL AND user_id = next.user_id AND leased_until > $3
                  ) ORDER BY turn, id LIMIT 1
-             ) RETURNING id, tries, problem, is_run,
+             ) RETURNING id, turn, tries, problem, is_run,
                  (SELECT login FROM users WHERE users.id = user_id) AS login,
                  (SELECT problems.version FROM problems WHERE problems.id = problem) AS version,
                  (SELECT problems.seed FROM problems WHERE problems.id = problem) AS seed,
                  (SELECT files FROM works WHERE submission_id = submissions.id) AS files",
         );
+        // The lease begins once the wait for the writer is over.
+        let mut writer = self.writer.acquire().await?;
+        let query = query.bind(number).bind(lease_end()).bind(now()).bind(REJUDGE_TURN + i64::from(may_rejudge));
         // All of its rows, since SQLite commits only after the last.
-        let taken = query.bind(number).bind(lease_end()).bind(now()).fetch_all(&self.writer).await?;
+        let taken = query.fetch_all(&mut *writer).await?;
         let Some(row) = taken.first() else { return Ok(None) };
         Ok(Some(Job {
             lease: Lease { submission: row.try_get("id")?, number },
@@ -66,6 +70,7 @@ impl Store {
             version: row.try_get("version")?,
             seed: row.try_get::<i64, _>("seed")?.cast_unsigned(),
             is_run: row.flag("is_run")?,
+            is_rejudge: row.try_get::<i64, _>("turn")? == REJUDGE_TURN,
             files: row.try_get("files")?,
         }))
     }
@@ -73,8 +78,9 @@ impl Store {
     /// Tells whether the job is still this lease's.
     pub async fn renew(&self, lease: Lease, progress: &Record) -> Result<bool> {
         let query = sqlx::query("UPDATE submissions SET leased_until = $1, progress = $2 WHERE id = $3 AND lease = $4");
+        let mut writer = self.writer.acquire().await?;
         let query = query.bind(lease_end()).bind(serde_json::to_string(&ForStaff(progress))?);
-        Ok(query.bind(lease.submission).bind(lease.number).execute(&self.writer).await?.rows_affected() == 1)
+        Ok(query.bind(lease.submission).bind(lease.number).execute(&mut *writer).await?.rows_affected() == 1)
     }
 
     /// Puts the job back, in its old place, with nothing held against it.
@@ -88,7 +94,7 @@ impl Store {
 
     /// Does nothing if the job has passed to another lease, so that it gets exactly one result.
     pub async fn finish(&self, job: &Job, record: &Record) -> Result<()> {
-        // A rejudge that could give no grade takes none away.
+        // A rejudge that could give no grade takes none away. That one stays marked as outdated.
         if record.score.is_none() {
             let query = sqlx::query(
                 "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL
@@ -97,7 +103,7 @@ impl Store {
             query.bind(job.lease.submission).bind(job.lease.number).execute(&self.writer).await?;
         }
         sqlx::query(
-            "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL,
+            "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL, is_outdated = 0,
              status = $3, score = $4, max_score = $5, judged_at = $6, version = $7, seed = $8, record = $9
              WHERE id = $1 AND lease = $2",
         )
@@ -129,7 +135,7 @@ impl Store {
     pub async fn rejudge(&self, problem: &str) -> Result<u64> {
         let mut transaction = self.begin().await?;
         let query = sqlx::query(
-            "UPDATE submissions SET turn = COALESCE(turn, $1), tries = 0, lease = 0, leased_until = 0
+            "UPDATE submissions SET turn = COALESCE(turn, $1), tries = 0, lease = 0, leased_until = 0, is_outdated = 1
              WHERE is_run = 0 AND problem = $2",
         );
         let count = query.bind(REJUDGE_TURN).bind(problem).execute(&mut *transaction).await?.rows_affected();

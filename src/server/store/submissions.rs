@@ -63,10 +63,10 @@ pub enum Stage {
     },
 }
 
-/// One account's turn to hand in. No other request of theirs is taken until it ends.
+/// A turn at handing in. No other submission is taken until it ends.
 pub struct HandingIn {
     transaction: Transaction,
-    _admission: Option<OwnedSemaphorePermit>,
+    _door: Option<OwnedSemaphorePermit>,
     user_id: i64,
     pub waiting_jobs: i64,
     pub bytes_today: i64,
@@ -90,7 +90,7 @@ impl SubmissionLine {
 
 impl Store {
     pub async fn begin_handing_in(&self, user: &User) -> Result<HandingIn> {
-        let _admission = self.door.clone().acquire_owned().await.ok();
+        let _door = self.door.clone().acquire_owned().await.ok();
         let mut transaction = self.begin().await?;
         let query = sqlx::query_as(
             "SELECT (SELECT COUNT(*) FROM submissions WHERE status IS NULL AND user_id = $1),
@@ -99,7 +99,7 @@ impl Store {
         );
         let query = query.bind(user.id).bind(now() - DAY.as_millis() as i64);
         let (waiting_jobs, bytes_today) = query.fetch_one(&mut *transaction).await?;
-        Ok(HandingIn { transaction, _admission, user_id: user.id, waiting_jobs, bytes_today })
+        Ok(HandingIn { transaction, _door, user_id: user.id, waiting_jobs, bytes_today })
     }
 
     pub async fn submission(&self, id: i64) -> Result<Option<StoredSubmission>> {

@@ -21,23 +21,33 @@ const SLOW: Duration = Duration::from_secs(1);
 const JOBS_AT_ONCE: usize = 3;
 /// How often to look for what another process has queued, or has dropped.
 const LOOK_AGAIN: Duration = Duration::from_millis(250);
+/// A job that may be what has killed its workers is given this long alone, so that it takes no other down with it.
+const SUSPECT_TRIES: i64 = 3;
+const QUARANTINE: Duration = Duration::from_secs(3);
 const AFTER_TROUBLE: Duration = Duration::from_secs(2);
 
-/// Judges so many quick jobs at once as it has `places`, until it is asked to stop.
-pub async fn work(worker: Worker, engine: Engine, places: NonZero<usize>) -> io::Result<()> {
-    let most = places.get().saturating_mul(JOBS_AT_ONCE);
+/// Judges so many quick jobs at once as it has `cores`, until it is asked to stop.
+pub async fn work(worker: Worker, engine: Arc<Engine>, cores: NonZero<usize>) -> io::Result<()> {
+    let most = cores.get().saturating_mul(JOBS_AT_ONCE);
     let judges = Arc::new(Judges::start(engine, most)?);
     // One more, so that no core idles while the store is asked for the next.
-    let (places, mut running) = (Arc::new(Semaphore::new(places.get() + 1)), JoinSet::new());
+    let places = Arc::new(Semaphore::new(cores.get() + 1));
+    // However slow they are, they leave room for live work.
+    let rejudges = Arc::new(Semaphore::new(cores.get()));
+    let mut running = JoinSet::new();
     loop {
         while running.try_join_next().is_some() {}
         if running.len() == most {
             running.join_next().await;
         }
         let Ok(place) = places.clone().acquire_owned().await else { break };
-        let Some(job) = next_job(&worker).await else { break };
-        let has_spare_cores = places.available_permits() > 1;
-        running.spawn(see_through(worker.clone(), judges.clone(), job, place, has_spare_cores));
+        let Some(job) = next_job(&worker, &rejudges).await else { break };
+        let rejudge = if job.is_rejudge { rejudges.clone().try_acquire_owned().ok() } else { None };
+        let (is_suspect, has_spare_cores) = (job.tries >= SUSPECT_TRIES, places.available_permits() > 1);
+        running.spawn(see_through(worker.clone(), judges.clone(), job, (place, rejudge), has_spare_cores));
+        if is_suspect {
+            let _ = timeout(QUARANTINE, async { while running.join_next().await.is_some() {} }).await;
+        }
     }
     while running.join_next().await.is_some() {}
     if let Some(judges) = Arc::into_inner(judges) {
@@ -47,9 +57,9 @@ pub async fn work(worker: Worker, engine: Engine, places: NonZero<usize>) -> io:
 }
 
 /// `None` once it has been asked to stop.
-async fn next_job(worker: &Worker) -> Option<Job> {
+async fn next_job(worker: &Worker, rejudges: &Semaphore) -> Option<Job> {
     while !worker.stop.is_requested() {
-        match worker.store.take_job().await {
+        match worker.store.take_job(rejudges.available_permits() > 0).await {
             Ok(Some(job)) => return Some(job),
             Ok(None) => _ = timeout(LOOK_AGAIN, worker.news.queue.notified()).await,
             Err(error) => {
@@ -65,7 +75,7 @@ async fn see_through(
     worker: Worker,
     judges: Arc<Judges>,
     job: Job,
-    place: OwnedSemaphorePermit,
+    (place, rejudge): (OwnedSemaphorePermit, Option<OwnedSemaphorePermit>),
     has_spare_cores: bool,
 ) {
     let mut tending = std::pin::pin!(worker.tend(&judges, job, has_spare_cores));
@@ -74,6 +84,7 @@ async fn see_through(
     if !is_done {
         tending.await;
     }
+    drop(rejudge);
     // That student's next job may have been waiting for this one.
     worker.news.queue.notify_one();
 }

@@ -33,9 +33,9 @@ pub struct Judges {
 }
 
 impl Judges {
-    pub fn start(engine: Engine, count: usize) -> io::Result<Judges> {
+    pub fn start(engine: Arc<Engine>, count: usize) -> io::Result<Judges> {
         let (tasks, waiting) = mpsc::channel::<(Task, oneshot::Sender<Record>)>();
-        let (engine, waiting) = (Arc::new(engine), Arc::new(Mutex::new(waiting)));
+        let waiting = Arc::new(Mutex::new(waiting));
         let mut threads = Vec::new();
         for _ in 0..count {
             let (engine, waiting) = (engine.clone(), waiting.clone());
@@ -59,7 +59,7 @@ impl Judges {
         answered
     }
 
-    /// Waits for the engine to end its processes and remove its files.
+    /// Waits until no thread is using the engine.
     pub fn finish(self) {
         drop(self.tasks);
         for thread in self.threads {
@@ -71,12 +71,11 @@ impl Judges {
 impl Task {
     fn judge(self, engine: &Engine) -> Option<Record> {
         let problem = self.version.problem.clone();
-        let unjudged = |verdict, reason: String| Some(self.options.summary(&problem).unjudged(verdict, &reason));
-        let submission = match serde_json::from_str::<Work>(&self.files).map(|work| work.submission(&problem)) {
-            Ok(Ok(submission)) => submission,
+        let work = serde_json::from_str::<Work>(&self.files).map_err(|error| error.to_string());
+        let submission = match work.and_then(|work| work.submission(&problem).map_err(|error| error.to_string())) {
+            Ok(submission) => submission,
             // It suited the problem when it was handed in, so it is the problem that has changed.
-            Ok(Err(error)) => return unjudged(Verdict::Ungraded, error.to_string()),
-            Err(error) => return unjudged(Verdict::Ungraded, error.to_string()),
+            Err(reason) => return Some(self.options.summary(&problem).unjudged(Verdict::Ungraded, &reason)),
         };
         let request = Request { problem, submission, options: self.options };
         let outcome = engine.grade(&request, &self.cancel, &mut |event| match event {

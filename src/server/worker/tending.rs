@@ -14,6 +14,7 @@ use crate::server::news::News;
 use crate::server::problems::Library;
 use crate::server::stop::Stop;
 use crate::server::store::{Job, Lease, Store};
+use crate::text;
 
 const MOST_TRIES: i64 = 4;
 const GIVEN_UP: &str =
@@ -95,12 +96,16 @@ impl Worker {
     async fn store_result(&self, job: &Job, record: Record) {
         let submission = job.lease.submission;
         if record.status == Status::Ungraded {
-            tracing::warn!("submission {submission} is ungraded; its page says why");
+            let ungraded = record.rules.iter().filter(|rule| rule.verdict == Verdict::Ungraded);
+            let failure = ungraded.flat_map(|rule| &rule.failures).chain(&record.fault).next();
+            let reason = text::inert(failure.and_then(|its| its.message.lines().next()).unwrap_or_default());
+            tracing::warn!("submission {submission} could not be graded, and keeps any earlier grade: {reason}");
         }
         let mut pause = BEAT;
         while let Err(error) = self.store.finish(job, &record).await {
             tracing::error!("the result of submission {submission} cannot be stored yet: {error}");
-            pause = (pause * 2).min(Duration::from_secs(10));
+            pause = (pause * 2).min(RENEWAL * 2);
+            let _ = self.store.renew(job.lease, &record).await;
             tokio::select! {
                 () = sleep(pause) => {}
                 () = self.stop.requested() => return,

@@ -119,3 +119,21 @@ fn a_database_from_a_newer_version_is_left_alone() {
     course.run(&["serve", "--listen", "127.0.0.1:0"]).exits(2).says(&["from a newer grade"]);
     assert!(std::fs::read(course.path(".grade/grade.db")).unwrap() == before);
 }
+
+#[test]
+fn a_slow_rejudge_leaves_room_for_live_work() {
+    let course = Course::new(PROBLEM);
+    let [one, two, staff] = ["s1", "s2", "t1 --staff"].map(|login| account(&course, login));
+    let served = Served::start(&course, &["--jobs", "1"]);
+    for _ in 0..4 {
+        served.client(&one).judged("import time\ndef f(n):\n    time.sleep(n == 7 and 500)\n    return 2 * n\n");
+    }
+    course.write(
+        "problems/p/problem.yaml",
+        &format!("limits: {{time_ms: 500000}}{}", PROBLEM.replace("f(2) -> 4", "f(7) -> 14")),
+    );
+    served.client(&staff).post("/api/v1/problems/p/rejudge", &json!({})).is(202);
+    eventually("it to begin", || (course.query("SELECT COUNT(*) FROM submissions WHERE lease <> 0") > 0).then_some(()));
+    assert_eq!(served.client(&two).judged(RIGHT)["score"], 10);
+    assert_eq!(course.query("SELECT COUNT(*) FROM submissions WHERE lease <> 0"), 1);
+}

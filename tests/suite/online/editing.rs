@@ -34,11 +34,15 @@ fn a_rejudge_that_gives_no_grade_takes_none_away() {
     let served = Served::start(&course, &[]);
     let staff = served.client(&staff);
     served.client(&student).judged(RIGHT);
-    course.write("problems/p/problem.yaml", &PROBLEM.replace("197530", "reference"));
-    course.write("problems/p/reference/main.py", "def f(n): return n +");
+    course.write(
+        "problems/p/problem.yaml",
+        &format!("languages: [javascript]\ninterface: 'def f(n: int) -> int'{PROBLEM}"),
+    );
     staff.post("/api/v1/problems/p/rejudge", &json!({})).is(202);
     eventually("the rejudge", || (course.query("SELECT COUNT(turn) FROM submissions") == 0).then_some(()));
-    assert_eq!(staff.grade_of("s1")["score"], 10);
+    let grade = staff.grade_of("s1");
+    assert_eq!([&grade["score"], &grade["unsettled"]], [10, 1]);
+    assert!(course.read("serve.log").contains("this problem takes"));
 }
 
 #[test]
@@ -90,4 +94,33 @@ fn the_cache_may_be_emptied_while_serving() {
     assert_eq!(served.client(&token).judged("print('x')")["score"], 1);
     std::fs::rename(course.path("cache"), course.path("gone")).unwrap();
     assert_eq!(served.client(&token).judged("print('x')")["score"], 1);
+}
+
+#[test]
+fn a_broken_reference_or_a_lost_file_is_a_broken_edit() {
+    let course = Course::new(&PROBLEM.replace("197530", "reference"));
+    course.write("problems/p/reference/main.py", RIGHT);
+    let token = account(&course, "t1 --staff");
+    let served = Served::start(&course, &[]);
+    let staff = served.client(&token);
+    assert_eq!(staff.judged(RIGHT)["score"], 10);
+    let rejudge = || staff.post("/api/v1/problems/p/rejudge", &json!({}));
+    std::fs::remove_file(course.path("problems/p/reference/main.py")).unwrap();
+    course.write("problems/p/reference/main.py", "def f(n): return n +");
+    rejudge().is(422).says("reference");
+    std::fs::rename(course.path("problems/p/problem.yaml"), course.path("problems/p/problem.yaml~")).unwrap();
+    rejudge().is(422).says("has no problem.yaml");
+    assert_eq!(staff.judged(RIGHT)["score"], 10);
+}
+
+#[test]
+fn a_score_keeps_the_maximum_that_it_was_judged_out_of() {
+    let course = Course::new(PROBLEM);
+    let (student, staff) = (account(&course, "s1"), account(&course, "t1 --staff"));
+    let served = Served::start(&course, &[]);
+    let staff = served.client(&staff);
+    served.client(&student).judged(RIGHT);
+    course.write("problems/p/problem.yaml", &PROBLEM.replace("points: 9", "points: 2"));
+    eventually("the edit", || (staff.get("/api/v1/problems/p").json()["max_score"] == 3).then_some(()));
+    assert_eq!(staff.grade_of("s1")["max_score"], 10);
 }

@@ -83,3 +83,21 @@ fn a_submission_cannot_read_the_database_or_the_problem() {
     assert_eq!(paths[0].metadata().unwrap().permissions().mode() & 0o077, 0);
     assert_eq!(course.read(".grade/.gitignore"), "*\n");
 }
+
+#[test]
+fn bodies_that_are_promised_and_held_back_delay_nobody() {
+    let course = Course::new(PROBLEM);
+    let [one, two] = ["s1", "s2"].map(|login| account(&course, login));
+    let served = Served::start(&course, &["--jobs", "0"]);
+    let promise = |_| {
+        let mut stream = TcpStream::connect(served.url.trim_start_matches("http://")).unwrap();
+        let head = "POST /api/v1/runs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 33000000\r\nExpect: 100-continue";
+        write!(stream, "{head}\r\nAuthorization: Bearer {one}\r\n\r\n").unwrap();
+        let mut start = [0; 12];
+        stream.read_exact(&mut start).unwrap();
+        assert_eq!(&start, b"HTTP/1.1 100");
+        stream
+    };
+    let _held: Vec<TcpStream> = (0..5).map(promise).collect();
+    served.client(&two).hand_in(&format!("{RIGHT}#{}", "x".repeat(1 << 20)));
+}

@@ -85,6 +85,10 @@ fn a_zip_is_opened() {
         BASE64_STANDARD.encode(zipped(&[("lab/main.py", b"from util import f"), ("lab/util.py", RIGHT.as_bytes())]));
     let body = json!({"problem": "p", "files": {}, "binary_files": {"lab.zip": zip}});
     assert_eq!(student.result(student.post("/api/v1/submissions", &body).id())["score"], 10);
+
+    let zip = BASE64_STANDARD.encode(zipped(&[("main.py", RIGHT.as_bytes()), ("data.txt", &vec![b'x'; 17 << 20])]));
+    let body = json!({"problem": "p", "files": {}, "binary_files": {"lab.zip": zip}});
+    student.post("/api/v1/submissions", &body).is(413).says("16 MB");
 }
 
 #[test]
@@ -98,6 +102,8 @@ fn a_key_hands_in_once_for_each_student() {
         requests.into_iter().map(|request| request.join().unwrap()).collect()
     });
     assert_eq!(ids, [ids[0]; 6]);
+    one.result(ids[0]);
+    assert_eq!(one.offer("submissions", RIGHT).json()["state"], "done");
     assert_ne!(two.hand_in(RIGHT), ids[0]);
     one.offer("submissions", SQUARE).is(422);
     one.offer("runs", RIGHT).is(422);
@@ -132,7 +138,7 @@ fn a_draft_is_never_overwritten_unseen() {
     assert_eq!(save(1, "b\0").json()["revision"], 2);
     save(1, "c").is(409);
     save(0, "c").is(409);
-    save(2, &"x".repeat(5 << 20)).is(413);
+    save(2, &"x".repeat(17 << 20)).is(413);
     assert_eq!(one.get("/api/v1/problems/p/drafts").json()[0]["files"]["main.py"], "b\0");
     assert_eq!(two.get("/api/v1/problems/p/drafts").json(), json!([]));
 }

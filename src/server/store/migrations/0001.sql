@@ -73,6 +73,8 @@ CREATE TABLE submissions (
     status TEXT,
     score DOUBLE PRECISION,
     max_score DOUBLE PRECISION,
+    -- Set from when a rejudge is asked for until one succeeds.
+    is_outdated BIGINT NOT NULL DEFAULT 0,
     judged_at BIGINT,
     version TEXT,
     seed BIGINT,
@@ -81,7 +83,7 @@ CREATE TABLE submissions (
     progress TEXT
 );
 CREATE INDEX submissions_by_user ON submissions (user_id, received_at);
-CREATE INDEX submissions_by_problem ON submissions (is_run, problem, user_id, score);
+CREATE INDEX submissions_by_problem ON submissions (is_run, problem, user_id, score, max_score, is_outdated);
 CREATE UNIQUE INDEX submissions_by_key ON submissions (user_id, idempotency_key) WHERE idempotency_key IS NOT NULL;
 CREATE INDEX submissions_by_turn ON submissions (turn, id) WHERE turn IS NOT NULL;
 CREATE INDEX submissions_unjudged ON submissions (user_id, leased_until) WHERE status IS NULL;

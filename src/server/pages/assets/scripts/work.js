@@ -5,6 +5,8 @@
  * @property {Record<string, string>} files Text, by path.
  * @property {Record<string, string>} [binary_files] In base64.
  * @property {string} [entry]
+ * @property {string} [folder] The name of the one that they came in, by which they may import each other.
+ * @property {string[]} [borrowed]
  */
 
 /**
@@ -12,8 +14,8 @@
  * @param {Work} answer
  * @returns {Work}
  */
-export function workIn({ files, binary_files, entry }) {
-  return { files, binary_files, entry };
+export function workIn({ files, binary_files, entry, folder, borrowed }) {
+  return { files, binary_files, entry, folder, borrowed };
 }
 
 /** @param {Work} work */
@@ -46,7 +48,7 @@ export function differences(one, other) {
  * @param {Work} other
  */
 export function isSame(one, other) {
-  return differences(one, other).length === 0 && one.entry === other.entry;
+  return differences(one, other).length === 0 && one.entry === other.entry && one.folder === other.folder;
 }
 
 /**
@@ -57,7 +59,9 @@ export function isSame(one, other) {
 export function merged(work, added) {
   const rest = without(work, pathsOf(added));
   const binary_files = { ...rest.binary_files, ...added.binary_files };
-  return { files: { ...rest.files, ...added.files }, binary_files, entry: added.entry ?? work.entry };
+  const [entry, folder] = [added.entry ?? work.entry, added.folder ?? work.folder];
+  const borrowed = [...(rest.borrowed ?? []), ...(added.borrowed ?? [])];
+  return { files: { ...rest.files, ...added.files }, binary_files, entry, folder, borrowed };
 }
 
 /**
@@ -90,7 +94,8 @@ function withPaths(work, newPath) {
     return Object.fromEntries(entries.filter(([path]) => path !== undefined));
   };
   const entry = work.entry && newPath(work.entry);
-  return { files: moved(work.files), binary_files: moved(work.binary_files ?? {}), entry };
+  const borrowed = work.borrowed?.flatMap((path) => newPath(path) ?? []);
+  return { files: moved(work.files), binary_files: moved(work.binary_files ?? {}), entry, folder: work.folder, borrowed };
 }
 
 /**

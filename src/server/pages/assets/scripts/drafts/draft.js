@@ -14,6 +14,7 @@ import { Unsent } from "./unsent.js";
  */
 
 const SAVE_AFTER_MS = 500;
+const AFTER_REFUSAL_MS = 60_000;
 /** A browser finishes a request that is no longer than 64 KB even after its page has gone. */
 const KEEPALIVE_CHARACTERS = 20_000;
 
@@ -87,6 +88,8 @@ export class Draft extends EventTarget {
     this.#sent = undefined;
     this.#become(state);
     if (state.name === "saving" && !this.#timer) this.save();
+    // Room may be made on the server's disk, or its problem be put back.
+    if (state.name === "refused") setTimeout(() => this.state === state && this.save(), AFTER_REFUSAL_MS);
   }
 
   /** Takes in what has been saved from elsewhere, if there are no edits here that it would cost. */
