@@ -12,10 +12,11 @@ import tempfile
 import time
 from pathlib import Path
 
-import judge
 import typescript
 import workloads
 from measure import Job, in_turns, megabytes, once
+
+import judge
 
 ROOT = Path(__file__).resolve().parent.parent
 GRADE = ROOT / "target/release/grade"
@@ -229,7 +230,9 @@ def server(folder: Path) -> None:
         turns = [(asyncio.run(judge.verdict_time(served, token, workloads.PYTHON, 4)), once(single)) for _ in range(31)]
         ours, theirs = map(statistics.median, zip(*turns, strict=True))
         row("Server: Python, 12 cases, request to verdict", ours, "`grade PATH`", theirs, "1x")
-        rushes, classes = zip(*[(asyncio.run(judge.rush(served, by_token)), once(whole)) for _ in range(5)], strict=True)
+        rushes, classes = zip(
+            *[(asyncio.run(judge.rush(served, by_token)), once(whole)) for _ in range(5)], strict=True
+        )
         if any(rush.total_score != 4000 - 334 for rush in rushes):
             sys.exit("the server graded wrongly")
         ours, theirs = statistics.median(rush.seconds for rush in rushes), statistics.median(classes)

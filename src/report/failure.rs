@@ -78,6 +78,7 @@ pub fn write(page: &mut Page, indent: usize, failure: &Explanation) {
 }
 
 /// The line to mark for a failure, and what to say there: where its error was raised, or a compiler's first complaint.
+#[cfg(feature = "server")]
 pub fn origin(failure: &Explanation) -> Option<(Frame, &str)> {
     match failure.trace.last() {
         Some(frame) => Some((frame.clone(), &failure.message)),

@@ -17,6 +17,9 @@ pub mod statement;
 pub mod text;
 mod wording;
 
+#[cfg(feature = "server")]
 pub use failure::origin;
-pub use page::{Line, Page, Style, Tone};
+#[cfg(feature = "server")]
+pub use page::Line;
+pub use page::{Page, Style, Tone};
 pub use wording::{Detail, record, rule_record};

@@ -1,7 +1,9 @@
 //! What a student sees. It can be written a rule at a time, as results come.
 
+#[cfg(feature = "server")]
+use super::Line;
 use super::wording::place;
-use super::{Line, Page, Style, Tone, failure};
+use super::{Page, Style, Tone, failure};
 use crate::outcome::{Explanation, Record, Redacted, RuleRecord, Status, Verdict};
 use crate::text;
 
@@ -71,6 +73,7 @@ impl Report {
     }
 
     /// What [`opening`](Self::opening) says under its heading.
+    #[cfg(feature = "server")]
     pub fn opening_lines(&mut self, record: &Redacted<Record>) -> Vec<Line> {
         self.write_notes(record, 0);
         if let Some(fault) = &record.fault {
@@ -80,6 +83,7 @@ impl Report {
     }
 
     /// What [`rule`](Self::rule) says under its heading.
+    #[cfg(feature = "server")]
     pub fn rule_lines(&mut self, rule: &Redacted<RuleRecord>) -> Vec<Line> {
         self.write_cases(rule, 0);
         self.page.take_lines()
