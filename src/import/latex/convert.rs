@@ -112,7 +112,7 @@ impl Converter<'_> {
             " " | "\n" | "\t" | "," | ";" | ":" | "quad" | "qquad" | "hfill" | "enspace" => out.space(),
             "begin" => self.environment(cursor, out),
             "problemname" if cursor.0.trim_start().starts_with('{') => {
-                self.document.title = Some(self.literal(cursor.argument()));
+                self.document.title = Some(self.literal(cursor.argument()).replace('$', ""));
             }
             "problemname" => {}
             "section" => self.heading("##", cursor, out),
