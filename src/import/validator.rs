@@ -9,7 +9,8 @@ use crate::language::{self, contest};
 use crate::spec::file::ValidatorFile;
 use crate::text;
 
-const FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
+const LATER_FOLDER: &str = "output_validator";
+const FOLDERS: [&str; 2] = [LATER_FOLDER, "output_validators"];
 const SCRIPTS: [&str; 2] = ["build", "run"];
 /// What a validator that gives scores has in its entry file.
 const SIGNS_OF_SCORES: [&str; 3] = ["score.txt", "score_multiplier", "with_score"];
@@ -71,15 +72,18 @@ fn find(package: &Package, metadata: &Metadata, remarks: &mut Remarks) -> Result
     let mut programs = Vec::new();
     for folder in FOLDERS {
         let paths: Vec<String> = package.names_in(folder)?.iter().map(|name| format!("{folder}/{name}")).collect();
-        let is_source = |path: &&String| language::of_file(&contest::usual_name(path)).is_some();
-        let (folders, files): (Vec<&String>, Vec<&String>) = paths.iter().partition(|path| package.is_folder(path));
-        // Files that lie right there are one program, with any headers and folders beside them.
-        if files.iter().any(|file| is_source(file) && !contest::is_fragment(file)) || folders.is_empty() {
-            if !files.is_empty() {
-                programs.push(folder.to_owned());
-            }
-        } else {
-            programs.extend(folders.into_iter().cloned());
+        let (folders, mut sources): (Vec<String>, Vec<String>) =
+            paths.iter().cloned().partition(|path| package.is_folder(path));
+        sources.retain(|path| language::of_file(&contest::usual_name(path)).is_some() && !contest::is_fragment(path));
+        // The later format's folder is one program. The legacy one holds programs, though often one with its headers.
+        let is_one_program = match folder {
+            LATER_FOLDER => !sources.is_empty() || folders.is_empty(),
+            _ => sources.len() <= 1 && folders.is_empty(),
+        };
+        if !is_one_program {
+            programs.extend([folders, sources].concat());
+        } else if !paths.is_empty() {
+            programs.push(folder.to_owned());
         }
     }
     match &programs[..] {

@@ -194,6 +194,8 @@ fn what_cannot_be_judged_rightly_is_refused_and_leaves_nothing() {
     }
     refuses(package("validation: custom").write("twice/output_validators/v/v.hs", "main"), "none of the languages");
     refuses(package("validation: custom").write("twice/output_validators/v/v.py", "pass"), "status 0");
+    let twofold = package("validation: custom");
+    refuses(twofold.write("twice/output_validators/a.py", "").write("twice/output_validators/main.py", ""), "several");
     refuses(&bare(""), "no cases in data/secret");
 }
 
