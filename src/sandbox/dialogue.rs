@@ -186,6 +186,7 @@ impl Dialogue<'_, '_> {
 
     fn tell(&mut self, heard: Heard) {
         let is_quiet = matches!(heard, Heard::Quiet { .. });
+        let may_have_waited = matches!(heard, Heard::Quiet { may_be_waiting: true });
         match (self.partner)(heard) {
             // Nothing has passed, so the turn goes on.
             Response::Input(bytes) if is_quiet && bytes.is_empty() => return,
@@ -196,6 +197,9 @@ impl Dialogue<'_, '_> {
                 self.keyboard.finish();
             }
             Response::Dismiss => self.is_dismissed = true,
+        }
+        if may_have_waited {
+            self.clock.forgive_turn();
         }
         self.begin_turn();
     }
