@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import java
 import typescript
 import workloads
 from measure import Job, in_turns, megabytes, once
@@ -169,6 +170,25 @@ def tsx(folder: Path) -> None:
     row("TypeScript, after an edit", ours, "`tsx --test`", peer, "8x")
 
 
+def junit(folder: Path) -> None:
+    write(folder, java.FILES)
+    whole = grade(folder, "class", "class", "--out", "out", says="100 passed")
+
+    def hand_in() -> None:
+        shutil.rmtree(folder / "out", ignore_errors=True)
+        write(folder, {f"class/s{n}/Main.java": f"{java.SOURCE}// {next(EDITS)}\n" for n in range(100)})
+
+    whole.before = hand_in
+    ours, peer = in_turns(
+        7,
+        editing(grade(folder, "Main.java"), folder / "Main.java", *java.EDIT),
+        editing(java.peer(folder), folder / "peer/Main.java", *java.EDIT),
+    )
+    row("Java, after an edit", ours, "javac and JUnit 4", peer, "3x")
+    ours, sample = in_turns(3, whole, each(java.peer(folder), 10))
+    row("Java, a class of 100", ours, "javac and JUnit 4 each", sample * 10, "15x")
+
+
 def classes(folder: Path) -> None:
     whole = classroom(limiter(folder), "class", 1000)
     shutil.make_archive(str(folder / "download"), "zip", folder / "class")
@@ -281,7 +301,7 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
-    every = (python, typing, languages, tsx, classes, packages, server, authoring, scaling)
+    every = (python, typing, languages, tsx, junit, classes, packages, server, authoring, scaling)
     sections = {section.__name__: section for section in every}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(sections)}")

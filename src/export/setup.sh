@@ -12,8 +12,8 @@ find "$here/grade" "$here/bin" "$here/lib" -type f -exec chmod +x {} + 2>/dev/nu
 packages() { apt-get update && apt-get install -y --no-install-recommends "$@"; }
 # One in root's home counts as lacking, since that user could not reach it.
 lacks() {
-  [[ $languages == *$1* ]] || return 1
-  found=$("$here/grade" doctor --no-sandbox | grep -A1 "✓ $1") || true
+  [[ " $languages " == *" $1 "* ]] || return 1
+  found=$("$here/grade" doctor --no-sandbox | grep -w -A1 "✓ $1") || true
   [[ -z $found || $found == *" $HOME/"* ]]
 }
 
@@ -25,6 +25,9 @@ if lacks javascript || lacks typescript; then
 fi
 if [[ $languages == *typescript* && ! -x $here/node/bin/npm ]]; then
   command -v npm >/dev/null || packages npm
+fi
+if lacks java; then
+  packages openjdk-17-jdk-headless || packages default-jdk-headless
 fi
 if lacks rust; then
   packages ca-certificates curl gcc libc6-dev

@@ -120,6 +120,18 @@ pub struct CrashReport {
     pub printed: String,
 }
 
+/// How well a source would do as the entry file, going by what is in it. The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fitness {
+    /// It has something that the problem asks for. The lower the `rank`, the more that matters.
+    Declares {
+        rank: usize,
+        is_misnamed: bool,
+    },
+    Helper,
+    Test,
+}
+
 pub trait Language: Sync {
     fn conventions(&self) -> &'static Conventions;
 
@@ -151,6 +163,16 @@ pub trait Language: Sync {
     /// False for a source that, by its name, could only ever serve another.
     fn can_be_entry(&self, _path: &str) -> bool {
         true
+    }
+
+    /// What a file is called that the problem calls `module`, without its extension.
+    fn file_stem(&self, module: &str) -> String {
+        module.to_owned()
+    }
+
+    /// Where files are named for what they declare: how to weigh one, given its stem and its source.
+    fn fitness_as_entry(&self) -> Option<fn(&str, &str, Job) -> Fitness> {
+        None
     }
 
     /// What could outlive a case, if the source alone tells. Otherwise the harness is asked.
@@ -206,7 +228,7 @@ impl dyn Language {
 
     /// `main.py` for `main`.
     pub fn file_name(&self, stem: &str) -> String {
-        format!("{stem}.{}", self.conventions().extensions[0])
+        format!("{}.{}", self.file_stem(stem), self.conventions().extensions[0])
     }
 
     pub fn has_extension_of(&self, path: &str) -> bool {

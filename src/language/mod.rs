@@ -6,6 +6,7 @@ pub mod contest;
 mod definition;
 mod error;
 pub mod interactor;
+mod java;
 mod javascript;
 pub mod litter;
 mod native;
@@ -23,7 +24,7 @@ mod toolchain;
 mod tools;
 mod typescript;
 
-pub use definition::{Code, Job, Language};
+pub use definition::{Code, Fitness, Job, Language};
 pub use error::LanguageError;
 pub use notebook::{NOTEBOOK_MB, NotebookError};
 #[cfg(test)]

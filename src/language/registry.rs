@@ -10,13 +10,20 @@ use super::protocol::{Reply, Task};
 use super::runtimes::Runner;
 use super::session::{Opened, Request, Session};
 use super::tools::{Analyser, Package, TOOL_LIMITS, TestRunner, Toolbox};
-use super::{javascript, native, python, rust, typescript};
+use super::{java, javascript, native, python, rust, typescript};
 use crate::interface::Interface;
 use crate::sandbox::{Limits, SourceFile};
 use crate::text;
 
-pub static ALL: [&dyn Language; 6] =
-    [&python::Python, &javascript::JavaScript, &rust::Rust, &typescript::TypeScript, &native::CPP, &native::C];
+pub static ALL: [&dyn Language; 7] = [
+    &python::Python,
+    &javascript::JavaScript,
+    &rust::Rust,
+    &typescript::TypeScript,
+    &java::Java,
+    &native::CPP,
+    &native::C,
+];
 
 /// Their files are source to every problem. Those of any other language are data to a problem that does not take it.
 static NEVER_DATA: [&dyn Language; 3] = [&python::Python, &javascript::JavaScript, &rust::Rust];

@@ -11,12 +11,14 @@ use super::error::LanguageError;
 use super::toolchain::{Search, Toolchain};
 use crate::digest;
 use crate::memo::Memo;
-use crate::sandbox::{Cancel, Launch, Process, Sandbox, SandboxError};
+use crate::sandbox::{Cancel, Launch, Process, Sandbox, SandboxError, Standby};
 
 /// Tells the user of a wait that they would not expect.
 pub type Announce = fn(&str);
 
 pub struct Runtimes {
+    /// First, so that its processes end before the sandbox clears up.
+    pub(super) standby: Standby,
     pub sandbox: Sandbox,
     pub cache: Cache,
     announce: Announce,
@@ -44,7 +46,15 @@ impl Runtimes {
     pub fn new(sandbox: Sandbox, cache_folder: Option<PathBuf>, announce: Announce) -> Runtimes {
         let cache = Cache::new(cache_folder, sandbox.leftovers().clone());
         let (toolchains, folders) = (Memos(Mutex::default()), Memos(Mutex::default()));
-        Runtimes { sandbox, cache, announce, announced: Mutex::default(), toolchains, folders }
+        Runtimes {
+            standby: Standby::default(),
+            sandbox,
+            cache,
+            announce,
+            announced: Mutex::default(),
+            toolchains,
+            folders,
+        }
     }
 
     /// Once only, however often the work is tried.

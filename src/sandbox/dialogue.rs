@@ -148,7 +148,7 @@ impl Dialogue<'_, '_> {
     fn look_into_silence(&mut self) -> io::Result<()> {
         // In this order, so that it can have neither read nor printed anything unseen.
         let (at, is_idle) = (Instant::now(), self.keyboard.is_idle()?);
-        let activity = self.process.meter.activity();
+        let activity = self.process.meter.activity(self.process.housekeepers);
         if self.process.stdout.end() > self.read {
             return Ok(());
         }

@@ -63,7 +63,13 @@ impl Sandbox {
 
     pub fn start<'a>(&'a self, launch: &Launch, cancel: &'a Cancel) -> Result<Process<'a>, SandboxError> {
         cancel.check()?;
-        Process::start(&self.spawner, &self.pool, launch, cancel)
+        Process::start(&self.spawner, Some(&self.pool), launch, cancel)
+    }
+
+    /// A process that can wait in a `Standby` once its job is over.
+    pub fn start_lasting(&self, launch: &Launch, cancel: &Cancel) -> Result<Process<'static>, SandboxError> {
+        cancel.check()?;
+        Process::start(&self.spawner, None, launch, cancel)
     }
 
     pub fn leftovers(&self) -> &Arc<Leftovers> {

@@ -40,6 +40,8 @@ pub struct Command {
     pub stack_mb: u64,
     /// How long it may need, once interrupted, to say where it was.
     pub last_words: Duration,
+    /// The names of the runtime's own threads, whose timers do not make a program that waits for input a sleeping one.
+    pub housekeepers: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

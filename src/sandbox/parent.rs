@@ -21,19 +21,20 @@ pub enum Parent {
 impl Parent {
     pub fn start(
         spawner: &Spawner,
-        pool: &Pool,
+        pool: Option<&Pool>,
         launch: &Launch,
         descriptors: &[BorrowedFd],
     ) -> Result<(Parent, Pid), SandboxError> {
         // A fork would be the same user as its server, and could write to that one's memory.
-        if spawner.means == Some(Means::SeparateUser) || !pool.is_worth_a_server(launch.command) {
+        let may_fork = spawner.means != Some(Means::SeparateUser);
+        let Some(pool) = pool.filter(|pool| may_fork && pool.is_worth_a_server(launch.command)) else {
             let mut workspace = Workspace::new(&spawner.leftovers)?;
             workspace.stage(launch.folder, launch.files)?;
             let caps = Caps::new(launch.command, launch.limits);
             let (child, supervisor) = spawner.spawn(launch.command, &workspace, descriptors, Some(caps))?;
             let pid = child.pid();
             return Ok((Parent::Us(child, workspace, supervisor), pid));
-        }
+        };
         // A server may have died while it waited. It is then dropped, and the next one is tried.
         while let Some(mut server) = pool.take(launch.command) {
             if let Ok(pid) = server.fork(launch, descriptors) {
@@ -75,7 +76,7 @@ impl Parent {
     }
 
     /// Ends the process if need be, and clears up after it.
-    pub fn release(self, pool: &Pool) {
+    pub fn release(self, pool: Option<&Pool>) {
         match self {
             Parent::Us(mut child, workspace, _supervisor) => {
                 // Dying takes a while, and its folder can be removed meanwhile.
@@ -84,7 +85,9 @@ impl Parent {
                 let _ = child.finish();
             }
             Parent::Server(mut server) => {
-                if server.make_ready().is_ok() {
+                if let Some(pool) = pool
+                    && server.make_ready().is_ok()
+                {
                     pool.put_back(server);
                 }
             }

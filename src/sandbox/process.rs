@@ -36,8 +36,9 @@ pub(super) enum Bell {
 }
 
 pub struct Process<'a> {
-    pool: &'a Pool,
-    pub(super) cancel: &'a Cancel,
+    /// Where its fork server comes from. One that outlasts its job has none.
+    pool: Option<&'a Pool>,
+    pub(super) cancel: Cancel,
     /// Taken only on drop.
     parent: Option<Parent>,
     pid: Pid,
@@ -45,6 +46,7 @@ pub struct Process<'a> {
     caps: Caps,
     stack_bytes: u64,
     last_words: Duration,
+    pub(super) housekeepers: &'static [&'static str],
     pub(super) meter: Meter,
     disk: DiskWatch,
     ended: Option<Ending>,
@@ -65,9 +67,9 @@ pub struct Process<'a> {
 impl<'a> Process<'a> {
     pub(super) fn start(
         spawner: &Spawner,
-        pool: &'a Pool,
+        pool: Option<&'a Pool>,
         launch: &Launch,
-        cancel: &'a Cancel,
+        cancel: &Cancel,
     ) -> Result<Process<'a>, SandboxError> {
         let (input, requests) = (os::anonymous_file()?, os::anonymous_file()?);
         let mut keyboard = None;
@@ -84,13 +86,14 @@ impl<'a> Process<'a> {
         let command = launch.command;
         let mut process = Process {
             pool,
-            cancel,
+            cancel: cancel.clone(),
             parent: Some(parent),
             pid,
             role: command.role,
             caps: Caps::new(command, launch.limits),
             stack_bytes: caps::stack_bytes(command),
             last_words: command.last_words,
+            housekeepers: command.housekeepers,
             meter: Meter::new(pid),
             disk: DiskWatch::new(&spawner.disk_alarms),
             ended: None,
@@ -295,7 +298,7 @@ impl<'a> Process<'a> {
         self.stdout.end().max(self.stderr.end()).max(self.replies.end())
     }
 
-    fn has_room(&self) -> bool {
+    pub(super) fn has_room(&self) -> bool {
         self.requested.max(self.longest_stream()) < MAX_REUSED_BYTES
     }
 

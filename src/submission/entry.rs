@@ -5,7 +5,7 @@ use super::file::File;
 use super::mentions::Mentions;
 use super::names;
 use super::owner::MAX_FILES_READ;
-use crate::language::{self, Language};
+use crate::language::{self, Fitness, Language};
 use crate::spec::Problem;
 use crate::text;
 
@@ -32,6 +32,7 @@ enum Reason {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Claim {
     is_borrowed: bool,
+    fitness: Fitness,
     /// Any other source comes first, but for tests.
     is_header_or_test: bool,
     reason: Reason,
@@ -90,7 +91,7 @@ pub fn choose<'a>(
     let notebooks: Vec<&str> = notebooks.map(|(_, source)| source.file.name()).collect();
     if !notebooks.is_empty() {
         notes.push(format!("{} was graded, not {}.", chosen.file.name(), text::listed(notebooks)));
-    } else if !has_a_usual_name(problem, chosen) {
+    } else if chosen.language.fitness_as_entry().is_none() && !has_a_usual_name(problem, chosen) {
         let asked = chosen.language.file_name(&problem.module);
         let is_explained =
             chosen.file.upload.is_some() && notes.iter().any(|note| note.starts_with(chosen.file.name()));
@@ -217,7 +218,18 @@ fn claim(problem: &Problem, Contender { file, language }: Contender) -> Result<O
     // Nearness to the top settles only a tie between names.
     let depth = if reason < Reason::Contender { file.path.matches('/').count() } else { 0 };
     let is_header_or_test = file.is_header() || reason == Reason::Test;
-    Ok(Some(Claim { is_borrowed: file.is_borrowed, is_header_or_test, reason, depth, is_notebook: file.is_notebook() }))
+    let fitness = match language.fitness_as_entry() {
+        Some(weigh) => weigh(&stem, &file.text()?, problem.job()),
+        None => Fitness::Declares { rank: 0, is_misnamed: false },
+    };
+    Ok(Some(Claim {
+        is_borrowed: file.is_borrowed,
+        fitness,
+        is_header_or_test,
+        reason,
+        depth,
+        is_notebook: file.is_notebook(),
+    }))
 }
 
 fn has_the_interface(problem: &Problem, file: &File) -> Result<bool, SubmissionError> {

@@ -46,7 +46,13 @@ impl Surroundings<'_> {
     fn imports<'s>(&self, source: &'s str) -> impl Iterator<Item = &'s str> {
         let hyphenated =
             source.split(['"', '\'']).filter_map(|quoted| quoted.strip_prefix("./")?.split(['.', '/']).next());
-        let words = self.language.imported(source).chain(hyphenated).take(MAX_IMPORTS_OF_A_FILE);
+        let mut seen = HashSet::new();
+        let words = self
+            .language
+            .imported(source)
+            .chain(hyphenated)
+            .filter(move |word| seen.insert(*word))
+            .take(MAX_IMPORTS_OF_A_FILE);
         words.filter(|word| !word.is_empty() && !names::is_litter(word))
     }
 

@@ -30,6 +30,7 @@ mod sandboxed {
     pub mod grades;
     pub mod importing;
     pub mod interrupted;
+    pub mod java;
     pub mod javascript;
     pub mod machine;
     pub mod misbehaving;

@@ -80,7 +80,7 @@ impl Meter {
         Usage::default()
     }
 
-    pub fn activity(&self) -> Activity {
+    pub fn activity(&self, _housekeepers: &[&str]) -> Activity {
         Activity::Unknown
     }
 

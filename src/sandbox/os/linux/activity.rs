@@ -19,26 +19,27 @@ enum Wait {
     Time,
 }
 
-pub fn of(process: u32) -> Activity {
+pub fn of(process: u32, housekeepers: &[&str]) -> Activity {
     // The usual answer, at the least cost.
     if Stat::of(process).field(STATE) == "R" {
         return Activity::Busy;
     }
-    look(process).or_else(|_| look_as_its_user(process)).unwrap_or(Activity::Unknown)
+    look(process, housekeepers).or_else(|_| look_as_its_user(process, housekeepers)).unwrap_or(Activity::Unknown)
 }
 
 /// A container's root may not trace another user's processes.
-fn look_as_its_user(process: u32) -> io::Result<Activity> {
-    user::with_access_of(fs::metadata(format!("/proc/{process}"))?.uid(), || look(process))
+fn look_as_its_user(process: u32, housekeepers: &[&str]) -> io::Result<Activity> {
+    user::with_access_of(fs::metadata(format!("/proc/{process}"))?.uid(), || look(process, housekeepers))
 }
 
-fn look(process: u32) -> io::Result<Activity> {
+fn look(process: u32, housekeepers: &[&str]) -> io::Result<Activity> {
     let file = |thread: u32, name: &str| format!("/proc/{process}/task/{thread}/{name}");
     let threads = thread_ids(process);
     let progress = || threads.iter().map(|thread| read(file(*thread, "schedstat"))).collect::<Vec<_>>();
     let (before, mut waits) = (progress(), Vec::new());
     for &thread in &threads {
         match Stat(read(file(thread, "stat"))).field(STATE) {
+            "S" if housekeepers.contains(&read(file(thread, "comm")).trim_end()) => {}
             "S" => waits.push(wait_in(&fs::read_to_string(file(thread, "syscall"))?)),
             // Stopped by a signal, or a first thread that has ended before the others.
             "T" | "Z" => waits.push(Wait::Time),

@@ -85,8 +85,8 @@ impl Meter {
         Usage { running: self.running, ..Usage::default() }
     }
 
-    pub fn activity(&self) -> Activity {
-        activity::of(self.pid)
+    pub fn activity(&self, housekeepers: &[&str]) -> Activity {
+        activity::of(self.pid, housekeepers)
     }
 
     /// Whether a thread is in the midst of a wait for a CPU, which the kernel counts only once it is over.

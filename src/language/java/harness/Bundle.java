@@ -1,0 +1,107 @@
+package _grade;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** A submission's compiled classes. */
+final class Bundle {
+    /** The grader's `javac.rs` knows it too. */
+    static final String FILE = ".grade-classes";
+
+    private record Compiled(String path, byte[] bytes) {}
+
+    private final Map<String, Compiled> classes = new LinkedHashMap<>();
+    private final List<URL> classPath = new ArrayList<>();
+
+    private Bundle() {}
+
+    /** Reads it, and leaves the folder as the submission expects to find it. */
+    static Bundle take(List<String> jars) throws IOException {
+        Bundle bundle = new Bundle();
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(read(FILE)));
+        while (in.available() > 0) bundle.classes.put(in.readUTF(), new Compiled(in.readUTF(), in.readNBytes(in.readInt())));
+        new File(FILE).delete();
+        for (String jar : jars) bundle.classPath.add(new File(jar).toURI().toURL());
+        bundle.classPath.add(new File("").toURI().toURL());
+        return bundle;
+    }
+
+    private static byte[] read(String path) throws IOException {
+        try (FileInputStream in = new FileInputStream(path)) {
+            return in.readAllBytes();
+        }
+    }
+
+    /** The source of the class with this binary name, or null if it is not the submission's. */
+    String pathOf(String name) {
+        Compiled compiled = classes.get(name);
+        return compiled == null ? null : compiled.path;
+    }
+
+    /** The first line that `regex` is found in, from where `type` begins. It is 0 if there is none. */
+    int lineOf(Class<?> type, String regex) {
+        String[] lines;
+        try {
+            lines = new String(read(String.valueOf(pathOf(type.getName()))), UTF_8).split("\n");
+        } catch (IOException gone) {
+            return 0;
+        }
+        Pattern opening = Pattern.compile("\\b(class|record|enum|interface)\\s+" + Pattern.quote(type.getSimpleName()) + "\\b");
+        Pattern sought = Pattern.compile(regex);
+        boolean hasBegun = false;
+        for (int at = 0; at < lines.length; at++) {
+            String line = lines[at].strip();
+            if (line.startsWith("//") || line.startsWith("*") || line.startsWith("/*")) continue;
+            hasBegun |= opening.matcher(line).find();
+            if (hasBegun && sought.matcher(line).find()) return at + 1;
+        }
+        return 0;
+    }
+
+    /** One copy of the classes, with static fields of its own. */
+    final class Loader extends URLClassLoader {
+        /** The entry file's first, and within a file the outer ones first. */
+        private final List<String> names = new ArrayList<>();
+
+        Loader(String entry) {
+            super(classPath.toArray(new URL[0]), Bundle.class.getClassLoader());
+            for (int rank = 0; rank < 4; rank++) {
+                for (String name : classes.keySet()) {
+                    if (rank == (pathOf(name).equals(entry) ? 0 : 2) + (name.contains("$") ? 1 : 0)) names.add(name);
+                }
+            }
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolves) throws ClassNotFoundException {
+            Compiled compiled = classes.get(name);
+            if (compiled == null) return super.loadClass(name, resolves);
+            synchronized (getClassLoadingLock(name)) {
+                Class<?> loaded = findLoadedClass(name);
+                return loaded != null ? loaded : defineClass(name, compiled.bytes, 0, compiled.bytes.length);
+            }
+        }
+
+        /** Those that have names. None is initialised by this. */
+        List<Class<?>> all() throws ClassNotFoundException {
+            List<Class<?>> all = new ArrayList<>();
+            for (String name : names) {
+                int nested = name.lastIndexOf('$') + 1;
+                if (nested == name.length() || !Character.isDigit(name.charAt(nested))) all.add(loadClass(name));
+            }
+            return all;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What the grader needs to know of Java.
+
+use super::jvm::{Jvm, SEARCH};
+use super::program::Program;
+use super::{crash, exceptions, javac, sources, starter};
+use crate::call::Calls;
+use crate::language::compiled::NotBuilt;
+use crate::language::definition::{Build, Code, Conventions, CrashReport, Fitness, Job, Language};
+use crate::language::error::LanguageError;
+use crate::language::protocol::Raised;
+use crate::language::runtimes::Runner;
+use crate::value::Value;
+
+pub struct Java;
+
+impl Language for Java {
+    fn conventions(&self) -> &'static Conventions {
+        &Conventions {
+            name: "java",
+            extensions: &["java"],
+            other_entries: &["Solution"],
+            library_entry: None,
+            // Any line may name a class in another file.
+            import_words: &[""],
+            comment: "//",
+            interpreter: Some("java"),
+            calls: Calls::ByPosition,
+            builtins: &[],
+            rewinds_input: false,
+            search: SEARCH,
+        }
+    }
+
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
+        let jvm = Jvm::prepare(runner)?;
+        match javac::compile(runner, &jvm, code, job) {
+            Ok(bundle) => Ok(Build::Ready(Box::new(Program::new(jvm, code, bundle)))),
+            Err(NotBuilt::Rejected(words)) => Ok(Build::Rejected(words)),
+            Err(NotBuilt::Trouble(error)) => Err(error),
+        }
+    }
+
+    fn read_crash(&self, stderr: &str) -> CrashReport {
+        crash::read(stderr)
+    }
+
+    fn read_error(&self, raised: &mut Raised, _: &Code, job: Job) {
+        exceptions::read(raised, job.interface);
+    }
+
+    fn last_words(&self, error: &Raised) -> String {
+        format!("Exception in thread \"main\" {}: {}\n", error.kind, error.message)
+    }
+
+    fn starter(&self, job: Job) -> String {
+        starter::write(job)
+    }
+
+    fn file_stem(&self, module: &str) -> String {
+        let capitalised = |word: &str| {
+            let mut letters = word.chars();
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+        };
+        module.split(['_', '-']).map(capitalised).collect()
+    }
+
+    fn fitness_as_entry(&self) -> Option<fn(&str, &str, Job) -> Fitness> {
+        Some(sources::fitness)
+    }
+
+    fn cannot_hold(&self, value: &Value) -> Option<&'static str> {
+        matches!(value, Value::Bytes(_)).then_some("it has no bytes")
+    }
+}

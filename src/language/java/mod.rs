@@ -1,0 +1,15 @@
+//! Java: compiled by a compiler that stays warm, and called by reflection.
+
+mod crash;
+mod exceptions;
+mod javac;
+mod jvm;
+mod language;
+mod outline;
+mod program;
+mod redirect;
+mod sources;
+mod spelling;
+mod starter;
+
+pub use language::Java;

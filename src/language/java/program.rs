@@ -1,0 +1,94 @@
+//! A compiled submission, and how to run it.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::jvm::Jvm;
+use super::outline::tokens;
+use super::sources::jars;
+use crate::language::definition::{Code, Runnable};
+use crate::sandbox::{Command, Limits, SourceFile};
+use crate::text;
+
+#[rustfmt::skip]
+const FLAGS: [&str; 8] = [
+    // An error in a hot loop keeps its line, and an endless loop can be asked for its own.
+    "-XX:-OmitStackTraceInFastThrow", "-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000",
+    // Otherwise an overflow searches the whole stack, with hundreds of megabytes of the JVM's own.
+    "-XX:StackReservedPages=0",
+    // Compiled as the JVM starts, these would keep the order that the harness then replaces.
+    "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,*SetNIterator::*", "-XX:CompileCommand=exclude,*MapNIterator::*",
+    "-XX:CompileCommand=exclude,*Set12$1::*",
+];
+/// With this, a collection leaves nothing dead in the heap.
+const METERED_FLAG: &str = "-XX:MarkSweepAlwaysCompactCount=1";
+/// How the names begin of what reaches state that a new class loader does not renew: files, threads and the JDK's own.
+#[rustfmt::skip]
+const LASTING: [&str; 21] = [
+    "File", "Path", "RandomAccessFile", "PrintWriter", "PrintStream", "Formatter", "Thread", "Executor", "ForkJoin",
+    "CompletableFuture", "Timer", "parallel", "setDefault", "setPropert", "getProperties", "Logger", "Runtime", "Security",
+    "reflect", "hashCode", "identityHashCode",
+];
+/// Keys whose hashes come from their contents. Any other's may depend on what the process has done before.
+const PLAIN_KEYS: [&str; 7] = ["String", "Integer", "Long", "Character", "Double", "Boolean", ">"];
+
+pub struct Program {
+    jvm: Jvm,
+    jars: Vec<String>,
+    files: Vec<SourceFile>,
+    may_reuse: bool,
+}
+
+impl Program {
+    pub fn new(jvm: Jvm, code: &Code, bundle: SourceFile) -> Program {
+        let jars: Vec<String> = jars(code).map(|jar| jar.path.clone()).collect();
+        let may_reuse = jars.is_empty() && code.sources().all(|file| leaves_no_trace(&text::decode(&file.bytes)));
+        let mut files = code.files.clone();
+        files.retain(|file| file.path != bundle.path);
+        files.push(bundle);
+        add_data_of_project(code, &mut files);
+        Program { jvm, jars, files, may_reuse }
+    }
+}
+
+fn leaves_no_trace(source: &str) -> bool {
+    let words: Vec<&str> = tokens(source).iter().map(|token| token.text).collect();
+    let hashes_objects = |three: &[&str]| {
+        (three[0].ends_with("Map") || three[0].ends_with("Set")) && three[1] == "<" && !PLAIN_KEYS.contains(&three[2])
+    };
+    !words.iter().any(|word| LASTING.iter().any(|start| word.starts_with(start)))
+        && !words.windows(3).any(hashes_objects)
+}
+
+/// An IDE runs code in the folder above `src`, with `resources` on the class path. So that data is laid here too.
+fn add_data_of_project(code: &Code, files: &mut Vec<SourceFile>) {
+    let Some(depth) = code.folder.split_terminator('/').rev().position(|folder| folder == "src") else { return };
+    let project = "../".repeat(depth + 1);
+    let top = |path: &str| path.split('/').next().unwrap_or_default().to_owned();
+    let (taken, mut added): (HashSet<String>, _) = (files.iter().map(|file| top(&file.path)).collect(), HashSet::new());
+    for file in code.files.iter().filter(|file| !code.language.has_extension_of(&file.path)) {
+        let resource = file.path.trim_start_matches("../").strip_prefix("resources/");
+        let Some(path) = file.path.strip_prefix(&project).or(resource) else { continue };
+        if !path.starts_with("../") && !taken.contains(&top(path)) && added.insert(path) {
+            files.push(SourceFile { path: path.to_owned(), ..file.clone() });
+        }
+    }
+}
+
+impl Runnable for Program {
+    fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
+        let mut flags = FLAGS.to_vec();
+        if metered {
+            flags.push(METERED_FLAG);
+        }
+        Cow::Owned(self.jvm.command("run", &self.jars, limits.memory_mb, &flags))
+    }
+
+    fn may_reuse_process(&self) -> bool {
+        self.may_reuse
+    }
+
+    fn files(&self) -> Option<&[SourceFile]> {
+        Some(&self.files)
+    }
+}

@@ -1,0 +1,109 @@
+//! Which of a submission's files the compiler starts from, and where it finds the rest.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::outline::{Outline, tokens};
+use super::redirect::{HOOKS, redirected};
+use crate::language::definition::{Code, Fitness, Job};
+use crate::sandbox::SourceFile;
+use crate::text;
+
+/// The packages under `java` that are wholly in the module `java.base`, but for `OTHER_MODULES`.
+const BASE_PACKAGES: [&str; 7] = ["io", "lang", "math", "nio", "text", "time", "util"];
+const OTHER_MODULES: [&str; 8] = ["javax", "jdk", "sun", "org", "logging", "prefs", "management", "instrument"];
+
+/// As the harness's `Builder` reads it.
+#[derive(Serialize)]
+pub struct Sources<'a> {
+    sources: Vec<Source<'a>>,
+    needs_hooks: bool,
+    /// Reading the JDK's other modules is much of the work of compiling a small file.
+    needs_only_base: bool,
+}
+
+#[derive(Serialize)]
+struct Source<'a> {
+    path: &'a str,
+    text: String,
+    /// Any other is compiled only if a root leads to it, so tests and drafts that lie about do no harm.
+    is_root: bool,
+    /// The full names of those that it is to be read for.
+    types: Vec<String>,
+}
+
+/// What the problem calls for by name. The first is the likeliest to be the student's own work.
+fn wanted(job: Job<'_>) -> Vec<&str> {
+    let mut names: Vec<&str> = job.interface.items.iter().rev().map(|item| item.name.as_str()).collect();
+    if job.program {
+        names.push("main");
+    }
+    names
+}
+
+pub fn fitness(stem: &str, source: &str, job: Job) -> Fitness {
+    let outline = Outline::of(source);
+    match wanted(job).iter().position(|name| outline.declares(name)) {
+        _ if outline.is_test => Fitness::Test,
+        Some(rank) => Fitness::Declares { rank, is_misnamed: !outline.top_types.contains(&stem) },
+        None => Fitness::Helper,
+    }
+}
+
+impl<'a> Sources<'a> {
+    pub fn of(code: &'a Code, job: Job) -> Sources<'a> {
+        let texts: Vec<(&str, Cow<str>)> =
+            code.sources().map(|file| (&*file.path, text::decode(&file.bytes))).collect();
+        let mut files: Vec<(&str, &str, Outline)> =
+            texts.iter().map(|(path, text)| (*path, &**text, Outline::of(text))).collect();
+        // Of several files that declare one type, the first is read.
+        files.sort_by_key(|(path, _, outline)| {
+            let is_named_for_it =
+                outline.top_types.iter().any(|name| path.rsplit('/').next() == Some(&format!("{name}.java")));
+            (*path != code.entry, outline.is_test, path.matches("../").count(), !is_named_for_it, path.len())
+        });
+        let mut roots = vec![0];
+        for name in wanted(job) {
+            if !roots.iter().any(|&root| files.get(root).is_some_and(|(_, _, outline)| outline.declares(name))) {
+                roots.extend(files.iter().position(|(_, _, outline)| !outline.is_test && outline.declares(name)));
+            }
+        }
+        let own_types: Vec<&str> = files.iter().flat_map(|(_, _, outline)| outline.types.iter().copied()).collect();
+        let home = files.first().map_or("", |(_, _, outline)| &outline.package);
+
+        let (mut sources, mut taken) = (Vec::new(), HashSet::new());
+        for (at, (path, text, outline)) in files.iter().enumerate() {
+            let mut text = redirected(text, &own_types);
+            // Code in a package could not otherwise use the problem's provided classes, which are in none.
+            let package = if outline.package.is_empty() { home } else { &outline.package };
+            if package != outline.package {
+                text.insert_str(0, &format!("package {package}; "));
+            }
+            let full_name = |name: &&str| format!("{package}.{name}").trim_start_matches('.').to_owned();
+            let types = outline.top_types.iter().map(full_name).filter(|name| taken.insert(name.clone())).collect();
+            sources.push(Source { path, text, is_root: roots.contains(&at), types });
+        }
+        Sources {
+            needs_hooks: sources.iter().any(|source| source.text.contains(HOOKS)),
+            needs_only_base: jars(code).next().is_none()
+                && files.iter().all(|(_, text, outline)| outline.is_test || needs_only_base(text)),
+            sources,
+        }
+    }
+}
+
+fn needs_only_base(source: &str) -> bool {
+    tokens(source).windows(3).all(|three| match [three[0].text, three[1].text, three[2].text] {
+        ["java", ".", package] => BASE_PACKAGES.contains(&package),
+        ["import", "module", _] => false,
+        [first, ".", _] => !OTHER_MODULES.contains(&first),
+        _ => true,
+    })
+}
+
+/// The problem's provided ones come first.
+pub fn jars(code: &Code) -> impl Iterator<Item = &SourceFile> {
+    code.files.iter().rev().filter(|file| file.path.ends_with(".jar"))
+}

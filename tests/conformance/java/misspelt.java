@@ -1,0 +1,5 @@
+class Solution {
+    int doubleItt(int n) {
+        return 2 * n;
+    }
+}

@@ -1,0 +1,5 @@
+class Main {
+    static int first(int[] xs) {
+        return xs[0]; // HERE
+    }
+}

@@ -1,0 +1,5 @@
+class Solution {
+    int doubleIt(int n) {
+        return 2 * n;
+    }
+}

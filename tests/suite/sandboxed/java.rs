@@ -1,0 +1,146 @@
+//! Java: the ways that people write and pack it, and how its failures read.
+
+use crate::course::{Course, Run, one_rule};
+
+fn java(interface: &str, steps: &str) -> Course {
+    let interface: String = interface.lines().map(|line| format!("  {line}\n")).collect();
+    Course::new(&format!("languages: [java]\ninterface: |\n{interface}{}", one_rule(steps)))
+}
+
+#[test]
+fn without_a_jdk_only_java_is_ungraded() {
+    let course = java("def f() -> int", "f() -> 1");
+    course.submit("Main.java", "class Main { int f() { return 1; } }");
+    Run::of(course.command(&["mine"]).env("GRADE_JAVA", "no-java")).exits(2).says(&["ungraded", "install a JDK"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn one_interface_fits_arrays_and_lists_changed_in_place() {
+    let steps =
+        "g = [['a', 'b'], ['c', 'd']]\nrow = g[1]\nfill_all(g, 'x')\ng -> [['x', 'b'], ['x', 'd']]\nrow -> ['x', 'd']";
+    let course = java("def fill_all(grid: list[list[str]], letter: str) -> None", steps);
+    for method in [
+        "public void fillAll(char[][] g, char c) { for (char[] row : g) row[0] = c; }",
+        "static <T> void fill_all(java.util.List<? extends java.util.List<T>> g, T c) { g.forEach(row -> row.set(0, c)); }",
+        "void fillAll(String[][] g, String c) { fillAll(g, c, 0); }
+         private void fillAll(String[][] g, String c, int at) { for (var row : g) row[at] = c; }",
+    ] {
+        course.submit("Misnamed.java", &format!("public class Solution {{ {method} }}")).expect(&[]);
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_maven_folder_is_graded_with_its_tests_and_drafts_lying_about() {
+    let interface = "class Node:\n    val: int\n    next: Node | None\ndef depth(head: Node | None) -> int\ndef same(head: Node) -> Node";
+    let steps =
+        "xs = linked(Node, list(range(100000)))\ndepth(xs) -> 100000\nsame(xs) -> linked(Node, list(range(100000)))";
+    let course = java(interface, steps);
+    let main = "mine/p/src/main/java/edu";
+    let lists = "package edu.lab;\nimport edu.util.*;\npublic class Lists {
+        int depth(Node head) { return head == null ? 0 : One.VALUE + depth(head.next); }
+        Node same(Node head) { return head; } }";
+    course
+        .write(
+            "problems/p/provided/Node.java",
+            "public class Node { int val; Node next; Node(int val) { this.val = val; } }",
+        )
+        .write("mine/p/pom.xml", "<project/>")
+        .write(&format!("{main}/lab/Lists.java"), lists)
+        .write(&format!("{main}/lab/Main.java"), "package edu.lab; class Main { unfinished")
+        .write(&format!("{main}/util/One.java"), "package edu.util; public class One { public static int VALUE = 1; }")
+        .write("mine/p/src/main/java/module-info.java", "module lab { requires junit; }")
+        .write("mine/p/src/test/java/ListsTest.java", "import org.junit.Test; class ListsTest { @Test void same() {} }")
+        .expect(&[]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn failures_point_at_the_students_line() {
+    let course = java("def total(xs: list[int]) -> int", "total([1]) -> 1");
+    let says = |method: &str, phrases: &[&str]| {
+        course.submit("Sum.java", &format!("class Sum {{\n    {method}\n}}\n"));
+        course.grade().exits(1).says(&["Sum.java:2"]).says(phrases).omits(&["_grade", "reflect"]);
+    };
+    says("int total(String xs) { return 1; }", &["`int total(String xs)` does not fit", "long total(List<Long> xs)"]);
+    says("int total(int[] xs) { String s = null; return s.length(); }", &["NullPointerException", "\"s\" is null"]);
+    says("int total(int[] xs) { System.exit(1); return y; }", &["cannot find symbol", "System.exit(1)"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_program_has_all_its_memory_and_its_chance_repeats() {
+    let course = Course::new(
+        "languages: [java]\nrules:\n  - name: R\n    cases:\n      c: {stdin: '', stdout: {from: reference}}",
+    );
+    let source = "import java.util.*;
+        public class Dice { public static void main(String[] args) { new Thread(null, () -> {
+            int[] large = new int[60_000_000];
+            java.util.logging.Logger.getGlobal();
+            System.out.println(large.length + \" \" + new Random().nextLong() + Math.random() + Set.of(1, 2, 3, 4, 5));
+        }, \"\", 1 << 28).start(); } }";
+    course.write("problems/p/reference/Dice.java", source).submit("Dice.java", source).expect(&[]);
+    course.submit("Dice.java", &source.replace("60_", "90_")).expect(&[("R", "memory-limit")]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn an_interactor_hears_a_prompt() {
+    let course =
+        Course::new("languages: [java]\nrules:\n  - name: R\n    interactor: talk\n    cases:\n      c: {stdin: ''}");
+    let talk = "def talk(program, _):\n    prompt = program.receive()\n    program.send(2)\n    return None if (prompt.strip(), program.receive()) == ('n?', '4') else 'no'\n";
+    let source = "class A { public static void main(String[] a) {
+        System.out.print(\"n?\"); System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }";
+    course.write("problems/p/checks.py", talk).submit("A.java", source).expect(&[]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_warm_compiler_shows_no_student_anothers_classes() {
+    let course = java("def f() -> int", "f() -> 1");
+    // So that neither is in the cache of builds.
+    let user = format!("// {}\nclass Main {{ int f() {{ return Helper.one(); }} }}", course.path("").display());
+    course.write("class/a/p/Main.java", &format!("{user} class Helper {{ static int one() {{ return 1; }} }}"));
+    course.write("class/b/p/Main.java", &user);
+    let results = course.run(&["class", "class", "--jobs", "1", "--out", "out"]);
+    assert!(course.read_all("out").contains("cannot find symbol"), "{}", results.text);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn the_shipped_references_pass_once_their_problems_take_java() {
+    let course = Course::empty();
+    course.run(&["init", "."]).exits(0);
+    for id in ["sliding-window", "lru-cache", "token-bucket"] {
+        let file = format!("problems/{id}/problem.yaml");
+        course.write(&file, &course.read(&file).replace("languages: [python,", "languages: [python, java,"));
+        course.write(&format!("mine/{id}/Main.java"), &course.read(&format!("problems/{id}/reference/Main.java")));
+    }
+    course.grade().exits(0);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn memory_that_keeps_growing_is_found() {
+    let calls = "        log.add(1)\n".repeat(2000);
+    let rule = format!(
+        "  - name: R\n    memory: bounded\n    cases:\n      c: |\n        log = Log()\n{calls}        log.add(1) -> None"
+    );
+    let course = Course::new(&format!("languages: [java]\nrules:\n{rule}"));
+    let source = "class Log { java.util.List<Long> all = new java.util.LinkedList<>(); void add(long n) { all.add(n); all.clear(); } }";
+    course.submit("Log.java", source).expect(&[]);
+    course.submit("Log.java", &source.replace("all.clear();", "")).grade().exits(1).says(&["memory"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_provided_jar_is_on_the_class_path() {
+    let course = java("def f() -> int", "f() -> 7");
+    course.write("lib/Seven.java", "package lib; public class Seven { public static int get() { return 7; } }");
+    let built = std::process::Command::new("javac").arg(course.path("lib/Seven.java")).status().unwrap();
+    assert!(built.success());
+    let class = std::fs::read(course.path("lib/Seven.class")).unwrap();
+    course.write_bytes("problems/p/provided/lib.jar", &crate::course::zipped(&[("lib/Seven.class", &class)]));
+    course.submit("Main.java", "class Main { int f() { return lib.Seven.get(); } }").expect(&[]);
+}
