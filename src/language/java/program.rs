@@ -20,8 +20,8 @@ const FLAGS: [&str; 8] = [
     "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,*SetNIterator::*", "-XX:CompileCommand=exclude,*MapNIterator::*",
     "-XX:CompileCommand=exclude,*Set12$1::*",
 ];
-/// With this, a collection leaves nothing dead in the heap.
-const METERED_FLAG: &str = "-XX:MarkSweepAlwaysCompactCount=1";
+/// With these, the heap holds nothing dead after a collection, and no room that a thread has merely set aside.
+const METERED_FLAGS: [&str; 2] = ["-XX:MarkSweepAlwaysCompactCount=1", "-XX:-UseTLAB"];
 /// How the names begin of what reaches state that a new class loader does not renew: files, threads and the JDK's own.
 #[rustfmt::skip]
 const LASTING: [&str; 21] = [
@@ -79,7 +79,7 @@ impl Runnable for Program {
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
         let mut flags = FLAGS.to_vec();
         if metered {
-            flags.push(METERED_FLAG);
+            flags.extend(METERED_FLAGS);
         }
         Cow::Owned(self.jvm.command("run", &self.jars, limits.memory_mb, &flags))
     }

@@ -1,5 +1,6 @@
 package _grade;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.math.BigInteger;
@@ -22,8 +23,21 @@ final class Steps {
     private final List<Object> results = new ArrayList<>();
     private final Map<String, Object> globals = new HashMap<>();
 
-    /** A function of the interface, which is a method of this class. */
-    private record Function(Class<?> owner, String name) {}
+    /** A function of the interface, which is a method of one of these classes. */
+    private record Function(List<Class<?>> owners, String name) {
+        /** The first that could take this many arguments, as a class of the interface may have a method of that name too. */
+        Class<?> ownerFor(int count) {
+            for (Class<?> owner : owners) {
+                boolean canBeMade = false;
+                for (Constructor<?> each : owner.getDeclaredConstructors()) canBeMade |= each.getParameterCount() == 0;
+                for (Method method : Members.of(owner).methods(name)) {
+                    boolean fits = method.getParameterCount() == count || method.isVarArgs();
+                    if (fits && (canBeMade || Modifier.isStatic(method.getModifiers()))) return owner;
+                }
+            }
+            return owners.get(0);
+        }
+    }
 
     /** A variable of the interface, which is a field of this class. */
     private record Variable(Class<?> owner) {}
@@ -87,7 +101,7 @@ final class Steps {
 
     private static Object call(Object callee, List<Object> arguments) throws ReflectiveOperationException {
         if (callee instanceof Class<?> type) return Calls.construct(type, arguments);
-        if (callee instanceof Function function) return Calls.method(function.owner, function.name, arguments);
+        if (callee instanceof Function function) return Calls.method(function.ownerFor(arguments.size()), function.name, arguments);
         // A lambda, such as a function has returned.
         for (Class<?> implemented : callee == null ? new Class<?>[0] : callee.getClass().getInterfaces()) {
             for (Method method : implemented.getMethods()) {
@@ -108,12 +122,14 @@ final class Steps {
         for (Class<?> type : classes) {
             if (type.getSimpleName().equals(name)) return type;
         }
+        List<Class<?>> owners = new ArrayList<>();
         for (Class<?> type : classes) {
             for (Method method : Members.of(type).methods(name)) {
                 boolean isCallable = Modifier.isStatic(method.getModifiers()) || !Modifier.isAbstract(type.getModifiers());
-                if (isCallable && method.getDeclaringClass() != Object.class) return new Function(type, name);
+                if (isCallable && method.getDeclaringClass() != Object.class) owners.add(type);
             }
         }
+        if (!owners.isEmpty()) return new Function(owners, name);
         List<String> known = new ArrayList<>();
         for (Class<?> type : classes) {
             if (Members.of(type).field(name) != null) return new Variable(type);
