@@ -21,7 +21,14 @@ const FLAGS: [&str; 8] = [
     "-XX:CompileCommand=exclude,*Set12$1::*",
 ];
 /// With these, the heap holds nothing dead after a collection, and no room that a thread has merely set aside.
-const METERED_FLAGS: [&str; 2] = ["-XX:MarkSweepAlwaysCompactCount=1", "-XX:-UseTLAB"];
+/// Compiling a method adds its strings to the heap, so that is done early, and at the same point on every run.
+const METERED_FLAGS: [&str; 5] = [
+    "-XX:MarkSweepAlwaysCompactCount=1",
+    "-XX:-UseTLAB",
+    "-Xbatch",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:CompileThresholdScaling=0.05",
+];
 /// How the names begin of what reaches state that a new class loader does not renew: files, threads and the JDK's own.
 #[rustfmt::skip]
 const LASTING: [&str; 21] = [

@@ -82,8 +82,11 @@ pub fn declaration(item: &Item, interface: &Interface) -> String {
     if matches!(item.shape, Shape::Variable(_)) {
         return format!("{result} {}", name(&item.name));
     }
+    // A class that declares only fields is made from them, as `linked` and `tree` make their nodes.
+    let is_of_fields = item.is_class() && item.all_members().all(Item::is_field);
+    let declared = if is_of_fields { item.fields().collect() } else { item.parameters() };
     let mut parameters = Vec::new();
-    for parameter in item.parameters().iter() {
+    for parameter in declared.iter() {
         let dots = if parameter.is_variadic { "..." } else { "" };
         parameters.push(format!("{}{dots} {}", kind(&parameter.kind, interface), name(&parameter.name)));
         // Nothing may follow it. Any later arguments arrive in it.
