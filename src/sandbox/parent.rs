@@ -15,7 +15,7 @@ use super::workspace::Workspace;
 
 pub enum Parent {
     Us(Child, Workspace, Supervisor),
-    Server(ForkServer),
+    Server(Box<ForkServer>),
 }
 
 impl Parent {
@@ -38,12 +38,12 @@ impl Parent {
         // A server may have died while it waited. It is then dropped, and the next one is tried.
         while let Some(mut server) = pool.take(launch.command) {
             if let Ok(pid) = server.fork(launch, descriptors) {
-                return Ok((Parent::Server(server), pid));
+                return Ok((Parent::Server(server.into()), pid));
             }
         }
         let mut server = ForkServer::start(spawner, launch.command)?;
         let pid = server.fork(launch, descriptors)?;
-        Ok((Parent::Server(server), pid))
+        Ok((Parent::Server(server.into()), pid))
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -88,7 +88,7 @@ impl Parent {
                 if let Some(pool) = pool
                     && server.make_ready().is_ok()
                 {
-                    pool.put_back(server);
+                    pool.put_back(*server);
                 }
             }
         }
