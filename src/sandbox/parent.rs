@@ -14,7 +14,7 @@ use super::spawn::{Child, Spawner};
 use super::workspace::Workspace;
 
 pub enum Parent {
-    Us(Child, Workspace, Supervisor),
+    Us(Child, Workspace, Box<Supervisor>),
     Server(Box<ForkServer>),
 }
 
@@ -33,7 +33,7 @@ impl Parent {
             let caps = Caps::new(launch.command, launch.limits);
             let (child, supervisor) = spawner.spawn(launch.command, &workspace, descriptors, Some(caps))?;
             let pid = child.pid();
-            return Ok((Parent::Us(child, workspace, supervisor), pid));
+            return Ok((Parent::Us(child, workspace, supervisor.into()), pid));
         };
         // A server may have died while it waited. It is then dropped, and the next one is tried.
         while let Some(mut server) = pool.take(launch.command) {
