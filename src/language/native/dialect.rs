@@ -21,6 +21,14 @@ impl Dialect {
         }
     }
 
+    /// What its stubs are written with, in the harness's folder.
+    pub fn calls_header(self) -> &'static str {
+        match self {
+            Dialect::C => "calls.h",
+            Dialect::Cpp => "calls.hpp",
+        }
+    }
+
     /// The older first, as most code is written for it and it compiles faster.
     pub fn standards(self) -> [&'static str; 2] {
         match self {

@@ -6,6 +6,7 @@ use crate::language::protocol::{Cause, Raised};
 use crate::text;
 
 const MEMORY: &str = "Memory error";
+const LEAK: &str = "Memory leak";
 const SEGFAULT: &str = "Segmentation fault";
 const UNDEFINED: &str = "Undefined behaviour";
 
@@ -29,6 +30,10 @@ pub fn read_error(raised: &mut Raised, code: &Code) {
         Cause::Slip => {
             let (kind, sentence) = fault(&raised.kind, &raised.message);
             (raised.kind, raised.message) = (kind.to_owned(), format!("{sentence}."));
+            let has_a_line = raised.frames.iter().any(|frame| code.text(&frame.file).is_some());
+            if kind == LEAK && !has_a_line {
+                raised.help = "Was it given something, such as a node, that it dropped without freeing?".to_owned();
+            }
         }
         Cause::Raised => read_exception(raised, code),
         _ => {}
@@ -70,7 +75,7 @@ fn fault(kind: &str, detail: &str) -> (&'static str, String) {
         "invalid-bool-load" => (UNDEFINED, "it read a `bool` that was never given a value"),
         "out-of-bounds-index" => return (MEMORY, uncapitalised(detail)),
         "misuse" => return (UNDEFINED, misuse(detail)),
-        "leak" => return ("Memory leak", leak(detail)),
+        "leak" => return (LEAK, leak(detail)),
         "abort" => ("Aborted", "it called `abort`, or the library did on finding its memory damaged"),
         "terminate" => ("Aborted", "`std::terminate` was called, as when a thread is never joined"),
         "trap" => (UNDEFINED, "it reached code that should never run, such as the end of a function with no `return`"),

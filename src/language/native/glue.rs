@@ -7,6 +7,8 @@ use std::path::Path;
 use super::dialect::Dialect;
 use super::sources::Sources;
 use super::tokens::contains;
+use super::{spelling, stubs};
+use crate::interface::Interface;
 use crate::language::compiled::Body;
 
 pub const FILE: &str = ".grade-glue";
@@ -16,19 +18,24 @@ const STUB_FILE: &str = ".grade-stub-";
 pub struct Glue<'g> {
     pub dialect: Dialect,
     pub sources: &'g Sources<'g>,
+    pub interface: &'g Interface,
     /// The student's files, in the order to include them.
     pub included: &'g [&'g str],
-    pub precompiled: Option<&'g Path>,
+    /// To include before them.
+    pub header: Option<&'g Path>,
 }
 
 impl Glue<'_> {
-    pub fn source(&self, _bodies: &[Body]) -> String {
+    pub fn source(&self, bodies: &[Body]) -> String {
         let mut source = String::new();
-        if let Some(header) = self.precompiled {
+        if let Some(header) = self.header {
             let _ = writeln!(source, "#include \"{}\"", header.display());
         }
-        for path in self.included {
-            let _ = writeln!(source, "#include \"{path}\"");
+        for (at, path) in self.included.iter().enumerate() {
+            if at > 0 && self.sources.main_in(path).is_some() {
+                let _ = writeln!(source, "#undef main\n#define main grade_main_{at}");
+            }
+            let _ = writeln!(source, "#include \"{path}\"\n#undef int");
         }
         // This does not compile within a bracket that they left open.
         source.push_str(match self.dialect {
@@ -39,7 +46,35 @@ impl Glue<'_> {
         if self.dialect == Dialect::C && main.is_some_and(|main| contains(main.before, "void")) {
             source.push_str("char grade_main_is_void = 1;\n");
         }
+        if !bodies.is_empty() {
+            source.push_str(&self.stubs(bodies));
+        }
         source
+    }
+
+    fn stubs(&self, bodies: &[Body]) -> String {
+        let mut stubs = String::new();
+        for (at, body) in bodies.iter().enumerate() {
+            let body = match body {
+                Body::Call(source) => source.to_string(),
+                Body::Reply(line) => format!("grade_reply({});", stubs::quoted(line)),
+            };
+            let _ = writeln!(stubs, "#line 1 \"{STUB_FILE}{at}\"");
+            let _ = writeln!(stubs, "static grade_value *grade_stub_{at}(grade_value **grade_given) {{\n{body}\n}}");
+        }
+        // Their macros must not change our words, as `#define int long long` would.
+        let mut source = String::new();
+        for word in ["int", "long", "double", "float", "count", "items", "kind", "first", "rest", "to", "self", "pass"]
+        {
+            let is_asked_for = self.interface.item(word).is_some();
+            if !is_asked_for {
+                let _ = writeln!(source, "#undef {word}");
+            }
+        }
+        if self.dialect == Dialect::Cpp {
+            source.push_str(&spelling::includes_for(&stubs));
+        }
+        format!("{source}{stubs}#line 1 \"{FILE}\"\n{}", stubs::tables(self.interface))
     }
 }
 

@@ -18,7 +18,8 @@ pub const HOST: &str = "host";
 pub const LIBRARY: &str = "libgrade_harness.so";
 /// What a build is called in the folder that it runs in.
 pub const SUBMISSION: &str = ".submission";
-const SHARED_SOURCES: [&str; 7] = ["server.c", "serve.c", "channel.c", "faults.c", "memory.c", "chance.c", "steps.c"];
+const SHARED_SOURCES: [&str; 9] =
+    ["server.c", "serve.c", "channel.c", "faults.c", "memory.c", "chance.c", "steps.c", "values.c", "show.c"];
 const OLDEST_GCC: u32 = 11;
 
 pub fn probe(front: &Path) -> Result<Toolchain, String> {
@@ -72,7 +73,7 @@ fn build(gcc: &Toolchain, folder: &Path, dialect: Dialect, is_sanitized: bool) -
         command
     };
     let mut library = start();
-    library.args(["-shared", "-fPIC", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-o", LIBRARY]);
+    library.args(["-shared", "-fPIC", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-fno-builtin", "-o", LIBRARY]);
     library.arg(format!("-DSANITIZED={}", u8::from(is_sanitized))).arg(format!("-DSUBMISSION=\"./{SUBMISSION}\""));
     library.arg(format!("-Wl,-soname,{LIBRARY}"));
     // g++ takes each for C++ unless it is told just before.

@@ -4,9 +4,11 @@ use super::dialect::Dialect;
 use super::outline::{self, Declaration, Kind};
 use super::project::Units;
 use super::sources::with_sources;
+use super::spelling::Spelling;
 use super::tokens::{Lexed, contains};
-use super::{faults, host};
+use super::{faults, host, starter};
 use crate::call::Calls;
+use crate::interface::Interface;
 use crate::language::compiled::{self, Compiler};
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
 use crate::language::error::LanguageError;
@@ -75,8 +77,12 @@ impl Language for Native {
         faults::read_error(raised, code);
     }
 
-    fn starter(&self, _job: Job) -> String {
-        "int main(void) {\n    return 0;\n}\n".to_owned()
+    fn starter(&self, job: Job) -> String {
+        starter::starter(self.0, job)
+    }
+
+    fn cannot_implement(&self, interface: &Interface) -> Option<String> {
+        Spelling { dialect: self.0, interface }.cannot_implement()
     }
 
     /// Only globals and statics can outlive a case, so the source tells.

@@ -1,16 +1,23 @@
 //! C and C++, which share a compiler, a harness and the reading of errors. Only their stubs and starters differ.
 
+mod arguments;
+mod c_stubs;
+mod cpp_stubs;
 mod diagnostics;
 mod dialect;
 mod faults;
 mod glue;
 mod host;
 mod language;
+mod lookup;
 mod outline;
 mod precompiled;
 mod project;
 mod runnable;
 mod sources;
+mod spelling;
+mod starter;
+mod stubs;
 mod symbols;
 mod tokens;
 

@@ -35,6 +35,7 @@ pub struct Declaration<'s> {
     pub before: &'s [Token<'s>],
     pub parameters: Vec<&'s [Token<'s>]>,
     pub has_body: bool,
+    pub is_public: bool,
     /// Those that have no default.
     pub template_parameters: Vec<&'s [Token<'s>]>,
 }
@@ -60,6 +61,7 @@ pub fn declarations<'s>(source: &'s Lexed<'s>) -> Vec<Declaration<'s>> {
         before: &[],
         parameters: Vec::new(),
         has_body: false,
+        is_public: true,
         template_parameters: Vec::new(),
     };
     let mut reader = Reader { found: Vec::new(), depth: 0 };
@@ -81,8 +83,12 @@ impl<'s> Reader<'s> {
     /// What is found takes its file, namespace and owner from `within`.
     fn block(&mut self, mut tokens: &'s [Token<'s>], within: &Declaration<'s>) {
         self.depth += 1;
-        while !tokens.is_empty() && self.depth <= MAX_DEPTH {
-            tokens = self.statement(tokens, within.clone());
+        let mut is_public = within.is_public;
+        while let Some(first) = tokens.first().filter(|_| self.depth <= MAX_DEPTH) {
+            if matches!(first.text, "public" | "private" | "protected") {
+                is_public = first.text == "public";
+            }
+            tokens = self.statement(tokens, Declaration { is_public, ..within.clone() });
         }
         self.depth -= 1;
     }
@@ -173,7 +179,11 @@ impl<'s> Reader<'s> {
                 self.add(Kind::Macro, name, head, &within);
             }
         } else if let Some(owner) = tag.or(names.first().copied()) {
-            self.block(body, &Declaration { owner: Some(owner.text), template_parameters: Vec::new(), ..within });
+            let is_public = head[keyword].text != "class";
+            self.block(
+                body,
+                &Declaration { owner: Some(owner.text), is_public, template_parameters: Vec::new(), ..within },
+            );
         }
     }
 

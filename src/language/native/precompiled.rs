@@ -17,8 +17,8 @@ use crate::language::toolchain::output;
 /// Each takes 30 to 130 MB.
 const MAX_KEPT: usize = 6;
 
-/// A header to include before `source`, if it would be of use. Without one, compiling is only slower.
-pub fn header_for(compiler: &Compiler, source: &Lexed, flags: &[&str]) -> Option<PathBuf> {
+/// A header to include before `source`, which also includes `ours`. Without one, compiling is only slower.
+pub fn header_for(compiler: &Compiler, source: &Lexed, ours: Option<&Path>, flags: &[&str]) -> Option<PathBuf> {
     let mut names: Vec<&str> = source.directives.iter().map_while(system_header).collect();
     names.sort_unstable();
     names.dedup();
@@ -26,7 +26,10 @@ pub fn header_for(compiler: &Compiler, source: &Lexed, flags: &[&str]) -> Option
     if names.iter().all(|name| name.ends_with(".h") && !name.contains('/')) {
         return None;
     }
-    let text: String = names.iter().map(|name| format!("#include <{name}>\n")).collect();
+    let mut text: String = names.iter().map(|name| format!("#include <{name}>\n")).collect();
+    if let Some(ours) = ours {
+        text.push_str(&format!("#include \"{}\"\n", ours.display()));
+    }
     let folder = compiler.harness.join("precompiled");
     let header = folder.join(format!("{}.h", digest::of(flags.iter().chain([&text.as_str()]))));
     let compiled = header.with_extension("h.gch");

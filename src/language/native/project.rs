@@ -2,20 +2,32 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::path::Path;
 
+use super::c_stubs::CStubs;
+use super::cpp_stubs::CppStubs;
 use super::diagnostics::{self, Error};
 use super::dialect::Dialect;
 use super::glue::{self, Glue};
 use super::runnable::Library;
 use super::sources::Sources;
+use super::spelling::Spelling;
+use super::stubs::Purpose;
 use super::{host, precompiled};
 use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, NotBuilt, Project, Stub};
 use crate::language::definition::{Code, Job, Runnable};
 use crate::sandbox::SourceFile;
 
 /// Words that only C++20 has. Other signs of it cost a second try.
-const NEWER_WORDS: [[&str; 2]; 6] =
-    [["ranges", "::"], ["views", "::"], ["span", "<"], [">", "concept"], [".", "starts_with"], [".", "ends_with"]];
+const NEWER_WORDS: [[&str; 2]; 7] = [
+    ["ranges", "::"],
+    ["views", "::"],
+    ["span", "<"],
+    [">", "concept"],
+    [".", "starts_with"],
+    [".", "ends_with"],
+    [".", "contains"],
+];
 /// Of two definitions the first is taken, as that is the entry file's.
 const LINKER_FLAGS: &str = "-Wl,-z,defs,-Bsymbolic,--allow-multiple-definition,--build-id=none,-O0";
 
@@ -51,7 +63,15 @@ impl Project for Units<'_> {
     const OUTPUT: &'static str = host::SUBMISSION;
 
     fn stubs(&self) -> Vec<Stub> {
-        Vec::new()
+        let (sources, interface) = (self.sources, self.job.interface);
+        let stub = |purpose: Purpose| {
+            let plan = match self.dialect {
+                Dialect::C => CStubs { sources, interface }.plan(purpose),
+                Dialect::Cpp => CppStubs { sources, interface }.plan(purpose),
+            };
+            purpose.stub(Spelling { dialect: self.dialect, interface }, plan)
+        };
+        Purpose::all(interface).into_iter().map(stub).collect()
     }
 
     fn declared_names(&self) -> Vec<&str> {
@@ -97,7 +117,7 @@ impl Project for Units<'_> {
 
 impl<'s> Units<'s> {
     pub fn new(dialect: Dialect, code: &'s Code, job: Job<'s>, sources: &'s Sources<'s>) -> Units<'s> {
-        let included = vec![sources.root()];
+        let included = [vec![sources.root()], sources.out_of_sight(job.interface)].concat();
         let seen = sources.seen_from(&included);
         let (mut spare, mut linked): (Vec<&str>, Vec<&str>) =
             sources.other_units(&seen).into_iter().partition(|path| sources.main_in(path).is_some());
@@ -154,13 +174,12 @@ impl<'s> Units<'s> {
         let mut flags = self.dialect.flags(self.job);
         flags.push(standard);
         let root = self.sources.file(self.sources.root()).filter(|_| self.dialect == Dialect::Cpp);
-        let precompiled = root.and_then(|root| precompiled::header_for(compiler, root, &flags));
-        let glue = Glue {
-            dialect: self.dialect,
-            sources: self.sources,
-            included: &self.included,
-            precompiled: precompiled.as_deref(),
-        };
+        let calls = compiler.harness.join(self.dialect.calls_header());
+        let calls = Some(calls.as_path()).filter(|_| !bodies.is_empty());
+        let precompiled = root.and_then(|root| precompiled::header_for(compiler, root, calls, &flags));
+        let header: Option<&Path> = precompiled.as_deref().or(calls);
+        let (dialect, sources, interface) = (self.dialect, self.sources, self.job.interface);
+        let glue = Glue { dialect, sources, interface, included: &self.included, header };
         let mut files = self.code.files.clone();
         files.retain(|file| ![glue::FILE, host::SUBMISSION].contains(&file.path.as_str()));
         files.push(SourceFile::new(glue::FILE, glue.source(bodies)));

@@ -3,9 +3,9 @@
 #include <vector>
 
 struct Counter {
-    int count;
+    int count, bumps = 0;
     explicit Counter(int count) : count(count) {}
-    int bump() { return ++count; }
+    int bump() { return ++count, ++bumps; }
 };
 using Shared = std::shared_ptr<Counter>;
 

@@ -77,8 +77,7 @@ void put_text(const char *text, size_t length) {
         if (size == 0 || *at < ' ' || *at == '"' || *at == '\\') {
             put_format("\\u%04x", size == 0 ? 0xfffd : *at);
             at++;
-        }
-        else {
+        } else {
             for (char *copy = extend(&reply, size); size > 0; size--) *copy++ = (char)*at++;
         }
     }

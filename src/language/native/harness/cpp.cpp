@@ -55,7 +55,7 @@ void on_terminate() {
     std::_Exit(134);
 }
 
-}  // namespace
+} // namespace
 
 /// These take the place of the library's, which `throw` and the containers' own checks call.
 void on_throw(void *error, void *type, void (*destroy)(void *)) __asm__("__cxa_throw");

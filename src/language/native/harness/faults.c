@@ -103,7 +103,8 @@ static void die_of(int number, const char *marker) {
     struct trace trace = trace_from(NULL);
     char line[32 + 17 * MAX_FRAMES];
     int length = sprintf(line, "\n%s", marker);
-    for (size_t at = 0; at < trace.count; at++) length += sprintf(line + length, " %lx", (unsigned long)trace.frames[at]);
+    for (size_t at = 0; at < trace.count; at++)
+        length += sprintf(line + length, " %lx", (unsigned long)trace.frames[at]);
     if (write(STDERR_FILENO, line, (size_t)length) > 0) fflush_unlocked(stdout);
     signal(number, SIG_DFL);
     raise(number);

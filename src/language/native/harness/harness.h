@@ -21,6 +21,8 @@ enum { BELL = 3, REPLIES = 4, REQUESTS = 5 };
 
 /// Returns only in a fork, with its descriptors and limits in place.
 void fork_on_demand(void);
+/// Gives the number of bytes, which may be written over the digits.
+size_t from_hex(const char *hex, void *bytes);
 
 // channel.c
 
@@ -75,6 +77,8 @@ void watch_memory(size_t most_bytes, bool finds_leaks);
 void check_memory(void);
 /// Notes a block that a step holds, which is therefore neither a leak nor the submission's weight.
 void hold(const void *block);
+/// A new block of that kind, zeroed.
+void *lend(size_t size);
 /// Notes that the submission has been asked to free it.
 void release(const void *block);
 long long live_bytes(void);

@@ -30,8 +30,13 @@ struct span submission_span(void) {
     return span;
 }
 
-static void add_address(struct region *list, const void *address) {
-    *(const void **)extend(list, sizeof address) = address;
+void *lend(size_t size) {
+    void *block = calloc(1, size);
+    if (!block) out_of_memory();
+    // Without the sanitisers, `hold` cannot tell a block of the heap from any other address.
+    if (!SANITIZED) held_bytes += (long long)(malloc_usable_size(block) + sizeof(size_t));
+    hold(block);
+    return block;
 }
 
 void release(const void *block) {
@@ -46,7 +51,7 @@ void watch_memory(size_t most_bytes, bool finds_leaks) { (void)most_bytes, (void
 
 void check_memory(void) {}
 
-void hold(const void *block) { (void)block, (void)add_address; }
+void hold(const void *block) { (void)block; }
 
 long long live_bytes(void) {
     struct mallinfo2 heap = mallinfo2();
@@ -74,6 +79,10 @@ static size_t limit, bytes_at_start;
 static bool is_listing;
 /// The address of every block that has been allocated while `is_listing`.
 static struct region allocated;
+
+static void add_address(struct region *list, const void *address) {
+    *(const void **)extend(list, sizeof address) = address;
+}
 
 void check_memory(void) {
     struct span globals = submission_span();
@@ -105,11 +114,38 @@ void watch_memory(size_t most_bytes, bool finds_leaks) {
 }
 
 void hold(const void *block) {
-    if (is_listing) add_address(&held, block);
-    if (block && __sanitizer_get_ownership(block)) held_bytes += (long long)__sanitizer_get_allocated_size(block);
+    if (block) add_address(&held, block);
 }
 
-long long live_bytes(void) { return (long long)__sanitizer_get_current_allocated_bytes() - held_bytes; }
+static int by_value(const void *first, const void *second) {
+    uintptr_t a = *(const uintptr_t *)first, b = *(const uintptr_t *)second;
+    return (a > b) - (a < b);
+}
+
+/// Gives the blocks in `list` that have not been freed, once each and in order, as a list of their own.
+static struct region live_among(const struct region *list) {
+    struct region live = {0};
+    for (void **at = (void **)list->start; at < (void **)(list->start + list->used); at++) {
+        if (*at && __sanitizer_get_ownership(*at)) add_address(&live, *at);
+    }
+    void **addresses = (void **)live.start;
+    size_t count = live.used / sizeof *addresses, kept = 0;
+    if (count > 0) qsort(addresses, count, sizeof *addresses, by_value);
+    for (size_t at = 0; at < count; at++) {
+        if (at == 0 || addresses[at] != addresses[at - 1]) addresses[kept++] = addresses[at];
+    }
+    live.used = kept * sizeof *addresses;
+    return live;
+}
+
+long long live_bytes(void) {
+    struct region ours = live_among(&held);
+    size_t bytes = __sanitizer_get_current_allocated_bytes();
+    for (void **at = (void **)ours.start; at < (void **)(ours.start + ours.used); at++) {
+        bytes -= __sanitizer_get_allocated_size(*at);
+    }
+    return (long long)bytes;
+}
 
 struct block {
     struct span span;
@@ -133,11 +169,6 @@ static void reach(struct search *search, struct block *block) {
     if (!block || block->is_reached) return;
     block->is_reached = true;
     add_root(search, block->span.start, block->span.end - block->span.start);
-}
-
-static int by_value(const void *first, const void *second) {
-    uintptr_t a = *(const uintptr_t *)first, b = *(const uintptr_t *)second;
-    return (a > b) - (a < b);
 }
 
 static struct block *block_around(const struct search *search, uintptr_t address) {
@@ -179,16 +210,9 @@ static bool is_the_loaders(const struct block *block) {
 }
 
 static void list_live_blocks(struct search *search) {
-    struct region blocks = {0};
-    uintptr_t *addresses = (uintptr_t *)allocated.start;
-    size_t count = 0;
-    for (size_t at = 0; at < allocated.used / sizeof *addresses; at++) {
-        if (__sanitizer_get_ownership((void *)addresses[at])) addresses[count++] = addresses[at];
-    }
-    if (count > 0) qsort(addresses, count, sizeof *addresses, by_value);
-    for (size_t at = 0; at < count; at++) {
-        if (at > 0 && addresses[at] == addresses[at - 1]) continue;
-        struct span span = {addresses[at], addresses[at] + __sanitizer_get_allocated_size((void *)addresses[at])};
+    struct region blocks = {0}, live = live_among(&allocated);
+    for (void **at = (void **)live.start; at < (void **)(live.start + live.used); at++) {
+        struct span span = {(uintptr_t)*at, (uintptr_t)*at + __sanitizer_get_allocated_size(*at)};
         *(struct block *)extend(&blocks, sizeof(struct block)) = (struct block){span, false};
     }
     search->blocks = (struct block *)blocks.start;

@@ -25,8 +25,9 @@ static void at_exit(int status, void *unused) {
         snprintf(message, sizeof message, "%d", status);
         struct trace trace = trace_from(NULL);
         send_raised("exit", "", message, &trace);
-    } else if (finds_leaks) {
-        bool is_cut_short = stage == IN_MAIN && (has_destructors || status != 0);
+    } else if (finds_leaks && (stage == PAST_MAIN || status == 0)) {
+        // A program that gives up need not tidy up, and `exit` runs no local's destructor.
+        bool is_cut_short = stage == IN_MAIN && has_destructors;
         struct span stack = {(uintptr_t)__builtin_frame_address(0), is_cut_short ? (uintptr_t)stack_top : 0};
         report_leaks(stack, is_cut_short);
     }

@@ -16,7 +16,7 @@
 
 enum { CONTROL = 3, DESCRIPTORS = 6, OWN_PID = 0x7fff1234 };
 
-static size_t from_hex(const char *hex, void *bytes) {
+size_t from_hex(const char *hex, void *bytes) {
     size_t count = strlen(hex) / 2;
     for (size_t at = 0; at < count; at++) {
         char pair[] = {hex[2 * at], hex[2 * at + 1], 0};
