@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import java
+import native
 import typescript
 import workloads
 from measure import Job, in_turns, megabytes, once
@@ -189,6 +190,17 @@ def junit(folder: Path) -> None:
     row("Java, a class of 100", ours, "javac and JUnit 4 each", sample * 10, "15x")
 
 
+def gcc(folder: Path) -> None:
+    for number, work in enumerate(native.ROWS):
+        place = write(folder / str(number), work.files())
+        ours, peer = in_turns(
+            9,
+            editing(grade(place, work.file), place / work.file, *work.edit),
+            editing(work.peer(place), place / "peer" / work.file, *work.edit),
+        )
+        row(work.name, ours, work.peer_name, peer, work.target)
+
+
 def classes(folder: Path) -> None:
     whole = classroom(limiter(folder), "class", 1000)
     shutil.make_archive(str(folder / "download"), "zip", folder / "class")
@@ -301,7 +313,7 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
-    every = (python, typing, languages, tsx, junit, classes, packages, server, authoring, scaling)
+    every = (python, typing, languages, tsx, junit, gcc, classes, packages, server, authoring, scaling)
     sections = {section.__name__: section for section in every}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(sections)}")

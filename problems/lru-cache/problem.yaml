@@ -2,7 +2,7 @@
 title: Least Recently Used Cache
 difficulty: medium
 topics: [hash maps, caching]
-languages: [python, rust, javascript, typescript]
+languages: [python, rust, javascript, typescript, cpp]
 
 interface: |
   class LRUCache:

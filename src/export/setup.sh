@@ -29,6 +29,9 @@ fi
 if lacks java; then
   packages openjdk-17-jdk-headless || packages default-jdk-headless
 fi
+if lacks cpp || lacks c; then
+  packages g++ libc6-dev
+fi
 if lacks rust; then
   packages ca-certificates curl gcc libc6-dev
   curl -fsSL https://sh.rustup.rs |

@@ -34,6 +34,7 @@ mod sandboxed {
     pub mod javascript;
     pub mod machine;
     pub mod misbehaving;
+    pub mod native;
     pub mod notebooks;
     pub mod objects;
     pub mod own_folder;

@@ -390,8 +390,7 @@ coursework in C:
         memory: freed
         cases:
           nodes: |
-            xs = None
-            push(xs, 2)
+            xs = linked(Node, [2])
             push(xs, 1)
             xs -> linked(Node, [1, 2])
             drop_second(linked(Node, [1, 2, 3])) -> linked(Node, [1, 3])
