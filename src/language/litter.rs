@@ -1,7 +1,7 @@
 //! What the languages' own tools leave in a folder, and the files that they give a special meaning.
 
-/// What running a program leaves beside it.
-const CACHE_FOLDERS: [&str; 1] = ["__pycache__"];
+/// What building or running a program leaves beside it.
+const CACHE_FOLDERS: [&str; 2] = ["__pycache__", "CMakeFiles"];
 /// Other people's code.
 pub const PACKAGE_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "venv"];
 /// Files that mark their folder as an environment, or as a build's output.

@@ -34,12 +34,12 @@ impl<'s> CStubs<'s> {
         let source = match (purpose, class) {
             (_, Some(class)) => self.access(class, item, theirs, matches!(purpose, Purpose::Setter(_))),
             (Purpose::NodeMaker(_), _) => {
-                Some(format!("return grade_set_field({}, 0, grade_given[1]);", self.made(item)))
+                Some(format!("return _grade_set_field({}, 0, _grade_given[1]);", self.made(item)))
             }
             // One whose fields are out of sight is made only by the student's own functions.
             _ if item.is_class() && !self.is_complete(theirs) => None,
             _ if item.is_class() => {
-                stubs::filling_in(item).map(|rest| format!("grade_value *grade_made = {};\n{rest}", self.made(item)))
+                stubs::filling_in(item).map(|rest| format!("_grade_value *_grade_made = {};\n{rest}", self.made(item)))
             }
             _ if item.is_read() => Some(self.returning(&item.result(), theirs.name, "0")),
             _ => self.call(item, theirs),
@@ -78,47 +78,47 @@ impl<'s> CStubs<'s> {
 
     fn made(&self, class: &Item) -> String {
         let number = stubs::class_number(self.interface, &class.name);
-        format!("grade_new_struct({number}, sizeof({}))", self.struct_type(&class.name))
+        format!("_grade_new_struct({number}, sizeof({}))", self.struct_type(&class.name))
     }
 
     /// The address of `place` and its layout, as arguments.
     fn described(&self, kind: &Type, place: &str) -> String {
         match unwrapped(kind) {
-            Type::Str => format!("&{place}, GRADE_STRING({place})"),
+            Type::Str => format!("&{place}, _GRADE_STRING({place})"),
             Type::Named(name) => {
                 let number = stubs::class_number(self.interface, name);
-                format!("&{place}, GRADE_INSTANCE({place}, {}, {number})", self.struct_type(name))
+                format!("&{place}, _GRADE_INSTANCE({place}, {}, {number})", self.struct_type(name))
             }
-            kind => format!("&{place}, GRADE_NUMBER({place}, {})", u8::from(*kind == Type::Bool)),
+            kind => format!("&{place}, _GRADE_NUMBER({place}, {})", u8::from(*kind == Type::Bool)),
         }
     }
 
     /// A statement that puts `value` in `place`.
     fn put(&self, kind: &Type, place: &str, value: &str) -> String {
         let Type::List(item) = unwrapped(kind) else {
-            return format!("grade_put({}, {value});\n", self.described(kind, place));
+            return format!("_grade_put({}, {value});\n", self.described(kind, place));
         };
-        let (at, count) = (format!("grade_at{}", list_depth(kind)), format!("grade_count{}", list_depth(kind)));
+        let (at, count) = (format!("_grade_at{}", list_depth(kind)), format!("_grade_count{}", list_depth(kind)));
         let room =
-            format!("grade_make_room(&{place}, GRADE_IS_ARRAY({place}), sizeof {place}, sizeof {place}[0], {value})");
-        let each = self.put(item, &format!("{place}[{at}]"), &format!("grade_item({value}, {at})"));
-        format!("for (grade_size {at} = 0, {count} = {room}; {at} < {count}; {at}++) {each}")
+            format!("_grade_make_room(&{place}, _GRADE_IS_ARRAY({place}), sizeof {place}, sizeof {place}[0], {value})");
+        let each = self.put(item, &format!("{place}[{at}]"), &format!("_grade_item({value}, {at})"));
+        format!("for (_grade_size {at} = 0, {count} = {room}; {at} < {count}; {at}++) {each}")
     }
 
     /// A statement that has the list `value` follow what has been done to `place`.
     fn take_back(&self, item: &Type, place: &str, value: &str) -> String {
         let depth = list_depth(item);
-        let (at, list) = (format!("grade_at{depth}"), format!("grade_list{depth}"));
-        let (each, old) = (format!("{place}[{at}]"), format!("grade_item({value}, {at})"));
-        let every = format!("for (grade_size {at} = 0; {at} < {value}->count; {at}++)");
+        let (at, list) = (format!("_grade_at{depth}"), format!("_grade_list{depth}"));
+        let (each, old) = (format!("{place}[{at}]"), format!("_grade_item({value}, {at})"));
+        let every = format!("for (_grade_size {at} = 0; {at} < {value}->count; {at}++)");
         if let Type::List(inner) = unwrapped(item) {
             return format!("{every} {}", self.take_back(inner, &each, &old));
         }
         format!(
-            "if ({value}->kind != GRADE_NONE && grade_is_shared({value})) {{\n\
-             grade_value *{list} = grade_of_items(GRADE_LIST, {value}->count);\n\
-             {every} {list}->items[{at}] = grade_get_back({}, {old});\n\
-             grade_replace({value}, {list});\n}}\n",
+            "if ({value}->kind != _GRADE_NONE && _grade_is_shared({value})) {{\n\
+             _grade_value *{list} = _grade_of_items(_GRADE_LIST, {value}->count);\n\
+             {every} {list}->items[{at}] = _grade_get_back({}, {old});\n\
+             _grade_replace({value}, {list});\n}}\n",
             self.described(item, &each)
         )
     }
@@ -129,44 +129,44 @@ impl<'s> CStubs<'s> {
             return format!("return {get}({});", self.described(kind, place));
         };
         let none = if matches!(kind, Type::Optional(_)) {
-            format!("if (!{place}) return grade_new(GRADE_NONE);\n")
+            format!("if (!{place}) return _grade_new(_GRADE_NONE);\n")
         } else {
             String::new()
         };
         format!(
-            "{none}grade_value *grade_list = grade_of_items(GRADE_LIST, {length});\n\
-             for (grade_size grade_at = 0; grade_at < grade_list->count; grade_at++)\n\
-             grade_list->items[grade_at] = grade_get({});\n\
-             return grade_list;",
-            self.described(item, &format!("{place}[grade_at]"))
+            "{none}_grade_value *_grade_list = _grade_of_items(_GRADE_LIST, {length});\n\
+             for (_grade_size _grade_at = 0; _grade_at < _grade_list->count; _grade_at++)\n\
+             _grade_list->items[_grade_at] = _grade_get({});\n\
+             return _grade_list;",
+            self.described(item, &format!("{place}[_grade_at]"))
         )
     }
 
     fn returning(&self, kind: &Type, expression: &str, length: &str) -> String {
-        let hold = if list_depth(kind) > 0 { "grade_hold(grade_result);\n" } else { "" };
+        let hold = if list_depth(kind) > 0 { "_grade_hold(_grade_result);\n" } else { "" };
         format!(
-            "__auto_type grade_result = {expression};\n{hold}{}",
-            self.getting("grade_get_result", kind, "grade_result", length)
+            "__auto_type _grade_result = {expression};\n{hold}{}",
+            self.getting("_grade_get_result", kind, "_grade_result", length)
         )
     }
 
     fn access(&self, class: &Item, field: &Item, theirs: Found<'s>, is_setter: bool) -> Option<String> {
         let (kind, spelled) = (field.result(), self.struct_type(&class.name));
-        let mut source = format!("{spelled} *grade_self = grade_to_object(grade_given[0]);\n");
-        let place = format!("grade_self->{}", theirs.name);
+        let mut source = format!("{spelled} *_grade_self = _grade_to_object(_grade_given[0]);\n");
+        let place = format!("_grade_self->{}", theirs.name);
         let length = if list_depth(&kind) > 0 {
-            format!("grade_self->{}", self.length_of(class, theirs)?)
+            format!("_grade_self->{}", self.length_of(class, theirs)?)
         } else {
             String::new()
         };
         if !is_setter {
-            return Some(source + &self.getting("grade_get", &kind, &place, &length));
+            return Some(source + &self.getting("_grade_get", &kind, &place, &length));
         }
-        source.push_str(&self.put(&kind, &place, "grade_given[1]"));
+        source.push_str(&self.put(&kind, &place, "_grade_given[1]"));
         if !length.is_empty() {
-            let _ = writeln!(source, "{length} = grade_given[1]->count;");
+            let _ = writeln!(source, "{length} = _grade_given[1]->count;");
         }
-        Some(source + "return grade_new(GRADE_NONE);")
+        Some(source + "return _grade_new(_GRADE_NONE);")
     }
 
     /// The field that has the length of `list`: the nearest that is named like one, or else the next.
@@ -192,42 +192,51 @@ impl<'s> CStubs<'s> {
         let (mut before, mut after, mut names) = (String::new(), String::new(), Vec::new());
         if list_depth(&result) > 0 {
             let (length, others) = declared.split_last()?;
-            let _ = writeln!(before, "GRADE_PLAIN(*({})0) grade_length_given = 0;", type_of(length));
+            let _ = writeln!(before, "_GRADE_PLAIN(*({})0) _grade_length_given = 0;", type_of(length));
             declared = others;
         }
         for (position, (given, parameter)) in
             arguments::arrange(&wanted, declared)?.into_iter().zip(declared).enumerate()
         {
-            let (name, (Given::Value(at) | Given::Length(at) | Given::Width(at))) =
-                (format!("grade_{position}"), given);
-            let value = format!("grade_given[{}]", at + 1);
-            let _ = writeln!(before, "GRADE_PLAIN(*(__typeof__({}) *)0) {name};", type_of(parameter));
+            let (name, Given::Value(at) | Given::Length(at) | Given::Width(at)) = (format!("_grade_{position}"), given);
+            let value = format!("_grade_given[{}]", at + 1);
+            let spelled = format!("__typeof__({})", type_of(parameter));
+            let _ = match contains(parameter, "[") {
+                true => writeln!(before, "{spelled} {name};"),
+                false => writeln!(before, "_GRADE_PLAIN(*({spelled} *)0) {name};"),
+            };
             before.push_str(&match given {
                 Given::Value(_) => self.put(&wanted[at].kind, &name, &value),
                 Given::Length(_) => {
-                    self.put(&Type::Int, &name, &format!("grade_of_integer(GRADE_INT, {value}->count)"))
+                    self.put(&Type::Int, &name, &format!("_grade_of_integer(_GRADE_INT, {value}->count)"))
                 }
                 Given::Width(_) if arguments::is_pointer(parameter) => {
-                    self.put(&Type::List(Type::Int.into()), &name, &format!("grade_widths({value})"))
+                    self.put(&Type::List(Type::Int.into()), &name, &format!("_grade_widths({value})"))
                 }
-                Given::Width(_) => self.put(&Type::Int, &name, &format!("grade_width({value})")),
+                Given::Width(_) => self.put(&Type::Int, &name, &format!("_grade_width({value})")),
             });
             if let (Given::Value(_), Type::List(inner)) = (given, unwrapped(&wanted[at].kind)) {
                 after.push_str(&self.take_back(inner, &name, &value));
             }
+            // A later one may go by it, as `int rows[][width]` does.
+            let later = &declared[position + 1..];
+            let is_a_bound = |own: &&Token| later.iter().any(|it| contains(it, "[") && contains(it, own.text));
+            if let Some(own) = parameter.last().filter(|own| own.is_name()).filter(is_a_bound) {
+                let _ = writeln!(before, "__auto_type {} = {name};", own.text);
+            }
             names.push(name);
         }
         if list_depth(&result) > 0 {
-            names.push("&grade_length_given".to_owned());
+            names.push("&_grade_length_given".to_owned());
         }
         if stubs::frees_its_argument(&item.name) && !wanted.is_empty() {
-            before.push_str("grade_release(grade_given[1]);\n");
+            before.push_str("_grade_release(_grade_given[1]);\n");
             after.clear();
         }
         let call = format!("{}({});\n{after}", theirs.name, names.join(", "));
         Some(match result {
-            Type::None => format!("{before}{call}return grade_new(GRADE_NONE);"),
-            _ => before + &self.returning(&result, &call, "grade_length_given"),
+            Type::None => format!("{before}{call}return _grade_new(_GRADE_NONE);"),
+            _ => before + &self.returning(&result, &call, "_grade_length_given"),
         })
     }
 }

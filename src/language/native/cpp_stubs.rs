@@ -35,7 +35,7 @@ impl<'s> CppStubs<'s> {
                 let content = class.fields().next().map(|field| self.kind(&field.kind)).unwrap_or_default();
                 let types = [self.kind(&class.result()), self.class_type(&class.name), content].join(", ");
                 let complaint = quoted(&format!("`{}` needs a public constructor that takes its value", class.name));
-                plan.add(theirs, format!("return grade::made_node<{types}>(grade_given[1], {complaint});"));
+                plan.add(theirs, format!("return _grade::made_node<{types}>(_grade_given[1], {complaint});"));
             }
         }
         plan
@@ -44,21 +44,21 @@ impl<'s> CppStubs<'s> {
     /// Its counterpart in `calls.hpp`.
     fn kind(&self, kind: &Type) -> String {
         let template = |name: &str, parts: &[&Type]| {
-            format!("grade::{name}<{}>", parts.iter().map(|part| self.kind(part)).collect::<Vec<_>>().join(", "))
+            format!("_grade::{name}<{}>", parts.iter().map(|part| self.kind(part)).collect::<Vec<_>>().join(", "))
         };
         match kind {
-            Type::Bool => "grade::Bool".to_owned(),
-            Type::Float => "grade::Float".to_owned(),
-            Type::Str => "grade::Str".to_owned(),
+            Type::Bool => "_grade::Bool".to_owned(),
+            Type::Float => "_grade::Float".to_owned(),
+            Type::Str => "_grade::Str".to_owned(),
             Type::List(item) => template("List", &[item]),
             Type::Set(item) => template("Set", &[item]),
             Type::Dict(key, item) => template("Dict", &[key, item]),
             Type::Tuple(parts) => template("Tuple", &parts.iter().collect::<Vec<_>>()),
             Type::Optional(inner) => template("Maybe", &[inner]),
             Type::Named(name) => {
-                format!("grade::Object<{}, {}>", stubs::class_number(self.interface, name), self.class_type(name))
+                format!("_grade::Object<{}, {}>", stubs::class_number(self.interface, name), self.class_type(name))
             }
-            _ => "grade::Int".to_owned(),
+            _ => "_grade::Int".to_owned(),
         }
     }
 
@@ -72,7 +72,7 @@ impl<'s> CppStubs<'s> {
             return format!("::{name}");
         };
         let path = qualified(theirs);
-        if theirs.template_parameters.is_empty() {
+        if theirs.template_parameters == 0 {
             // A function of the same name would hide it.
             let keyword = theirs.before.first().filter(|_| theirs.kind == Kind::Class);
             return format!("{} {path}", keyword.map_or("", |keyword| keyword.text));
@@ -80,17 +80,17 @@ impl<'s> CppStubs<'s> {
         let contents = contents_of(class);
         let argument = |at: usize| contents.get(at).or(contents.last()).unwrap_or(&Type::Int);
         let plain = |at| spelling::cpp_type(argument(at), INTEGERS[0], &|name| self.sources.class(name).map(qualified));
-        let arguments: Vec<String> = (0..theirs.template_parameters.len()).filter_map(plain).collect();
+        let arguments: Vec<String> = (0..theirs.template_parameters).filter_map(plain).collect();
         format!("{path}<{}>", arguments.join(", "))
     }
 
     fn receiver(&self, class: &Item) -> String {
-        format!("{}::self(grade_given[0])", self.kind(&class.result()))
+        format!("{}::self(_grade_given[0])", self.kind(&class.result()))
     }
 
     fn returning(&self, item: &Item, expression: &str) -> String {
         match item.result() {
-            Type::None => format!("(void)({expression});\nreturn grade_new(GRADE_NONE);"),
+            Type::None => format!("(void)({expression});\nreturn _grade_new(_GRADE_NONE);"),
             kind => format!("return {}::to({expression});", self.kind(&kind)),
         }
     }
@@ -105,10 +105,10 @@ impl<'s> CppStubs<'s> {
             let argument = |(position, given): (usize, &Given)| {
                 let (kind, tag, value) = match *given {
                     Given::Value(at) => {
-                        (&wanted[at].kind, self.kind(&wanted[at].kind), format!("grade_given[{}]", at + 1))
+                        (&wanted[at].kind, self.kind(&wanted[at].kind), format!("_grade_given[{}]", at + 1))
                     }
-                    Given::Length(at) => (&Type::Int, "grade::Length".to_owned(), format!("grade_given[{}]", at + 1)),
-                    Given::Width(at) => (&Type::Int, "grade::Width".to_owned(), format!("grade_given[{}]", at + 1)),
+                    Given::Length(at) => (&Type::Int, "_grade::Length".to_owned(), format!("_grade_given[{}]", at + 1)),
+                    Given::Width(at) => (&Type::Int, "_grade::Width".to_owned(), format!("_grade_given[{}]", at + 1)),
                 };
                 write(position, kind, &tag, &value)
             };
@@ -117,7 +117,7 @@ impl<'s> CppStubs<'s> {
         let as_declared = |path: &str| {
             list(&|position, _, tag, value| {
                 let rest = "::rest".repeat(position);
-                format!("grade::pass<{tag}, decltype(grade::parameters(&{path})){rest}::first>({value})")
+                format!("_grade::pass<{tag}, decltype(_grade::parameters(&{path})){rest}::first>({value})")
             })
         };
         let as_usual = |integer: &str, reference: &str| {
@@ -127,14 +127,13 @@ impl<'s> CppStubs<'s> {
                 // A template cannot deduce a pointer from a vector.
                 let pointer = spelled.strip_prefix("std::vector<").and_then(|inner| inner.strip_suffix('>'));
                 match pointer.filter(|_| order.len() > wanted.len()) {
-                    Some(item) => format!("grade::pass<{tag}, {item}*>({value})"),
-                    None => format!("grade::pass<{tag}, {spelled}{reference}>({value})"),
+                    Some(item) => format!("_grade::pass<{tag}, {item}*>({value})"),
+                    None => format!("_grade::pass<{tag}, {spelled}{reference}>({value})"),
                 }
             })
         };
-        let is_generic =
-            |it: &Found| !it.template_parameters.is_empty() || it.parameters.iter().any(|it| contains(it, "auto"));
-        let unsettled = list(&|_, _, tag, value| format!("grade::Unsettled<{tag}>{{{value}}}"));
+        let is_generic = |it: &Found| it.template_parameters > 0 || it.parameters.iter().any(|it| contains(it, "auto"));
+        let unsettled = list(&|_, _, tag, value| format!("_grade::Unsettled<{tag}>{{{value}}}"));
         let mut lists = vec![unsettled, as_usual(INTEGERS[1], "&"), as_usual(INTEGERS[0], "")];
         if overloads.iter().any(is_generic) {
             lists.insert(0, as_usual(INTEGERS[0], "&"));
@@ -163,14 +162,14 @@ impl<'s> CppStubs<'s> {
         }
         let callee = match path.rsplit_once("::") {
             Some((class, name)) if first.owner.is_some() && !contains(first.before, "static") => {
-                format!("grade::kept(new {class}()).{name}")
+                format!("_grade::kept(new {class}()).{name}")
             }
             _ => path.clone(),
         };
         // A recursive helper often has the same name, and more parameters.
         found.sort_by_key(|it| arguments::required(&it.parameters).len() != item.parameters().len());
         let release = if stubs::frees_its_argument(&item.name) && !item.parameters().is_empty() {
-            "grade_release(grade_given[1]);\n"
+            "_grade_release(_grade_given[1]);\n"
         } else {
             ""
         };
@@ -184,14 +183,14 @@ impl<'s> CppStubs<'s> {
         let complaint = Spelling { dialect: Dialect::Cpp, interface: self.interface }
             .declaration(Entry { class: None, item: class });
         let complaint = quoted(&format!("`{}` needs a public constructor like `{complaint}`", theirs.name));
-        let empty = format!("grade::made_empty<{kind}, {spelled}>({complaint})");
+        let empty = format!("_grade::made_empty<{kind}, {spelled}>({complaint})");
         let mut constructors = self.sources.members(theirs, theirs.name, Kind::Function);
         constructors.retain(|constructor| !constructor.parameters.is_empty());
         constructors.sort_by_key(|constructor| constructor.parameters.len() != wanted.len());
         if wanted.is_empty() {
             return plan.add(theirs, format!("return {empty};"));
         }
-        let by_fields = stubs::filling_in(class).map(|rest| format!("grade_value *grade_made = {empty};\n{rest}"));
+        let by_fields = stubs::filling_in(class).map(|rest| format!("_grade_value *_grade_made = {empty};\n{rest}"));
         let takes_enough = constructors.iter().any(|constructor| constructor.parameters.len() >= wanted.len());
         if let Some(source) =
             by_fields.filter(|_| !takes_enough && !contains(theirs.before, ":") && theirs.kind == Kind::Class)
@@ -203,17 +202,17 @@ impl<'s> CppStubs<'s> {
         for list in self.argument_lists(&wanted, &constructors, None) {
             plan.add(
                 constructors[0],
-                format!("using grade_made = {spelled};\nreturn {kind}::made(new grade_made({list}));"),
+                format!("using _grade_made = {spelled};\nreturn {kind}::made(new _grade_made({list}));"),
             );
         }
     }
 
     fn member(&self, plan: &mut Plan<'s>, class: &Item, theirs: Found<'s>, item: &Item) {
         let (receiver, wanted) = (self.receiver(class), item.parameters());
-        let alias = format!("using grade_owner = {};\n", self.class_type(&class.name));
+        let alias = format!("using _grade_owner = {};\n", self.class_type(&class.name));
         let access = |member: Found| {
             let is_static = contains(member.before, "static") || member.kind == Kind::Macro;
-            if is_static { format!("grade_owner::{}", member.name) } else { format!("{receiver}.{}", member.name) }
+            if is_static { format!("_grade_owner::{}", member.name) } else { format!("{receiver}.{}", member.name) }
         };
         let mut names = spelling::names_for(item);
         if wanted.is_empty() && (item.is_read() || item.name == "__len__") {
@@ -223,18 +222,21 @@ impl<'s> CppStubs<'s> {
             let mut overloads = self.sources.members(theirs, name, Kind::Function);
             overloads.retain(|overload| {
                 overload.name != theirs.name
-                    && !(item.is_read() && !arguments::required(&overload.parameters).is_empty())
+                    && (!item.is_read() || arguments::required(&overload.parameters).is_empty())
             });
             overloads.sort_by_key(|overload| arguments::required(&overload.parameters).len() != wanted.len());
             let Some(&first) = overloads.first() else { continue };
-            for list in self.argument_lists(&wanted, &overloads, Some(&format!("grade_owner::{}", first.name))) {
+            for list in self.argument_lists(&wanted, &overloads, Some(&format!("_grade_owner::{}", first.name))) {
                 plan.add(first, format!("{alias}{}", self.returning(item, &format!("{}({list})", access(first)))));
             }
         }
         if item.is_read() || item.name == "__len__" {
             let kinds = names.iter().flat_map(|name| [(name, Kind::Variable), (name, Kind::Macro)]);
             for variable in kinds.flat_map(|(name, kind)| self.sources.members(theirs, name, kind)).take(2) {
-                let source = format!("{alias}{}", self.returning(item, &access(variable)));
+                // A `static const` may have a value and yet no address.
+                let is_number = matches!(item.result(), Type::Int | Type::Float | Type::Bool);
+                let value = format!("{}{}", if is_number { "+" } else { "" }, access(variable));
+                let source = format!("{alias}{}", self.returning(item, &value));
                 plan.add(variable, source);
                 // A public field is read where it is, so that a change to it reaches the original.
                 if variable.is_public {
@@ -250,7 +252,7 @@ impl<'s> CppStubs<'s> {
         for integer in INTEGERS.into_iter().rev() {
             let pass = |(at, it): (usize, &Parameter)| {
                 format!(
-                    "grade::pass<{}, const {}&>(grade_given[{}])",
+                    "_grade::pass<{}, const {}&>(_grade_given[{}])",
                     self.kind(&it.kind),
                     self.usual_type(&it.kind, integer),
                     at + 1
@@ -259,7 +261,7 @@ impl<'s> CppStubs<'s> {
             let given: Vec<String> = wanted.iter().enumerate().map(pass).collect();
             let expression = match (item.name.as_str(), &given[..]) {
                 ("__str__", []) => format!(
-                    "[&] {{ std::ostringstream grade_text; grade_text << {receiver}; return grade_text.str(); }}()"
+                    "[&] {{ std::ostringstream _grade_text; _grade_text << {receiver}; return _grade_text.str(); }}()"
                 ),
                 ("__getitem__", [index]) => format!("{receiver}[{index}]"),
                 ("__setitem__", [index, value]) => format!("{receiver}[{index}] = {value}"),
@@ -279,17 +281,17 @@ impl<'s> CppStubs<'s> {
         let variable = self.sources.members(theirs, &field.name, Kind::Variable).first().copied();
         let method = self.sources.members(theirs, &format!("set_{}", field.name), Kind::Function).first().copied();
         if let Some(method) = method.filter(|_| !variable.is_some_and(|variable| variable.is_public)) {
-            let call = format!("{receiver}.{}(grade::Unsettled<{kind}>{{grade_given[1]}});", method.name);
-            plan.add(method, format!("{call}\nreturn grade_new(GRADE_NONE);"));
+            let call = format!("{receiver}.{}(_grade::Unsettled<{kind}>{{_grade_given[1]}});", method.name);
+            plan.add(method, format!("{call}\nreturn _grade_new(_GRADE_NONE);"));
         }
         // Most fields are never assigned to, so that is no reason to compile again.
         let name = variable.map_or_else(|| spelling::identifier(&field.name), |variable| variable.name.to_owned());
-        let place = format!("[](auto &grade_it) -> decltype((grade_it.{name})) {{ return grade_it.{name}; }}");
+        let place = format!("[](auto &_grade_it) -> decltype((_grade_it.{name})) {{ return _grade_it.{name}; }}");
         let complaint =
             format!("`{}::{name}` cannot be assigned to. Make it public, or add `set_{}`", theirs.name, field.name);
         plan.add(
             theirs,
-            format!("return grade::assign<{kind}>({receiver}, {place}, grade_given[1], {});", quoted(&complaint)),
+            format!("return _grade::assign<{kind}>({receiver}, {place}, _grade_given[1], {});", quoted(&complaint)),
         );
     }
 }

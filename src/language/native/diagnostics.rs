@@ -140,6 +140,12 @@ impl Error {
         self.remark.line == 0 || self.is_undefined_reference()
     }
 
+    /// `None` unless it is in the student's own code.
+    pub fn in_one_line(&self, code: &Code) -> Option<String> {
+        self.place_in(code)?;
+        self.rendered(code).lines().next().map(str::to_owned)
+    }
+
     fn place_in(&self, code: &Code) -> Option<&Remark> {
         [&self.remark].into_iter().chain(&self.causes).find(|remark| remark.is_in(code))
     }

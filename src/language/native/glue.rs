@@ -1,6 +1,7 @@
 //! The source that we compile: the student's entry file, included so that even what is `static` can be called, and then
 //! our stubs.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -23,6 +24,8 @@ pub struct Glue<'g> {
     pub included: &'g [&'g str],
     /// To include before them.
     pub header: Option<&'g Path>,
+    /// What to add to the reply of a stub that has been given up.
+    pub template_errors: &'g BTreeMap<usize, String>,
 }
 
 impl Glue<'_> {
@@ -33,18 +36,18 @@ impl Glue<'_> {
         }
         for (at, path) in self.included.iter().enumerate() {
             if at > 0 && self.sources.main_in(path).is_some() {
-                let _ = writeln!(source, "#undef main\n#define main grade_main_{at}");
+                let _ = writeln!(source, "#undef main\n#define main _grade_main_{at}");
             }
             let _ = writeln!(source, "#include \"{path}\"\n#undef int");
         }
         // This does not compile within a bracket that they left open.
         source.push_str(match self.dialect {
-            Dialect::C => "static void grade_end(void) {}\n",
-            Dialect::Cpp => "namespace grade_end {}\n",
+            Dialect::C => "static void _grade_end(void) {}\n",
+            Dialect::Cpp => "namespace _grade_end {}\n",
         });
         let main = self.sources.main_in(self.sources.entry);
         if self.dialect == Dialect::C && main.is_some_and(|main| contains(main.before, "void")) {
-            source.push_str("char grade_main_is_void = 1;\n");
+            source.push_str("char _grade_main_is_void = 1;\n");
         }
         if !bodies.is_empty() {
             source.push_str(&self.stubs(bodies));
@@ -52,15 +55,26 @@ impl Glue<'_> {
         source
     }
 
+    fn explained(&self, stub: usize, reply: &str) -> String {
+        match (self.template_errors.get(&stub), serde_json::from_str::<serde_json::Value>(reply)) {
+            (Some(error), Ok(mut reply)) => {
+                reply["raised"]["help"] = format!("Calling it does not compile. {error}").into();
+                reply.to_string()
+            }
+            _ => reply.to_owned(),
+        }
+    }
+
     fn stubs(&self, bodies: &[Body]) -> String {
         let mut stubs = String::new();
         for (at, body) in bodies.iter().enumerate() {
             let body = match body {
                 Body::Call(source) => source.to_string(),
-                Body::Reply(line) => format!("grade_reply({});", stubs::quoted(line)),
+                Body::Reply(line) => format!("_grade_reply({});", stubs::quoted(&self.explained(at, line))),
             };
             let _ = writeln!(stubs, "#line 1 \"{STUB_FILE}{at}\"");
-            let _ = writeln!(stubs, "static grade_value *grade_stub_{at}(grade_value **grade_given) {{\n{body}\n}}");
+            let _ =
+                writeln!(stubs, "static _grade_value *_grade_stub_{at}(_grade_value **_grade_given) {{\n{body}\n}}");
         }
         // Their macros must not change our words, as `#define int long long` would.
         let mut source = String::new();

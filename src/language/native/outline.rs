@@ -36,8 +36,8 @@ pub struct Declaration<'s> {
     pub parameters: Vec<&'s [Token<'s>]>,
     pub has_body: bool,
     pub is_public: bool,
-    /// Those that have no default.
-    pub template_parameters: Vec<&'s [Token<'s>]>,
+    /// How many to give it: the first, and any more that have no default.
+    pub template_parameters: usize,
 }
 
 impl Declaration<'_> {
@@ -62,7 +62,7 @@ pub fn declarations<'s>(source: &'s Lexed<'s>) -> Vec<Declaration<'s>> {
         parameters: Vec::new(),
         has_body: false,
         is_public: true,
-        template_parameters: Vec::new(),
+        template_parameters: 0,
     };
     let mut reader = Reader { found: Vec::new(), depth: 0 };
     reader.block(&source.tokens, &blank);
@@ -105,7 +105,8 @@ impl<'s> Reader<'s> {
         if head.first().is_some_and(|token| token.text == "template") {
             let after = outermost(head).nth(2).unwrap_or(head.len());
             let parameters = split_at_commas(head.get(2..after - 1).unwrap_or_default());
-            within.template_parameters = parameters.into_iter().filter(|it| !contains(it, "=")).collect();
+            within.template_parameters =
+                parameters.iter().skip(1).filter(|it| !contains(it, "=")).count() + parameters.len().min(1);
             head = &head[after..];
         }
         let words: Vec<&str> = head.iter().map(|token| token.text).collect();
@@ -180,10 +181,7 @@ impl<'s> Reader<'s> {
             }
         } else if let Some(owner) = tag.or(names.first().copied()) {
             let is_public = head[keyword].text != "class";
-            self.block(
-                body,
-                &Declaration { owner: Some(owner.text), is_public, template_parameters: Vec::new(), ..within },
-            );
+            self.block(body, &Declaration { owner: Some(owner.text), is_public, template_parameters: 0, ..within });
         }
     }
 

@@ -1,5 +1,6 @@
 //! Runs GCC on a submission, under each standard and with each choice of files, until one takes it.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
@@ -40,10 +41,12 @@ pub struct Units<'s> {
     included: Vec<&'s str>,
     /// Those that are compiled on their own.
     linked: Vec<&'s str>,
-    /// Other programs, which are linked only if something is undefined without them.
+    /// Tests and other programs, which are linked only if something is undefined without them.
     spare: Vec<&'s str>,
     /// The likeliest first.
     standards: [&'static str; 2],
+    /// By their stubs, the first errors that calling a template brought out within it.
+    template_errors: BTreeMap<usize, String>,
 }
 
 struct Run<'a> {
@@ -101,6 +104,11 @@ impl Project for Units<'_> {
         }
         let refusals: Vec<_> = run.errors.iter().filter_map(Error::refusal).collect();
         if run.own_errors(self.code).is_empty() && !refusals.is_empty() {
+            for error in &run.errors {
+                if let (Some((stub, _)), Some(words)) = (error.refusal(), error.in_one_line(self.code)) {
+                    self.template_errors.entry(stub).or_insert(words);
+                }
+            }
             return Ok(Compiled::Refused(refusals));
         }
         Err(self.blame(compiler, &run)?)
@@ -125,12 +133,13 @@ impl<'s> Units<'s> {
             // The problem's own comes last.
             linked.extend(spare.pop());
         }
+        spare.extend(linked.extract_if(.., |path| is_a_test(path)));
         let mut standards = dialect.standards();
         let mut pairs = sources.files.iter().flat_map(|file| file.tokens.windows(2));
         if dialect == Dialect::Cpp && pairs.any(|pair| NEWER_WORDS.contains(&[pair[0].text, pair[1].text])) {
             standards.reverse();
         }
-        Units { dialect, code, job, sources, included, linked, spare, standards }
+        Units { dialect, code, job, sources, included, linked, spare, standards, template_errors: BTreeMap::new() }
     }
 
     fn with_the_better_standard<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Run<'a>, NotBuilt> {
@@ -179,7 +188,14 @@ impl<'s> Units<'s> {
         let precompiled = root.and_then(|root| precompiled::header_for(compiler, root, calls, &flags));
         let header: Option<&Path> = precompiled.as_deref().or(calls);
         let (dialect, sources, interface) = (self.dialect, self.sources, self.job.interface);
-        let glue = Glue { dialect, sources, interface, included: &self.included, header };
+        let glue = Glue {
+            dialect,
+            sources,
+            interface,
+            included: &self.included,
+            header,
+            template_errors: &self.template_errors,
+        };
         let mut files = self.code.files.clone();
         files.retain(|file| ![glue::FILE, host::SUBMISSION].contains(&file.path.as_str()));
         files.push(SourceFile::new(glue::FILE, glue.source(bodies)));
@@ -196,6 +212,8 @@ impl<'s> Units<'s> {
     fn arguments(&self, flags: &[&str], units: &[&str]) -> Vec<OsString> {
         let mut args: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
         args.extend(["-fdiagnostics-color=never", "-fmax-errors=100"].map(str::to_owned));
+        // It collects its garbage less often, which saves a tenth of its time.
+        args.push("--param=ggc-min-heapsize=400000".to_owned());
         for folder in self.sources.include_folders() {
             args.extend([format!("-iquote{folder}"), format!("-idirafter{folder}")]);
         }
@@ -220,6 +238,11 @@ impl<'s> Units<'s> {
         let rejection = rejection.or_else(|| theirs(errors));
         Ok(rejection.unwrap_or_else(|| failed.compilation.unexplained(&failed.compilation.stderr)))
     }
+}
+
+/// A framework's source lies in such a folder too, and can take many seconds to compile.
+fn is_a_test(path: &str) -> bool {
+    path.split(['/', '_', '-', '.']).any(|word| ["test", "tests"].iter().any(|mark| mark.eq_ignore_ascii_case(word)))
 }
 
 fn run<'a>(compiler: &Compiler<'a>, args: Vec<OsString>, files: &[SourceFile]) -> Result<Run<'a>, NotBuilt> {

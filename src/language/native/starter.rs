@@ -57,7 +57,12 @@ fn class_of(spelling: Spelling, class: &Item) -> String {
             let constructor = spelling.declaration(Entry { class: None, item: class });
             parts.push(format!("{constructor} {{\n{}", end(Dialect::Cpp)));
         }
-        let mut seen = HashSet::new();
+        let is_held = spelling.interface.items.iter().flat_map(Item::fields).any(|field| field.kind == class.result());
+        if is_held && !class.parameters().is_empty() {
+            parts.push(format!("{}() = default;\n", identifier(&class.name)));
+        }
+        // A field called `size` serves for `__len__` too.
+        let mut seen: HashSet<String> = class.fields().map(|field| identifier(&field.name)).collect();
         let methods = class.all_members().filter(|member| !member.is_constructor() && !member.is_field());
         let methods = methods.filter(|method| seen.insert(spelling::names_for(method).swap_remove(0)));
         parts.extend(methods.map(|item| unwritten(spelling, Entry { class: Some(class), item })));

@@ -24,7 +24,7 @@ pub struct Plan<'s> {
 }
 
 impl<'s> Plan<'s> {
-    /// `source` is the body of a function whose arguments are `grade_given`.
+    /// `source` is the body of a function whose arguments are `_grade_given`.
     pub fn add(&mut self, target: Found<'s>, source: String) {
         self.declared.get_or_insert(target);
         if self.ways.iter().all(|way| way.source != source) {
@@ -71,24 +71,24 @@ pub fn class_number(interface: &Interface, name: &str) -> usize {
     classes(interface).position(|class| class.name == name).unwrap_or_default()
 }
 
-/// Sets each field that a constructor's parameter is named for, in `grade_made`, and returns that.
+/// Sets each field that a constructor's parameter is named for, in `_grade_made`, and returns that.
 pub fn filling_in(class: &Item) -> Option<String> {
     let mut source = String::new();
     for (at, parameter) in class.parameters().iter().enumerate() {
         let field = class.fields().position(|field| field.name == parameter.name)?;
-        let _ = writeln!(source, "grade_set_field(grade_made, {field}, grade_given[{}]);", at + 1);
+        let _ = writeln!(source, "_grade_set_field(_grade_made, {field}, _grade_given[{}]);", at + 1);
     }
-    Some(source + "return grade_made;")
+    Some(source + "return _grade_made;")
 }
 
-/// The stubs are `grade_stub_0` and so on.
+/// The stubs are `_grade_stub_0` and so on.
 pub fn tables(interface: &Interface) -> String {
     let purposes = Purpose::all(interface);
     let position = |is_it: &dyn Fn(&Purpose) -> bool| purposes.iter().position(is_it).map_or(-1, |at| at as isize);
-    let stubs: String = (0..purposes.len()).map(|at| format!("grade_stub_{at}, ")).collect();
-    let (mut source, mut rows) = (format!("grade_stub *grade_stubs[] = {{{stubs}0}};\n"), String::new());
+    let stubs: String = (0..purposes.len()).map(|at| format!("_grade_stub_{at}, ")).collect();
+    let (mut source, mut rows) = (format!("_grade_stub *_grade_stubs[] = {{{stubs}0}};\n"), String::new());
     for (number, class) in classes(interface).enumerate() {
-        let _ = write!(source, "static const struct grade_field grade_fields_{number}[] = {{");
+        let _ = write!(source, "static const struct _grade_field _grade_fields_{number}[] = {{");
         for field in class.all_members().filter(|member| member.is_field()) {
             let getter = position(&|it| matches!(it, Purpose::Entry(entry) if std::ptr::eq(entry.item, field)));
             let setter = position(&|it| matches!(it, Purpose::Setter(entry) if std::ptr::eq(entry.item, field)));
@@ -97,9 +97,9 @@ pub fn tables(interface: &Interface) -> String {
         source.push_str("{0, 0, 0}};\n");
         let maker = position(&|it| matches!(it, Purpose::NodeMaker(item) if std::ptr::eq(*item, class)));
         let _ =
-            write!(rows, "{{{}, grade_fields_{number}, {}, {maker}}}, ", quoted(&class.name), class.fields().count());
+            write!(rows, "{{{}, _grade_fields_{number}, {}, {maker}}}, ", quoted(&class.name), class.fields().count());
     }
-    source + &format!("struct grade_class grade_classes[] = {{{rows}{{0, 0, 0, 0}}}};\n")
+    source + &format!("struct _grade_class _grade_classes[] = {{{rows}{{0, 0, 0, 0}}}};\n")
 }
 
 /// As a string literal.

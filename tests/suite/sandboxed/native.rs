@@ -36,7 +36,7 @@ fn each_case_is_graded_as_it_says() {
         let failed: BTreeMap<String, String> = failures(&course.json().result()).into_iter().collect();
         assert_eq!(failed, case.fails, "{name}:\n{}", report.text);
         report.says(&case.says.iter().map(String::as_str).collect::<Vec<_>>());
-        report.omits(&["grade_", "grade::", ".grade", "Sanitizer", "/usr/", "/tmp"]);
+        report.omits(&["_grade", ".grade", "Sanitizer", "/usr/", "/tmp"]);
     }
 }
 

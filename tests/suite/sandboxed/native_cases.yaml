@@ -548,3 +548,123 @@ memory that is mapped directly counts too:
       #include <unistd.h>
       int main(void) { memset(mmap(0, 400 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 400 << 20); sleep(5); }
   fails: {R: memory-limit}
+
+an Exercism folder:
+  problem: |
+    languages: [cpp]
+    interface: |
+      class Shape:
+          def area(self) -> float
+      class Square(Shape):
+          SIDES: int
+          def __init__(self, side: float)
+          def scaled(self, by: int) -> Square
+      class School:
+          def add(self, name: str, grade: int) -> School
+          def roster(self) -> dict[int, list[str]]
+          def queue(self) -> list[int]
+      def larger(a: Shape, b: Shape) -> Shape
+      def make(side: int) -> Shape
+      def grade(score: int) -> str
+      def letters(word: str) -> dict[str, int]
+      def sums(xs: set[int], pairs: list[tuple[int, int]]) -> list[int]
+    rules:
+      - name: R
+        twice: true
+        cases:
+          c: |
+            Square.SIDES -> 4
+            larger(Square(1), Square(2).scaled(2)).area() -> 16
+            make(3).area() -> 9
+            s = School()
+            s.add("b", 1).add("a", 1)
+            s.roster() -> {1: ["b", "a"]}
+            s.queue() -> [1, 1]
+            grade(90) -> "A"
+            letters("aa") -> {"a": 2}
+            sums({1}, [(2, 3)]) -> [1, 5]
+  files:
+    school.h: |
+      #if !defined(SCHOOL_H)
+      #define SCHOOL_H
+      #include <array>
+      #include <map>
+      #include <memory>
+      #include <queue>
+      #include <string>
+      #include <unordered_set>
+      #include <vector>
+      struct Shape { virtual ~Shape() = default; virtual double area() const = 0; };
+      template <class T = double> class Square : public Shape {
+          T side;
+      public:
+          static const int SIDES = 4;
+          explicit Square(T side) : side{side} {}
+          double area() const override { return side * side; }
+          Square scaled(int by) const { return Square(side * by); }
+      };
+      const Shape& larger(const Shape& a, const Shape& b);
+      std::unique_ptr<Shape> make(int side);
+      char grade(int score);
+      namespace grade_school {
+      class school {
+          std::map<int, std::vector<std::string>> all;
+          std::queue<int> grades;
+      public:
+          school& add(std::string const& name, int grade);
+          const std::map<int, std::vector<std::string>>& roster() const { return all; }
+          std::queue<int> queue() { return grades; }
+      };
+      std::map<char, int> letters(std::string_view word);
+      std::array<int, 2> sums(const std::unordered_set<int>& xs, std::vector<std::array<int, 2>> pairs);
+      }  // namespace grade_school
+      #endif
+    school.cpp: |
+      #include "school.h"
+      const Shape& larger(const Shape& a, const Shape& b) { return a.area() > b.area() ? a : b; }
+      std::unique_ptr<Shape> make(int side) { return std::make_unique<Square<>>(side); }
+      char grade(int) { return R"(A"})"[0]; }
+      namespace grade_school {
+      school& school::add(std::string const& name, int grade) { all[grade].push_back(name); grades.push(grade); return *this; }
+      std::map<char, int> letters(std::string_view word) { std::map<char, int> n; for (char c : word) n[c]++; return n; }
+      }
+      std::array<int, 2> grade_school::sums(const std::unordered_set<int>& xs, std::vector<std::array<int, 2>> pairs) {
+          return {*xs.begin(), pairs[0][0] + pairs[0][1]};
+      }
+    school_test.cpp: "#include \"test/catch.hpp\""
+
+a mistake within a template:
+  problem: *one
+  files:
+    main.cpp: |
+      template <class T> T f(T n) {
+          return n.size(); // HERE
+      }
+  fails: {R: error}
+  says: [request for member 'size']
+
+grids in C:
+  problem: |
+    languages: [c]
+    interface: |
+      def corner(rows: list[list[int]]) -> int
+      def clear(rows: list[list[int]]) -> None
+      def grade_value(n: int) -> str
+      LIMIT: int
+    rules:
+      - name: R
+        cases:
+          c: |
+            rows = [[1, 2], [3, 4]]
+            corner(rows) -> 4
+            clear(rows)
+            rows -> [[0, 2], [3, 4]]
+            grade_value(1) -> "é"
+            LIMIT -> 3
+  files:
+    main.c: |
+      #include <stdint.h>
+      enum { LIMIT = 3 };
+      int corner(int h, int w, const int16_t rows[h][w]) { return rows[h - 1][w - 1]; }
+      void clear(int rows[][2], int n) { rows[0][0] = 0; }
+      const char *grade_value(uint8_t n) { return "é"; }

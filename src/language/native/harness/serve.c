@@ -60,7 +60,7 @@ static void run_program(void *submission, int count, char **arguments) {
     arguments[0] = "./main";
     int status = their_main(count, arguments, environ);
     stage = PAST_MAIN;
-    exit(dlsym(submission, "grade_main_is_void") ? 0 : status);
+    exit(dlsym(submission, "_grade_main_is_void") ? 0 : status);
 }
 
 int grade_serve(int count, char **arguments) {

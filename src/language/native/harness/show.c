@@ -12,25 +12,25 @@ enum { MAX_DEPTH = 50 };
 
 /// The objects on the way to the one that is being written.
 struct path {
-    const grade_value *object;
+    const _grade_value *object;
     const struct path *outer;
     int depth;
 };
 
-static void put_within(grade_value *value, const struct path *path);
+static void put_within(_grade_value *value, const struct path *path);
 
-const char *decimal(grade_integer integer) {
+const char *decimal(_grade_integer integer) {
     static char text[48];
     char *start = text + sizeof text - 1;
-    for (grade_integer left = integer; left != 0 || *start == 0; left /= 10) {
+    for (_grade_integer left = integer; left != 0 || *start == 0; left /= 10) {
         *--start = (char)('0' + (left < 0 ? -(left % 10) : left % 10));
     }
     if (integer < 0) *--start = '-';
     return start;
 }
 
-static void put_integer(grade_integer integer) {
-    const grade_integer exact = 1LL << 53;
+static void put_integer(_grade_integer integer) {
+    const _grade_integer exact = 1LL << 53;
     if (integer > -exact && integer < exact) {
         put(decimal(integer));
         return;
@@ -49,7 +49,7 @@ static void put_real(double real) {
 
 /// The nodes that have been found, in order, and a hash table of their positions counted from 1.
 struct rows {
-    grade_value **nodes;
+    _grade_value **nodes;
     size_t *table;
     size_t count, room;
 };
@@ -60,7 +60,7 @@ static size_t *slot_of(const struct rows *rows, const void *object) {
     return &rows->table[at];
 }
 
-static size_t row_of(struct rows *rows, grade_value *node) {
+static size_t row_of(struct rows *rows, _grade_value *node) {
     if (rows->count == rows->room) {
         struct rows full = *rows;
         size_t room = 4 * full.room + 16;
@@ -75,7 +75,7 @@ static size_t row_of(struct rows *rows, grade_value *node) {
     return *slot - 1;
 }
 
-static void put_nodes(grade_value *first, const struct grade_class *class, const struct path *path) {
+static void put_nodes(_grade_value *first, const struct _grade_class *class, const struct path *path) {
     put_format("[\"nodes\",\"%s\",[\"list\"", class->name);
     for (int field = 0; field < class->field_count; field++) put_format(",\"%s\"", class->fields[field].name);
     put("]");
@@ -83,17 +83,17 @@ static void put_nodes(grade_value *first, const struct grade_class *class, const
     row_of(&rows, first);
     for (size_t row = 0; row < rows.count; row++) {
         for (int field = 0; field < class->field_count; field++) {
-            grade_value *cell = get_field(rows.nodes[row], &class->fields[field]);
+            _grade_value *cell = get_field(rows.nodes[row], &class->fields[field]);
             put(",");
-            if (field > 0 && cell->kind == GRADE_OBJECT) put(decimal((grade_integer)row_of(&rows, cell)));
+            if (field > 0 && cell->kind == _GRADE_OBJECT) put(decimal((_grade_integer)row_of(&rows, cell)));
             else put_within(cell, path);
         }
     }
     put("]");
 }
 
-static void put_object(grade_value *object, const struct path *outer) {
-    const struct grade_class *class = &classes[object->class_number];
+static void put_object(_grade_value *object, const struct path *outer) {
+    const struct _grade_class *class = &classes[object->class_number];
     struct path path = {object, outer, outer ? outer->depth + 1 : 0};
     bool is_opaque = class->field_count == 0 || path.depth > MAX_DEPTH;
     for (const struct path *at = outer; at; at = at->outer) {
@@ -113,13 +113,13 @@ static void put_object(grade_value *object, const struct path *outer) {
     }
 }
 
-static void put_items(grade_value *collection, const struct path *path) {
+static void put_items(_grade_value *collection, const struct path *path) {
     static const char *const tags[] = {"[\"list\"", "[\"tuple\"", "[\"set\"", "[\"dict\""};
-    put(tags[collection->kind - GRADE_LIST]);
+    put(tags[collection->kind - _GRADE_LIST]);
     for (size_t at = 0; at < collection->count; at++) {
-        grade_value *item = collection->items[at];
+        _grade_value *item = collection->items[at];
         put(",");
-        if (collection->kind == GRADE_DICT) {
+        if (collection->kind == _GRADE_DICT) {
             put_within(item->items[0], path);
             put(",");
             item = item->items[1];
@@ -129,17 +129,17 @@ static void put_items(grade_value *collection, const struct path *path) {
     put("]");
 }
 
-static void put_within(grade_value *value, const struct path *path) {
+static void put_within(_grade_value *value, const struct path *path) {
     value = current(value);
     switch (value->kind) {
-    case GRADE_NONE: put("null"); break;
-    case GRADE_BOOL: put(value->integer ? "true" : "false"); break;
-    case GRADE_INT: put_integer(value->integer); break;
-    case GRADE_FLOAT: put_real(value->real); break;
-    case GRADE_TEXT: put_text(value->text, value->count); break;
-    case GRADE_OBJECT: put_object(value, path); break;
+    case _GRADE_NONE: put("null"); break;
+    case _GRADE_BOOL: put(value->integer ? "true" : "false"); break;
+    case _GRADE_INT: put_integer(value->integer); break;
+    case _GRADE_FLOAT: put_real(value->real); break;
+    case _GRADE_TEXT: put_text(value->text, value->count); break;
+    case _GRADE_OBJECT: put_object(value, path); break;
     default: put_items(value, path);
     }
 }
 
-void put_value(grade_value *value) { put_within(value, NULL); }
+void put_value(_grade_value *value) { put_within(value, NULL); }
