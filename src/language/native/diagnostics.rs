@@ -154,7 +154,10 @@ impl Error {
         let mut text = self.remark.text.clone();
         if self.is_undefined_reference() {
             let name = text.split_once("reference to ").map_or("", |(_, name)| name.trim_matches(['`', '\'']));
-            text = format!("error: '{name}' is used, but is not defined anywhere");
+            text = match name.strip_prefix("vtable for ") {
+                Some(class) => format!("error: a virtual method of '{class}' is declared, but is not defined anywhere"),
+                None => format!("error: '{name}' is used, but is not defined anywhere"),
+            };
         }
         let mut words = Remark { text, ..self.place_in(code).cloned().unwrap_or_default() }.rendered(code);
         let notes = self.notes.iter().filter(|note| note.is_in(code) && !note.text.starts_with("note:  "));

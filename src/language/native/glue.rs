@@ -31,6 +31,13 @@ pub struct Glue<'g> {
 impl Glue<'_> {
     pub fn source(&self, bodies: &[Body]) -> String {
         let mut source = String::new();
+        // A setting such as `_GLIBCXX_DEBUG` must come before any of the library, of which ours includes a little.
+        let root = self.sources.file(self.included[0]).into_iter().flat_map(|root| &root.directives);
+        for setting in root.take_while(|it| it.is_before_any_code && matches!(it.name, "define" | "pragma")) {
+            if setting.defined().is_some_and(|name| name.starts_with("_GLIBCXX") || name.ends_with("_SOURCE")) {
+                let _ = writeln!(source, "#define {}", setting.rest.split('/').next().unwrap_or_default());
+            }
+        }
         if let Some(header) = self.header {
             let _ = writeln!(source, "#include \"{}\"", header.display());
         }

@@ -43,8 +43,10 @@ impl<'s> Lexed<'s> {
     pub fn new(path: &'s str, source: &'s str) -> Lexed<'s> {
         let mut lexed = Lexed { path, tokens: Vec::new(), directives: Vec::new() };
         let (mut rest, mut line) = (source, 1);
-        // How many conditionals deep we are in an `#if 0`.
+        // How many conditionals deep we are in a branch that does not count, such as an `#if 0`.
         let mut disabled = 0_usize;
+        // How many braces are open now, and were as each conditional began.
+        let (mut braces, mut conditionals) = (0_isize, Vec::new());
         while let Some(first) = rest.chars().next() {
             let text = &rest[..length_of_next(rest, first)];
             if first == '#' {
@@ -52,15 +54,27 @@ impl<'s> Lexed<'s> {
                 let (name, after) = words.split_at(word_length(words));
                 match (name, disabled) {
                     ("if", 0) if after.split_whitespace().next() == Some("0") => disabled = 1,
+                    // Where each branch opens the same brace, only one may count.
+                    ("else" | "elif", 0) if conditionals.pop_if(|before| *before != braces).is_some() => disabled = 1,
                     (_, 0) => {
+                        match name {
+                            "if" | "ifdef" | "ifndef" => conditionals.push(braces),
+                            "endif" => _ = conditionals.pop(),
+                            _ => {}
+                        }
                         let is_before_any_code = lexed.tokens.is_empty();
                         lexed.directives.push(Directive { name, rest: after.trim(), line, is_before_any_code });
                     }
                     ("if" | "ifdef" | "ifndef", _) => disabled += 1,
-                    ("endif", _) | ("else" | "elif", 1) => disabled -= 1,
+                    ("endif", _) => disabled -= 1,
+                    ("else" | "elif", 1) => {
+                        conditionals.push(braces);
+                        disabled = 0;
+                    }
                     _ => {}
                 }
             } else if disabled == 0 && !first.is_whitespace() && !text.starts_with("//") && !text.starts_with("/*") {
+                braces += isize::from(text == "{") - isize::from(text == "}");
                 lexed.tokens.push(Token { text, line });
             }
             line += text.matches('\n').count();

@@ -668,3 +668,31 @@ grids in C:
       int corner(int h, int w, const int16_t rows[h][w]) { return rows[h - 1][w - 1]; }
       void clear(int rows[][2], int n) { rows[0][0] = 0; }
       const char *grade_value(uint8_t n) { return "é"; }
+
+the preprocessor:
+  problem: *one
+  files:
+    main.cpp: |
+      #define _GLIBCXX_DEBUG
+      #include <vector>
+      #define first none
+      #if 0
+      it's { no code
+      #endif
+      #ifdef WIDE
+      long g(long n) {
+      #else
+      int g(int n) {
+      #endif
+          return std::vector<int>(n).size();
+      }
+      int f(int n) { return g(n); }
+
+input from a file, where prompts are watched:
+  problem: |
+    languages: [cpp]
+    rules: [{name: R, ignore_prompts: true, cases: {c: {files: {in.txt: "4"}, stdout: "4"}}}]
+  files:
+    main.cpp: |
+      #include <iostream>
+      int main() { freopen("in.txt", "r", stdin); int n; std::cin >> n; std::cout << n << "\n"; }

@@ -90,3 +90,11 @@ fn a_root_that_may_not_trace_still_sees_both_sides_wait() {
     let command = without_landlock(course.command(&["mine"]).env("GRADE_CACHE", cache.path()));
     Run::of(&mut wrapped(&["setpriv", "--bounding-set=-sys_ptrace"], &command)).exits(1).says(&["waiting for input"]);
 }
+
+#[test]
+#[ignore = "needs root, and gcc's sanitisers"]
+fn c_is_built_and_run_as_another_user() {
+    let course = Course::new("languages: [c]\nrules: [{name: R, memory: freed, cases: {c: {stdin: '', stdout: x}}}]");
+    set_mode(&course.submit("main.c", "#include <stdlib.h>\nint main(void) { return !malloc(3); }").path(""), 0o700);
+    run(&course, open_folder().path(), &["mine"]).exits(1).says(&["never freed 3 bytes", "main.c:2"]);
+}

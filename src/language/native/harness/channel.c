@@ -2,6 +2,7 @@
 
 #include "harness.h"
 
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,6 +15,8 @@ enum { FIRST_ROOM = 1 << 16, MAX_LINE = 1024 };
 
 static struct region reply;
 static bool marks_reads;
+/// What `stdin` was, while a stream of ours stands in for it.
+static FILE *real_stdin;
 
 void *extend(struct region *region, size_t size) {
     if (region->used + size > region->room) {
@@ -130,10 +133,23 @@ static ssize_t read_for_stdio(void *cookie, char *buffer, size_t size) {
     return read(STDIN_FILENO, buffer, size);
 }
 
+/// Takes the place of the C library's, which cannot reopen a stream of ours.
+FILE *freopen(const char *path, const char *mode, FILE *stream) {
+    if (real_stdin && stream == stdin) {
+        stream = stdin = real_stdin;
+        real_stdin = NULL;
+        marks_reads = false;
+        prepare_streams();
+    }
+    __typeof__(freopen) *next = dlsym(RTLD_NEXT, "freopen");
+    return next(path, mode, stream);
+}
+
 void watch_input(bool marks_prompts) {
     marks_reads = marks_prompts;
     if (marks_prompts) {
         // The library's own streams do not go through `read`.
+        real_stdin = stdin;
         stdin = fopencookie(NULL, "r", (cookie_io_functions_t){.read = read_for_stdio});
         stdin->_fileno = STDIN_FILENO;
     }

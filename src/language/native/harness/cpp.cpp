@@ -75,7 +75,7 @@ void prepare_streams() {
     // `stdin` may have been replaced since `cin` was made. This is never destroyed, as `cin` is not.
     using Buffer = __gnu_cxx::stdio_sync_filebuf<char>;
     alignas(Buffer) static char room[sizeof(Buffer)];
-    std::cin.rdbuf(new (room) Buffer(stdin));
+    if (dynamic_cast<Buffer *>(std::cin.rdbuf())) std::cin.rdbuf(new (room) Buffer(stdin));
     std::set_terminate(on_terminate);
 }
 
