@@ -40,6 +40,11 @@ impl Language for JavaScript {
         starter::write(job, |_, _| String::new())
     }
 
+    /// Not a tool's settings, such as `jest.config.js`.
+    fn can_be_entry(&self, path: &str) -> bool {
+        !path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(".config"))
+    }
+
     fn defines(&self, source: &str, name: &str) -> bool {
         source.lines().filter(|line| !line.starts_with([' ', '\t', '/'])).any(|line| {
             let mut words = text::words(line).skip_while(|word| matches!(*word, "export" | "async"));

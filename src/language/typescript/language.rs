@@ -3,16 +3,14 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use regex::Regex;
-
 use super::esbuild::Esbuild;
-use super::{annotation, strip};
+use super::{annotation, errors, strip};
 use crate::call::Calls;
 use crate::language::compiled::{Compiler, NotBuilt};
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language, Runnable};
 use crate::language::error::LanguageError;
 use crate::language::javascript::{self, JavaScript, Node, SEARCH};
-use crate::language::protocol::{Cause, Raised};
+use crate::language::protocol::Raised;
 use crate::language::runtimes::Runner;
 use crate::sandbox::{Command, Limits, SourceFile};
 use crate::value::Value;
@@ -61,13 +59,8 @@ impl Language for TypeScript {
         JavaScript.read_crash(stderr)
     }
 
-    /// An imported `f` is `(0 , import_helper.f)` by the time that V8 words its message.
-    fn read_error(&self, raised: &mut Raised, _: &Code, _: Job) {
-        if raised.cause == Cause::Accident
-            && let Ok(imported) = Regex::new(r"^(?:\(0 ?, import_\w+\.([\w$]+)\)|import_\w+\.([\w$]+))")
-        {
-            raised.message = imported.replace(&raised.message, "$1$2").into_owned();
-        }
+    fn read_error(&self, raised: &mut Raised, code: &Code, _: Job) {
+        errors::reword(raised, code);
     }
 
     fn starter(&self, job: Job) -> String {
@@ -79,8 +72,7 @@ impl Language for TypeScript {
     }
 
     fn can_be_entry(&self, path: &str) -> bool {
-        let is_a_tools_settings = path.rsplit('.').nth(1) == Some("config") && path.matches('.').count() > 1;
-        !strip::is_declarations(path) && !is_a_tools_settings
+        !strip::is_declarations(path) && JavaScript.can_be_entry(path)
     }
 
     fn defines(&self, source: &str, name: &str) -> bool {

@@ -52,7 +52,7 @@ pub fn trace(output: &str, mappings: &str) -> Traced {
 }
 
 impl Traced {
-    fn push(&mut self, line: &str, origin: usize) {
+    pub fn push(&mut self, line: &str, origin: usize) {
         self.code += line;
         self.code.push('\n');
         self.origins.push(origin);

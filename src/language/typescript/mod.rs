@@ -1,7 +1,9 @@
 //! TypeScript, as JavaScript once esbuild has stripped its types. They are never checked.
 
 mod annotation;
+mod errors;
 mod esbuild;
+mod imports;
 mod language;
 mod lines;
 mod strip;

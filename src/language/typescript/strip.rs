@@ -6,6 +6,7 @@ use std::fs;
 
 use serde::Deserialize;
 
+use super::imports;
 use super::lines::{self, Traced};
 use crate::language::compiled::{Compilation, Compiler, NotBuilt};
 use crate::language::definition::Code;
@@ -70,7 +71,14 @@ pub fn all(compiler: &Compiler, code: &Code) -> Result<BTreeMap<String, Traced>,
         let compilation = run(compiler, &pending, format, &settings)?;
         if compilation.succeeded() {
             for (number, source) in &pending {
-                stripped.insert(source.path.to_owned(), read_output(&compilation, *number, source)?);
+                let mut traced = read_output(&compilation, *number, source)?;
+                if format == Format::CommonJs
+                    && source.path == code.entry
+                    && let Some(table) = imports::table(&source.text)
+                {
+                    traced.push(&table, 1);
+                }
+                stripped.insert(source.path.to_owned(), traced);
             }
             break;
         }
@@ -107,7 +115,9 @@ impl Source<'_> {
     }
 
     fn declares_a_name_of_common_js(&self) -> bool {
-        let mut names = self.text.lines().filter_map(|line| text::words(line.strip_prefix("const ")?).next());
+        let declarations =
+            self.text.lines().filter_map(|line| line.strip_prefix("const ").or(line.strip_prefix("let ")));
+        let mut names = declarations.filter_map(|rest| text::words(rest).next());
         names.any(|name| matches!(name, "exports" | "__dirname" | "__filename"))
     }
 

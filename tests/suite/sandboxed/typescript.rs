@@ -32,6 +32,9 @@ fn syntax_that_is_more_than_types_runs() {
         "const more = (m: any, _: any) => (n: number) => m(n) + 2;\nclass C { @more static g(n: number) { return n } }\nconst f = C.g;",
         "export function f(n: number) { try { (Object.freeze([1]) as any)[0] = 2 } catch { return 3 } }",
         "function f(n: number) {\n  const é = `😀\n${\n n\n}\n${n}`;\n  return (\n    // why\n    n +\n    é.split('\\n').length - 1\n  );\n}",
+        "export default function (n: number) { return n + 2 }",
+        "export default (n: number) => n + 2",
+        "let exports = 2;\nexport const f = (n: number) => n + exports",
         "const __dirname = '.';\nexport const f = (n: number) => n + 1 + __dirname.length",
         "function* g() { yield (\n 2) }\nconst f = (\n n: number\n) =>\n n +\n g().next().value!",
     ] {
@@ -63,17 +66,55 @@ fn imports_are_found_however_they_are_spelt() {
 }
 
 #[test]
+fn a_step_finds_what_the_entry_file_imports() {
+    let helper = "export const f = () => 3, g = f;\nexport default f;\nexport type T = 1;";
+    for names in ["{ f }", "f", "h, {\n  T, // a type\n  g as f,\n}", "type { f }"] {
+        with(&[("main.ts", &format!("import {names} from './x';")), ("x.ts", helper)]).expect(&[]);
+    }
+    with(&[("main.ts", "import { g } from './x';"), ("x.ts", helper)]).grade().exits(1).says(&["`f` is not defined"]);
+}
+
+#[test]
+fn imports_follow_the_paths_in_tsconfig() {
+    let config =
+        r#"{"compilerOptions": {/* here */ "baseUrl": "src", "paths": {"@/*": ["lib/*"], "two": ["lib/x"],},}}"#;
+    for name in ["@/x", "@/x.js", "two", "lib/x"] {
+        let main = format!("import {{ two }} from '{name}';\nexport const f = (n: number) => n + two;");
+        with(&[("src/main.ts", &main), ("src/lib/x.ts", "export const two = 2"), ("tsconfig.json", config)])
+            .expect(&[]);
+    }
+}
+
+#[test]
+fn a_node_needs_a_class_but_no_constructor() {
+    let interface = "interface: |\n  class N:\n      v: int\n      next: N | None\n  def f(n: N) -> int: ...";
+    let course =
+        Course::new(&format!("languages: [typescript]\n{interface}\n{}", one_rule("f(linked(N, [1, 2])) -> 2")));
+    let source = |kind: &str| format!("{kind} N {{ v: number; next?: N }}\nconst f = (n: N) => n.next!.v");
+    course.submit("main.ts", &source("class")).expect(&[]);
+    course.submit("main.ts", &source("interface")).grade().exits(1).says(&["`N` is only a type"]);
+}
+
+#[test]
+fn no_frame_of_esbuilds_is_shown() {
+    let source = "const d = (m: any) => m.a.b;\nclass C { @d g() {} }";
+    with(&[("main.ts", source)]).grade().exits(1).says(&["main.ts:1"]).omits(&["__decorate"]);
+}
+
+#[test]
 fn a_project_lying_about_changes_nothing() {
     let course = with(&[
         ("src/solution.cts", "export const f = (n: number) => n + 2;"),
         ("src/solution.test.ts", "import { test } from 'vitest';\ntest(;"),
         ("src/globals.d.ts", "declare const x: number;"),
         ("dist/solution.js", "exports.f = () => 0;"),
+        ("jest.config.cjs", "module.exports = {};"),
         ("vitest.config.ts", "export default import.meta.url;"),
         ("tsconfig.json", "{ \"extends\": \"gone\", // unfinished"),
         ("package.json", "{\"type\": \"module\"}"),
     ]);
     course.expect(&[]);
+    with(&[("sum.ts", "export default () => 3"), ("jest.config.cjs", ""), ("eslint.config.mjs", "")]).expect(&[]);
     with(&[("main.mts", "export const f = () => import.meta.url ? 3 : 0"), ("main.mjs", "")]).expect(&[]);
 }
 
@@ -117,6 +158,8 @@ fn an_import_that_is_missing_goes_by_its_own_name() {
         let main = format!("import {{ g }} from './x';\nconst f = () => {usage};");
         with(&[("main.ts", &main), ("x.ts", "export {};")]).grade().exits(1).says(&[message]);
     }
+    let course = with(&[("main.ts", "import g from './x';\nconst f = () => g();"), ("x.ts", "export const g = 1;")]);
+    course.grade().exits(1).says(&["the default import is not a function"]);
 }
 
 #[test]

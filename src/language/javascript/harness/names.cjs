@@ -8,6 +8,8 @@ const { isUntouched } = require("./tripwire.cjs");
 /** @typedef {import("./loading/loader.cjs").Loaded} Loaded */
 
 const MAX_KNOWN_MEMBERS = 500;
+/** What an export that was given no name is called. The last is esbuild's word. */
+const NAMELESS = ["", "default", "__default"];
 const BUILT_IN_GLOBALS = new Set(Object.getOwnPropertyNames(host.global));
 
 /** @type {Map<string, string[]>} */
@@ -45,7 +47,7 @@ function findGlobal(entry, name) {
   for (const spelling of spellings(name)) {
     for (const holder of holders) {
       if (holder && Object.hasOwn(holder, spelling)) return holder[spelling];
-      const isSoleExport = typeof holder === "function" && [spelling, "", "default"].includes(holder.name);
+      const isSoleExport = typeof holder === "function" && [spelling, ...NAMELESS].includes(holder.name);
       if (isSoleExport && findUnexported(entry, name) === undefined) return holder;
     }
   }
@@ -63,6 +65,8 @@ function findUnexported(entry, name) {
   for (const spelling of spellings(name)) {
     const value = entry.peek(spelling);
     if (value !== undefined && !isBuiltIn(spelling, value)) return value;
+    const imported = entry.imported(spelling);
+    if (imported !== undefined) return imported;
   }
   return undefined;
 }

@@ -29,6 +29,11 @@ function instrument(source, kind) {
 class Scope {
   /** @type {((expression: string, realEval: unknown) => unknown) | undefined} */
   evaluate;
+  /**
+   * What a TypeScript file imports, which has no top-level name once it is CommonJS.
+   * @type {Record<string, () => unknown> | undefined}
+   */
+  imports;
 
   /**
    * What a top-level name holds, or undefined if there is none.
@@ -44,6 +49,18 @@ class Scope {
       return undefined;
     } finally {
       if (isReplaced) Reflect.set(host.global, "eval", globalEval);
+    }
+  }
+
+  /**
+   * What was imported under a name, or undefined if that was only a type.
+   * @param {string} name
+   */
+  imported(name) {
+    try {
+      return this.imports?.[name]?.();
+    } catch {
+      return undefined;
     }
   }
 }

@@ -10,6 +10,7 @@ const { Scope } = require("./instrument.cjs");
  * @typedef {object} Loaded
  * @property {() => any} exports
  * @property {(name: string) => unknown} peek
+ * @property {(name: string) => unknown} imported
  */
 
 class Loader {
@@ -54,8 +55,9 @@ class Loader {
   loadEntry() {
     const { entry } = this.sources;
     const peek = (/** @type {string} */ name) => this.scopes.get(entry)?.peek(name);
+    const imported = (/** @type {string} */ name) => this.scopes.get(entry)?.imported(name);
     if (this.isEsModule(entry)) {
-      return this.esModules.run(entry).then(({ namespace }) => ({ exports: () => namespace, peek }));
+      return this.esModules.run(entry).then(({ namespace }) => ({ exports: () => namespace, peek, imported }));
     }
     // Code that is not the program has a parent, which is one way for it to tell.
     const module = this.newModule(entry, this.role === "program" ? null : host.newObject());
@@ -64,7 +66,7 @@ class Loader {
       this.main = module.require.main = host.process.mainModule = module;
     }
     this.run(entry, module);
-    return { exports: () => module.exports, peek };
+    return { exports: () => module.exports, peek, imported };
   }
 
   /** @param {string} file */

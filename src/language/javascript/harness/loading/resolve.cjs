@@ -7,6 +7,8 @@ const { hideOuterPackages } = require("../sandboxed.cjs");
 
 const ENDINGS = ["", ".cjs", ".mjs"];
 const TYPESCRIPT_ENDINGS = ["", ".ts", ".mts", ".cts", "/index.ts"];
+const TYPESCRIPT = /\.[cm]?ts$/;
+const PATH = /^[./]/;
 const HELP = "Only Node's standard library and your own files, as in './helper.js', can be imported.";
 
 /**
@@ -18,6 +20,22 @@ const HELP = "Only Node's standard library and your own files, as in './helper.j
  */
 function resolveFile(sources, name, from, code) {
   const request = name.startsWith("file:") ? host.require("node:url").fileURLToPath(name) : name;
+  const mayBeAlias = TYPESCRIPT.test(from) && !PATH.test(request);
+  const aliases = mayBeAlias ? require("./aliases.cjs").aliasesOf(sources, request) : [];
+  for (const each of [...aliases, request]) {
+    const file = findFile(sources, each, from);
+    if (file) return file;
+  }
+  const error = Object.assign(new host.Error(`Cannot find module '${name}'`), { code });
+  throw explained(error, { cause: "unloadable", help: HELP, frames: [placeOf(sources, name, from)] });
+}
+
+/**
+ * @param {import("./sources.cjs").Sources} sources
+ * @param {string} request
+ * @param {string} from
+ */
+function findFile(sources, request, from) {
   const typeScript = findTypeScript(sources, request, from);
   if (typeScript) return typeScript;
   hideOuterPackages(sources.root);
@@ -31,8 +49,7 @@ function resolveFile(sources, name, from, code) {
       if (/** @type {NodeJS.ErrnoException} */ (error).code !== "MODULE_NOT_FOUND") throw error;
     }
   }
-  const error = Object.assign(new host.Error(`Cannot find module '${name}'`), { code });
-  throw explained(error, { cause: "unloadable", help: HELP, frames: [placeOf(sources, name, from)] });
+  return undefined;
 }
 
 /**
@@ -42,10 +59,10 @@ function resolveFile(sources, name, from, code) {
  * @param {string} from
  */
 function findTypeScript(sources, request, from) {
-  if (!/^[./]/.test(request)) return undefined;
+  if (!PATH.test(request)) return undefined;
   const path = host.resolve(host.dirname(sources.path(from)), request.replace(/\.([cm]?)js$/, ".$1ts"));
   const files = TYPESCRIPT_ENDINGS.map((ending) => host.relative(sources.folder, path + ending));
-  return files.find((file) => /\.[cm]?ts$/.test(file) && sources.files.includes(file));
+  return files.find((file) => TYPESCRIPT.test(file) && sources.files.includes(file));
 }
 
 /**

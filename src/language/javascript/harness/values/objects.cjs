@@ -56,6 +56,8 @@ function buildNodes(kind, fields, cells) {
   }
   findMember(nodes[0], fields[0]);
   nodes.forEach((node, row) => {
+    // A class may have fields and no constructor.
+    if (fieldOf(node, fields[0]) === undefined) Reflect.set(node, spellingFor(node, fields[0]), cells[row * width]);
     linksOf(row).forEach((linked, at) => {
       const name = fields[at + 1];
       if (fieldOf(node, name) !== linked) Reflect.set(node, spellingFor(node, name), linked);

@@ -1,0 +1,44 @@
+//! Puts an error in terms of what the student wrote, and not of the JavaScript that was made from it.
+
+use regex::Regex;
+
+use crate::language::definition::Code;
+use crate::language::protocol::{Cause, Raised};
+use crate::text;
+
+/// How the functions start that esbuild adds, for decorators and `using`.
+const HELPERS: [&str; 6] =
+    ["__decorat", "__runInitializers", "__private", "__defNormalProp", "__using", "__callDispose"];
+
+pub fn reword(raised: &mut Raised, code: &Code) {
+    raised.frames.retain(|frame| !HELPERS.iter().any(|helper| frame.function.starts_with(helper)));
+    if raised.cause == Cause::Accident {
+        name_import(raised);
+    }
+    let name = &raised.unknown;
+    if !name.is_empty() && code.sources().any(|file| declares_type(&text::decode(&file.bytes), name)) {
+        raised.help = format!("Your `{name}` is only a type, and types are gone when the code runs. Make it a class.");
+    }
+}
+
+/// An imported `f` is `(0 , import_helper.f)` by the time that V8 words its message.
+fn name_import(raised: &mut Raised) {
+    let Ok(imported) = Regex::new(r"^(?:\(0 ?, import_\w+\.([\w$]+)\)|import_\w+\.([\w$]+))") else { return };
+    let message = imported.replace(&raised.message, "$1$2").into_owned();
+    match message.strip_prefix("default ") {
+        Some(rest) if message != raised.message => {
+            raised.message = format!("the default import {rest}");
+            raised.help = "`import f from` takes a file's `export default`. For its other exports, \
+                           write `import { f } from`."
+                .to_owned();
+        }
+        _ => raised.message = message,
+    }
+}
+
+fn declares_type(source: &str, name: &str) -> bool {
+    source.lines().filter(|line| !line.trim_start().starts_with(['/', '*'])).any(|line| {
+        let mut words = text::words(line).skip_while(|word| *word == "export");
+        matches!(words.next(), Some("interface" | "type")) && words.next() == Some(name)
+    })
+}
