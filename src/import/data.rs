@@ -61,8 +61,7 @@ pub fn read(package: &Package, metadata: &Metadata, remarks: &mut Remarks) -> Re
         if name == SAMPLE || name == SECRET {
             root.groups.extend(reader.group(&name, &root.settings)?);
         } else if (package.is_folder(&path) && !OF_NO_USE.contains(&name.as_str())) || name.ends_with(".in") {
-            let guess = text::near_match(&name, [SAMPLE, SECRET]).map(|near| format!("; is it meant to be {near}?"));
-            reader.remarks.leave_out(&path, format!("it is neither sample nor secret{}", guess.unwrap_or_default()));
+            reader.remarks.leave_out_stranger(&path, &[SAMPLE, SECRET]);
         }
     }
     if root.find(SECRET).is_none() {
@@ -91,7 +90,7 @@ impl Reader<'_> {
     fn group(&mut self, name: &str, outer: &Settings) -> Result<Option<Group>, ImportError> {
         let folder = format!("data/{name}");
         let own = self.settings_of(&folder)?;
-        let settings = own.clone().over(outer);
+        let settings = own.clone().over(outer).under(&self.metadata.grading);
         if settings.words("grading") == ["custom"] {
             return unsupported(format!("{folder} is graded by a custom grader"));
         }

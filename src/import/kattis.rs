@@ -13,10 +13,10 @@ use super::remarks::Remarks;
 use super::trial::Trial;
 use super::{data, scoring, solutions, statement, validator};
 use crate::engine::Engine;
+use crate::language;
 use crate::spec::Problem;
 use crate::spec::file::{LimitsFile, Texts};
 use crate::value::contest::ContestFlags;
-use crate::{language, text};
 
 /// The folders that are read, and those that judging has no use for.
 #[rustfmt::skip]
@@ -81,8 +81,7 @@ pub fn import(
 fn note_strange_folders(package: &Package, remarks: &mut Remarks) -> Result<(), ImportError> {
     for name in package.names_in(".")? {
         if package.is_folder(&name) && !KNOWN_FOLDERS.contains(&name.as_str()) {
-            let guess = text::near_match(&name, KNOWN_FOLDERS).map(|near| format!("; is it meant to be {near}?"));
-            remarks.leave_out(&name, format!("it is not a folder of the format's{}", guess.unwrap_or_default()));
+            remarks.leave_out_stranger(&name, &KNOWN_FOLDERS);
         }
     }
     Ok(())

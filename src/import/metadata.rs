@@ -24,6 +24,8 @@ pub struct Metadata {
     /// Whether it says that it has a validator of its own. In later versions, having one is enough.
     pub asks_for_validator: bool,
     pub flags: Vec<String>,
+    /// What the oldest packages say here of scores. It outranks each group's own file.
+    pub grading: Settings,
     pub name: Option<String>,
     pub keywords: Vec<String>,
     /// Its author, source and licence, as lines to keep with it.
@@ -79,6 +81,7 @@ impl Metadata {
             is_interactive: is("interactive"),
             asks_for_validator: is("custom") || is("interactive"),
             flags: file.words("validator_flags"),
+            grading: grading(&file.inner("grading")),
             name: file.text("name").or(names.text("en")).or(names.keys.values().find_map(scalar)),
             keywords: file.words("keywords"),
             credits: credits(&file),
@@ -121,6 +124,18 @@ fn refuse_other_ways_of_judging(package: &Package, file: &Settings, kinds: &[Str
         (package.has("static_validator"), "it judges the source with a static validator"),
     ];
     reasons.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, reason)| unsupported(reason))
+}
+
+/// In the words of `testdata.yaml`.
+fn grading(written: &Settings) -> Settings {
+    let mut keys = written.keys.clone();
+    keys.retain(|key, _| key == "accept_score" || key == "reject_score");
+    match written.text("on_reject").as_deref() {
+        Some("first_error") => _ = keys.insert("on_reject".into(), "break".into()),
+        Some("grade") => _ = keys.insert("on_reject".into(), "continue".into()),
+        _ => {}
+    }
+    Settings { path: written.path.clone(), keys }
 }
 
 fn timing(package: &Package, limits: &Settings, is_legacy: bool) -> Result<Timing, ImportError> {
@@ -176,6 +191,12 @@ impl Settings {
             Value::Null => Ok(Settings { path: path.to_owned(), keys: Mapping::new() }),
             _ => Err(ImportError::invalid(path, "it should hold keys and their values")),
         }
+    }
+
+    /// With all that `ruling` says, in place of what it says itself.
+    pub fn under(mut self, ruling: &Settings) -> Settings {
+        self.keys.extend(ruling.keys.clone());
+        self
     }
 
     /// With whatever it does not say taken from `outer`.

@@ -127,6 +127,14 @@ impl Package {
         Ok(files)
     }
 
+    /// A program is a file or a folder. Gives the folder that its files lie in, and their paths from there.
+    pub fn program<'p>(&self, path: &'p str) -> Result<(&'p str, Vec<String>), ImportError> {
+        Ok(match path.rsplit_once('/') {
+            Some((folder, name)) if !self.is_folder(path) => (folder, vec![name.to_owned()]),
+            _ => (path, self.files_under(path)?),
+        })
+    }
+
     pub fn copy(&self, path: &str, target: &Path) -> Result<(), ImportError> {
         let (real, size) = self.file(path)?;
         self.copied_bytes.set(self.copied_bytes.get().saturating_add(size));

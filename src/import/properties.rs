@@ -8,7 +8,7 @@ use super::latex::{Surroundings, to_markdown};
 use crate::value::contest::ContestFlags;
 use crate::value::output::Comparison;
 
-const LATEX_TOKENS: &str = r#"\~{~}~$~$$~[~]~%~&~\\~#1~é~ ~a~1.~\(~\[~\begin{itemize}~\item ~\end{itemize}~\begin{tabular}~\begin{verbatim}~\end~\begin~\verb~\bf ~\texttt{~\def\a{\a\a}~\a~\newcommand~\input{x}~\'~\multicolumn~\href~\section"#;
+const LATEX_TOKENS: &str = r#"\~{~}~$~$$~[~]~%~&~\\~#1~é~ ~a~1.~\(~\[~\begin{itemize}~\item ~\end{itemize}~\begin{tabular}~\begin{verbatim}~\end~\begin~\verb~\bf ~\texttt{~\def\a{\a\a}~\a~\newcommand~\input{x}~\'~\multicolumn~\href~\section~\iffalse~\else~\fi~\char~\caption~\label~\ref~\begin{figure}"#;
 
 /// A package in which every file includes itself.
 struct Endless;
@@ -23,6 +23,10 @@ impl Surroundings for Endless {
     }
 
     fn constant(&self, _: &str) -> Option<String> {
+        None
+    }
+
+    fn time_limit(&self) -> Option<f64> {
         None
     }
 }

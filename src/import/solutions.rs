@@ -46,9 +46,8 @@ pub fn import(
     for kind in package.names_in(FOLDER)? {
         let folder = format!("{FOLDER}/{kind}");
         if !KINDS.contains(&kind.as_str()) {
-            let guess = text::near_match(&kind, KINDS).map(|near| format!("; is it meant to be {near}?"));
             if kind != "submissions.yaml" {
-                remarks.leave_out(&folder, format!("it is not a folder of the format's{}", guess.unwrap_or_default()));
+                remarks.leave_out_stranger(&folder, &KINDS);
             }
             continue;
         }
@@ -59,8 +58,7 @@ pub fn import(
                     let (is_accepted, place) = (kind == ACCEPTED, String::new());
                     solutions.push(Solution { origin, is_accepted, language, place, files });
                 }
-                Err(ImportError::Invalid(_, reason)) => remarks.leave_out(&origin, reason),
-                Err(error) => remarks.leave_out(&origin, error.to_string().lines().next().unwrap_or_default()),
+                Err(error) => remarks.leave_out_for(&origin, &error),
             }
         }
     }
@@ -78,10 +76,7 @@ fn read(
     origin: &str,
     remarks: &mut Remarks,
 ) -> Result<(&'static dyn Language, Vec<SourceFile>), ImportError> {
-    let (folder, names) = match origin.rsplit_once('/') {
-        Some((folder, name)) if !package.is_folder(origin) => (folder, vec![name.to_owned()]),
-        _ => (origin, package.files_under(origin)?),
-    };
+    let (folder, names) = package.program(origin)?;
     let (mut files, mut binaries, mut found) = (Vec::new(), Vec::new(), None);
     for name in names {
         let path = format!("{folder}/{name}");

@@ -70,7 +70,8 @@ impl Writer<'_> {
         }
         let document = latex::to_markdown(&source, self);
         if !document.unknown.is_empty() {
-            let commands = text::listed(document.unknown.iter().map(|name| format!("\\{name}")));
+            let commands = document.unknown.iter().map(|name| format!("\\{name}")).collect::<Vec<_>>().join(", ");
+            let commands = text::clip(&commands, 1000);
             self.remarks.note(format!("Read statement.md over, as this LaTeX was not understood: {commands}"));
         }
         Ok((document.title, document.markdown))
@@ -140,7 +141,7 @@ impl Writer<'_> {
         let address = format!("{folder}/{plain}");
         match self.package.copy(path, &self.draft.path(&address)) {
             Ok(()) => return Some(address),
-            Err(error) => self.remarks.leave_out(path, error.to_string().lines().next().unwrap_or_default()),
+            Err(error) => self.remarks.leave_out_for(path, &error),
         }
         None
     }
@@ -171,5 +172,9 @@ impl Surroundings for Writer<'_> {
 
     fn constant(&self, name: &str) -> Option<String> {
         self.metadata.constants.0.get(name).cloned()
+    }
+
+    fn time_limit(&self) -> Option<f64> {
+        self.metadata.timing.given.map(|limit| limit.as_secs_f64())
     }
 }

@@ -30,10 +30,7 @@ pub fn import(
     remarks: &mut Remarks,
 ) -> Result<ValidatorFile, ImportError> {
     let Some(path) = find(package, metadata, remarks)? else { return Ok(ValidatorFile::default()) };
-    let (folder, names) = match path.rsplit_once('/') {
-        Some((folder, name)) if !package.is_folder(&path) => (folder, vec![name.to_owned()]),
-        _ => (path.as_str(), package.files_under(&path)?),
-    };
+    let (folder, names) = package.program(&path)?;
     let mut sources = Vec::new();
     for name in names {
         let original = format!("{folder}/{name}");
@@ -121,12 +118,17 @@ fn entry<'a>(path: &str, sources: &'a [Source]) -> Result<&'a Source, ImportErro
 
 /// Whether it is one command that only compiles the source, or only passes its arguments on.
 fn is_plain_script(name: &str, script: &str) -> bool {
-    let is_preamble =
-        |line: &&str| line.is_empty() || ["#", "cd ", "set ", "chmod "].iter().any(|it| line.starts_with(it));
-    match script.lines().map(str::trim).filter(|line| !is_preamble(line)).collect::<Vec<_>>()[..] {
+    match script.lines().map(str::trim).filter(|line| !is_housekeeping(line)).collect::<Vec<_>>()[..] {
         [] => true,
         [command] if name == "run" => ["\"$@\"", "$@", "$*"].iter().any(|all| command.ends_with(all)),
         [command] => !command.contains(" -D"),
         _ => false,
     }
+}
+
+fn is_housekeeping(line: &str) -> bool {
+    let finds_its_folder =
+        line.split_once('=').is_some_and(|(name, value)| !name.contains(' ') && value.contains("dirname"));
+    let is_setup = ["#", "cd ", "set ", "chmod "].iter().any(|start| line.starts_with(start));
+    matches!(line, "" | "exit 0") || is_setup || (finds_its_folder && !line.contains("$@"))
 }

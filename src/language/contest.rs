@@ -25,8 +25,11 @@ pub fn may_be_entry(name: &str, source: &str) -> bool {
 
 /// The old version of one of our languages that a file is plainly written in.
 pub fn outdated_version(name: &str, source: &str) -> Option<&'static str> {
-    let signs = Regex::new(r#"\A#!.*(python|pypy)2|(?m)^[ \t]*print[ \t]+["'\w]"#).ok()?;
-    let says_otherwise = source.starts_with("#!") && source.lines().next()?.contains("python3");
-    let is_old = name.ends_with(".py2") || (name.ends_with(".py") && !says_otherwise && signs.is_match(source));
+    let asks_for_it = Regex::new(r"\A#!.*(python|pypy)2").ok()?;
+    let print_statement = Regex::new(r#"(?m)^[ \t]*print[ \t]+["'\w]"#).ok()?;
+    let long_string = Regex::new(r#"(?s)"{3}.*?"{3}|'{3}.*?'{3}"#).ok()?;
+    let has_old_syntax = || print_statement.is_match(&long_string.replace_all(source, "\"\""));
+    let is_old =
+        name.ends_with(".py2") || (name.ends_with(".py") && (asks_for_it.is_match(source) || has_old_syntax()));
     is_old.then_some("Python 2")
 }

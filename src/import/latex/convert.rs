@@ -1,9 +1,10 @@
 //! The second pass: LaTeX's text, commands and environments into Markdown.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::captions::{self, Captions, Number};
 use super::cursor::{Cursor, VERBATIM};
 use super::expand::{Surroundings, expanded};
 use super::markdown::{self, Markdown, code_span, fenced, on_one_line, prefixed};
@@ -25,14 +26,16 @@ pub struct Document {
 struct Converter<'a> {
     surroundings: &'a mut dyn Surroundings,
     document: Document,
+    labelled: HashMap<String, Number>,
     depth: usize,
     /// Whether this is for a code span or a title, where Markdown's marks mean nothing.
     is_literal: bool,
 }
 
 pub fn to_markdown(source: &str, surroundings: &mut dyn Surroundings) -> Document {
-    let latex = expanded(source, surroundings);
-    let mut converter = Converter { surroundings, document: Document::default(), depth: 0, is_literal: false };
+    let Captions { latex, labelled } = captions::numbered(&expanded(source, surroundings));
+    let mut converter =
+        Converter { surroundings, document: Document::default(), labelled, depth: 0, is_literal: false };
     let markdown = converter.converted(&latex).finish();
     let plain_title = source.split_once("plainproblemname:").and_then(|(_, rest)| rest.lines().next());
     let title = plain_title.map(on_one_line).or(converter.document.title.take()).filter(|title| !title.is_empty());
@@ -152,10 +155,18 @@ impl Converter<'_> {
                 let (saying, source) = (self.converted(cursor.argument()).finish(), self.line(cursor.argument()));
                 out.block(&prefixed(&format!("{saying}\n\n{source}"), "> ", "> "));
             }
-            // Figures and tables have no numbers here.
-            "ref" | "eqref" => {
-                out.push(&format!("“{}”", self.line(cursor.argument().rsplit(':').next().unwrap_or_default())))
+            "ref" | "eqref" | "autoref" | "cref" | "Cref" => {
+                let label = cursor.argument();
+                match self.labelled.get(label) {
+                    Some(number) if name == "ref" => out.push(&number.count.to_string()),
+                    Some(Number { kind, count }) => out.push(&format!("{kind} {count}")),
+                    // Sections and equations have no numbers here.
+                    None => out.push(&format!("“{}”", self.line(label.rsplit(':').next().unwrap_or_default()))),
+                }
             }
+            "enquote" | "textquote" => out.push(&format!("“{}”", self.line(cursor.argument()))),
+            "char" => self.coded_character(cursor, out),
+            "symbol" => self.coded_character(&mut Cursor(cursor.argument()), out),
             _ => self.lesser_command(name, cursor, out),
         }
     }
@@ -184,6 +195,20 @@ impl Converter<'_> {
         }
     }
 
+    /// As in ``\char`\\`` and `\char94`.
+    fn coded_character(&mut self, cursor: &mut Cursor, out: &mut Markdown) {
+        let character = if cursor.eat("`") {
+            cursor.eat("\\");
+            cursor.next()
+        } else {
+            cursor.take_while(|c| c.is_ascii_digit()).parse().ok().and_then(char::from_u32)
+        };
+        match character.filter(|c| !c.is_control()) {
+            Some(character) => self.text(&character.to_string(), out),
+            None => _ = self.document.unknown.insert("char".to_owned()),
+        }
+    }
+
     fn heading(&mut self, marks: &str, cursor: &mut Cursor, out: &mut Markdown) {
         cursor.option();
         out.block(&format!("{marks} {}", self.line(cursor.argument())));
@@ -197,7 +222,7 @@ impl Converter<'_> {
         // A code span can hold neither mathematics nor lines.
         if self.is_literal
             || latex.replace("\\$", "").contains('$')
-            || latex.contains("\\\\")
+            || latex.replace("`\\\\", "").contains("\\\\")
             || latex.contains("\\begin")
         {
             self.write(latex, out);
@@ -230,7 +255,12 @@ impl Converter<'_> {
         match name.trim_end_matches('*') {
             "math" => inline_math(body.0, out),
             "equation" | "displaymath" => display_math(body.0, out),
-            "align" | "eqnarray" => display_math(&format!("\\begin{{aligned}}{}\\end{{aligned}}", body.0), out),
+            "align" | "alignat" | "flalign" | "eqnarray" => {
+                if name.starts_with("alignat") {
+                    body.argument();
+                }
+                display_math(&format!("\\begin{{aligned}}{}\\end{{aligned}}", body.0), out);
+            }
             "gather" | "multline" => display_math(&format!("\\begin{{gathered}}{}\\end{{gathered}}", body.0), out),
             "itemize" | "description" | "compactitem" => out.block(&self.list(body, false)),
             "enumerate" | "compactenum" => out.block(&self.list(body, true)),
@@ -244,7 +274,6 @@ impl Converter<'_> {
                 out.block(&self.converted(body.0).finish());
             }
             "tikzpicture" | "picture" => _ = self.document.unknown.insert(format!("begin{{{name}}}")),
-            "comment" => {}
             _ if body.0.trim_start().starts_with("\\item") => out.block(&self.list(body, false)),
             other => {
                 body.skip(match other {
@@ -312,8 +341,14 @@ fn display_math(math: &str, out: &mut Markdown) {
     out.block(&format!("$${}$$", tidy_math(math)));
 }
 
-/// On one line, so that no part of it can look like the start of a list, and with no backslash to escape its end.
+/// Without its numbering. On one line, so that no part of it can look like the start of a list, and with no backslash to escape its end.
 fn tidy_math(math: &str) -> String {
-    let math = on_one_line(math);
+    let mut cursor = Cursor(math);
+    let mut unlabelled = cursor.raw_until("\\label{").to_owned();
+    while !cursor.0.is_empty() {
+        cursor.raw_until("}");
+        unlabelled += cursor.raw_until("\\label{");
+    }
+    let math = on_one_line(&unlabelled.replace("\\nonumber", ""));
     if math.ends_with('\\') { math + " {}" } else { math }
 }

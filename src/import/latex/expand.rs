@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::cursor::Cursor;
 
 const MAX_DEPTH: usize = 20;
+const MAX_NAME: usize = 40;
 /// How much text may be written out, since commands can call each other without end.
 const MAX_EXPANDED_BYTES: usize = 1 << 20;
 
@@ -16,6 +17,9 @@ pub trait Surroundings {
     fn text_of(&mut self, name: &str) -> Option<String>;
 
     fn constant(&self, name: &str) -> Option<String>;
+
+    /// In seconds.
+    fn time_limit(&self) -> Option<f64>;
 }
 
 #[derive(Clone)]
@@ -57,6 +61,10 @@ fn without_comments(source: &str) -> String {
             }
             Some('\\') => {
                 let name = cursor.name();
+                if name == "begin" && cursor.eat("{comment}") {
+                    cursor.raw_until("\\end{comment}");
+                    continue;
+                }
                 pass_literal(name, &mut cursor);
             }
             Some(_) => {}
@@ -72,6 +80,26 @@ fn pass_literal(name: &str, cursor: &mut Cursor) {
         "verb" | "lstinline" | "url" | "href" => _ = cursor.delimited(),
         _ => {}
     }
+}
+
+/// Up to the `\else` or `\fi` of a condition that does not hold. Authors keep notes on the solution there.
+fn pass_untaken_branch(cursor: &mut Cursor) {
+    let mut depth = 0_usize;
+    while !cursor.0.is_empty() {
+        cursor.raw_until("\\");
+        match cursor.name() {
+            "fi" | "else" if depth == 0 => return,
+            "fi" => depth -= 1,
+            "iff" | "ifthenelse" => {}
+            name if name.starts_with("if") => depth += 1,
+            _ => {}
+        }
+    }
+}
+
+fn ends_with_command(latex: &str) -> bool {
+    let mut before_letters = latex.chars().rev().take(MAX_NAME).skip_while(char::is_ascii_alphabetic);
+    latex.ends_with(char::is_alphabetic) && before_letters.next() == Some('\\')
 }
 
 impl Expander<'_> {
@@ -93,6 +121,10 @@ impl Expander<'_> {
                     cursor.until("\\fi");
                     continue;
                 }
+                "iffalse" => {
+                    pass_untaken_branch(&mut cursor);
+                    continue;
+                }
                 _ if self.room == 0 || depth == MAX_DEPTH => None,
                 "input" | "include" => {
                     let text = self.surroundings.text_of(cursor.argument().trim());
@@ -104,11 +136,18 @@ impl Expander<'_> {
                     Some(format!("\\begin{{verbatim}}\n{text}\\end{{verbatim}}"))
                 }
                 "constant" => self.surroundings.constant(cursor.argument().trim()),
+                "timelimit" if !self.definitions.contains_key(name) => {
+                    self.surroundings.time_limit().map(|seconds| seconds.to_string())
+                }
                 _ => self.definitions.get(name).map(|definition| definition.applied(&mut cursor, self.room)),
             };
             match replacement {
                 Some(text) => {
                     self.room = self.room.saturating_sub(text.len() + 16);
+                    // `\le\most` must not become `\len`.
+                    if text.starts_with(char::is_alphabetic) && ends_with_command(&self.out) {
+                        self.out.push(' ');
+                    }
                     self.expand(Cursor(&text), depth + 1);
                 }
                 None => {

@@ -1,5 +1,6 @@
 //! A statement's LaTeX as Markdown, with its mathematics kept between dollar signs. Any text gives some result.
 
+mod captions;
 mod convert;
 mod cursor;
 mod expand;

@@ -63,8 +63,9 @@ pub fn arguments_to_drop(name: &str) -> Option<usize> {
         | "bottomrule" | "tiny" | "scriptsize" | "footnotesize" | "small" | "normalsize" | "large" | "Large"
         | "LARGE" | "huge" | "Huge" | "rm" | "sf" | "sc" | "normalfont" | "smallskip" | "medskip" | "bigskip"
         | "newpage" | "clearpage" | "pagebreak" | "nopagebreak" | "vfill" | "nextsample" | "remainingsamples"
-        | "maketitle" | "protect" | "relax" | "xspace" | "textsc" | "textrm" | "textsf" | "textnormal" | "textup"
-        | "text" | "mbox" | "fbox" | "hbox" | "centerline" | "nobreak" | "-" | "/" | "@" | "!" | "" => 0,
+        | "maketitle" | "problemyamlname" | "fi" | "num" | "numprint" | "protect" | "relax" | "xspace" | "textsc"
+        | "textrm" | "textsf" | "textnormal" | "textup" | "text" | "mbox" | "fbox" | "hbox" | "centerline"
+        | "nobreak" | "-" | "/" | "@" | "!" | "" => 0,
         "vspace" | "hspace" | "label" | "cline" | "cmidrule" | "color" | "textcolor" | "rowcolor" | "cellcolor"
         | "phantom" | "pagestyle" | "thispagestyle" | "usepackage" | "documentclass" | "graphicspath" | "scalebox"
         | "raisebox" | "parbox" | "lstset" | "captionsetup" | "end" => 1,

@@ -119,6 +119,33 @@ fn a_package_becomes_a_problem_that_check_passes() {
 }
 
 #[test]
+fn a_statement_keeps_its_meaning_and_not_its_authors_notes() {
+    let course = package("name: Twice\nlimits: {time_limit: 1.5}");
+    let latex = r"
+        \problemname{\problemyamlname}
+        \newcommand{\most}{m}
+        \iffalse Only double \ifx a b \fi it. \else Shown. \fi
+        \begin{comment} Half of { it is 50% \end{comment}
+        With $n\le\most$, take \timelimit{} s for \enquote{\texttt{\char`\\\symbol{94}}}: Figure~\ref{b}, \autoref{c}.
+        \begin{figure}\caption{One}\end{figure}
+        \begin{table}\caption{Rows}\label{c}\end{table}
+        \begin{figure}[h]\begin{subfigure}{1cm}\caption{Part}\end{subfigure}\caption{Two}\label{b}\end{figure}
+        \begin{alignat*}{2}a &= b\label{e}\nonumber\end{alignat*}
+    ";
+    import(course.write("twice/problem_statement/problem.tex", latex)).exits(0).omits(&["not understood"]);
+    let expected = "# Twice\n\nShown.\n\nWith $n\\le m$, take 1.5 s for “`\\^`”: Figure 2, Table 1.\n\n\
+        Figure 1: One\n\nTable 1: Rows\n\nPart\n\nFigure 2: Two\n\n$$\\begin{aligned}a &= b\\end{aligned}$$\n";
+    assert_eq!(course.read("problems/twice/statement.md"), expected);
+}
+
+#[test]
+fn a_docstring_is_not_taken_for_python_2() {
+    let course = package("validation: custom");
+    let validator = format!("\n    \"\"\"\n    print what is wrong\n    \"\"\"{VALIDATOR}");
+    import(course.write("twice/output_validators/v/validate.py", &validator)).exits(0);
+}
+
+#[test]
 fn a_validator_goes_along_and_tells_no_secret() {
     let course = package("validation: custom");
     course.write("twice/output_validators/v/validate.py", VALIDATOR).write("twice/attachments/tool.txt", "a tool");
@@ -154,6 +181,29 @@ fn groups_earn_their_points(metadata: &str) {
     }
     import(&course).exits(0);
     assert_eq!([4, 1, 10].map(|n| score_without(&course, n)), [100.0, 70.0, 65.0]);
+}
+
+#[test]
+fn scores_in_an_old_problem_file_count() {
+    let course = package("type: scoring\ngrading: {on_reject: grade, accept_score: 25}");
+    course.write("twice/data/testdata.yaml", "grader_flags: ignore_sample always_accept");
+    add_case(&course, "secret/2", 2);
+    import(&course).exits(0);
+    assert_eq!([0, 2].map(|n| score_without(&course, n)), [50.0, 25.0]);
+}
+
+#[test]
+fn a_script_that_only_starts_the_validator_is_not_needed() {
+    let with_script = |command: &str| {
+        let course = package("validation: custom");
+        course
+            .write("twice/output_validators/v/v.py", VALIDATOR)
+            .write("twice/output_validators/v/build", "#!/bin/sh\ntrue\nexit 0\n")
+            .write("twice/output_validators/v/run", &format!("#!/bin/sh\nHERE=$(dirname \"$0\")\n{command}\n"));
+        course
+    };
+    import(&with_script("exec python3 \"$HERE/v.py\" \"$@\"")).exits(0);
+    refuses(&with_script("python3 \"$HERE/v.py\" \"$2\" \"$1\""), "no script is run here");
 }
 
 #[test]
