@@ -2,7 +2,7 @@
 title: Least Recently Used Cache
 difficulty: medium
 topics: [hash maps, caching]
-languages: [python, rust, javascript, typescript, cpp]
+languages: [python, rust, javascript, typescript, java, cpp]
 
 interface: |
   class LRUCache:

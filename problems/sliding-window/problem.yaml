@@ -2,7 +2,7 @@
 title: User Action Rate Limiter
 difficulty: easy
 topics: [hash maps, rate limiting]
-languages: [python, rust, javascript, typescript, cpp]
+languages: [python, rust, javascript, typescript, java, cpp]
 
 interface: |
   class RateLimiter:

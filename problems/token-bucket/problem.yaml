@@ -2,7 +2,7 @@
 title: Replay a Log Through a Token Bucket
 difficulty: medium
 topics: [input and output, simulation, rate limiting]
-languages: [python, rust, javascript, typescript, cpp, c]
+languages: [python, rust, javascript, typescript, java, cpp, c]
 
 examples: [a burst empties the bucket, half a token and half again]
 

@@ -1,6 +1,6 @@
 //! Handing in through the API, and what comes back.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::served::{PROBLEM, RIGHT, SQUARE, Served, account};
 use crate::course::{Course, failures, owned, zipped};
@@ -141,4 +141,27 @@ fn a_draft_is_never_overwritten_unseen() {
     save(2, &"x".repeat(17 << 20)).is(413);
     assert_eq!(one.get("/api/v1/problems/p/drafts").json()[0]["files"]["main.py"], "b\0");
     assert_eq!(two.get("/api/v1/problems/p/drafts").json(), json!([]));
+}
+
+#[test]
+#[ignore = "needs a JDK, g++ and the sanitisers"]
+fn every_language_is_judged_on_the_server_and_from_a_handout() {
+    let course = Course::empty();
+    course.run(&["init", "."]).exits(0);
+    course.run(&["export", "handout", "handout"]).exits(0);
+    let token = account(&course, "s1");
+    let served = Served::start(&course, &[]);
+    let student = served.client(&token);
+    let hand_in =
+        |files: &Value| student.post("/api/v1/submissions", &json!({"problem": "token-bucket", "files": files})).id();
+    let starters = student.get("/api/v1/problems/token-bucket").json()["starters"].take();
+    assert_eq!(starters.as_object().unwrap().len(), 7);
+    for starter in starters.as_object().unwrap().values() {
+        let name = starter["files"].as_object().unwrap().keys().next().unwrap();
+        let reference = course.read(&format!("problems/token-bucket/reference/{name}"));
+        assert_eq!(student.result(hand_in(&starter["files"]))["score"], 0, "{name}");
+        assert_eq!(student.result(hand_in(&json!({name: reference})))["status"], "passed", "{name}");
+        let path = format!("work/{name}/token-bucket/{name}");
+        course.write(&path, &reference).run(&[&path, "--problems", "handout/problems"]).exits(0);
+    }
 }

@@ -109,19 +109,6 @@ fn a_warm_compiler_shows_no_student_anothers_classes() {
 
 #[test]
 #[ignore = "needs a JDK"]
-fn the_shipped_references_pass_once_their_problems_take_java() {
-    let course = Course::empty();
-    course.run(&["init", "."]).exits(0);
-    for id in ["sliding-window", "lru-cache", "token-bucket"] {
-        let file = format!("problems/{id}/problem.yaml");
-        course.write(&file, &course.read(&file).replace("languages: [python,", "languages: [python, java,"));
-        course.write(&format!("mine/{id}/Main.java"), &course.read(&format!("problems/{id}/reference/Main.java")));
-    }
-    course.grade().exits(0);
-}
-
-#[test]
-#[ignore = "needs a JDK"]
 fn memory_that_keeps_growing_is_found() {
     let calls = "        log.add(1)\n".repeat(2000);
     let rule = format!(
