@@ -9,6 +9,8 @@ use std::time::SystemTime;
 use crate::language::cache::Cache;
 
 const MAX_BYTES: u64 = 512 << 20;
+/// Each is looked at whenever one is added, and some are only a kilobyte.
+const MAX_BUILDS: usize = 2000;
 
 pub struct Builds {
     folder: PathBuf,
@@ -35,13 +37,13 @@ impl Builds {
 
     pub fn keep(&self, key: &str, built: &Path) -> io::Result<HeldBuild> {
         // A cache that cannot be tidied can still be added to.
-        let _ = self.trim(MAX_BYTES);
+        let _ = self.trim(MAX_BYTES, MAX_BUILDS);
         let path = self.folder.join(key);
         let file = place(&path, |copy| io::copy(&mut File::open(built)?, copy).map(drop))?;
         Ok(HeldBuild::new(path, file))
     }
 
-    fn trim(&self, most_bytes: u64) -> io::Result<()> {
+    fn trim(&self, most_bytes: u64, most_builds: usize) -> io::Result<()> {
         let mut builds = Vec::new();
         for entry in fs::read_dir(&self.folder)?.flatten() {
             if let Ok(file) = entry.metadata() {
@@ -50,9 +52,10 @@ impl Builds {
         }
         builds.sort();
         let mut total = 0;
-        for (_, size, path) in builds.iter().rev() {
+        for (newer, (_, size, path)) in builds.iter().rev().enumerate() {
             total += size;
-            if total > most_bytes && File::open(path).is_ok_and(|file| file.try_lock().is_ok()) {
+            let is_surplus = total > most_bytes || newer >= most_builds;
+            if is_surplus && File::open(path).is_ok_and(|file| file.try_lock().is_ok()) {
                 let _ = fs::remove_file(path);
             }
         }
@@ -113,8 +116,10 @@ mod tests {
             let file = File::open(folder.path().join(name)).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
         }
-        builds.trim(25).unwrap();
+        builds.trim(25, 4).unwrap();
         assert_eq!(names.map(|name| folder.path().join(name).exists()), [true, true, false, true]);
+        builds.trim(25, 1).unwrap();
+        assert_eq!(names.map(|name| folder.path().join(name).exists()), [true, false, false, true]);
     }
 
     #[test]
