@@ -19,6 +19,7 @@ const STUBS: [&str; 7] = [
 const UNWRITTEN: &str = "This part has not been written yet.";
 const ENDLESS: &str = "A method keeps calling itself. Check that it reaches a case where it stops.";
 const SANDBOXED: &str = "Submissions cannot use the network, start programs, or touch files outside their own folder.";
+const NO_SCREEN: &str = "There is no screen here, so windows and dialogs cannot be used.";
 
 /// An exception that the JVM or its library throws.
 struct Accident {
@@ -41,7 +42,7 @@ const fn accident(
 
 const NOT_FOUND: &[&str] = &["FileNotFoundError", "OSError", "IOError"];
 #[rustfmt::skip]
-const ACCIDENTS: [Accident; 16] = [
+const ACCIDENTS: [Accident; 17] = [
     accident("NullPointerException", &["Cannot invoke \"", "Cannot read ", "Cannot load from ", "Cannot store to ", "Cannot assign field", "Cannot throw exception", "Cannot enter sync"],
         &["TypeError", "AttributeError"], "This line uses something that is null."),
     accident("IndexOutOfBoundsException", &[], &["IndexError", "LookupError"], "An index must be from 0 to one less than the length."),
@@ -52,6 +53,7 @@ const ACCIDENTS: [Accident; 16] = [
     accident("EmptyStackException", &[], &["IndexError", "LookupError"], "This line takes from a stack that is empty."),
     accident("ConcurrentModificationException", &[], &["RuntimeError"], "A collection was changed while a loop was going through it."),
     accident("ClassCastException", &["class "], &["TypeError"], ""),
+    accident("ArrayStoreException", &[""], &["TypeError"], "This array was made for items of another type."),
     accident("NegativeArraySizeException", &["-"], &[], "An array's length cannot be negative."),
     accident("UnsupportedOperationException", &[], &["TypeError"], "This collection cannot be changed. Copy it first, as `new ArrayList<>(items)` does."),
     accident("FileNotFoundException", &[], NOT_FOUND, ""),
@@ -83,6 +85,8 @@ fn diagnose(raised: &mut Raised, thrower: &str) {
         raised.cause = Cause::Memory;
     } else if is("StackOverflowError") {
         (raised.cause, raised.help) = (Cause::Slip, ENDLESS.to_owned());
+    } else if is("HeadlessException") || thrower.starts_with("sun.font.") {
+        (raised.cause, raised.help) = (Cause::Slip, NO_SCREEN.to_owned());
     } else if is("LinkageError") {
         raised.cause = Cause::Slip;
     } else if lowered == NOT_WRITTEN {

@@ -11,17 +11,18 @@ use serde::Deserialize;
 
 use super::jvm::Jvm;
 use super::sources::{Sources, jars};
-use crate::digest;
 use crate::language::compiled::{Builds, NotBuilt};
 use crate::language::definition::{Code, Job};
 use crate::language::error::LanguageError;
 use crate::language::runtimes::Runner;
 use crate::sandbox::{Ending, Launch, Limit, Limits, MAX_SCRATCH_MB, Process, SourceFile, Stdin};
+use crate::{digest, text};
 
 /// The harness's `Bundle` knows it too.
 const BUNDLE: &str = ".grade-classes";
 const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory_mb: 1024, output_kb: 16 << 10 };
 const FLAGS: [&str; 1] = ["-XX:TieredStopAtLevel=1"];
+const MAX_SAID: usize = 1000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -66,11 +67,11 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job) -> Result<Sourc
             Finding::Exhausted => {
                 return Err(excess(&format!("took over {} MB of memory, or nested too deeply", LIMITS.memory_mb)));
             }
-            Finding::Crashed(said) => return Err(LanguageError::Broken(format!("the compiler failed: {said}")).into()),
+            Finding::Crashed(said) => return Err(broken(&said)),
         }
     }
     if errors.is_empty() {
-        return Err(LanguageError::Broken("the compiler failed, and gave no reason".to_owned()).into());
+        return Err(broken("it gave no reason"));
     }
     runner.runtimes.standby.keep(setup, process);
     Err(NotBuilt::for_errors(&errors))
@@ -78,6 +79,10 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job) -> Result<Sourc
 
 fn excess(what: &str) -> NotBuilt {
     NotBuilt::Rejected(format!("compiling it {what}"))
+}
+
+fn broken(said: &str) -> NotBuilt {
+    LanguageError::Broken(format!("the compiler failed: {}", text::clip(said, MAX_SAID))).into()
 }
 
 /// Only a new compiler's failure to answer counts, as one that has waited may have been ended meanwhile.
@@ -102,10 +107,7 @@ fn ask(
         (Ending::Answered { .. }, findings) => Ok((process, findings)),
         (Ending::Exceeded(Limit::Time), _) => Err(excess(&format!("took over {} seconds", LIMITS.time.as_secs()))),
         (Ending::Exceeded(Limit::Scratch), _) => Err(excess(&format!("wrote over {MAX_SCRATCH_MB} MB of files"))),
-        (ending, _) => {
-            let said = process.stderr.tail(1000);
-            Err(LanguageError::Broken(format!("the compiler failed ({ending:?}): {said}")).into())
-        }
+        (ending, _) => Err(broken(&format!("{ending:?}: {}", process.stderr.tail(MAX_SAID as u64)))),
     }
 }
 

@@ -23,13 +23,15 @@ const JAR: &str = "harness.jar";
 const ARCHIVE: &str = "classes.jsa";
 const INTERNALS: &str = "java.base/jdk.internal.misc";
 #[rustfmt::skip]
-const FLAGS: [&str; 14] = [
+const FLAGS: [&str; 15] = [
     "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0",
     "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-UseContainerSupport", "-XX:+DisableAttachMechanism",
     "-XX:CICompilerCount=2",
     // The JVM's warnings would go to the submission's output.
     "-Xlog:disable",
     "-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Djava.awt.headless=true",
+    // The JVM does not heed `TMPDIR`.
+    "-Djava.io.tmpdir=.",
 ];
 /// They sleep on timers, yet never wake the program. Linux keeps 15 bytes of a name.
 #[rustfmt::skip]

@@ -34,7 +34,7 @@ impl Language for Java {
     fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
         let jvm = Jvm::prepare(runner)?;
         match javac::compile(runner, &jvm, code, job) {
-            Ok(bundle) => Ok(Build::Ready(Box::new(Program::new(jvm, code, bundle)))),
+            Ok(bundle) => Ok(Build::Ready(Box::new(Program::new(jvm, code, job, bundle)))),
             Err(NotBuilt::Rejected(words)) => Ok(Build::Rejected(words)),
             Err(NotBuilt::Trouble(error)) => Err(error),
         }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::jvm::Jvm;
 use super::outline::tokens;
 use super::sources::jars;
-use crate::language::definition::{Code, Runnable};
+use crate::language::definition::{Code, Job, Runnable};
 use crate::sandbox::{Command, Limits, SourceFile};
 use crate::text;
 
@@ -20,6 +20,9 @@ const FLAGS: [&str; 8] = [
     "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,*SetNIterator::*", "-XX:CompileCommand=exclude,*MapNIterator::*",
     "-XX:CompileCommand=exclude,*Set12$1::*",
 ];
+/// By default the JVM compiles much of its own start, which costs a short case more than running it does.
+const UNMETERED_FLAGS: [&str; 3] =
+    ["-XX:Tier3InvocationThreshold=2000", "-XX:Tier3MinInvocationThreshold=1000", "-XX:Tier3CompileThreshold=15000"];
 /// With these, the heap holds nothing dead after a collection, and no room that a thread has merely set aside.
 /// Compiling a method adds its strings to the heap, so that is done early, and at the same point on every run.
 const METERED_FLAGS: [&str; 5] = [
@@ -44,17 +47,18 @@ pub struct Program {
     jars: Vec<String>,
     files: Vec<SourceFile>,
     may_reuse: bool,
+    is_for_a_contest: bool,
 }
 
 impl Program {
-    pub fn new(jvm: Jvm, code: &Code, bundle: SourceFile) -> Program {
+    pub fn new(jvm: Jvm, code: &Code, job: Job, bundle: SourceFile) -> Program {
         let jars: Vec<String> = jars(code).map(|jar| jar.path.clone()).collect();
         let may_reuse = jars.is_empty() && code.sources().all(|file| leaves_no_trace(&text::decode(&file.bytes)));
         let mut files = code.files.clone();
         files.retain(|file| file.path != bundle.path);
         files.push(bundle);
         add_data_of_project(code, &mut files);
-        Program { jvm, jars, files, may_reuse }
+        Program { jvm, jars, files, may_reuse, is_for_a_contest: !job.sanitize }
     }
 }
 
@@ -87,6 +91,12 @@ impl Runnable for Program {
         let mut flags = FLAGS.to_vec();
         if metered {
             flags.extend(METERED_FLAGS);
+        } else {
+            flags.extend(UNMETERED_FLAGS);
+        }
+        if self.is_for_a_contest {
+            // Without it, much contest code reads a file on its author's machine, or prints its workings.
+            flags.push("-DONLINE_JUDGE=true");
         }
         Cow::Owned(self.jvm.command("run", &self.jars, limits.memory_mb, &flags))
     }

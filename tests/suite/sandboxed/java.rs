@@ -7,6 +7,11 @@ fn java(interface: &str, steps: &str) -> Course {
     Course::new(&format!("languages: [java]\ninterface: |\n{interface}{}", one_rule(steps)))
 }
 
+/// A whole-program problem with one case. `top` and `rule` are further lines for the problem and for its rule.
+fn program(top: &str, rule: &str, case: &str) -> Course {
+    Course::new(&format!("languages: [java]\n{top}\nrules:\n  - name: R\n    {rule}\n    cases:\n      c: {case}"))
+}
+
 #[test]
 fn without_a_jdk_only_java_is_ungraded() {
     let course = java("def f() -> int", "f() -> 1");
@@ -66,14 +71,16 @@ fn failures_point_at_the_students_line() {
     says("int total(String xs) { return 1; }", &["`int total(String xs)` does not fit", "long total(List<Long> xs)"]);
     says("int total(int[] xs) { String s = null; return s.length(); }", &["NullPointerException", "\"s\" is null"]);
     says("int total(int[] xs) { System.exit(1); return y; }", &["cannot find symbol", "System.exit(1)"]);
+    says("int total(int[] xs) { return new ArrayList<>().size(); }", &["Add `import java.util.ArrayList;`"]);
+    says("int total(int[] xs) { return Arrays.hashCode(xs); }", &["Add `import java.util.Arrays;`"]);
+    says("int total(int[] xs) { throw new java.awt.HeadlessException(); }", &["no screen"]);
+    says("int total(int[] xs) { System.err.print(new Error().getStackTrace()[0]); return 0; }", &["(Sum.java:2)"]);
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn a_program_has_all_its_memory_and_its_chance_repeats() {
-    let course = Course::new(
-        "languages: [java]\nrules:\n  - name: R\n    cases:\n      c: {stdin: '', stdout: {from: reference}}",
-    );
+    let course = program("", "", "{stdin: '', stdout: {from: reference}}");
     let source = "import java.util.*;
         public class Dice { public static void main(String[] args) { new Thread(null, () -> {
             int[] large = new int[60_000_000];
@@ -87,8 +94,7 @@ fn a_program_has_all_its_memory_and_its_chance_repeats() {
 #[test]
 #[ignore = "needs a JDK"]
 fn an_interactor_hears_a_prompt() {
-    let course =
-        Course::new("languages: [java]\nrules:\n  - name: R\n    interactor: talk\n    cases:\n      c: {stdin: ''}");
+    let course = program("", "interactor: talk", "{stdin: ''}");
     let talk = "def talk(program, _):\n    prompt = program.receive()\n    program.send(2)\n    return None if (prompt.strip(), program.receive()) == ('n?', '4') else 'no'\n";
     let source = "class A { public static void main(String[] a) {
         System.out.print(\"n?\"); System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }";
@@ -130,4 +136,64 @@ fn a_provided_jar_is_on_the_class_path() {
     let class = std::fs::read(course.path("lib/Seven.class")).unwrap();
     course.write_bytes("problems/p/provided/lib.jar", &crate::course::zipped(&[("lib/Seven.class", &class)]));
     course.submit("Main.java", "class Main { int f() { return lib.Seven.get(); } }").expect(&[]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_files_own_class_is_called_before_its_helpers() {
+    let helper = "class Draft { int f() { return 0; } public static void main(String[] a) {} }";
+    let members = "int f() { return 1; } public static void main(String[] a) { System.out.println(1); }";
+    for course in [java("def f() -> int", "f() -> 1"), program("", "", "{stdin: '', stdout: '1'}")] {
+        for opening in ["class Answer", "public class Misnamed", "class Solution"] {
+            course.submit("Answer.java", &format!("{helper} {opening} {{ {members} }}")).expect(&[]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn closing_the_input_lasts_for_one_case() {
+    let source = "import java.io.*; class Main {
+        static int next() throws IOException { try (InputStream in = System.in) { return in.read(); } }
+        public static void main(String[] a) throws IOException { next(); next(); System.out.println(1); } }";
+    let cases: String = (0..8).map(|case| format!("      c{case}: next() -> -1\n")).collect();
+    let steps = format!("languages: [java]\ninterface: 'def next() -> int'\nrules:\n  - name: R\n    cases:\n{cases}");
+    Course::new(&steps).submit("Main.java", source).expect(&[]);
+    let course = program("", "ignore_prompts: true", "{stdin: ab, stdout: '1'}");
+    course.submit("Main.java", source).grade().exits(1).says(&["Stream closed"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_program_has_its_resources_temporary_files_and_a_contests_property() {
+    let source = r#"package a.b; public class App { public static void main(String[] x) throws Exception {
+        java.io.File.createTempFile("scratch", null);
+        java.nio.file.Files.createTempDirectory("scratch");
+        for (String name : new String[] {"near.txt", "/top.txt"}) App.class.getResourceAsStream(name).transferTo(System.out);
+        System.out.println(System.getProperty("ONLINE_JUDGE")); } }"#;
+    program("sanitize: false", "", "{stdin: '', stdout: 12true}")
+        .write("mine/p/src/a/b/App.java", source)
+        .write("mine/p/src/a/b/near.txt", "1")
+        .write("mine/p/src/top.txt", "2")
+        .expect(&[]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_bad_store_is_not_the_expected_error() {
+    let source = "class Main { void f() { Object[] items = new String[1]; items[0] = 1; } }";
+    let course = java("def f() -> None", "f() -> raises(ValueError)");
+    course.submit("Main.java", source).grade().exits(1).says(&["by accident"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn exhausting_the_compiler_costs_only_that_student() {
+    let course = java("def f() -> int", "f() -> 1");
+    let nested = format!("{}1{}", "(".repeat(400_000), ")".repeat(400_000));
+    let unique = course.path("");
+    course.write("class/a/p/Main.java", &format!("class Main {{ int f() {{ return {nested}; }} }}"));
+    course.write("class/b/p/Main.java", &format!("class Main {{ int f() {{ return 1; }} }} // {}", unique.display()));
+    course.run(&["class", "class", "--jobs", "1", "--out", "out"]).says(&["1 passed", "1 failed"]);
+    assert!(course.read_all("out").contains("nested too deeply"));
 }

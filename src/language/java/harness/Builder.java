@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.StringWriter;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,9 @@ final class Builder {
             "-proc:none", "-g", "-parameters", "-nowarn", "-Xlint:none",
             // Joining strings by invokedynamic takes tens of milliseconds to set up in every process.
             "-XDstringConcat=inline");
+    private static final List<String> USUAL_PACKAGES = List.of(
+            "java.util", "java.io", "java.math", "java.text", "java.time", "java.nio.file", "java.util.function",
+            "java.util.stream", "java.util.regex", "java.util.concurrent");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager libraries = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8);
@@ -53,29 +57,43 @@ final class Builder {
 
         MemoryFiles files = new MemoryFiles(libraries, (List<?>) request.get("sources"));
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
-        List<String> findings = new ArrayList<>();
+        // The compiler catches most of its own crashes, and prints them.
+        StringWriter crash = new StringWriter();
         try {
-            if (compiler.getTask(Writer.nullWriter(), files, diagnostics, options, null, files.roots).call()) {
+            if (compiler.getTask(crash, files, diagnostics, options, null, files.roots).call()) {
                 try (FileOutputStream out = new FileOutputStream(Bundle.FILE)) {
                     out.write(files.bundle());
                 }
                 return List.of("\"built\"");
             }
-        } catch (RuntimeException | VirtualMachineError crash) {
-            Throwable cause = crash;
-            while (cause.getCause() != null) cause = cause.getCause();
-            if (cause instanceof VirtualMachineError) return List.of("\"exhausted\"");
-            findings.add("{\"crashed\":" + Json.quoted(cause.toString()) + "}");
+        } catch (RuntimeException | VirtualMachineError thrown) {
+            for (Throwable cause = thrown; cause != null; cause = cause.getCause()) crash.append(cause + "\n");
         }
+        String said = crash.toString();
+        if (said.contains("java.lang.OutOfMemoryError") || said.contains("java.lang.StackOverflowError")) return List.of("\"exhausted\"");
+        List<String> findings = new ArrayList<>();
         for (Diagnostic<? extends JavaFileObject> each : diagnostics.getDiagnostics()) {
             if (each.getKind() == Diagnostic.Kind.ERROR) findings.add(describe(each));
         }
-        return findings;
+        return findings.isEmpty() ? List.of("{\"crashed\":" + Json.quoted(said) + "}") : findings;
     }
 
     private static String describe(Diagnostic<? extends JavaFileObject> error) {
         String file = error.getSource() instanceof MemoryFiles.Source source ? source.getName() : "";
         // Unlike `getMessage`, `toString` is what javac itself prints, with its short names for types.
-        return "{\"error\":{\"file\":" + Json.quoted(file) + ",\"text\":" + Json.quoted(error.toString()) + "}}";
+        String text = error + adviceOnImport(error);
+        return "{\"error\":{\"file\":" + Json.quoted(file) + ",\"text\":" + Json.quoted(text) + "}}";
+    }
+
+    /** A further line for the error, if it is about a well-known class that was not imported. */
+    private static String adviceOnImport(Diagnostic<? extends JavaFileObject> error) {
+        boolean isOfAName = error.getCode().startsWith("compiler.err.cant.resolve") && error.getEndPosition() > error.getStartPosition();
+        if (!isOfAName || !(error.getSource() instanceof MemoryFiles.Source source)) return "";
+        CharSequence name = source.getCharContent(true).subSequence((int) error.getStartPosition(), (int) error.getEndPosition());
+        for (String usual : USUAL_PACKAGES) {
+            Class<?> type = Class.forName(Object.class.getModule(), usual + "." + name);
+            if (type != null && Modifier.isPublic(type.getModifiers())) return "\n  Add `import " + type.getName() + ";` above the class.";
+        }
+        return "";
     }
 }

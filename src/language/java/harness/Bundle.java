@@ -7,9 +7,13 @@ import java.io.DataInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,16 +76,11 @@ final class Bundle {
 
     /** One copy of the classes, with static fields of its own. */
     final class Loader extends URLClassLoader {
-        /** The entry file's first, and within a file the outer ones first. */
-        private final List<String> names = new ArrayList<>();
+        private final String entry;
 
         Loader(String entry) {
             super(classPath.toArray(new URL[0]), Bundle.class.getClassLoader());
-            for (int rank = 0; rank < 4; rank++) {
-                for (String name : classes.keySet()) {
-                    if (rank == (pathOf(name).equals(entry) ? 0 : 2) + (name.contains("$") ? 1 : 0)) names.add(name);
-                }
-            }
+            this.entry = entry;
         }
 
         @Override
@@ -94,14 +93,51 @@ final class Bundle {
             }
         }
 
-        /** Those that have names. None is initialised by this. */
+        /** What lies among the sources is found as if the classes had been written beside them. */
+        @Override
+        public URL findResource(String name) {
+            URL found = super.findResource(name);
+            for (Map.Entry<String, Compiled> each : classes.entrySet()) {
+                if (found != null) break;
+                File root = new File(each.getValue().path).getAbsoluteFile().getParentFile();
+                File file = new File(root, "../".repeat(each.getKey().split("\\.").length - 1) + name);
+                try {
+                    if (file.isFile()) found = file.toURI().toURL();
+                } catch (MalformedURLException impossible) {
+                    return null;
+                }
+            }
+            return found;
+        }
+
+        /** Those that have names, the likeliest to be meant first. None is initialised by this. */
         List<Class<?>> all() throws ClassNotFoundException {
             List<Class<?>> all = new ArrayList<>();
-            for (String name : names) {
+            for (String name : classes.keySet()) {
                 int nested = name.lastIndexOf('$') + 1;
                 if (nested == name.length() || !Character.isDigit(name.charAt(nested))) all.add(loadClass(name));
             }
+            all.sort(new Comparator<>() {
+                @Override
+                public int compare(Class<?> a, Class<?> b) {
+                    return Arrays.compare(rank(a), rank(b));
+                }
+            });
             return all;
+        }
+
+        /** Each is a reason for it to come later, and outweighs those after it. */
+        private boolean[] rank(Class<?> type) {
+            String path = pathOf(type.getName());
+            Class<?> outermost = type.getNestHost();
+            String name = outermost.getSimpleName();
+            return new boolean[] {
+                !path.equals(entry),
+                type != outermost,
+                !new File(path).getName().equals(name + ".java"),
+                !Modifier.isPublic(outermost.getModifiers()),
+                !name.equals("Main") && !name.equals("Solution"),
+            };
         }
     }
 }

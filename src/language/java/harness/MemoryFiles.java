@@ -2,6 +2,7 @@ package _grade;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -40,7 +41,8 @@ final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManage
         private final String type;
 
         Source(Map<?, ?> facts, String type) {
-            super(URI.create("memory:/Source.java"), Kind.SOURCE);
+            // A stack trace takes the file's name from this.
+            super(new File((String) facts.get("path")).toURI(), Kind.SOURCE);
             this.facts = facts;
             this.type = type;
         }

@@ -21,7 +21,7 @@ final class Program implements Thread.UncaughtExceptionHandler {
     Throwable run(List<Class<?>> classes, Map<?, ?> header) throws IOException {
         Thread.setDefaultUncaughtExceptionHandler(this);
         try {
-            Method main = findMain(classes, (String) header.get("entry"));
+            Method main = findMain(classes);
             main.setAccessible(true);
             Object owner = Modifier.isStatic(main.getModifiers()) ? null : Calls.construct(main.getDeclaringClass(), List.of());
             Object[] arguments = {((List<?>) header.get("args")).toArray(new String[0])};
@@ -34,23 +34,16 @@ final class Program implements Thread.UncaughtExceptionHandler {
         return ofAnotherThread instanceof VirtualMachineError || channel.printedLength() == 0 ? ofAnotherThread : null;
     }
 
-    /** That of the class which the entry file is named for, or else the first. */
-    private static Method findMain(List<Class<?>> classes, String entry) {
-        Method best = null;
-        int bestRank = Integer.MAX_VALUE;
-        for (Class<?> type : classes) {
-            for (Method method : Members.of(type).methods("main")) {
-                boolean takesArguments = List.of(method.getParameterTypes()).equals(List.of(String[].class));
-                if (!method.getName().equals("main") || !takesArguments && method.getParameterCount() > 0) continue;
-                int rank = (takesArguments ? 0 : 2) + (entry.equals(type.getSimpleName() + ".java") ? 0 : 1);
-                if (rank < bestRank) {
-                    best = method;
-                    bestRank = rank;
+    /** The first that takes the arguments, or else the first that takes none. */
+    private static Method findMain(List<Class<?>> classes) {
+        for (List<?> parameters : List.of(List.of(String[].class), List.of())) {
+            for (Class<?> type : classes) {
+                for (Method method : Members.of(type).methods("main")) {
+                    if (method.getName().equals("main") && List.of(method.getParameterTypes()).equals(parameters)) return method;
                 }
             }
         }
-        if (best == null) throw new Missing("There is no `public static void main(String[] args)` to run");
-        return best;
+        throw new Missing("There is no `public static void main(String[] args)` to run");
     }
 
     private static void awaitOtherThreads() throws InterruptedException {

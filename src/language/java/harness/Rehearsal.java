@@ -16,8 +16,8 @@ final class Rehearsal {
 
     /** It runs in the folder of the harness's sources. */
     static void run() throws IOException, ReflectiveOperationException {
-        for (String name : new File(".").list()) {
-            if (name.endsWith(".java")) Class.forName("_grade." + name.replace(".java", "")).getDeclaredClasses();
+        for (String name : new File("_grade").list()) {
+            Class.forName("_grade." + name.replace(".class", ""));
         }
         String sample = Files.readString(Path.of("sample.txt"));
         Builder builder = new Builder(List.of());

@@ -2,7 +2,9 @@ package _grade;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +12,6 @@ import java.io.PrintStream;
 
 /** Gives each case standard streams of its own, which it may close or replace. */
 final class Streams {
-    private final InputStream input = System.in;
     private final Channel channel;
 
     Streams(Channel channel) {
@@ -20,7 +21,15 @@ final class Streams {
     void renew(boolean marksReads) {
         System.setOut(printing(FileDescriptor.out));
         System.setErr(printing(FileDescriptor.err));
-        System.setIn(marksReads ? new Typist() : input);
+        System.setIn(marksReads ? new Typist() : reading());
+    }
+
+    private static InputStream reading() {
+        FileInputStream unclosable = new FileInputStream(FileDescriptor.in) {
+            @Override
+            public void close() {}
+        };
+        return new BufferedInputStream(unclosable);
     }
 
     private static PrintStream printing(FileDescriptor descriptor) {
@@ -33,6 +42,7 @@ final class Streams {
 
     /** Gives a line at a time, as a terminal does, and tells the grader what had been printed by each read. */
     private final class Typist extends InputStream {
+        private final InputStream input = reading();
         private long markedLength;
         /** A reader asks what is available straight after a read, to see whether to read ahead. */
         private boolean hasJustGivenLine;
@@ -63,6 +73,11 @@ final class Streams {
             int count = hasJustGivenLine ? 0 : input.available();
             hasJustGivenLine = false;
             return count;
+        }
+
+        @Override
+        public void close() throws IOException {
+            input.close();
         }
     }
 }
