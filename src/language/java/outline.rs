@@ -16,6 +16,8 @@ pub struct Outline<'a> {
     pub types: Vec<&'a str>,
     /// Those that have a body.
     pub methods: Vec<&'a str>,
+    /// Those of the top types that are given a value.
+    pub fields: Vec<&'a str>,
     pub is_test: bool,
 }
 
@@ -82,6 +84,7 @@ impl<'a> Outline<'a> {
                         outline.methods.push(word(name));
                     }
                 }
+                "=" if depth == 1 && open_brackets.is_empty() => outline.fields.push(word(at.saturating_sub(1))),
                 "package" if outline.package.is_empty() && outline.types.is_empty() => {
                     outline.package = words[at + 1..].iter().copied().take_while(|word| *word != ";").collect();
                 }
@@ -103,8 +106,16 @@ impl<'a> Outline<'a> {
 
     /// Whether it has what the interface calls `name`: a class, or a function in any spelling that the harness takes.
     pub fn declares(&self, name: &str) -> bool {
-        let bare = |name: &str| name.replace('_', "").to_lowercase();
-        let is_method = |method: &&str| !self.types.contains(method) && bare(method) == bare(name);
+        let is_method = |method: &&str| !self.types.contains(method) && are_alike(method, name);
         self.types.contains(&name) || (!name.starts_with(char::is_uppercase) && self.methods.iter().any(is_method))
     }
+
+    pub fn has_field(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| are_alike(field, name))
+    }
+}
+
+/// As the harness's `Members` has it.
+fn are_alike(a: &str, b: &str) -> bool {
+    a.replace('_', "").eq_ignore_ascii_case(&b.replace('_', ""))
 }

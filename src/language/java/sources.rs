@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::outline::{Outline, tokens};
 use super::redirect::{HOOKS, redirected};
+use crate::interface::Shape;
 use crate::language::definition::{Code, Fitness, Job};
 use crate::sandbox::SourceFile;
 use crate::text;
@@ -64,12 +65,8 @@ impl<'a> Sources<'a> {
                 outline.top_types.iter().any(|name| path.rsplit('/').next() == Some(&format!("{name}.java")));
             (*path != code.entry, outline.is_test, path.matches("../").count(), !is_named_for_it, path.len())
         });
-        let mut roots = vec![0];
-        for name in wanted(job) {
-            if !roots.iter().any(|&root| files.get(root).is_some_and(|(_, _, outline)| outline.declares(name))) {
-                roots.extend(files.iter().position(|(_, _, outline)| !outline.is_test && outline.declares(name)));
-            }
-        }
+        let outlines: Vec<&Outline> = files.iter().map(|(_, _, outline)| outline).collect();
+        let roots = roots(&outlines, job);
         let own_types: Vec<&str> = files.iter().flat_map(|(_, _, outline)| outline.types.iter().copied()).collect();
         let home = files.first().map_or("", |(_, _, outline)| &outline.package);
 
@@ -92,6 +89,25 @@ impl<'a> Sources<'a> {
             sources,
         }
     }
+}
+
+/// The positions of the files to start from. The entry file's outline is the first.
+fn roots(outlines: &[&Outline], job: Job) -> Vec<usize> {
+    let mut names = wanted(job);
+    if job.interface.items.is_empty() && !job.program {
+        // Nothing says which classes the steps use.
+        names = outlines.iter().flat_map(|outline| outline.top_types.iter().copied()).collect();
+    }
+    let mut roots = vec![0];
+    for name in names {
+        let is_variable =
+            job.interface.items.iter().any(|item| item.name == name && matches!(item.shape, Shape::Variable { .. }));
+        let has_it = |outline: &&Outline| if is_variable { outline.has_field(name) } else { outline.declares(name) };
+        if !roots.iter().any(|&root| outlines.get(root).is_some_and(has_it)) {
+            roots.extend(outlines.iter().position(|outline| !outline.is_test && has_it(outline)));
+        }
+    }
+    roots
 }
 
 fn needs_only_base(source: &str) -> bool {

@@ -197,3 +197,13 @@ fn exhausting_the_compiler_costs_only_that_student() {
     course.run(&["class", "class", "--jobs", "1", "--out", "out"]).says(&["1 passed", "1 failed"]);
     assert!(course.read_all("out").contains("nested too deeply"));
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn steps_reach_files_that_the_entry_file_does_not() {
+    let without_interface = Course::new(&format!("languages: [java]\n{}", one_rule("Dog().size() -> 'BIG'")));
+    for course in [without_interface, java("MAX_LEGS: int", "MAX_LEGS -> 4")] {
+        let dog = "class Dog { static final int MAX_LEGS = 4; enum Size { BIG } Size size() { return Size.BIG; } }";
+        course.write("mine/p/Main.java", "class Main {}").write("mine/p/Dog.java", dog).expect(&[]);
+    }
+}

@@ -47,7 +47,7 @@ final class Encoder {
         else if (value instanceof BigInteger big) out.append("[\"int\",\"").append(big.toString(16)).append("\"]");
         else if (value instanceof Number && value.getClass().getClassLoader() == null) writeNumber(value.toString());
         else if (value instanceof CharSequence || value instanceof Character) out.append(Json.quoted(value.toString()));
-        else if (value instanceof Enum<?> member) writeAll("member", List.of(member.getDeclaringClass().getSimpleName(), member.name()));
+        else if (value instanceof Enum<?> member) out.append(Json.quoted(member.name()));
         else writeCompound(value);
     }
 

@@ -154,7 +154,6 @@ final class Steps {
             case "int" -> whole(new BigInteger((String) tagged.get(1), 16));
             case "float" -> Double.valueOf(((String) tagged.get(1)).replace("inf", "Infinity").replace("nan", "NaN"));
             case "nodes" -> nodes(tagged);
-            case "member" -> Calls.attribute(global((String) tagged.get(1)), (String) tagged.get(2));
             default -> new Literal(tag, operands(tagged, 1));
         };
     }
