@@ -235,7 +235,11 @@ impl<'s> CppStubs<'s> {
             for variable in kinds.flat_map(|(name, kind)| self.sources.members(theirs, name, kind)).take(2) {
                 // A `static const` may have a value and yet no address.
                 let is_number = matches!(item.result(), Type::Int | Type::Float | Type::Bool);
-                let value = format!("{}{}", if is_number { "+" } else { "" }, access(variable));
+                let value = if is_number {
+                    format!("std::decay_t<decltype({0})>({0})", access(variable))
+                } else {
+                    access(variable)
+                };
                 let source = format!("{alias}{}", self.returning(item, &value));
                 plan.add(variable, source);
                 // A public field is read where it is, so that a change to it reaches the original.
@@ -273,6 +277,9 @@ impl<'s> CppStubs<'s> {
                 _ => return,
             };
             plan.add(theirs, self.returning(item, &expression));
+            if item.name == "__str__" {
+                plan.add(theirs, self.returning(item, &format!("{receiver}.operator std::string()")));
+            }
         }
     }
 

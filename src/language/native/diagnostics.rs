@@ -35,17 +35,22 @@ pub struct Error {
 
 pub fn errors_in(stderr: &str, folder: &str) -> Vec<Error> {
     let (mut errors, mut causes) = (Vec::<Error>::new(), Vec::<Remark>::new());
+    let mut follows_a_warning = false;
     for remark in remarks(stderr, folder) {
-        if remark.text.starts_with("note:") {
+        if remark.text.starts_with("warning:") {
+            causes.clear();
+            follows_a_warning = true;
+        } else if remark.text.starts_with("note:") {
             // It may have had a way to it of its own.
             causes.retain(|cause| !cause.text.is_empty());
-            if let Some(error) = errors.last_mut() {
+            if let Some(error) = errors.last_mut().filter(|_| !follows_a_warning) {
                 error.notes.push(remark);
             }
         } else if remark.text.contains("error:") || remark.is_undefined_reference() {
             // The way into a template is told only with the first of its errors.
             causes.sort_by_key(|cause| cause.text.is_empty());
             errors.push(Error { remark, causes: std::mem::take(&mut causes), notes: Vec::new() });
+            follows_a_warning = false;
         } else {
             causes.push(remark);
         }

@@ -1,6 +1,8 @@
 //! Which of the two languages, and how GCC is to compile it.
 
+use super::host;
 use crate::language::definition::Job;
+use crate::language::toolchain::Toolchain;
 
 /// Those that point at a real mistake. `int xs[0]` and `qsort(NULL, 0, ...)` are undefined too, but do no harm.
 const SANITIZERS: &str =
@@ -38,16 +40,24 @@ impl Dialect {
     }
 
     /// All that a precompiled header must have in common with the code that uses it, but for the standard.
-    pub fn flags(self, job: Job) -> Vec<&'static str> {
+    pub fn flags(self, job: Job, gcc: &Toolchain) -> Vec<&'static str> {
         // Protected symbols are reached as fast as a program's own, and the harness can still find `main`.
-        let mut flags = vec!["-w", "-pipe", "-g1", "-gdwarf-4", "-fPIC", "-fvisibility=protected", "-pthread"];
+        let mut flags = vec!["-pipe", "-g1", "-gdwarf-4", "-fPIC", "-fvisibility=protected", "-pthread"];
+        // Without the second, a huge local array would reach past the end of the stack unnoticed.
+        flags.extend(["-DONLINE_JUDGE", "-fstack-clash-protection"]);
         if job.sanitize {
             // Any more would remove some of the mistakes that we are looking for.
             flags.extend([if job.program { "-Og" } else { "-O0" }, SANITIZERS, "-fno-omit-frame-pointer"]);
             flags.extend(["-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-free", "-fno-allocation-dce"]);
-            flags.push("-D_GLIBCXX_ASSERTIONS");
+            flags.extend(["-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR"]);
+            // Warnings are only for `traps`. C++ has a sanitiser for a missing `return`.
+            flags.extend([if self == Dialect::C { "-Wreturn-type" } else { "-Wno-return-type" }, "-Wno-narrowing"]);
+            if host::major(&gcc.version) >= Some(12) {
+                // A variable that was never set is then wrong on every run, and not 0 by luck.
+                flags.push("-ftrivial-auto-var-init=pattern");
+            }
         } else {
-            flags.extend(["-O2", "-DONLINE_JUDGE"]);
+            flags.extend(["-O2", "-w"]);
         }
         if self == Dialect::C {
             flags.push("-fcommon");

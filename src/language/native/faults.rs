@@ -33,6 +33,8 @@ pub fn read_error(raised: &mut Raised, code: &Code) {
             let has_a_line = raised.frames.iter().any(|frame| code.text(&frame.file).is_some());
             if kind == LEAK && !has_a_line {
                 raised.help = "Was it given something, such as a node, that it dropped without freeing?".to_owned();
+            } else if kind == MEMORY && !has_a_line {
+                raised.help = "Did it return a pointer to a local variable, or to what it had freed?".to_owned();
             }
         }
         Cause::Raised => read_exception(raised, code),
@@ -58,6 +60,7 @@ fn fault(kind: &str, detail: &str) -> (&'static str, String) {
         "stack-use-after-scope" | "stack-use-after-return" => {
             return (MEMORY, format!("it {did} a local variable that no longer exists"));
         }
+        "returned-local" => (MEMORY, "it returned a pointer or a reference to a local, which ends with the function"),
         "double-free" => (MEMORY, "it freed the same memory twice"),
         "bad-free" => (MEMORY, "it freed a pointer that did not come from `malloc` or `new`"),
         "alloc-dealloc-mismatch" => (
@@ -67,7 +70,7 @@ fn fault(kind: &str, detail: &str) -> (&'static str, String) {
         "negative-size-param" => (MEMORY, "it copied or filled a negative number of bytes"),
         _ if kind.ends_with("param-overlap") => (MEMORY, "it copied between areas that overlap, which takes `memmove`"),
         "null-pointer" => (SEGFAULT, "it used a null pointer"),
-        "wild-pointer" => (SEGFAULT, "it used a pointer or an index that leads nowhere"),
+        "wild-pointer" => (SEGFAULT, "it used a pointer or an index that leads nowhere, or was never set"),
         "read-only" => (SEGFAULT, "it touched memory that it may not, as in changing a string literal"),
         "division" | "integer-divide-by-zero" => ("Arithmetic error", "it divided an integer by zero"),
         "signed-integer-overflow" => return ("Integer overflow", overflow(detail)),
@@ -131,6 +134,7 @@ fn read_exception(raised: &mut Raised, code: &Code) {
         "std::out_of_range" if says("sto") => (Accident::Overflow, "that number is too large for its type"),
         "std::out_of_range" => (Accident::BadIndex, "an index is out of range"),
         "std::invalid_argument" if says("sto") => (Accident::BadNumber, "that text is not a number"),
+        "std::logic_error" if says("null") => (Accident::Other, "a string was made from a null pointer"),
         "std::length_error" => (Accident::Other, "a size is negative or far too large"),
         "std::bad_optional_access" => (Accident::Other, "that `optional` has no value"),
         _ => (Accident::Other, ""),

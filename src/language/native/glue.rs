@@ -15,6 +15,10 @@ use crate::language::compiled::Body;
 pub const FILE: &str = ".grade-glue";
 /// With a number after it, this is the file that the compiler believes a stub to be in.
 const STUB_FILE: &str = ".grade-stub-";
+/// It runs before any of their globals is made.
+const USE_THEIR_ALLOCATOR: &str = "\
+    extern \"C\" void _grade_use_allocator(void *(*)(decltype(sizeof 0)), void (*)(void *));\n\
+    __attribute__((constructor(101))) static void _grade_start() { _grade_use_allocator(operator new, operator delete); }\n";
 
 pub struct Glue<'g> {
     pub dialect: Dialect,
@@ -55,6 +59,10 @@ impl Glue<'_> {
         let main = self.sources.main_in(self.sources.entry);
         if self.dialect == Dialect::C && main.is_some_and(|main| contains(main.before, "void")) {
             source.push_str("char _grade_main_is_void = 1;\n");
+        }
+        let mut pairs = self.sources.files.iter().flat_map(|file| file.tokens.windows(2));
+        if pairs.any(|pair| pair[0].text == "operator" && matches!(pair[1].text, "new" | "delete")) {
+            source.push_str(USE_THEIR_ALLOCATOR);
         }
         if !bodies.is_empty() {
             source.push_str(&self.stubs(bodies));

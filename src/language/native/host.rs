@@ -31,7 +31,7 @@ pub fn probe(front: &Path) -> Result<Toolchain, String> {
         return Err("it is Clang".to_owned());
     }
     let version = ask("-dumpfullversion")?;
-    if version.split('.').next().and_then(|major| major.parse::<u32>().ok()) < Some(OLDEST_GCC) {
+    if major(&version) < Some(OLDEST_GCC) {
         return Err(format!("it is version {version}"));
     }
     // The one on the path may be a wrapper, such as ccache's, which could not work in the sandbox.
@@ -47,6 +47,10 @@ pub fn probe(front: &Path) -> Result<Toolchain, String> {
     let mut readable: Vec<PathBuf> = vec!["/usr/local/include".into()];
     readable.extend([prefix, Path::new("/usr")].iter().flat_map(|prefix| folders.map(|folder| prefix.join(folder))));
     Ok(Toolchain::new(program, version, readable))
+}
+
+pub fn major(version: &str) -> Option<u32> {
+    version.split('.').next()?.parse().ok()
 }
 
 /// The folder of the harness, which is built the first time.

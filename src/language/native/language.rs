@@ -1,6 +1,7 @@
 //! What C and C++ tell the grader.
 
 use super::dialect::Dialect;
+use super::lookup::are_alike;
 use super::outline::{self, Declaration, Kind};
 use super::project::Units;
 use super::sources::with_sources;
@@ -16,7 +17,6 @@ use crate::language::protocol::Raised;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::Search;
 use crate::outcome::failure::Culprit;
-use crate::text;
 use crate::value::Value;
 
 pub static C: Native = Native(Dialect::C);
@@ -66,7 +66,9 @@ impl Language for Native {
         let toolchain = &*runner.toolchain(&self.conventions().search)?;
         let harness = &host::folder(runner, toolchain, self.0, job.sanitize)?;
         let compiler = Compiler { runner, toolchain, harness, folder: &code.folder, env: Vec::new() };
-        with_sources(code, |sources| compiled::build(&compiler, code, Units::new(self.0, code, job, sources)))
+        with_sources(code, |sources| {
+            compiled::build(&compiler, code, Units::new(self.0, toolchain, code, job, sources))
+        })
     }
 
     fn read_crash(&self, stderr: &str) -> CrashReport {
@@ -100,7 +102,7 @@ impl Language for Native {
         let has_main = declarations.iter().any(Declaration::is_main);
         // A method that is defined outside its class counts too.
         let defines = |name: &str| {
-            let is_it = |other: &str| text::folded_chars(other).eq(text::folded_chars(name));
+            let is_it = |other: &str| are_alike(other, name);
             declarations.iter().any(|it| it.has_body && is_it(it.name))
                 || (!has_main && lexed.tokens.windows(2).any(|pair| pair[0].text == "::" && is_it(pair[1].text)))
         };

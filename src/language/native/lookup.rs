@@ -8,7 +8,7 @@ use crate::text;
 
 pub type Found<'s> = &'s Declaration<'s>;
 
-fn are_alike(a: &str, b: &str) -> bool {
+pub fn are_alike(a: &str, b: &str) -> bool {
     text::folded_chars(a).eq(text::folded_chars(b))
 }
 
@@ -35,7 +35,7 @@ impl<'s> Sources<'s> {
     }
 
     /// A function or a variable that stands alone. One in a class of the student's own will do, as in LeetCode's
-    /// `Solution`.
+    /// `Solution`, and so will a static method.
     pub fn global(&'s self, name: &str, interface: &Interface) -> Vec<Found<'s>> {
         let is_value = |it: Found| matches!(it.kind, Kind::Function | Kind::Variable | Kind::Macro);
         let mut found = self.named(name, |it| is_value(it) && it.owner.is_none());
@@ -43,7 +43,8 @@ impl<'s> Sources<'s> {
             let is_of_their_own =
                 |owner: &str| !interface.items.iter().any(|item| item.is_class() && are_alike(&item.name, owner));
             let is_method = |it: Found| it.kind == Kind::Function && it.owner != Some(it.name);
-            found = self.named(name, |it| is_method(it) && it.owner.is_some_and(is_of_their_own));
+            let stands_alone = |it: Found| contains(it.before, "static") || it.owner.is_some_and(is_of_their_own);
+            found = self.named(name, |it| is_method(it) && stands_alone(it));
         }
         found
     }

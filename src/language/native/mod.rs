@@ -2,6 +2,7 @@
 
 mod arguments;
 mod c_stubs;
+mod clocks;
 mod cpp_stubs;
 mod diagnostics;
 mod dialect;
@@ -20,5 +21,6 @@ mod starter;
 mod stubs;
 mod symbols;
 mod tokens;
+mod traps;
 
 pub use language::{C, CPP};

@@ -14,9 +14,11 @@ use super::runnable::Library;
 use super::sources::Sources;
 use super::spelling::Spelling;
 use super::stubs::Purpose;
-use super::{host, precompiled};
+use super::traps::{self, Trap};
+use super::{clocks, host, precompiled};
 use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, NotBuilt, Project, Stub};
 use crate::language::definition::{Code, Job, Runnable};
+use crate::language::toolchain::Toolchain;
 use crate::sandbox::SourceFile;
 
 /// Words that only C++20 has. Other signs of it cost a second try.
@@ -34,6 +36,7 @@ const LINKER_FLAGS: &str = "-Wl,-z,defs,-Bsymbolic,--allow-multiple-definition,-
 
 pub struct Units<'s> {
     dialect: Dialect,
+    flags: Vec<&'static str>,
     code: &'s Code,
     job: Job<'s>,
     sources: &'s Sources<'s>,
@@ -47,6 +50,7 @@ pub struct Units<'s> {
     standards: [&'static str; 2],
     /// By their stubs, the first errors that calling a template brought out within it.
     template_errors: BTreeMap<usize, String>,
+    traps: Vec<Trap>,
 }
 
 struct Run<'a> {
@@ -82,7 +86,7 @@ impl Project for Units<'_> {
     }
 
     fn settings(&self) -> Vec<String> {
-        let mut settings: Vec<String> = self.dialect.flags(self.job).into_iter().map(str::to_owned).collect();
+        let mut settings: Vec<String> = self.flags.iter().map(|flag| flag.to_string()).collect();
         settings.push(self.job.interface.text.clone());
         settings
     }
@@ -100,7 +104,7 @@ impl Project for Units<'_> {
             run = self.with_other_units(compiler, bodies, sound, run)?;
         }
         if run.compilation.succeeded() {
-            return Ok(Compiled::Built(run.compilation));
+            return Ok(Compiled::Built(self.with_traps(compiler, bodies, run.compilation)?));
         }
         let refusals: Vec<_> = run.errors.iter().filter_map(Error::refusal).collect();
         if run.own_errors(self.code).is_empty() && !refusals.is_empty() {
@@ -124,7 +128,7 @@ impl Project for Units<'_> {
 }
 
 impl<'s> Units<'s> {
-    pub fn new(dialect: Dialect, code: &'s Code, job: Job<'s>, sources: &'s Sources<'s>) -> Units<'s> {
+    pub fn new(dialect: Dialect, gcc: &Toolchain, code: &'s Code, job: Job<'s>, sources: &'s Sources<'s>) -> Units<'s> {
         let included = [vec![sources.root()], sources.out_of_sight(job.interface)].concat();
         let seen = sources.seen_from(&included);
         let (mut spare, mut linked): (Vec<&str>, Vec<&str>) =
@@ -139,7 +143,23 @@ impl<'s> Units<'s> {
         if dialect == Dialect::Cpp && pairs.any(|pair| NEWER_WORDS.contains(&[pair[0].text, pair[1].text])) {
             standards.reverse();
         }
-        Units { dialect, code, job, sources, included, linked, spare, standards, template_errors: BTreeMap::new() }
+        let (flags, template_errors, traps) = (dialect.flags(job, gcc), BTreeMap::new(), Vec::new());
+        Units { dialect, flags, code, job, sources, included, linked, spare, standards, template_errors, traps }
+    }
+
+    /// Builds it again, if the warnings of what was `built` call for that.
+    fn with_traps<'a>(
+        &mut self,
+        compiler: &Compiler<'a>,
+        bodies: &[Body],
+        built: Compilation<'a>,
+    ) -> Result<Compilation<'a>, NotBuilt> {
+        self.traps = traps::called_for(&built.stderr, &self.code.files, self.sources, self.job.interface);
+        if self.traps.is_empty() {
+            return Ok(built);
+        }
+        let trapped = self.build(compiler, self.standards[0], &self.linked, bodies)?.compilation;
+        Ok(if trapped.succeeded() { trapped } else { built })
     }
 
     fn with_the_better_standard<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Run<'a>, NotBuilt> {
@@ -180,12 +200,14 @@ impl<'s> Units<'s> {
         linked: &[&str],
         bodies: &[Body],
     ) -> Result<Run<'a>, NotBuilt> {
-        let mut flags = self.dialect.flags(self.job);
+        let mut flags = self.flags.clone();
         flags.push(standard);
         let root = self.sources.file(self.sources.root()).filter(|_| self.dialect == Dialect::Cpp);
         let calls = compiler.harness.join(self.dialect.calls_header());
         let calls = Some(calls.as_path()).filter(|_| !bodies.is_empty());
-        let precompiled = root.and_then(|root| precompiled::header_for(compiler, root, calls, &flags));
+        let precompiled = root
+            .filter(|_| self.traps.is_empty())
+            .and_then(|root| precompiled::header_for(compiler, root, calls, &flags));
         let header: Option<&Path> = precompiled.as_deref().or(calls);
         let (dialect, sources, interface) = (self.dialect, self.sources, self.job.interface);
         let glue = Glue {
@@ -198,11 +220,20 @@ impl<'s> Units<'s> {
         };
         let mut files = self.code.files.clone();
         files.retain(|file| ![glue::FILE, host::SUBMISSION].contains(&file.path.as_str()));
+        for file in &mut files {
+            traps::lay(&self.traps, file);
+        }
         files.push(SourceFile::new(glue::FILE, glue.source(bodies)));
 
         let mut args = self.arguments(&flags, &[&[glue::FILE], linked].concat());
         args.extend(["-xnone".into(), compiler.harness.join(host::LIBRARY).into()]);
         args.extend(["-lm", "-shared", LINKER_FLAGS, "-o", host::SUBMISSION].map(OsString::from));
+        if !self.traps.is_empty() {
+            args.extend(["-include".into(), compiler.harness.join(Dialect::C.calls_header()).into()]);
+        }
+        if clocks::can_start_from_the_seed(self.sources) {
+            args.push(clocks::LINKER_FLAG.into());
+        }
         if compiler.toolchain.readable.iter().any(|folder| folder.join("ld.gold").exists()) {
             args.push("-fuse-ld=gold".into());
         }
@@ -211,7 +242,9 @@ impl<'s> Units<'s> {
 
     fn arguments(&self, flags: &[&str], units: &[&str]) -> Vec<OsString> {
         let mut args: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
-        args.extend(["-fdiagnostics-color=never", "-fmax-errors=100"].map(str::to_owned));
+        args.extend(
+            ["-fdiagnostics-color=never", "-fdiagnostics-column-unit=byte", "-fmax-errors=100"].map(str::to_owned),
+        );
         // It collects its garbage less often, which saves a tenth of its time.
         args.push("--param=ggc-min-heapsize=400000".to_owned());
         for folder in self.sources.include_folders() {

@@ -516,7 +516,8 @@ arguments, files and the seed:
       int main(int argc, char **argv) {
           char *line = malloc(80);
           if (argc == 1) fputs("Usage", stderr), exit(2);
-          srand(time(NULL));
+          time_t now = time(NULL);
+          if (localtime(&now)->tm_year > 120) srand(now);
           if (argc == 2) printf("%d\n", rand());
           else fputs(fgets(line, 80, fopen(argv[1], "r")), fopen(argv[2], "w"));
           free(line);
@@ -696,3 +697,117 @@ input from a file, where prompts are watched:
     main.cpp: |
       #include <iostream>
       int main() { freopen("in.txt", "r", stdin); int n; std::cin >> n; std::cout << n << "\n"; }
+
+what would pass by luck in C:
+  problem: |
+    languages: [c]
+    interface: |
+      def gcd(a: int, b: int) -> int
+      def square(n: int) -> int
+      def unset(n: int) -> int
+      def unset_on_heap(n: int) -> int
+      def greeting() -> str
+      def dangling() -> int
+      def vast(n: int) -> int
+      def harmless(n: int) -> int
+      def reset() -> None
+    rules:
+      - {name: Gcd, cases: {c: "gcd(12, 8) -> 4"}}
+      - {name: Square, cases: {c: "square(3) -> 9"}}
+      - {name: Unset, cases: {c: "unset(5000) -> 0"}}
+      - {name: Heap, cases: {c: "unset_on_heap(5000) -> 0"}}
+      - {name: Greeting, cases: {c: 'greeting() -> "hi"'}}
+      - {name: Dangling, cases: {c: "dangling() -> 1"}}
+      - {name: Vast, cases: {c: "vast(1) -> 1"}}
+      - {name: Harmless, cases: {c: "reset()\nharmless(500000) -> 500000"}}
+  files:
+    main.c: |
+      #include <stdlib.h>
+      int gcd(int a, int b) {
+          if (b == 0) return a;
+          gcd(b, a % b);
+      } // HERE
+      static int square(int n) {
+          int result = n * n;
+      } // HERE
+      int unset(int n) { int counts[100000]; return counts[n]; }
+      int unset_on_heap(int n) { return ((int *)malloc(40000))[n]; }
+      char *greeting(void) { char text[] = "hi"; return text; } // HERE
+      void point(int **at) { int one = 1; *at = &one; }
+      int dangling(void) { int *one; point(&one); return *one; } // HERE
+      int vast(int n) { int grid[30000][30000]; return grid[n][n] = 1; }
+      int set(int *place) { *place = 1; }
+      int harmless(int n) { int one; set(&one); return n ? one + harmless(n - 1) : 0; }
+      int reset(void) {}
+  fails:
+    {Gcd: error, Square: error, Unset: wrong-answer, Heap: wrong-answer, Greeting: error,
+     Dangling: error, Vast: memory-limit}
+  says: [without returning, a pointer or a reference to a local, no longer exists, "-16843010"]
+
+what would pass by luck in C++:
+  problem: |
+    languages: [cpp]
+    interface: |
+      def name() -> str
+      def last() -> int
+    rules: [{name: Name, cases: {c: 'name() -> "x"'}}, {name: Last, cases: {c: "last() -> 2"}}]
+  files:
+    main.cpp: |
+      #include <string>
+      #include <vector>
+      namespace mine {
+      const std::string &name() { std::string text = "x"; return text; } // HERE
+      int last() { std::vector<int> all{1, 2}; all.pop_back(); return *all.end(); } // HERE
+      }
+  fails: {Name: error, Last: error}
+
+enums, a factory and a conversion:
+  problem: |
+    languages: [cpp]
+    interface: |
+      class Lamp:
+          state: int
+          def __str__(self) -> str
+      def set_to(state: int) -> Lamp
+    rules: [{name: R, cases: {c: "set_to(1).state -> 1\nstr(set_to(1)) -> 'on'"}}]
+  files:
+    main.cpp: |
+      #include <string>
+      enum class State { off, on };
+      struct Lamp {
+          State state;
+          static Lamp set_to(State state) { return {state}; }
+          operator std::string() const { return state == State::on ? "on" : "off"; }
+      };
+
+a judge's macro, an allocator and the clocks:
+  problem: |
+    languages: [cpp]
+    rules: [{name: R, cases: {c: {stdin: "a-word-that-is-longer-than-the-first-one-was", stdout: "44 1000000000 0"}}}]
+  files:
+    main.cpp: |
+      #include <chrono>
+      #include <ctime>
+      #include <iostream>
+      alignas(16) static char arena[1 << 16];
+      void *operator new(size_t size) { static size_t left = sizeof arena; return arena + (left -= (size + 15) & ~15); }
+      void operator delete(void *) noexcept {}
+      int main() {
+      #ifndef ONLINE_JUDGE
+          freopen("input.txt", "r", stdin);
+      #endif
+          std::string word = "a word that is on the heap";
+          std::cin >> word;
+          auto seed = std::chrono::steady_clock::now().time_since_epoch().count();
+          std::cout << word.size() << ' ' << time(nullptr) << ' ' << seed % 1000000000 << '\n';
+      }
+
+locals at an exit are no leak:
+  problem: |
+    languages: [cpp]
+    rules: [{name: R, memory: freed, cases: {c: {stdin: "", exit: 0}}}]
+  files:
+    main.cpp: |
+      #include <cstdlib>
+      #include <vector>
+      int main() { std::vector<int> all(9); std::exit(0); }

@@ -135,6 +135,10 @@ __attribute__((noreturn)) void _grade_reply(const char *line);
 __attribute__((noreturn)) void _grade_unfit(const char *message);
 __attribute__((noreturn)) void _grade_too_large(_grade_integer integer);
 
+/// `traps.rs` puts calls of these into the student's code.
+__attribute__((noreturn)) void _grade_missing_return(void);
+__attribute__((noreturn)) void _grade_returned_local(void);
+
 #ifndef __cplusplus
 
 /// C has no templates, so a stub tells the harness how each variable is laid out.

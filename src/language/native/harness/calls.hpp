@@ -58,7 +58,8 @@ struct Scalar {
 };
 
 struct Int : Scalar {
-    template <class T> static constexpr bool fits = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
+    template <class T>
+    static constexpr bool fits = (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) || std::is_enum_v<T>;
 
     template <class T> static T from(Value *value) {
         _grade_integer integer = _grade_to_integer(value);
@@ -70,6 +71,7 @@ struct Int : Scalar {
     template <class T> static Value *to(const T &number) {
         if constexpr (std::is_same_v<T, float>) return _grade_of_float(number);
         else if constexpr (std::is_floating_point_v<T>) return _grade_of_double(static_cast<double>(number));
+        else if constexpr (std::is_enum_v<T>) return to(static_cast<std::underlying_type_t<T>>(number));
         else return _grade_of_integer(_GRADE_INT, number);
     }
 };

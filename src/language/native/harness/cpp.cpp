@@ -49,6 +49,9 @@ void report_current_exception() {
     send_raised("raised", kind.c_str(), message.c_str(), &thrown_at);
 }
 
+void *(*their_new)(std::size_t);
+void (*their_delete)(void *);
+
 void on_terminate() {
     if (!abi::__cxa_current_exception_type()) fault("terminate", "");
     report_current_exception();
@@ -70,6 +73,25 @@ void on_throw(void *error, void *type, void (*destroy)(void *)) {
 }
 
 void on_misuse(const char *, int, const char *, const char *condition) { fault("misuse", condition ? condition : ""); }
+
+/// A submission's own `new` and `delete` must serve the standard library too, as each frees what the other made.
+extern "C" void _grade_use_allocator(void *(*make)(std::size_t), void (*drop)(void *)) {
+    if (make != static_cast<decltype(make)>(operator new)) their_new = make;
+    if (drop != static_cast<decltype(drop)>(operator delete)) their_delete = drop;
+}
+
+/// Optimised, so as to leave no frame in the trace of an allocation.
+__attribute__((optimize("O2"))) void *operator new(std::size_t size) {
+    static const auto usual = reinterpret_cast<decltype(their_new)>(dlsym(RTLD_NEXT, "_Znwm"));
+    return (their_new ? their_new : usual)(size);
+}
+
+void operator delete(void *block) noexcept {
+    static const auto usual = reinterpret_cast<decltype(their_delete)>(dlsym(RTLD_NEXT, "_ZdlPv"));
+    (their_delete ? their_delete : usual)(block);
+}
+
+void operator delete(void *block, std::size_t) noexcept { operator delete(block); }
 
 void prepare_streams() {
     // `stdin` may have been replaced since `cin` was made. This is never destroyed, as `cin` is not.

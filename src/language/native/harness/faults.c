@@ -2,6 +2,7 @@
 
 #include "harness.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <setjmp.h>
@@ -117,7 +118,11 @@ static void on_signal(int number, siginfo_t *about, void *context) {
     if (number == SIGFPE) fault("division", "");
     if (number == SIGABRT) fault("abort", "");
     if (number == SIGILL || number == SIGTRAP) fault("trap", "");
-    if (address >= stack.start - STACK_SLACK_BYTES && address < stack.end) die_of(SIGSEGV, "grade-overflowed");
+    if (address >= stack.start - STACK_SLACK_BYTES && address < stack.end) {
+        // So few calls are no runaway recursion: their locals are too large.
+        if (trace_from(NULL).count < MAX_FRAMES) out_of_memory();
+        die_of(SIGSEGV, "grade-overflowed");
+    }
     if (about->si_code == SI_KERNEL || address >= NULL_PAGE_BYTES) {
         fault(about->si_code == SEGV_ACCERR ? "read-only" : "wild-pointer", "");
     }
@@ -145,10 +150,34 @@ void watch_faults(const char *stack_top, size_t stack_bytes) {
 
 /// It cannot read its options from the environment without /proc.
 const char *__asan_default_options(void) {
-    return "detect_leaks=0:verify_asan_link_order=0:detect_odr_violation=0:symbolize=0:detect_stack_use_after_return=0:"
+    return "detect_leaks=0:verify_asan_link_order=0:detect_odr_violation=0:symbolize=0:"
+           "detect_stack_use_after_return=1:max_uar_stack_size_log=16:max_malloc_fill_size=16777216:"
            "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:new_delete_type_mismatch=0:"
            "quarantine_size_mb=32:malloc_context_size=16:max_allocation_size_mb=4096";
 }
+
+enum { WATCHED_CALLS = 20000 };
+extern int __asan_option_detect_stack_use_after_return;
+
+void stop_watching_locals(void) { __asan_option_detect_stack_use_after_return = 0; }
+
+/// To see a local being used after a `return`, it keeps each call's locals apart from the stack, by these. That doubles
+/// the time of the standard library's small functions, so it is done only for the first calls.
+#define COUNTED(name)                                                                                                  \
+    uintptr_t name(size_t size) {                                                                                      \
+        static __typeof__(name) *next;                                                                                 \
+        static unsigned calls;                                                                                         \
+        if (!next) next = dlsym(RTLD_NEXT, #name);                                                                     \
+        if (++calls == WATCHED_CALLS) stop_watching_locals();                                                          \
+        return next(size);                                                                                             \
+    }
+COUNTED(__asan_stack_malloc_0)
+COUNTED(__asan_stack_malloc_1)
+COUNTED(__asan_stack_malloc_2)
+COUNTED(__asan_stack_malloc_3)
+
+void _grade_missing_return(void) { fault("missing-return", ""); }
+void _grade_returned_local(void) { fault("returned-local", ""); }
 
 void __asan_on_error(void) {
     const char *kind = __asan_get_report_description();

@@ -57,6 +57,8 @@ struct trace {
 struct trace trace_from(const void *first);
 struct trace trace_of(void *const *addresses, size_t count);
 void watch_faults(const char *stack_top, size_t stack_bytes);
+/// Under the sanitisers: gives up finding the use of a local after its function has returned.
+void stop_watching_locals(void);
 void send_raised(const char *cause, const char *kind, const char *message, const struct trace *trace);
 /// Reports what no program can go on from, and ends. `kind` is one of those that `faults.rs` puts into words.
 __attribute__((noreturn)) void fault(const char *kind, const char *detail);

@@ -109,6 +109,8 @@ static void on_free(const void *block) { (void)block; }
 void watch_memory(size_t most_bytes, bool finds_leaks) {
     limit = most_bytes;
     is_listing = finds_leaks;
+    // After `exit`, what locals hold is no leak, so they must be on the stack for us to find them.
+    if (finds_leaks && has_destructors) stop_watching_locals();
     bytes_at_start = __sanitizer_get_current_allocated_bytes();
     __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
 }

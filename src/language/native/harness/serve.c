@@ -11,7 +11,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { THREAD_STACK_BYTES = 8 << 20 };
+enum { THREAD_STACK_BYTES = 8 << 20, USED_STACK_BYTES = 16 << 10 };
 
 static enum { RUNNING_STEPS, IN_MAIN, PAST_MAIN } stage;
 static bool finds_leaks;
@@ -54,10 +54,17 @@ static void *load(const char *path) {
     return submission;
 }
 
+/// A variable that is never set then starts as in any new process, and not with what the server left behind.
+static __attribute__((noinline)) void clear_stack(void) {
+    char used[USED_STACK_BYTES];
+    explicit_bzero(used, sizeof used);
+}
+
 static void run_program(void *submission, int count, char **arguments) {
     int (*their_main)(int, char **, char **) = dlsym(submission, "main");
     if (!their_main) fault("no-main", "");
     arguments[0] = "./main";
+    clear_stack();
     int status = their_main(count, arguments, environ);
     stage = PAST_MAIN;
     exit(dlsym(submission, "_grade_main_is_void") ? 0 : status);
