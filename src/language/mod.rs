@@ -20,6 +20,7 @@ mod rewritten;
 mod runtimes;
 mod rust;
 mod session;
+mod spelling;
 mod toolchain;
 mod tools;
 mod typescript;

@@ -1,6 +1,7 @@
 //! The interface's names, types and signatures as Java would have them.
 
 use crate::interface::{Interface, Item, Shape, Type};
+use crate::language::spelling::camel_case;
 
 #[rustfmt::skip]
 const RESERVED: [&str; 61] = [
@@ -23,20 +24,7 @@ pub fn name(name: &str) -> String {
         "__setitem__" => return "set".to_owned(),
         _ => {}
     }
-    let is_joinable = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    let mut words = name.split('_');
-    let mut previous = words.next().unwrap_or_default();
-    let mut joined = previous.to_owned();
-    for word in words {
-        if previous.ends_with(is_joinable) && word.starts_with(is_joinable) {
-            joined += &word[..1].to_ascii_uppercase();
-            joined += &word[1..];
-        } else {
-            joined += "_";
-            joined += word;
-        }
-        previous = word;
-    }
+    let joined = camel_case(name);
     if RESERVED.contains(&joined.as_str()) { joined + "_" } else { joined }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::interface::{Class, Interface, Item, Shape, Type};
 use crate::language::definition::Job;
+use crate::language::spelling::camel_case;
 
 /// What cannot be declared: keywords, those of strict mode too, and the names that CommonJS and the starter need.
 #[rustfmt::skip]
@@ -150,23 +151,4 @@ fn doc(item: &Item) -> String {
 
 fn indented(code: &str) -> String {
     code.lines().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") }).collect()
-}
-
-/// As the harness's `names.cjs` spells it: an underscore goes only from between lower-case letters or digits.
-fn camel_case(name: &str) -> String {
-    let is_joinable = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    let mut words = name.split('_');
-    let mut previous = words.next().unwrap_or_default();
-    let mut joined = previous.to_owned();
-    for word in words {
-        if previous.ends_with(is_joinable) && word.starts_with(is_joinable) {
-            joined += &word[..1].to_ascii_uppercase();
-            joined += &word[1..];
-        } else {
-            joined += "_";
-            joined += word;
-        }
-        previous = word;
-    }
-    joined
 }

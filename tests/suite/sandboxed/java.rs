@@ -207,3 +207,15 @@ fn steps_reach_files_that_the_entry_file_does_not() {
         course.write("mine/p/Main.java", "class Main {}").write("mine/p/Dog.java", dog).expect(&[]);
     }
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn generic_code_gets_one_class_for_all_of_a_cases_numbers() {
+    let interface = "class Bag:\n    def add(self, n: int) -> None\n    def least(self) -> int";
+    let generic = "class Bag<T extends Comparable<T>> { java.util.TreeSet<T> all = new java.util.TreeSet<>();
+        void add(T n) { all.add(n); } T least() { return all.first(); } }";
+    let steps = "b = Bag()\nb.add(1)\nb.add(2 ** 40)\nb.add(-2 ** 62)\nb.add(0)\nb.least() -> -2 ** 62";
+    java(interface, steps).submit("Bag.java", generic).expect(&[]);
+    let casts = "class Bag { Object n; void add(Object n) { this.n = n; } int least() { return (Integer) n; } }";
+    java(interface, "b = Bag()\nb.add(1)\nb.least() -> 1").submit("Bag.java", casts).expect(&[]);
+}

@@ -9,6 +9,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 
 /** Reads requests and sends replies, as the grader's `language/protocol.rs` describes them. */
@@ -18,13 +20,19 @@ final class Channel {
     private final FileInputStream bellIn = new FileInputStream(inherited(BELL));
     private final FileOutputStream bellOut = new FileOutputStream(inherited(BELL));
     private final FileOutputStream replies = new FileOutputStream(inherited(REPLIES));
-    private final BufferedReader requests = new BufferedReader(new InputStreamReader(new FileInputStream(inherited(REQUESTS)), UTF_8));
+    private final BufferedReader requests = reader();
     /** Only this class tells a file's length without a channel, which an interrupted thread would close. */
     private final RandomAccessFile stdout = new RandomAccessFile("/dev/null", "r");
     private long reportedLength;
+    /** The same file as `requests`, and where the current request lies in it. */
+    private final RandomAccessFile requestFile = new RandomAccessFile("/dev/null", "r");
+    private long requestStart, requestEnd;
+    /** Null until it is asked for. */
+    private Boolean hasWideNumber;
 
     Channel() throws IOException {
         Internals.point(stdout.getFD(), STDOUT);
+        Internals.point(requestFile.getFD(), REQUESTS);
     }
 
     private static FileDescriptor inherited(int number) {
@@ -35,7 +43,37 @@ final class Channel {
     Map<?, ?> answer(boolean isReusable) throws IOException {
         bellOut.write(isReusable ? '+' : '-');
         if (bellIn.read() < 0) Runtime.getRuntime().halt(1);
+        requestStart = requestEnd;
+        requestEnd = requestFile.length();
+        hasWideNumber = null;
         return (Map<?, ?>) Json.parse(nextLine());
+    }
+
+    /** Whether any step of the current request, even one that is still to come, has a number too large for an `int`. */
+    boolean hasWideNumber() {
+        if (hasWideNumber != null) return hasWideNumber;
+        try {
+            long position = requestFile.getFilePointer();
+            requestFile.seek(requestStart);
+            BufferedReader lines = reader();
+            boolean isFound = false;
+            for (String line; !isFound && (line = lines.readLine()) != null; ) isFound = line.startsWith("[") && isWide(Json.parse(line));
+            requestFile.seek(position);
+            return hasWideNumber = isFound;
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+
+    private static boolean isWide(Object encoded) {
+        if (!(encoded instanceof List<?> items)) return encoded instanceof Long whole && whole != whole.intValue();
+        for (Object item : items) if (isWide(item)) return true;
+        // Past what JSON holds, a number is sent as text.
+        return items.size() == 2 && "int".equals(items.get(0));
+    }
+
+    private static BufferedReader reader() {
+        return new BufferedReader(new InputStreamReader(new FileInputStream(inherited(REQUESTS)), UTF_8));
     }
 
     void hangUp() {

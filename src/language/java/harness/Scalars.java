@@ -11,6 +11,9 @@ final class Scalars {
             String.class, int.class, long.class, Integer.class, Long.class, BigInteger.class, short.class, Short.class,
             byte.class, Byte.class, double.class, Double.class, float.class, Float.class, char.class, Character.class);
 
+    /** Null in a rehearsal. */
+    static Channel channel;
+
     private Scalars() {}
 
     static int costOf(Class<?> type) {
@@ -27,7 +30,9 @@ final class Scalars {
         if (isWhole(value)) {
             long n = value.longValue();
             if (type == long.class || type == Long.class) return n;
-            if (n == (int) n && (type == int.class || type.isAssignableFrom(Integer.class))) return (int) n;
+            if (n == (int) n && (type == int.class || type == Integer.class)) return (int) n;
+            // Generic code can compare numbers only if all of a case's are of one class.
+            if (n == (int) n && type.isAssignableFrom(Integer.class)) return channel != null && channel.hasWideNumber() ? (Object) n : (Object) (int) n;
             if (n == (short) n && (type == short.class || type == Short.class)) return (short) n;
             if (n == (byte) n && (type == byte.class || type == Byte.class)) return (byte) n;
             if (type == BigInteger.class) return BigInteger.valueOf(n);

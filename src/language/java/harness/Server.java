@@ -22,6 +22,7 @@ final class Server implements Hooks.ExitWatcher {
     Server(Bundle bundle) throws IOException {
         this.bundle = bundle;
         faults = new Faults(bundle);
+        Scalars.channel = channel;
     }
 
     void serve() throws IOException, ReflectiveOperationException, InterruptedException {

@@ -153,8 +153,8 @@ void watch_input(bool marks_prompts) {
         stdin = fopencookie(NULL, "r", (cookie_io_functions_t){.read = read_for_stdio});
         stdin->_fileno = STDIN_FILENO;
     }
-    // In a conversation it behaves as at a terminal, where reading shows what has been printed.
-    if (lseek(STDIN_FILENO, 0, SEEK_CUR) < 0) {
+    // In a conversation it behaves as at a terminal, where reading shows what has been printed. Not in a contest.
+    if (SANITIZED && lseek(STDIN_FILENO, 0, SEEK_CUR) < 0) {
         setvbuf(stdin, NULL, _IOLBF, 0);
         setvbuf(stdout, NULL, _IOLBF, 0);
     }
