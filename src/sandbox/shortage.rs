@@ -48,7 +48,9 @@ impl Demands {
         if conduct.most_threads == 0 {
             return None;
         }
-        let missing = conduct.most_threads.saturating_sub(conduct.threads) + 1;
+        // A process that has been killed has given up all of its threads, and told us of none.
+        let held = if self.ending.is_some() { 0 } else { conduct.threads };
+        let missing = conduct.most_threads.saturating_sub(held) + 1;
         let has_threads = ceiling(Resource::Nproc) > conduct.most_threads as u64 && can_start_threads(missing);
         if has_threads { None } else { Some(Shortage::Threads) }
     }

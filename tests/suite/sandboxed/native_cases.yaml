@@ -537,6 +537,23 @@ a conversation needs no flush:
       #include <stdio.h>
       int main(void) { int n; printf("Number? "); scanf("%d", &n); printf("%d\n", 2 * n); }
 
+a contest's conversation needs its flush:
+  problem: |
+    languages: [c]
+    sanitize: false
+    rules: [{name: R, interactor: ask, cases: {c: {stdin: ""}}}]
+  checks: |
+    def ask(program, input):
+        prompt = program.receive()
+        program.send("4")
+        return None if (prompt, program.receive()) == ("Number? ", "8") else "wrong"
+  files:
+    main.c: |
+      #include <stdio.h>
+      int main(void) { int n; printf("Number? "); scanf("%d", &n); printf("%d\n", 2 * n); }
+  fails: {R: wrong-answer}
+  says: [flush]
+
 memory that is mapped directly counts too:
   problem: |
     languages: [c]
