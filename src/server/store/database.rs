@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::AnyPoolOptions;
-use sqlx::{Any, AnyPool, ConnectOptions};
-use tokio::sync::Semaphore;
+use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions, Connection};
+use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, Semaphore};
 
 use super::error::{Result, StoreError};
 use super::migrate;
@@ -29,6 +29,8 @@ pub struct Store {
     pub(super) writer: AnyPool,
     /// A rush of submissions waits here, so that results, leases and drafts need not wait behind it for the writer.
     pub(super) door: Arc<Semaphore>,
+    /// For leases and results, once it has been opened. Whoever holds it keeps the workers from writing.
+    pub(super) clerk: Arc<Mutex<Option<AnyConnection>>>,
 }
 
 impl Store {
@@ -39,7 +41,12 @@ impl Store {
         create(&file).map_err(unusable)?;
         sqlx::any::install_default_drivers();
         let url = format!("sqlite:{}", percent_encode(file.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC));
-        let store = Store { readers: pool(&url, READERS)?, writer: pool(&url, 1)?, door: Arc::new(Semaphore::new(1)) };
+        let store = Store {
+            readers: pool(&url, READERS)?,
+            writer: pool(&url, 1)?,
+            door: Arc::new(Semaphore::new(1)),
+            clerk: Arc::default(),
+        };
         let mut transaction = store.begin().await?;
         migrate::run(&mut transaction).await?;
         transaction.commit().await?;
@@ -52,6 +59,20 @@ impl Store {
         Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
     }
 
+    /// It does not wait for the disk: a power cut could only make a job be judged again.
+    pub(super) async fn clerk(&self) -> Result<MappedMutexGuard<'_, AnyConnection>> {
+        let mut clerk = self.clerk.lock().await;
+        let connection = match clerk.take() {
+            Some(connection) => connection,
+            None => {
+                let mut connection = self.readers.acquire().await?.detach();
+                sqlx::raw_sql("PRAGMA synchronous = NORMAL").execute(&mut connection).await?;
+                connection
+            }
+        };
+        Ok(MutexGuard::map(clerk, |clerk| clerk.insert(connection)))
+    }
+
     pub async fn check(&self) -> Result<()> {
         sqlx::query("SELECT 1 FROM migrations").execute(&self.readers).await?;
         Ok(())
@@ -59,6 +80,9 @@ impl Store {
 
     /// Leaves everything in the one file.
     pub async fn close(&self) {
+        if let Some(clerk) = self.clerk.lock().await.take() {
+            let _ = clerk.close().await;
+        }
         self.readers.close().await;
         self.writer.close().await;
     }

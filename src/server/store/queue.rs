@@ -56,11 +56,11 @@ impl Store {
                  (SELECT problems.seed FROM problems WHERE problems.id = problem) AS seed,
                  (SELECT files FROM works WHERE submission_id = submissions.id) AS files",
         );
-        // The lease begins once the wait for the writer is over.
-        let mut writer = self.writer.acquire().await?;
+        // The lease begins once the wait for the clerk is over.
+        let mut clerk = self.clerk().await?;
         let query = query.bind(number).bind(lease_end()).bind(now()).bind(REJUDGE_TURN + i64::from(may_rejudge));
         // All of its rows, since SQLite commits only after the last.
-        let taken = query.fetch_all(&mut *writer).await?;
+        let taken = query.fetch_all(&mut *clerk).await?;
         let Some(row) = taken.first() else { return Ok(None) };
         Ok(Some(Job {
             lease: Lease { submission: row.try_get("id")?, number },
@@ -78,9 +78,9 @@ impl Store {
     /// Tells whether the job is still this lease's.
     pub async fn renew(&self, lease: Lease, progress: &Record) -> Result<bool> {
         let query = sqlx::query("UPDATE submissions SET leased_until = $1, progress = $2 WHERE id = $3 AND lease = $4");
-        let mut writer = self.writer.acquire().await?;
+        let mut clerk = self.clerk().await?;
         let query = query.bind(lease_end()).bind(serde_json::to_string(&ForStaff(progress))?);
-        Ok(query.bind(lease.submission).bind(lease.number).execute(&mut *writer).await?.rows_affected() == 1)
+        Ok(query.bind(lease.submission).bind(lease.number).execute(&mut *clerk).await?.rows_affected() == 1)
     }
 
     /// Puts the job back, in its old place, with nothing held against it.
@@ -88,7 +88,7 @@ impl Store {
         let query = sqlx::query(
             "UPDATE submissions SET lease = 0, leased_until = 0, tries = tries - 1 WHERE id = $1 AND lease = $2",
         );
-        query.bind(lease.submission).bind(lease.number).execute(&self.writer).await?;
+        query.bind(lease.submission).bind(lease.number).execute(&mut *self.clerk().await?).await?;
         Ok(())
     }
 
@@ -100,7 +100,7 @@ impl Store {
                 "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL
                  WHERE id = $1 AND lease = $2 AND score IS NOT NULL",
             );
-            query.bind(job.lease.submission).bind(job.lease.number).execute(&self.writer).await?;
+            query.bind(job.lease.submission).bind(job.lease.number).execute(&mut *self.clerk().await?).await?;
         }
         sqlx::query(
             "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL, is_outdated = 0,
@@ -116,7 +116,7 @@ impl Store {
         .bind(&job.version)
         .bind(job.seed.cast_signed())
         .bind(serde_json::to_string(&ForStaff(record))?)
-        .execute(&self.writer)
+        .execute(&mut *self.clerk().await?)
         .await?;
         Ok(())
     }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sqlx::Row;
 use sqlx::any::AnyRow;
-use tokio::sync::OwnedSemaphorePermit;
+use sqlx::{AnyConnection, Row};
+use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit};
 
 use super::columns::{Columns, now};
 use super::database::{Store, Transaction};
@@ -67,6 +67,8 @@ pub enum Stage {
 pub struct HandingIn {
     transaction: Transaction,
     _door: Option<OwnedSemaphorePermit>,
+    /// Taking turns here is quicker than meeting at SQLite's lock, where the loser sleeps.
+    _clerk: OwnedMutexGuard<Option<AnyConnection>>,
     user_id: i64,
     pub waiting_jobs: i64,
     pub bytes_today: i64,
@@ -91,6 +93,7 @@ impl SubmissionLine {
 impl Store {
     pub async fn begin_handing_in(&self, user: &User) -> Result<HandingIn> {
         let _door = self.door.clone().acquire_owned().await.ok();
+        let _clerk = self.clerk.clone().lock_owned().await;
         let mut transaction = self.begin().await?;
         let query = sqlx::query_as(
             "SELECT (SELECT COUNT(*) FROM submissions WHERE status IS NULL AND user_id = $1),
@@ -99,7 +102,7 @@ impl Store {
         );
         let query = query.bind(user.id).bind(now() - DAY.as_millis() as i64);
         let (waiting_jobs, bytes_today) = query.fetch_one(&mut *transaction).await?;
-        Ok(HandingIn { transaction, _door, user_id: user.id, waiting_jobs, bytes_today })
+        Ok(HandingIn { transaction, _door, _clerk, user_id: user.id, waiting_jobs, bytes_today })
     }
 
     pub async fn submission(&self, id: i64) -> Result<Option<StoredSubmission>> {
