@@ -1,6 +1,5 @@
 //! Which of the two languages, and how GCC is to compile it.
 
-use super::host;
 use crate::language::definition::Job;
 use crate::language::toolchain::Toolchain;
 
@@ -52,7 +51,7 @@ impl Dialect {
             flags.extend(["-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR"]);
             // Warnings are only for `traps`. C++ has a sanitiser for a missing `return`.
             flags.extend([if self == Dialect::C { "-Wreturn-type" } else { "-Wno-return-type" }, "-Wno-narrowing"]);
-            if host::major(&gcc.version) >= Some(12) {
+            if major(&gcc.version) >= Some(12) {
                 // A variable that was never set is then wrong on every run, and not 0 by luck.
                 flags.push("-ftrivial-auto-var-init=pattern");
             }
@@ -64,4 +63,8 @@ impl Dialect {
         }
         flags
     }
+}
+
+pub fn major(version: &str) -> Option<u32> {
+    version.split('.').next()?.parse().ok()
 }

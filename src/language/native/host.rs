@@ -5,7 +5,7 @@ use std::process::Command;
 
 use include_dir::{Dir, include_dir};
 
-use super::dialect::Dialect;
+use super::dialect::{Dialect, major};
 use crate::digest;
 use crate::language::error::LanguageError;
 use crate::language::runtimes::Runner;
@@ -47,10 +47,6 @@ pub fn probe(front: &Path) -> Result<Toolchain, String> {
     let mut readable: Vec<PathBuf> = vec!["/usr/local/include".into()];
     readable.extend([prefix, Path::new("/usr")].iter().flat_map(|prefix| folders.map(|folder| prefix.join(folder))));
     Ok(Toolchain::new(program, version, readable))
-}
-
-pub fn major(version: &str) -> Option<u32> {
-    version.split('.').next()?.parse().ok()
 }
 
 /// The folder of the harness, which is built the first time.
