@@ -7,10 +7,12 @@ fn main() -> io::Result<()> {
     for folder in ["problems", "submissions", "src/language", "src/cli/templates", "src/server/pages/assets"] {
         println!("cargo::rerun-if-changed={folder}");
     }
-    // Fixing up a relocatable program's tables takes a twentieth of the time that grading one submission does.
+    // To fix up a relocatable program's tables, and to load GCC's unwinder, takes a fifteenth of the time that grading
+    // one submission does.
     let is_set_to = |name, value| env::var(name).is_ok_and(|its| its == value);
     if is_set_to("CARGO_CFG_TARGET_OS", "linux") && is_set_to("CARGO_CFG_TARGET_ENV", "gnu") {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
     }
     // To hash the harnesses on every run would cost a fair part of grading one submission.
     let mut hasher = DefaultHasher::new();

@@ -32,7 +32,9 @@ struct Cli {
     common: Common,
 }
 
+// Only the command that is run has its options built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// List the problems
     List(browse::ListArgs),

@@ -36,7 +36,7 @@ pub struct Common {
     pub interrupts: Interrupts,
 }
 
-/// Which problems and rules to grade.
+// Which problems and rules to grade. As a doc comment, it would become the command's help.
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Selection {
     /// Grade this problem only; may be repeated

@@ -17,6 +17,7 @@ use super::exit::Exit;
 use super::options::Common;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Log in to an online judge
     Login(login::Args),

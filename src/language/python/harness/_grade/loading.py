@@ -60,7 +60,7 @@ class Submission(Sources):
     def load(self) -> "ModuleType":
         self.install()
         name = ALIAS + self.name if self.name in stdlib_module_names else self.name
-        loader = Loader(name, self.absolute(self.entry), self)
+        loader = Loader(name, self.entry_path, self)
         spec = ModuleSpec(name, loader, origin=loader.path)
         spec.has_location = True
         module = modules[name] = module_from_spec(spec)
@@ -71,7 +71,7 @@ class Submission(Sources):
     def run_as_program(self) -> None:
         """As in Python, a helper that imports the entry file gets a second copy, which is not `__main__`."""
         self.install()
-        path = self.absolute(self.entry)
+        path = self.entry_path
         module = modules["__main__"] = type(sys)("__main__")
         vars(module).update(__file__=path, __cached__=None, __builtins__=builtins)
         module.__loader__ = Loader("__main__", path, self)
@@ -119,7 +119,7 @@ class Submission(Sources):
             if "__path__" in vars(module):
                 vars(first).setdefault("__path__", module.__path__)
         try:
-            if first is module and path == self.absolute(self.entry):
+            if first is module and path == self.entry_path:
                 self.import_package_of_entry()
             if is_reload or path not in self.started:
                 self.started.add(path)

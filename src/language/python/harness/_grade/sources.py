@@ -18,6 +18,7 @@ class Sources:
         folders = [path.split("/")[:-1] for path in inside]
         self.packages = {".".join(parts[:length]) for parts in folders for length in range(1, len(parts) + 1)}
         self.folder = posix.getcwd()
+        self.entry_path = self.absolute(entry)
 
     def owns(self, name: str) -> bool:
         return name in self.paths or name in self.packages
