@@ -132,7 +132,19 @@ pub fn suggest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str> + Clon
 
 /// The identifier-like words of some source text.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty())
+}
+
+/// Whether `word` is among the [`words`] of `text`.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let stands_alone =
+        |at: usize| !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word);
+    // `contains` is much the quicker, and most words are not there at all.
+    text.contains(word) && text.match_indices(word).any(|(at, _)| stands_alone(at))
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
 }
 
 /// Lower-case letters and digits alone, in one Unicode form, so that `Sliding_Window` meets `sliding-window`.

@@ -1,5 +1,7 @@
 //! `grade list` and `grade show`.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
 
 use super::console;
@@ -8,7 +10,7 @@ use super::options::{self, Common};
 use crate::language::Requirement;
 use crate::report::{Page, Tone, example, statement};
 use crate::sandbox::Limits;
-use crate::spec::Problem;
+use crate::spec::{CourseError, Problem};
 use crate::value::contest::ContestFlags;
 use crate::{parallel, text};
 
@@ -25,12 +27,26 @@ pub struct ShowArgs {
     id: String,
 }
 
+/// What `list` keeps of a problem.
+struct Entry<'a> {
+    id: &'a str,
+    title: String,
+    facts: String,
+    topics: Vec<String>,
+}
+
 pub fn list(args: &ListArgs, common: &Common) -> Result<Exit> {
     let course = common.course(None)?;
-    let (mut problems, mut exit) = (Vec::new(), Exit::Passed);
-    for loaded in parallel::map(&options::or_all(&course, Vec::new())?, common.threads()?, |id| course.outline(id)) {
-        match loaded {
-            Ok(problem) => problems.push(problem),
+    let ids = options::or_all(&course, Vec::new())?;
+    let read = parallel::map(&ids, common.threads()?, |id| {
+        let problem = course.load(id).map_err(Box::new)?;
+        let (title, facts) = (problem.title().to_owned(), facts(&problem));
+        Ok::<_, CourseError>(Entry { id, title, facts, topics: problem.file.topics.0 })
+    });
+    let (mut entries, mut exit) = (Vec::new(), Exit::Passed);
+    for entry in read {
+        match entry {
+            Ok(entry) => entries.push(entry),
             Err(error) => {
                 console::complain(&error.into(), common);
                 exit = Exit::NoGrade;
@@ -38,25 +54,18 @@ pub fn list(args: &ListArgs, common: &Common) -> Result<Exit> {
         }
     }
     if let Some(topic) = &args.topic {
-        let topics: std::collections::BTreeSet<&str> =
-            problems.iter().flat_map(|problem| &problem.file.topics.0).map(String::as_str).collect();
-        problems.retain(|problem| {
-            problem.file.topics.0.iter().any(|its| text::folded_chars(its).eq(text::folded_chars(topic)))
-        });
-        if problems.is_empty() {
-            bail!("no problem has the topic `{topic}`\nhelp: {}", text::suggest(topic, topics.iter().copied()));
+        let topics: BTreeSet<String> = entries.iter().flat_map(|entry| entry.topics.clone()).collect();
+        entries.retain(|entry| entry.topics.iter().any(|its| text::folded_chars(its).eq(text::folded_chars(topic))));
+        if entries.is_empty() {
+            let help = text::suggest(topic, topics.iter().map(String::as_str));
+            bail!("no problem has the topic `{topic}`\nhelp: {help}");
         }
     }
     let mut page = Page::new(console::style(common));
-    let width = problems.iter().map(|problem| Page::width_of(&problem.id)).max().unwrap_or(0).min(28);
-    for problem in problems {
-        page.labelled(
-            0,
-            (Tone::Accent, &format!("{}  ", Page::padded(&problem.id, width))),
-            Tone::Strong,
-            problem.title(),
-        );
-        page.prose(width + 2, Tone::Quiet, &facts(problem));
+    let width = entries.iter().map(|entry| Page::width_of(entry.id)).max().unwrap_or(0).min(28);
+    for entry in entries {
+        page.labelled(0, (Tone::Accent, &format!("{}  ", Page::padded(entry.id, width))), Tone::Strong, &entry.title);
+        page.prose(width + 2, Tone::Quiet, &entry.facts);
     }
     console::print(&page.take())?;
     Ok(exit)

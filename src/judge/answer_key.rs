@@ -7,6 +7,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::answers::quarter_hour;
 use super::reference::Reference;
 use super::ungraded::Ungraded;
 use crate::language::{LanguageError, Session, TestId};
@@ -29,6 +30,7 @@ pub struct AnswerKeys(Mutex<VecDeque<Arc<AnswerKey>>>);
 pub struct AnswerKey {
     digest: String,
     seed: u64,
+    quarter_hour: u64,
     pub solutions: Result<Vec<Submission>, Ungraded>,
     /// By rule.
     rules: Vec<RuleKey>,
@@ -78,6 +80,8 @@ impl AnswerKeys {
     pub(super) fn of(&self, problem: &Problem, seed: u64) -> Result<Arc<AnswerKey>, Ungraded> {
         let digest = problem.digest()?;
         let mut keys = locked(&self.0);
+        let now = quarter_hour();
+        keys.retain(|key| key.quarter_hour == now);
         let known = keys.iter().position(|key| key.digest == digest && key.seed == seed).and_then(|at| keys.remove(at));
         let key = known.unwrap_or_else(|| Arc::new(AnswerKey::new(problem, digest, seed)));
         keys.push_front(key.clone());
@@ -92,6 +96,7 @@ impl AnswerKey {
         AnswerKey {
             digest: digest.to_owned(),
             seed,
+            quarter_hour: quarter_hour(),
             solutions: solutions.map_err(|error| Ungraded::Reference(error.to_string())),
             rules: problem.rules.iter().map(|_| RuleKey::default()).collect(),
             remembered: Mutex::default(),

@@ -1,8 +1,9 @@
-//! Puts one case to the reference solution, and writes its answers into the case.
+//! Puts one case to the reference solution.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::answers::{CaseAnswers, StepAnswer, StepResult};
 use super::conversation::Interactor;
 use super::given::Given;
 use super::outputs::Ended;
@@ -13,9 +14,8 @@ use crate::interface::Interface;
 use crate::language::{Cause, Code, Raised, Reply, Session, StepOutput, Task};
 use crate::outcome::failure::Channel;
 use crate::sandbox::{Ending, Limit, Limits};
-use crate::spec::{self, Case, Content, Expect, Output, Prints, Problem, Rule, Run, Step};
+use crate::spec::{self, Case, Expect, Output, Prints, Problem, Rule, Run, Step};
 use crate::text;
-use crate::value::Pattern;
 
 const MEDDLED: &str = "it wrote to the grader's channel";
 
@@ -26,33 +26,17 @@ pub struct Asking<'a, 's> {
     pub interactor: Option<Interactor<'a>>,
 }
 
-/// What a step asked of the reference.
-struct Answer {
-    expect: Option<Expect>,
-    prints: Option<Prints>,
-}
-
 impl Asking<'_, '_> {
-    pub fn answer(&mut self, case: &mut Case) -> Result<(), Ungraded> {
+    pub fn ask(&mut self, case: &Case) -> Result<CaseAnswers, Ungraded> {
         let given = Given::read(self.problem, self.rule, case)?;
-        let (answers, raised) = match case.run {
+        let (steps, raised) = match case.run {
             Run::Steps(_) => (self.take_steps(case.steps(), &given)?, None),
             Run::Program { .. } => (Vec::new(), self.run_program(case, &given)?),
         };
         let ended = Ended { session: self.session, raised: raised.as_deref() };
-        for (channel, output) in &mut case.outputs {
-            if let Output::Reference = output {
-                *output = Output::Text(output_to(channel, ended)?);
-            }
-        }
-        let Run::Steps(steps) = &mut case.run else { return Ok(()) };
-        for (step, answer) in steps.iter_mut().zip(answers).filter(|(step, _)| step.asks_reference()) {
-            let step = Arc::make_mut(step);
-            step.expect = answer.expect.or(step.expect.take());
-            step.prints = answer.prints.or(step.prints.take());
-            step.expect_written = None;
-        }
-        Ok(())
+        let asking = case.outputs.iter().filter(|(_, output)| matches!(output, Output::Reference));
+        let outputs = asking.map(|(channel, _)| output_to(channel, ended)).collect::<Result<_, _>>()?;
+        Ok(CaseAnswers { steps, outputs })
     }
 
     /// Whether it is fast enough is for `check` to say.
@@ -73,7 +57,7 @@ impl Asking<'_, '_> {
         }
     }
 
-    fn take_steps(&mut self, steps: &[Arc<Step>], given: &Given) -> Result<Vec<Answer>, Ungraded> {
+    fn take_steps(&mut self, steps: &[Arc<Step>], given: &Given) -> Result<Vec<StepAnswer>, Ungraded> {
         let (code, interface) = (self.session.code, &self.problem.interface);
         let lowered = spec::lowered(steps, interface, code.language.conventions().calls)?;
         let actions: Vec<Action> = lowered.into_iter().map(Action::Step).collect();
@@ -84,7 +68,7 @@ impl Asking<'_, '_> {
                 (Reply::Loaded, _) if !loaded => loaded = true,
                 _ if !loaded => trouble = Some("it does not load".to_owned()),
                 (reply, Some(step)) => match (result_of(step, reply, code, interface), printed_by(step, output)) {
-                    (Ok(expect), Ok(prints)) => answers.push(Answer { expect, prints }),
+                    (Ok(result), Ok(printed)) => answers.push(StepAnswer(result, printed)),
                     (Err(reason), _) | (_, Err(reason)) => trouble = Some(reason),
                 },
                 (_, None) => trouble = Some(MEDDLED.to_owned()),
@@ -111,35 +95,33 @@ impl Asking<'_, '_> {
     }
 }
 
-fn output_to(channel: &Channel, ended: Ended) -> Result<Content, Ungraded> {
+fn output_to(channel: &Channel, ended: Ended) -> Result<Arc<[u8]>, Ungraded> {
     match (ended.read(channel)?, channel) {
-        (Ok(output), _) => Ok(Content::Answer(output.without_prompts().into())),
+        (Ok(output), _) => Ok(output.without_prompts().into()),
         (Err(_), Channel::File(name)) => Err(Ungraded::Reference(format!("it does not write {name}"))),
         (Err(_), _) => Err(Ungraded::Reference("its output cannot be read".to_owned())),
     }
 }
 
-fn printed_by(step: &Step, output: &StepOutput) -> Result<Option<Prints>, String> {
+fn printed_by(step: &Step, output: &StepOutput) -> Result<Option<String>, String> {
     let Some(Prints::Reference) = step.prints else { return Ok(None) };
     let printed = output.read().map_err(|error| error.to_string())?.without_prompts();
-    Ok(Some(Prints::Text(String::from_utf8_lossy(&printed).trim_end().to_owned())))
+    Ok(Some(String::from_utf8_lossy(&printed).trim_end().to_owned()))
 }
 
-fn result_of(step: &Step, reply: Reply, code: &Code, interface: &Interface) -> Result<Option<Expect>, String> {
+fn result_of(step: &Step, reply: Reply, code: &Code, interface: &Interface) -> Result<Option<StepResult>, String> {
     let call = || text::clip(&step.call(), 100);
     let is_an_answer = |raised: &Raised| {
         raised.cause == Cause::Raised || (raised.cause == Cause::Accident && !raised.types.is_empty())
     };
     match (reply, &step.expect) {
-        (Reply::Value(value), Some(Expect::Reference)) if value.is_data() => {
-            Ok(Some(Expect::Value(Pattern::Exact(value))))
-        }
+        (Reply::Value(value), Some(Expect::Reference)) if value.is_data() => Ok(Some(StepResult::Gives(value))),
         (Reply::Value(_), Some(Expect::Reference)) => Err(format!(
             "what it gives for {} cannot be compared: it is neither a plain value, nor of a class that has fields in `interface`",
             call()
         )),
         (Reply::Raised(raised), Some(Expect::Reference)) if is_an_answer(&raised) => {
-            Ok(Some(Expect::Raises { kind: public_type(&raised, code, interface), message: None }))
+            Ok(Some(StepResult::Raises(public_type(&raised, code, interface))))
         }
         (Reply::Raised(_), Some(Expect::Raises { .. })) | (Reply::Value(_) | Reply::Done, _) => Ok(None),
         (Reply::Raised(raised), _) => Err(format!("it fails on {} with {}", call(), raised.kind)),

@@ -1,6 +1,7 @@
 //! Turns a submission's replies into verdicts.
 
 mod answer_key;
+mod answers;
 mod asking;
 mod catches;
 mod checks;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::answers::{CaseAnswers, Shelf};
 use super::asking::Asking;
 use super::conversation::Interactor;
 use super::ungraded::Ungraded;
@@ -50,10 +51,15 @@ impl<'a> Reference<'a> {
         let rule = &self.problem.rules[index];
         let has_value = |case: &Case| case.steps().iter().any(|step| matches!(step.expect, Some(Expect::Value(_))));
         let mut gives_values = known.iter().any(|drawn| has_value(&drawn.case));
+        let shelf = self.shelf(rule).filter(|_| known.is_empty());
+        let mut answers = shelf.as_ref().and_then(Shelf::read).unwrap_or_default();
         let mut session = None;
-        for drawn in self.unanswered(rule).skip(known.len()) {
+        for (at, drawn) in self.unanswered(rule).skip(known.len()).enumerate() {
             let mut drawn = drawn.map_err(|error| Ungraded::Cases(error.message))?;
-            self.answer(&mut session, rule, &mut drawn.case)?;
+            if at == answers.len() {
+                answers.push(self.ask(&mut session, rule, &drawn.case)?);
+            }
+            answers[at].write_into(&mut drawn.case);
             gives_values |= has_value(&drawn.case);
             publish(drawn);
         }
@@ -62,7 +68,15 @@ impl<'a> Reference<'a> {
             let reason = "it raises an error on every step (if that is meant, end the step with `-> raises(TYPE)`)";
             return Err(Ungraded::Reference(reason.to_owned()));
         }
+        if let Some(shelf) = shelf.filter(|_| session.is_some()) {
+            // Without them, the next run only has to ask again.
+            let _ = shelf.write(&answers);
+        }
         Ok(())
+    }
+
+    fn shelf(&self, rule: &Rule) -> Option<Shelf<'a>> {
+        Shelf::of(self.runner, self.problem, &rule.name, self.code().ok()??, self.job.seed)
     }
 
     fn unanswered(&self, rule: &'a Rule) -> Box<dyn Iterator<Item = Result<Drawn, SyntaxError>> + 'a> {
@@ -82,7 +96,7 @@ impl<'a> Reference<'a> {
         rounds: &[Vec<Draw>],
     ) -> Result<Drawn, Ungraded> {
         let mut drawn = generator.replay(self.job.interface, rounds).map_err(|error| Ungraded::Cases(error.message))?;
-        self.answer(session, &self.problem.rules[index], &mut drawn.case)?;
+        self.ask(session, &self.problem.rules[index], &drawn.case)?.write_into(&mut drawn.case);
         Ok(drawn)
     }
 
@@ -106,16 +120,16 @@ impl<'a> Reference<'a> {
         }
     }
 
-    /// Writes the reference's answers into `case`, wherever it asks for them.
-    fn answer(&self, session: &mut Option<Box<Session<'a>>>, rule: &Rule, case: &mut Case) -> Result<(), Ungraded> {
+    /// `session` is opened if it is needed.
+    fn ask(&self, session: &mut Option<Box<Session<'a>>>, rule: &Rule, case: &Case) -> Result<CaseAnswers, Ungraded> {
         if !case.asks_reference() {
-            return Ok(());
+            return Ok(CaseAnswers::default());
         }
         let session = match session {
             Some(session) => session,
             None => session.insert(self.open()?),
         };
         let interactor = Interactor::of(rule, self.problem, self.runner, self.job.seed);
-        Asking { problem: self.problem, rule, session, interactor }.answer(case)
+        Asking { problem: self.problem, rule, session, interactor }.ask(case)
     }
 }

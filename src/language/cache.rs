@@ -1,4 +1,4 @@
-//! Our cache: harnesses, tools and builds. Never a verdict, and never writable by a submission.
+//! Our cache: harnesses, tools, builds and references' answers. Never a verdict, and never writable by a submission.
 
 use std::fs::{self, File};
 use std::io;

@@ -26,7 +26,7 @@ impl Inbox {
     pub fn deliver(&mut self, replies: &Stream, stdout: &Stream, listener: &mut Listener) -> io::Result<()> {
         let end = replies.end();
         while self.at < end && self.closed.is_none() {
-            let chunk = replies.read(self.at, 1 << 16)?;
+            let chunk = replies.read_written(self.at, (end - self.at).min(1 << 16))?;
             self.at += chunk.len().max(1) as u64;
             for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
                 self.partial.extend_from_slice(piece);

@@ -41,7 +41,12 @@ impl Stream {
 
     /// Up to `most` bytes, from the offset `from`.
     pub fn read(&self, from: u64, most: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; self.end().saturating_sub(from).min(most) as usize];
+        self.read_written(from, self.end().saturating_sub(from).min(most))
+    }
+
+    /// Like [`Stream::read`], for a `length` that is known to be there.
+    pub(super) fn read_written(&self, from: u64, length: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length as usize];
         let length = if bytes.is_empty() { 0 } else { self.file.read_at(&mut bytes, from)? };
         bytes.truncate(length);
         Ok(bytes)

@@ -142,7 +142,8 @@ impl Course {
         }
     }
 
-    fn load(&self, id: &str) -> Result<Problem, SpecError> {
+    /// Reads the problem `id` afresh, and does not keep it.
+    pub(crate) fn load(&self, id: &str) -> Result<Problem, SpecError> {
         let mut files = self.files_of(id);
         let path = files.next().unwrap_or_default();
         match files.next() {

@@ -74,9 +74,7 @@ impl Names {
                 || defines(language::default(), &imports)
                 || sources.iter().any(|(language, source)| defines(*language, source))
         };
-        let mut mentioned: Vec<&str> = text::words(source).filter(|word| word.len() < 30).collect();
-        mentioned.sort_unstable();
-        let free = all().filter(|name| mentioned.binary_search(name).is_ok() && !is_defined(name));
+        let free = all().filter(|name| text::has_word(source, name) && !is_defined(name));
         Ok(Names { free: free.map(str::to_owned).collect(), is_settled: true, is_python_only })
     }
 

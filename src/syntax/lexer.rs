@@ -60,7 +60,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn is(&self, text: &str) -> bool {
-        matches!(self.token, Token::Symbol(found) | Token::Name(found) if found == text)
+        matches!(self.token, Token::Symbol(found) | Token::Name(found) if found.len() == text.len() && begins(found, text))
     }
 
     /// Passes over the current token if it is `text`.
@@ -139,7 +139,7 @@ impl<'a> Lexer<'a> {
         if !word.is_empty() {
             return Ok(Token::Name(word));
         }
-        let Some(symbol) = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol)) else {
+        let Some(symbol) = SYMBOLS.into_iter().find(|symbol| begins(rest, symbol)) else {
             let help = match first {
                 '“' | '”' | '‘' | '’' => "an editor has curled this quote; type a straight one: \"",
                 '→' | '–' | '—' | '−' => "an editor has replaced this; type `->` or `-`",
@@ -174,7 +174,11 @@ impl<'a> Lexer<'a> {
             self.at += 1;
             self.take_while(part);
         }
-        let text = self.source[self.start..self.at].replace('_', "");
+        let written = &self.source[self.start..self.at];
+        if let Ok(small) = written.parse() {
+            return Ok(Value::Int(small));
+        }
+        let text = written.replace('_', "");
         if text.len() > MAX_DIGITS {
             return Err(self.error(format!("this number has over {MAX_DIGITS} digits"), ""));
         }
@@ -189,10 +193,10 @@ impl<'a> Lexer<'a> {
     }
 
     fn string(&mut self, raw: bool, bytes: bool) -> Result<Value, SyntaxError> {
-        let quote = ["\"\"\"", "'''", "\""].into_iter().find(|quote| self.rest().starts_with(quote)).unwrap_or("'");
+        let quote = ["\"\"\"", "'''", "\""].into_iter().find(|quote| begins(self.rest(), quote)).unwrap_or("'");
         self.at += quote.len();
         let mut text = String::new();
-        while !self.rest().starts_with(quote) {
+        while !begins(self.rest(), quote) {
             match self.next_char().filter(|&c| c != '\n' || quote.len() == 3) {
                 None => return Err(self.error("this string is never closed", "add the closing quote")),
                 Some(c) if bytes && !c.is_ascii() => {
@@ -239,4 +243,9 @@ impl<'a> Lexer<'a> {
         self.at += length;
         Ok(())
     }
+}
+
+/// `starts_with`, which for a byte or two spends most of its time in calling `memcmp`.
+fn begins(text: &str, start: &str) -> bool {
+    text.len() >= start.len() && text.bytes().zip(start.bytes()).all(|(a, b)| a == b)
 }

@@ -37,6 +37,19 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Tagged<I> {
     }
 }
 
+impl Value {
+    /// Whether it is read back as it was. Some of what a harness tells us is never sent to one.
+    pub fn survives_the_wire(&self) -> bool {
+        let is_whole = match self {
+            Value::Record(_) => false,
+            Value::Object(object) => object.base.is_none(),
+            Value::Nodes(nodes) => nodes.root == 0,
+            _ => true,
+        };
+        is_whole && self.children().all(Value::survives_the_wire)
+    }
+}
+
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self {

@@ -139,3 +139,20 @@ fn memory_must_stop_growing_in_every_language() {
             .says(&["bytes per call"]);
     }
 }
+
+#[test]
+fn the_answers_of_an_earlier_run_are_used_only_for_the_same_reference_and_seed() {
+    let course = Course::new("rules: [{name: R, generate: {cases: 5, steps: 'f(any.int(1, 1000))'}}]");
+    let grade = |seed| Run::of(course.command(&["mine", "--seed", seed]).env("GRADE_CACHE", course.path("cache")));
+    course.write("problems/p/reference/main.py", "def f(n): return [n, None, 1.0]");
+    course.submit("main.py", "def f(n): return [n, None, 1.0]");
+    for seed in ["1", "1", "2", "1"] {
+        grade(seed).exits(0);
+    }
+    assert!(course.read_all("cache/answers").contains("null,1.0]"));
+    course.write("problems/p/reference/main.py", "def f(n): return None");
+    grade("1").exits(1);
+    grade("1").exits(1);
+    course.submit("main.py", "def f(n): return None");
+    grade("1").exits(0);
+}

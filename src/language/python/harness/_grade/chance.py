@@ -79,10 +79,13 @@ class Bookmark:
     """The point that loading has reached. Going back further would repeat what the submission drew as it loaded."""
 
     def __init__(self) -> None:
-        generators = [stream.generator, stream.random and stream.random._inst]
-        self.states = [(generator, generator.getstate()) for generator in generators if generator]
+        self.states = []
+        for generator in (stream.generator, stream.random and stream.random._inst):
+            if generator:
+                self.states.append((generator, generator.getstate()))
         self.generator = stream.generator
-        self.numpy_state = numpy_random() and numpy_random().get_state(legacy=False)
+        numpy = numpy_random()
+        self.numpy_state = numpy and numpy.get_state(legacy=False)
 
     def go_back(self) -> None:
         restart(stream.seed)

@@ -29,6 +29,8 @@ class Submission(Sources):
         self.finder = Finder(self)
         self.watch = freshness.Watch()
         self.compiled: dict[str, CodeType] = {}
+        # What the entry's module holds before it runs. To work that out takes longer than most cases do.
+        self.blank_entry: dict[str, object] = {}
         # By the file's absolute path. One file may be imported by several names.
         self.loaded: dict[str, ModuleType] = {}
         self.started: set[str] = set()
@@ -60,12 +62,14 @@ class Submission(Sources):
     def load(self) -> "ModuleType":
         self.install()
         name = ALIAS + self.name if self.name in stdlib_module_names else self.name
-        loader = Loader(name, self.entry_path, self)
-        spec = ModuleSpec(name, loader, origin=loader.path)
-        spec.has_location = True
-        module = modules[name] = module_from_spec(spec)
+        if not self.blank_entry:
+            spec = ModuleSpec(name, Loader(name, self.entry_path, self), origin=self.entry_path)
+            spec.has_location = True
+            self.blank_entry = vars(module_from_spec(spec))
+        module = modules[name] = type(sys)(name)
+        vars(module).update(self.blank_entry)
         self.module_names.add(name)
-        loader.exec_module(module)
+        self.run_once(module, self.entry_path)
         return module
 
     def run_as_program(self) -> None:
@@ -84,8 +88,10 @@ class Submission(Sources):
             modules.pop(name, None)
         for module in self.loaded.values():
             vars(module).clear()
-        for record in (self.module_names, self.loaded, self.started, self.finder.named_folders):
-            record.clear()
+        self.module_names.clear()
+        self.loaded.clear()
+        self.started.clear()
+        self.finder.named_folders.clear()
         hashing.restart()
         freshness.empty_caches()
         gc.collect()

@@ -147,7 +147,7 @@ class Notebook(Submission):
         report(self.channel, [cell.failure for cell in self.compiled_cells() if not cell.code])
 
     def run(self, module: "ModuleType", path: str) -> None:
-        if path != self.absolute(self.entry):
+        if path != self.entry_path:
             return super().run(module, path)
         kernel = Kernel(self, vars(module))
         try:

@@ -36,12 +36,19 @@ class Steps:
         self.submission = submission
         self.module = None if header["task"] == "program" else submission.load()
         self.classes = {each["name"]: each for each in header["classes"]}
-        self.scope = Scope(submission, self.module, self.classes)
+        self.made_scope: Scope | None = None
         self.rewind_input = rewind_input
         self.random_numbers = Bookmark()
         self.names: dict[str, object] = {}
         self.results: list[Any] = []
         self.loop: Any = None
+
+    @property
+    def scope(self) -> Scope:
+        """Few cases need one."""
+        if self.made_scope is None:
+            self.made_scope = Scope(self.submission, self.module, self.classes)
+        return self.made_scope
 
     def act(self, action: "list[Any]") -> str:
         """Returns the reply."""
