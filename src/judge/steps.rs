@@ -14,6 +14,8 @@ use crate::outcome::failure::{Culprit, Phase};
 use crate::outcome::{CaseOutcome, Failure, FailureKind, Verdict};
 use crate::spec::{self, Case};
 
+const MAX_WAYS_TO_GUESS: u64 = 64;
+
 /// One run of a case.
 pub struct Attempt {
     pub time: Duration,
@@ -22,6 +24,7 @@ pub struct Attempt {
     pub failure: Option<Failure>,
     /// The position of the step that failed.
     pub step: usize,
+    pub ways_to_guess: u64,
 }
 
 impl Attempt {
@@ -31,6 +34,28 @@ impl Attempt {
 }
 
 pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attempt, Ungraded> {
+    attempt_guessing(run, session, case, None)
+}
+
+/// A failure is not the submission's if it comes only of our guess at which object a name stands for.
+pub fn rule_out_guesses(run: RuleRun, session: &mut Session, case: &Case, failed: &Attempt) -> Result<(), Ungraded> {
+    if !matches!(failed.verdict(), Verdict::WrongAnswer | Verdict::Error | Verdict::SharedState) {
+        return Ok(());
+    }
+    for choices in 1..failed.ways_to_guess.min(MAX_WAYS_TO_GUESS) {
+        if attempt_guessing(run, session, case, Some(choices))?.failure.is_none() {
+            return Err(Ungraded::UnknownIdentity(run.submission.code.language.name()));
+        }
+    }
+    Ok(())
+}
+
+fn attempt_guessing(
+    run: RuleRun,
+    session: &mut Session,
+    case: &Case,
+    choices: Option<u64>,
+) -> Result<Attempt, Ungraded> {
     let steps = case.steps();
     let mut actions = once(run, case)?;
     if run.rule.twice {
@@ -40,6 +65,9 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
     }
     if run.rule.freed_memory && session.code.language.finds_leaks() {
         actions.push(Action::FindLeaks);
+    }
+    if let Some(choices) = choices {
+        actions.insert(0, Action::Guess(choices));
     }
     let mut listener = Listener::new(run, steps, &actions);
     let given = Given::read(run.context.problem, run.rule, case)?;
@@ -70,7 +98,7 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
         // It may have rung the bell itself, and still be running.
         session.retire();
     }
-    Ok(Attempt { time: ran.charged, reused_process: ran.reused, failure, step })
+    Ok(Attempt { time: ran.charged, reused_process: ran.reused, failure, step, ways_to_guess: ran.ways_to_guess })
 }
 
 /// The outcome of an `attempt` at `case`, with all that explains its failure.

@@ -23,6 +23,10 @@ pub enum Ungraded {
     UnclearName(String),
     #[error("the problem's own step `{0}` failed: {1}")]
     Step(String, String),
+    #[error(
+        "a step names an object, and a later one changes what holds it. In {0} we cannot tell which object the name then stands for, and the verdict depends on that\nhelp: the problem's author can have the steps read it again from what holds it"
+    )]
+    UnknownIdentity(&'static str),
     #[error("grade itself failed, which is a bug: {0}")]
     Bug(String),
 }

@@ -1,6 +1,7 @@
 //! Steps that reach one Rust object in two ways. The conformance suite has what all languages share.
 
 use super::rust::problem;
+use crate::course::{failures, owned};
 
 const BANK: &str = "
     class Account:
@@ -120,4 +121,50 @@ fn rust_puts_back_copies_through_setters() {
         ("Link", "a = linked(Node, [1, 2, 3]); double(a.next); clear(a.next.next); a -> linked(Node, [1, 4])"),
     ];
     problem(interface, &rules).submit("lib.rs", source).expect(&[]);
+}
+
+#[test]
+fn a_rust_verdict_that_hangs_on_a_guess_at_identity_is_ungraded() {
+    let interface = "
+        @dataclass
+        class Wheel:
+            size: int
+        class Cart:
+            wheel: Wheel
+            log: list[int]
+            def __init__(self)
+            def swap(self) -> None
+            def pump(self) -> None
+            def spare(self, at: int) -> Wheel
+        def grow_and_turn(wheels: list[Wheel]) -> None
+    ";
+    let source = "
+        #[derive(Clone)] struct Wheel { size: i32 }
+        struct Cart { wheel: Wheel, log: Vec<i32>, spares: Vec<Wheel> }
+        impl Cart {
+            fn new() -> Cart { Cart { wheel: Wheel { size: 1 }, log: vec![1], spares: vec![Wheel { size: 5 }] } }
+            fn swap(&mut self) { self.wheel = Wheel { size: 9 }; self.log = Vec::new() }
+            fn pump(&mut self) { self.wheel.size += 1; self.spares[0].size += 1 }
+            fn spare(&self, at: usize) -> &Wheel { &self.spares[at] }
+        }
+        fn grow_and_turn(wheels: &mut Vec<Wheel>) { wheels.reverse(); wheels.iter_mut().for_each(|it| it.size *= 10) }
+    ";
+    let turned = "a = Wheel(1); all = [a, Wheel(2), Wheel(3)]; grow_and_turn(all); a.size ->";
+    let rules = [
+        ("Changed", "c = Cart(); w = c.wheel; c.pump(); w.size -> 2"),
+        ("Changed Wrongly", "c = Cart(); w = c.wheel; c.pump(); w.size -> 3"),
+        ("Replaced", "c = Cart(); w = c.wheel; c.swap(); w.size -> 1"),
+        ("Replaced List", "c = Cart(); log = c.log; c.swap(); log -> [1]"),
+        ("Both", "c = Cart(); w = c.wheel; c.pump(); c.swap(); w.size -> 2"),
+        ("Lent", "c = Cart(); w = c.spare(0); c.pump(); w.size -> 6"),
+        ("Lent Wrongly", "c = Cart(); w = c.spare(0); c.pump(); w.size -> 7"),
+        ("Turned", &format!("{turned} 10")),
+        ("Turned Wrongly", &format!("{turned} 11")),
+    ];
+    let run = problem(interface, &rules).submit("lib.rs", source).json();
+    let verdict = |name: &'static str| (name, if name.ends_with("Wrongly") { "wrong-answer" } else { "ungraded" });
+    let names =
+        ["Changed Wrongly", "Replaced", "Replaced List", "Both", "Lent", "Lent Wrongly", "Turned", "Turned Wrongly"];
+    assert_eq!(failures(&run.result()), owned(&names.map(verdict)));
+    run.says(&["cannot tell which object"]);
 }

@@ -6,6 +6,7 @@ mod call;
 mod cells;
 mod channel;
 mod classes;
+mod guesses;
 mod hashing;
 mod held;
 pub mod instances;

@@ -38,7 +38,7 @@ pub fn not_written_back(part: &Part) {
     let class = part.owner.class.name;
     let what = match part.source {
         Source::Field(field) => format!("`{class}::{}`", field.name),
-        Source::Item { .. } | Source::Borrowed => format!("an item of `{class}`"),
+        Source::Item { .. } | Source::Borrowed(_) => format!("an item of `{class}`"),
     };
     eprintln!("Note from the grader: a step changed a copy of {what}, which could not be put back.");
     eprintln!("It needs to be `pub` or have a setter, and the objects in it may need `Clone`.");
