@@ -1,7 +1,5 @@
 //! The lines of a request, each in the form that its harness reads.
 
-use std::borrow::Cow;
-
 use super::operation::{Calls, Operation, Target};
 use super::{json, words};
 
@@ -27,9 +25,6 @@ pub enum Action<'a> {
     /// Empty the slots, and raise an error if anything has leaked. A program does so as it exits, and sends no other
     /// reply to this. Only for a language that `finds_leaks`.
     FindLeaks,
-    /// Before the steps: make the choices that this number stands for, wherever the harness has to guess. Only for
-    /// one that has said that it guessed.
-    Guess(u64),
 }
 
 impl Operations<'_> {
@@ -43,16 +38,14 @@ impl Operations<'_> {
 }
 
 impl Action<'_> {
-    pub fn line(&self, calls: Calls) -> Cow<'_, [u8]> {
-        let line: &[u8] = match (self, calls) {
-            (Action::Guess(choices), _) => return format!("guess {choices}").into_bytes().into(),
+    pub fn line(&self, calls: Calls) -> &[u8] {
+        match (self, calls) {
             (Action::Step(step), _) => &step.0,
             (Action::Again, Calls::ByEntry) => b"again",
             (Action::Weigh, Calls::ByEntry) => b"weigh",
             (Action::FindLeaks, _) => b"leaks",
             (Action::Again, _) => br#"["again"]"#,
             (Action::Weigh, _) => br#"["weigh"]"#,
-        };
-        line.into()
+        }
     }
 }

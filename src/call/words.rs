@@ -1,8 +1,7 @@
 //! Steps as plain words, for a harness that calls by entry. Its language may have no JSON parser to hand.
 //!
 //! A step is one line, `FATE OPERATION ...`, with one space between words. It means what `operation.rs` says, and
-//! the others are `again`, `weigh`, `leaks` and `guess N`. Each word tells how many follow, so one recursive function
-//! reads all.
+//! the others are `again`, `weigh` and `leaks`. Each word tells how many follow, so one recursive function reads all.
 //!
 //! | Part | Written |
 //! |---|---|

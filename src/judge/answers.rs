@@ -9,7 +9,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 
 use crate::digest;
-use crate::language::{Code, Runner};
+use crate::language::{Code, Runner, may_read_the_clock};
 use crate::spec::{Case, Content, Expect, Output, Prints, Problem, Run};
 use crate::value::{Pattern, Value};
 
@@ -80,7 +80,11 @@ pub struct Shelf<'a> {
 }
 
 impl<'a> Shelf<'a> {
+    /// `None` for a reference whose answers may not keep.
     pub fn of(runner: Runner<'a>, problem: &Problem, rule: &str, reference: &Code, seed: u64) -> Option<Shelf<'a>> {
+        if reference.files.iter().any(|file| may_read_the_clock(&String::from_utf8_lossy(&file.bytes))) {
+            return None;
+        }
         let toolchain = reference.language.toolchain(runner).ok()?;
         // Another build of ours may draw other cases.
         let grader = env::current_exe().and_then(fs::metadata).ok()?;

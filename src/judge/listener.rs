@@ -90,7 +90,7 @@ impl<'l> Listener<'l> {
         }
         let step = &self.steps[self.result.steps_done % self.steps.len()];
         let misstep = match (self.actions.next(), reply, &step.expect) {
-            (Some(Action::Again | Action::FindLeaks | Action::Guess(_)), Reply::Done, _) => return Ok(None),
+            (Some(Action::Again | Action::FindLeaks), Reply::Done, _) => return Ok(None),
             (Some(Action::Weigh), Reply::Value(Value::Int(bytes)), _) => {
                 self.result.weights.push(bytes);
                 return Ok(None);

@@ -60,7 +60,6 @@ fn judge_case(
     let attempt = steps::attempt(run, session, case)?;
     if attempt.failure.is_some() {
         session.rule_out_the_machine()?;
-        steps::rule_out_guesses(run, session, case, &attempt)?;
     }
     if let RuleKind::Generate(generator) = &run.rule.kind
         && !run.context.options.verdicts_only

@@ -14,8 +14,6 @@ use crate::outcome::failure::{Culprit, Phase};
 use crate::outcome::{CaseOutcome, Failure, FailureKind, Verdict};
 use crate::spec::{self, Case};
 
-const MAX_WAYS_TO_GUESS: u64 = 64;
-
 /// One run of a case.
 pub struct Attempt {
     pub time: Duration,
@@ -24,7 +22,6 @@ pub struct Attempt {
     pub failure: Option<Failure>,
     /// The position of the step that failed.
     pub step: usize,
-    pub ways_to_guess: u64,
 }
 
 impl Attempt {
@@ -34,28 +31,6 @@ impl Attempt {
 }
 
 pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attempt, Ungraded> {
-    attempt_guessing(run, session, case, None)
-}
-
-/// A failure is not the submission's if it comes only of our guess at which object a name stands for.
-pub fn rule_out_guesses(run: RuleRun, session: &mut Session, case: &Case, failed: &Attempt) -> Result<(), Ungraded> {
-    if !matches!(failed.verdict(), Verdict::WrongAnswer | Verdict::Error | Verdict::SharedState) {
-        return Ok(());
-    }
-    for choices in 1..failed.ways_to_guess.min(MAX_WAYS_TO_GUESS) {
-        if attempt_guessing(run, session, case, Some(choices))?.failure.is_none() {
-            return Err(Ungraded::UnknownIdentity(run.submission.code.language.name()));
-        }
-    }
-    Ok(())
-}
-
-fn attempt_guessing(
-    run: RuleRun,
-    session: &mut Session,
-    case: &Case,
-    choices: Option<u64>,
-) -> Result<Attempt, Ungraded> {
     let steps = case.steps();
     let mut actions = once(run, case)?;
     if run.rule.twice {
@@ -65,9 +40,6 @@ fn attempt_guessing(
     }
     if run.rule.freed_memory && session.code.language.finds_leaks() {
         actions.push(Action::FindLeaks);
-    }
-    if let Some(choices) = choices {
-        actions.insert(0, Action::Guess(choices));
     }
     let mut listener = Listener::new(run, steps, &actions);
     let given = Given::read(run.context.problem, run.rule, case)?;
@@ -94,11 +66,15 @@ fn attempt_guessing(
             Some(Failure { phase: if is_repeating { Phase::Repeating } else { Phase::Running }, ..failure })
         }
     };
+    let is_wrong = failure.as_ref().is_some_and(|it| matches!(it.verdict(), Verdict::WrongAnswer | Verdict::Error));
+    if is_wrong && ran.has_guessed && !are_guesses_proven(run, session)? {
+        return Err(Ungraded::UnknownIdentity(session.code.language.name()));
+    }
     if has_ended {
         // It may have rung the bell itself, and still be running.
         session.retire();
     }
-    Ok(Attempt { time: ran.charged, reused_process: ran.reused, failure, step, ways_to_guess: ran.ways_to_guess })
+    Ok(Attempt { time: ran.charged, reused_process: ran.reused, failure, step })
 }
 
 /// The outcome of an `attempt` at `case`, with all that explains its failure.
@@ -115,6 +91,17 @@ pub fn outcome(run: RuleRun, session: &mut Session, case: &Case, attempt: Attemp
         failure.culprits = culprits(session, given.request(Task::Culprits(&once(run, case)?), run.limits));
     }
     Ok(CaseOutcome::new(&case.name, attempt.time, Some(failure)))
+}
+
+/// A reference that leaves identity to be guessed, as this submission does, shows that the guesses suit the steps.
+fn are_guesses_proven(run: RuleRun, session: &Session) -> Result<bool, Ungraded> {
+    let language = session.code.language;
+    // Any submission could send the word, to turn a failure into no grade.
+    if !language.guesses_identity() {
+        return Ok(true);
+    }
+    let mut references = run.context.answers()?.0.solutions.iter().flatten().map(|solution| &solution.code);
+    Ok(references.any(|code| code.language == language && !language.gives_identity(code)))
 }
 
 /// One action for each step.

@@ -24,7 +24,7 @@ pub enum Ungraded {
     #[error("the problem's own step `{0}` failed: {1}")]
     Step(String, String),
     #[error(
-        "a step names an object, and a later one changes what holds it. In {0} we cannot tell which object the name then stands for, and the verdict depends on that\nhelp: the problem's author can have the steps read it again from what holds it"
+        "a step names an object, and a later one changes what holds it. In {0} we cannot be sure which object the name then stands for, and the case fails on our guess\nhelp: the problem's author can add a {0} reference that shares no objects, or have the steps read the object again"
     )]
     UnknownIdentity(&'static str),
     #[error("grade itself failed, which is a bug: {0}")]

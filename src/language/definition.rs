@@ -210,6 +210,16 @@ pub trait Language: Sync {
         false
     }
 
+    /// Whether its values may have no identity, so that its harness must guess which one a name stands for.
+    fn guesses_identity(&self) -> bool {
+        false
+    }
+
+    /// Whether the objects of this code can be told apart by more than what they hold.
+    fn gives_identity(&self, _: &Code) -> bool {
+        true
+    }
+
     /// Why this language cannot implement the interface, if it cannot.
     fn cannot_implement(&self, _: &Interface) -> Option<String> {
         None
@@ -311,4 +321,22 @@ impl Code {
     pub fn sources(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter().filter(|file| self.language.has_extension_of(&file.path))
     }
+}
+
+/// Errs toward yes, in any language.
+pub fn may_read_the_clock(source: &str) -> bool {
+    const CLOCKS: [&str; 11] = [
+        "time",
+        "ctime",
+        "chrono",
+        "datetime",
+        "datetime64",
+        "Timestamp",
+        "Date",
+        "Calendar",
+        "currentTimeMillis",
+        "nanoTime",
+        "performance",
+    ];
+    CLOCKS.iter().any(|word| text::has_word(source, word))
 }

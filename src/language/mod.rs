@@ -25,7 +25,7 @@ mod toolchain;
 mod tools;
 mod typescript;
 
-pub use definition::{Code, Fitness, Job, Language};
+pub use definition::{Code, Fitness, Job, Language, may_read_the_clock};
 pub use error::LanguageError;
 pub use notebook::{NOTEBOOK_MB, NotebookError};
 #[cfg(test)]

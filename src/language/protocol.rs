@@ -115,7 +115,7 @@ impl<T: AnyTask> Header<'_, T> {
         };
         for action in self.task.actions() {
             request.push(b'\n');
-            request.extend_from_slice(&action.line(calls));
+            request.extend(action.line(calls));
         }
         request.extend(b"\n\n");
         Ok(request)
@@ -129,8 +129,8 @@ pub enum Message {
     Mark(Mark),
     /// `{"cells": [...]}`, each time that a notebook has been run or checked: the cells that failed.
     FailedCells(Vec<CellError>),
-    /// `{"guess": N}`: a name could stand for any of so many objects, in a language whose values have no identity.
-    Guess(u64),
+    /// `"guessed"`: a step has used a name that may stand for another object, in a language whose values have no identity.
+    Guessed,
 }
 
 #[derive(Debug)]
@@ -170,7 +170,7 @@ impl Message {
             Prompt(u64, u64),
             Read(u64),
             Cells(Vec<CellError>),
-            Guess(u64),
+            Guessed,
         }
         if line.len() > MAX_OTHER_REPLY && !line.starts_with(br#"{"value":"#) {
             return None;
@@ -192,7 +192,7 @@ impl Message {
             Wire::Prompt(start, end) => Message::Mark(Mark::Prompt(start, end)),
             Wire::Read(end) => Message::Mark(Mark::Read(end)),
             Wire::Cells(errors) => Message::FailedCells(errors),
-            Wire::Guess(count) => Message::Guess(count),
+            Wire::Guessed => Message::Guessed,
         })
     }
 }

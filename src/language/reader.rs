@@ -29,8 +29,7 @@ pub struct LineSorter {
     printed: Option<Range<u64>>,
     pub prompts: Vec<Prompt>,
     pub failed_cells: Vec<CellError>,
-    /// In how many ways the harness could have guessed.
-    pub ways_to_guess: u64,
+    pub has_guessed: bool,
     /// Why we stopped listening, if the listener did not ask us to.
     pub cut: Option<Ending>,
 }
@@ -44,7 +43,7 @@ impl LineSorter {
             printed: None,
             prompts: Vec::new(),
             failed_cells,
-            ways_to_guess: 1,
+            has_guessed: false,
             cut: None,
         }
     }
@@ -70,7 +69,7 @@ impl LineSorter {
                     |error: CellError| CellError { message: self.folders.removed_from(&error.message), ..error };
                 self.failed_cells = errors.into_iter().map(tidied).collect();
             }
-            Some(Message::Guess(count)) => self.ways_to_guess = self.ways_to_guess.saturating_mul(count),
+            Some(Message::Guessed) => self.has_guessed = true,
             Some(Message::Mark(_)) if self.prompts.len() == MAX_PROMPTS => {}
             Some(Message::Mark(Mark::Prompt(start, end))) => {
                 self.prompts.push(Prompt::Asked(offset(start)..offset(end)))

@@ -63,8 +63,8 @@ pub struct Exchange {
     /// Whether the process had served a request before.
     pub reused: bool,
     pub charged: Duration,
-    /// More than one, if the harness had to guess which object a name stands for.
-    pub ways_to_guess: u64,
+    /// Whether the harness had to guess which object a name stands for.
+    pub has_guessed: bool,
 }
 
 /// What a process leaves to explain a failure by.
@@ -214,9 +214,9 @@ impl<'a> Session<'a> {
         let is_clean =
             self.may_reuse && !needs_own_process && (charged < LONG_CASE || request.task.keeps_its_process());
         let is_reusable = is_clean && ending == Ending::Answered { reusable: true };
-        let LineSorter { prompts, failed_cells, ways_to_guess, .. } = reader;
+        let LineSorter { prompts, failed_cells, has_guessed, .. } = reader;
         self.live = Some(Live { process, setup, has_seen_secret: request.secret, is_reusable, prompts, failed_cells });
-        Ok(Exchange { ending, reused, charged, ways_to_guess })
+        Ok(Exchange { ending, reused, charged, has_guessed })
     }
 
     /// Runs a task that replies with findings, and must finish.

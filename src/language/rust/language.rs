@@ -60,6 +60,14 @@ impl Language for Rust {
         })
     }
 
+    fn guesses_identity(&self) -> bool {
+        true
+    }
+
+    fn gives_identity(&self, code: &Code) -> bool {
+        code.files.iter().any(|file| crate::text::has_word(&String::from_utf8_lossy(&file.bytes), "Rc"))
+    }
+
     fn read_crash(&self, stderr: &str) -> CrashReport {
         panics::read_crash(stderr)
     }

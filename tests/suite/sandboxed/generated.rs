@@ -156,3 +156,12 @@ fn the_answers_of_an_earlier_run_are_used_only_for_the_same_reference_and_seed()
     course.submit("main.py", "def f(n): return None");
     grade("1").exits(0);
 }
+
+#[test]
+fn the_answers_of_a_reference_that_reads_the_clock_are_not_kept() {
+    let course = Course::new("rules: [{name: R, generate: {cases: 2, steps: 'f(any.int(1, 9))'}}]");
+    let source = "import time\ndef f(n): return time.time() > n";
+    course.write("problems/p/reference/main.py", source).submit("main.py", source);
+    Run::of(course.command(&["mine"]).env("GRADE_CACHE", course.path("cache"))).exits(0);
+    assert!(!course.path("cache/answers").exists());
+}

@@ -124,7 +124,7 @@ fn rust_puts_back_copies_through_setters() {
 }
 
 #[test]
-fn a_rust_verdict_that_hangs_on_a_guess_at_identity_is_ungraded() {
+fn a_failure_after_a_guess_at_identity_counts_only_if_a_reference_proves_the_guess() {
     let interface = "
         @dataclass
         class Wheel:
@@ -136,7 +136,8 @@ fn a_rust_verdict_that_hangs_on_a_guess_at_identity_is_ungraded() {
             def swap(self) -> None
             def pump(self) -> None
             def spare(self, at: int) -> Wheel
-        def grow_and_turn(wheels: list[Wheel]) -> None
+        def turn(wheels: list[Wheel]) -> None
+        def wear(wheels: list[Wheel]) -> None
     ";
     let source = "
         #[derive(Clone)] struct Wheel { size: i32 }
@@ -147,24 +148,25 @@ fn a_rust_verdict_that_hangs_on_a_guess_at_identity_is_ungraded() {
             fn pump(&mut self) { self.wheel.size += 1; self.spares[0].size += 1 }
             fn spare(&self, at: usize) -> &Wheel { &self.spares[at] }
         }
-        fn grow_and_turn(wheels: &mut Vec<Wheel>) { wheels.reverse(); wheels.iter_mut().for_each(|it| it.size *= 10) }
+        fn turn(wheels: &mut Vec<Wheel>) { wheels.reverse(); wheels.iter_mut().for_each(|it| it.size *= 10) }
+        fn wear(wheels: &mut Vec<Wheel>) { wheels.retain_mut(|it| { it.size -= 10; it.size > 0 }) }
     ";
-    let turned = "a = Wheel(1); all = [a, Wheel(2), Wheel(3)]; grow_and_turn(all); a.size ->";
-    let rules = [
-        ("Changed", "c = Cart(); w = c.wheel; c.pump(); w.size -> 2"),
-        ("Changed Wrongly", "c = Cart(); w = c.wheel; c.pump(); w.size -> 3"),
+    let guessed = [
         ("Replaced", "c = Cart(); w = c.wheel; c.swap(); w.size -> 1"),
         ("Replaced List", "c = Cart(); log = c.log; c.swap(); log -> [1]"),
-        ("Both", "c = Cart(); w = c.wheel; c.pump(); c.swap(); w.size -> 2"),
-        ("Lent", "c = Cart(); w = c.spare(0); c.pump(); w.size -> 6"),
-        ("Lent Wrongly", "c = Cart(); w = c.spare(0); c.pump(); w.size -> 7"),
-        ("Turned", &format!("{turned} 10")),
-        ("Turned Wrongly", &format!("{turned} 11")),
+        ("Lent", "c = Cart(); w = c.spare(0); c.pump(); c.pump(); w.size -> 7"),
+        ("Turned", "a = Wheel(1); all = [a, Wheel(2), Wheel(3)]; turn(all); a.size -> 10"),
+        ("Worn", "a = Wheel(15); all = [Wheel(2), a]; wear(all); a.size -> 5"),
     ];
-    let run = problem(interface, &rules).submit("lib.rs", source).json();
-    let verdict = |name: &'static str| (name, if name.ends_with("Wrongly") { "wrong-answer" } else { "ungraded" });
-    let names =
-        ["Changed Wrongly", "Replaced", "Replaced List", "Both", "Lent", "Lent Wrongly", "Turned", "Turned Wrongly"];
-    assert_eq!(failures(&run.result()), owned(&names.map(verdict)));
-    run.says(&["cannot tell which object"]);
+    let sure = [
+        ("Sure", "c = Cart(); w = c.wheel; c.pump(); c.wheel.size -> 3"),
+        ("Changed", "c = Cart(); w = c.wheel; c.pump(); w.size -> 2"),
+    ];
+    let course = problem(interface, &[&guessed[..], &sure].concat());
+    let failing =
+        |verdict| owned(&[&guessed.map(|(name, _)| (name, verdict))[..], &[("Sure", "wrong-answer")]].concat());
+    let run = course.submit("lib.rs", source).json();
+    assert_eq!(failures(&run.says(&["cannot be sure which object"]).result()), failing("ungraded"));
+    course.write("problems/p/reference/main.rs", source);
+    assert_eq!(failures(&course.json().result()), failing("wrong-answer"));
 }

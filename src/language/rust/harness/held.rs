@@ -6,7 +6,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use crate::cells::written;
-use crate::guesses;
 use crate::value::{Doubt, Instance, Value};
 
 #[derive(Clone)]
@@ -222,19 +221,11 @@ fn origins(kind: &str, old: &[Held], new: &[Value]) -> Vec<Option<usize>> {
         origins.push(alike.get_mut(&mark(item.clone())).and_then(VecDeque::pop_front));
     }
     let is_changed_in_place = kind != "dict" && old.len() == new.len() && origins.contains(&None);
-    if is_changed_in_place { by_position(old) } else { origins }
-}
-
-/// For items that have changed. Those that a step can tell apart may have been reordered too.
-fn by_position(old: &[Held]) -> Vec<Option<usize>> {
-    let mut origins: Vec<Option<usize>> = (0..old.len()).map(Some).collect();
-    let mut places: Vec<usize> = (0..old.len()).collect();
-    for at in (0..old.len()).filter(|at| old[*at].is_watched()) {
-        let (from, to) = (places[at], (places[at] + guesses::choose(old.len())) % old.len());
-        if let Some(displaced) = origins[to] {
-            places.swap(at, displaced);
-        }
-        origins.swap(from, to);
+    if !is_changed_in_place {
+        return origins;
     }
-    origins
+    for item in old.iter().filter(|item| item.doubt().is_none() && !item.instance().is_some_and(|it| it.is_shared())) {
+        item.set_doubt(Some(Doubt::Followed));
+    }
+    (0..new.len()).map(Some).collect()
 }

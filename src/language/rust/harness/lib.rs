@@ -6,7 +6,6 @@ mod call;
 mod cells;
 mod channel;
 mod classes;
-mod guesses;
 mod hashing;
 mod held;
 pub mod instances;

@@ -1,12 +1,16 @@
 //! Explains where Rust cannot share a value as the steps may expect. A note goes with what the case printed, so it is
 //! seen only beside a failure.
 
+use crate::channel;
 use crate::held::Held;
 use crate::part::{Part, Source};
 use crate::value::Doubt;
 
 /// For what a name stands for, when a step uses it.
 pub fn on_use(held: &Held) {
+    if matches!(held.doubt(), Some(Doubt::Parted | Doubt::Replaced | Doubt::Followed)) {
+        channel::send(r#""guessed""#);
+    }
     if matches!(held.doubt(), Some(Doubt::Kept | Doubt::Parted | Doubt::Replaced)) {
         explain(held);
     }
@@ -38,7 +42,7 @@ pub fn not_written_back(part: &Part) {
     let class = part.owner.class.name;
     let what = match part.source {
         Source::Field(field) => format!("`{class}::{}`", field.name),
-        Source::Item { .. } | Source::Borrowed(_) => format!("an item of `{class}`"),
+        Source::Item { .. } | Source::Borrowed => format!("an item of `{class}`"),
     };
     eprintln!("Note from the grader: a step changed a copy of {what}, which could not be put back.");
     eprintln!("It needs to be `pub` or have a setter, and the objects in it may need `Clone`.");
@@ -55,6 +59,7 @@ fn explain(held: &Held) {
         Doubt::Given | Doubt::Kept => "after passing it on. Whatever kept it has a copy of its own",
         Doubt::Returned => "that a method returned, which is a copy",
         Doubt::Parted => "that was taken from something else, and is now a copy",
+        Doubt::Followed => return,
         Doubt::Replaced => "from a field that has changed, and sees what is there now",
     };
     eprintln!("Note from the grader: a step uses {what} {why}.");

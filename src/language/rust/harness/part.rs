@@ -4,7 +4,6 @@ use std::rc::Rc;
 use std::thread;
 
 use crate::classes::try_call;
-use crate::guesses;
 use crate::held::{Held, look_of};
 use crate::value::{Doubt, Field, Instance, Value};
 
@@ -25,14 +24,8 @@ pub enum Source {
         set: usize,
         index: Value,
     },
-    /// References that a call gave. They last only as long as Rust would let them.
-    Borrowed(Option<Lookup>),
-}
-
-/// A call that gave one reference into its receiver, and took no other object.
-pub struct Lookup {
-    pub stub: usize,
-    pub arguments: Vec<Value>,
+    /// References that a call gave. We cannot ask again, so they last only as long as Rust would let them.
+    Borrowed,
 }
 
 impl Part {
@@ -54,7 +47,7 @@ impl Part {
         match &self.source {
             Source::Field(field) => try_call(field.set, &[owner, new]),
             Source::Item { set, index } => try_call(*set, &[owner, index.clone(), new]),
-            Source::Borrowed(_) => Ok(Value::None),
+            Source::Borrowed => Ok(Value::None),
         }
     }
 
@@ -63,46 +56,27 @@ impl Part {
         match self.source {
             Source::Field(field) => self.read_field_again(field, was_whole_given),
             Source::Item { .. } => true,
-            Source::Borrowed(_) if self.owner.address() != self.owner_at => false,
-            Source::Borrowed(_) => {
+            Source::Borrowed if self.owner.address() != self.owner_at => false,
+            Source::Borrowed => {
                 self.held.instances().iter().for_each(|instance| instance.copy_again());
                 true
             }
         }
     }
 
-    /// For a reference whose owner has changed. The same call may find the same object again, or quite another.
-    pub fn look_up_again(&mut self) -> bool {
-        let Source::Borrowed(Some(lookup)) = &self.source else { return false };
-        if !guesses::is_unlikely_one_due() {
-            return false;
-        }
-        self.held.detach();
-        let operands = [&[Value::Object(self.owner.clone())], &lookup.arguments[..]].concat();
-        let Ok(Value::Object(found)) = try_call(lookup.stub, &operands) else { return false };
-        self.owner_at = self.owner.address();
-        found.original_at().is_some() && self.held.instances().iter().all(|instance| instance.take_over(&found))
-    }
-
     fn read_field_again(&mut self, field: &'static Field, was_whole_given: bool) -> bool {
         self.held.detach();
         let Ok(new) = read_field(&self.owner, field) else { return false };
-        let may_be_another =
-            was_whole_given && self.held.instance().is_some() && look_of(self.held.value()) != look_of(new.clone());
-        // It may have been changed where it lies, or replaced.
-        let is_in_rc = self.held.instance().is_some_and(|it| it.is_shared());
-        if may_be_another && (!self.lies_where_it_did(&new) || (!is_in_rc && guesses::is_unlikely_one_due())) {
-            return false;
-        }
-        let is_other_collection = was_whole_given
-            && matches!(self.held, Held::Collection(_))
-            && look_of(self.held.value()) != look_of(new.clone());
-        if is_other_collection && guesses::is_unlikely_one_due() {
+        let has_changed = was_whole_given && look_of(self.held.value()) != look_of(new.clone());
+        let may_be_another = has_changed && self.held.instance().is_some();
+        if may_be_another && !self.lies_where_it_did(&new) {
             return false;
         }
         *self = Part::new(&self.owner, Source::Field(field), self.held.turn_into(new));
         if let Some(instance) = self.held.instance().filter(|it| may_be_another && !it.is_shared()) {
             instance.doubt.set(Some(Doubt::Replaced));
+        } else if has_changed && self.held.instance().is_none() {
+            self.held.set_doubt(Some(Doubt::Followed));
         }
         true
     }

@@ -143,8 +143,8 @@ impl Parts {
         let was_whole_given: Vec<bool> = self.list.iter().map(|part| self.is_whole_among(part, operands)).collect();
         for (at, mut part) in std::mem::take(&mut self.list).into_iter().enumerate() {
             // A getter that fails must cost only the steps that ask for it.
-            let read = || if has_ended[at] { part.look_up_again() } else { part.read_again(was_whole_given[at]) };
-            if catch_unwind(AssertUnwindSafe(read)).unwrap_or(false) {
+            let read = AssertUnwindSafe(|| part.read_again(was_whole_given[at]));
+            if !has_ended[at] && catch_unwind(read).unwrap_or(false) {
                 self.list.push(part);
             } else {
                 part.held.part_with();
@@ -157,7 +157,7 @@ impl Parts {
         match part.source {
             Source::Field(_) => false,
             Source::Item { .. } => part.owner.is_changed.get() && !part.held.has_changed_copy(),
-            Source::Borrowed(_) => {
+            Source::Borrowed => {
                 let whole = self.lineage(&part.owner).pop();
                 let is_beside = |other: Rc<Instance>| {
                     let mut lineage = self.lineage(&other);

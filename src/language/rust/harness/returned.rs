@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::held::{Held, look_of};
-use crate::part::{Lookup, Source};
+use crate::part::Source;
 use crate::parts::Parts;
 use crate::value::{Doubt, Instance, Value};
 
@@ -34,18 +34,12 @@ impl Returned<'_> {
             let references =
                 Held::collection("list", borrowed.into_iter().map(|it| Value::Object(it).into()).collect());
             match self.lender.as_ref().filter(|lender| !parts.is_in_rc(lender)) {
-                Some(lender) => parts.add(lender, Source::Borrowed(self.lookup(lender, &result)), references),
+                Some(lender) => parts.add(lender, Source::Borrowed, references),
                 None => references.part_with(),
             }
         }
         self.tie_copy(&result, parts);
         result
-    }
-
-    fn lookup(&self, lender: &Rc<Instance>, result: &Held) -> Option<Lookup> {
-        let (receiver, arguments) = self.operands.split_first()?;
-        let is_repeatable = receiver.is_instance(lender) && result.instance().is_some();
-        is_repeatable.then(|| Lookup { stub: self.stub, arguments: arguments.iter().map(Held::value).collect() })
     }
 
     fn in_fields(&self, borrowed: &Instance, parts: &mut Parts) -> Option<Rc<Instance>> {

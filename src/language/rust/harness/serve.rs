@@ -50,7 +50,7 @@ pub fn serve(submission: &Submission) -> i32 {
         }
         let live_before = memory::live_bytes();
         channel::send(r#""loaded""#);
-        let mut steps = Steps::new(stubs, 0);
+        let mut steps = Steps::new(stubs);
         for line in lines.by_ref().take_while(|line| !line.is_empty()) {
             channel::send(&thrown::catch(|| steps.act(&line)).unwrap_or_else(|error| error.0));
             if line == "again" {

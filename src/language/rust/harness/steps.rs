@@ -13,7 +13,7 @@ use crate::parts::Parts;
 use crate::returned::Returned;
 use crate::thrown::{or_throw, throw_unfit};
 use crate::value::{Instance, State, Value};
-use crate::{classes, guesses, instances, items, memory, notes};
+use crate::{classes, instances, items, memory, notes};
 
 const MAX_REPLY_BYTES: usize = 24_000_000;
 
@@ -27,23 +27,17 @@ pub struct Steps {
     /// The slot that the step in hand will fill.
     target: Option<usize>,
     parts: Parts,
-    /// As `guesses.rs` takes them.
-    choices: u64,
 }
 
 impl Steps {
-    pub fn new(stubs: &'static [Stub], choices: u64) -> Steps {
-        guesses::begin(choices);
-        Steps { stubs, slots: BTreeMap::new(), results: Vec::new(), target: None, parts: Parts::default(), choices }
+    pub fn new(stubs: &'static [Stub]) -> Steps {
+        Steps { stubs, slots: BTreeMap::new(), results: Vec::new(), target: None, parts: Parts::default() }
     }
 
     /// Gives the reply.
     pub fn act(&mut self, line: &str) -> String {
         let words = &mut line.split(' ').peekable();
         let fate = words.next().unwrap_or_default();
-        if fate == "guess" {
-            *self = Steps::new(self.stubs, parsed(words));
-        }
         self.target = (fate == "keep").then(|| parsed(words));
         self.results.clear();
         self.parts.drop_unused(&[]);
@@ -55,7 +49,7 @@ impl Steps {
         match (fate, self.target) {
             ("show", _) => return reply(&spelt_out(last.into_value())),
             ("weigh", _) => return reply(&Value::Int(memory::weight() as i128)),
-            ("again", _) => *self = Steps::new(self.stubs, self.choices),
+            ("again", _) => *self = Steps::new(self.stubs),
             (_, Some(slot)) => _ = self.slots.insert(slot, last),
             _ => {}
         }

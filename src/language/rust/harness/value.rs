@@ -71,6 +71,8 @@ pub enum Doubt {
     Parted,
     /// What lies in its place is different now, and may be another object.
     Replaced,
+    /// Likewise, but it is far more likely to be the same one, changed.
+    Followed,
 }
 
 pub enum State {
