@@ -8,7 +8,7 @@ use std::{fs, io};
 use super::data::{SAMPLE, SECRET};
 use super::error::ImportError;
 use super::package::Package;
-use super::scoring::Part;
+use super::part::Part;
 use crate::points::Points;
 use crate::spec::file::{ProblemFile, RuleFile, ValidatorFile};
 use crate::spec::{self, Course, Problem};

@@ -5,8 +5,10 @@ mod draft;
 mod error;
 mod kattis;
 mod latex;
+mod legacy;
 mod metadata;
 mod package;
+mod part;
 #[cfg(test)]
 mod properties;
 mod remarks;

@@ -2,52 +2,28 @@
 
 use super::data::{Group, SAMPLE, SECRET, TestCase};
 use super::error::{ImportError, unsupported};
+use super::legacy;
 use super::metadata::Metadata;
+use super::part::Part;
 use super::remarks::Remarks;
 
-/// What becomes one rule. Its cases all have the same flags.
-pub struct Part {
-    /// That of its group.
-    pub name: String,
-    pub cases: Vec<TestCase>,
-    pub points: f64,
-    /// Whether each case earns its share, and not all or nothing.
-    pub is_partial: bool,
-}
-
-impl Part {
-    fn whole(group: &Group, points: f64) -> Part {
-        Part { name: group.name.clone(), cases: group.all_cases(), points, is_partial: false }
-    }
-
-    pub fn is_sample(&self) -> bool {
-        self.name.split('/').next() == Some(SAMPLE)
-    }
-
-    fn is_all_or_nothing(&self) -> bool {
-        !self.is_partial || self.cases.len() == 1
-    }
-}
-
+/// The cases of each have the same flags.
 pub fn parts(root: &Group, metadata: &Metadata, remarks: &mut Remarks) -> Result<Vec<Part>, ImportError> {
     let mut parts = Vec::new();
-    for group in &root.groups {
-        let is_ignored = !metadata.is_legacy || root.settings.words("grader_flags").contains(&"ignore_sample".into());
-        parts.extend(match group.name.as_str() {
-            SAMPLE if !metadata.is_scoring || is_ignored => vec![Part::whole(group, 0.0)],
-            _ if !metadata.is_scoring && group.any(&survives_a_failure) => {
-                return unsupported("it is pass-fail, and its grader accepts a group in which a case fails");
-            }
-            _ if !metadata.is_scoring => pass_fail(group),
-            _ if metadata.is_legacy || group.any(&has_legacy_scores) => legacy(group, remarks)?,
-            _ => later(root, group)?,
-        });
-    }
-    if metadata.is_scoring && metadata.is_legacy && parts.iter().any(|part| part.is_sample() && part.points > 0.0) {
-        if Aggregate::of(root) != Aggregate::Sum {
-            return unsupported("the scores of its samples and its secret cases are not simply added up");
+    if metadata.is_scoring && metadata.is_legacy {
+        parts = legacy::parts(root, remarks)?;
+    } else {
+        for group in &root.groups {
+            parts.extend(match group.name.as_str() {
+                SAMPLE => vec![Part::whole(group, 0.0)],
+                _ if !metadata.is_scoring && group.any(&legacy::survives_a_failure) => {
+                    return unsupported("it is pass-fail, and its grader accepts a group in which a case fails");
+                }
+                _ if !metadata.is_scoring => pass_fail(group),
+                _ if group.any(&legacy::has_scores) => legacy::secret_parts(group, remarks)?,
+                _ => later(root, group)?,
+            });
         }
-        remarks.note("The samples earn points, as the package does not say `ignore_sample`.");
     }
     let mut alike = Vec::new();
     for part in parts {
@@ -63,85 +39,6 @@ fn pass_fail(secret: &Group) -> Vec<Part> {
         parts.insert(0, Part { cases: secret.cases.clone(), ..Part::whole(secret, 1.0) });
     }
     parts
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Aggregate {
-    Sum,
-    Average,
-    Least,
-    Most,
-}
-
-impl Aggregate {
-    fn of(group: &Group) -> Aggregate {
-        let named = |flag: &String| match flag.as_str() {
-            "sum" => Some(Aggregate::Sum),
-            "avg" => Some(Aggregate::Average),
-            "min" => Some(Aggregate::Least),
-            "max" => Some(Aggregate::Most),
-            _ => None,
-        };
-        group.settings.words("grader_flags").iter().rev().find_map(named).unwrap_or(Aggregate::Sum)
-    }
-}
-
-/// Packages in the drafts of the later format often keep them.
-fn has_legacy_scores(group: &Group) -> bool {
-    ["accept_score", "grader_flags"].iter().any(|key| group.settings.text(key).is_some())
-}
-
-fn survives_a_failure(group: &Group) -> bool {
-    let flags = group.settings.words("grader_flags");
-    let mode = flags.iter().rfind(|flag| matches!(flag.as_str(), "worst_error" | "first_error" | "always_accept"));
-    mode.is_some_and(|mode| mode == "always_accept") || flags.contains(&"accept_if_any_accepted".into())
-}
-
-/// As the legacy format's default grader scores a group.
-fn legacy(group: &Group, remarks: &mut Remarks) -> Result<Vec<Part>, ImportError> {
-    let (name, aggregate) = (&group.name, Aggregate::of(group));
-    let each = group.settings.number("accept_score")?.unwrap_or(1.0);
-    if each < 0.0 || group.settings.number("reject_score")?.is_some_and(|score| score != 0.0) {
-        return unsupported(format!("data/{name} has a score for a rejected case, or one below 0"));
-    }
-    let survives_a_failure = survives_a_failure(group);
-    let goes_on = group.settings.words("on_reject") == ["continue"];
-
-    let (mut parts, mut scores) = (Vec::new(), vec![each; group.cases.len()]);
-    if !group.cases.is_empty() {
-        let points = each * group.cases.len() as f64;
-        parts.push(Part { name: name.clone(), cases: group.cases.clone(), points, is_partial: survives_a_failure });
-    }
-    let mut has_only_whole_groups = true;
-    for inner in &group.groups {
-        let its = legacy(inner, remarks)?;
-        has_only_whole_groups &= matches!(&its[..], [only] if only.is_all_or_nothing());
-        scores.push(its.iter().map(|part| part.points).sum());
-        parts.extend(its);
-    }
-    let best = match aggregate {
-        Aggregate::Least => Some(scores.iter().copied().fold(f64::INFINITY, f64::min)),
-        Aggregate::Most if !survives_a_failure => Some(scores.iter().copied().fold(0.0, f64::max)),
-        _ => None,
-    };
-    match (aggregate, best) {
-        _ if scores.len() == 1 => return Ok(parts),
-        (_, Some(best)) if has_only_whole_groups => return Ok(vec![Part::whole(group, best)]),
-        (Aggregate::Least | Aggregate::Most, _) => {
-            return unsupported(format!("data/{name} takes the least or the most of partial scores"));
-        }
-        (Aggregate::Average, _) => parts.iter_mut().for_each(|part| part.points /= scores.len() as f64),
-        (Aggregate::Sum, _) => {}
-    }
-    if group.groups.is_empty() && survives_a_failure && !goes_on {
-        return unsupported(format!("data/{name} scores its cases only up to the first that fails"));
-    }
-    let is_each_on_its_own = survives_a_failure && goes_on;
-    if !group.groups.is_empty() && !is_each_on_its_own {
-        remarks
-            .note("Each group earns its points by itself. In the package, failing one can cost those of the others.");
-    }
-    Ok(parts)
 }
 
 /// As the later versions score the secret cases.
