@@ -3,6 +3,7 @@
 use super::solutions::{Graded, Role};
 use crate::interface::Item;
 use crate::outcome::{FailureKind, RuleOutcome, Verdict};
+use crate::spec::links::{self, Link, Offer};
 use crate::spec::{Problem, RuleKind, SourceCheck};
 use crate::text;
 
@@ -63,7 +64,8 @@ pub fn errors(graded: &Graded, all_tools: bool) -> Vec<String> {
 }
 
 pub fn warnings(problem: &Problem, graded: &[Graded]) -> Vec<String> {
-    let mut warnings = Vec::new();
+    let statement = problem.statement().unwrap_or_default();
+    let mut warnings: Vec<String> = links::all(&statement).iter().filter_map(|link| dead_link(problem, link)).collect();
     for package in problem.packages.iter().filter(|package| !package.is_pinned()) {
         let name = package.name();
         warnings.push(format!("`{package}` is not pinned, so machines may grade differently; write `{name}==VERSION`"));
@@ -91,6 +93,19 @@ pub fn warnings(problem: &Problem, graded: &[Graded]) -> Vec<String> {
         ));
     }
     warnings
+}
+
+fn dead_link(problem: &Problem, link: &Link) -> Option<String> {
+    let is_withheld = link.offer == Offer::Withheld;
+    let fault = match link.file(problem).and_then(|file| file.metadata().ok()) {
+        Some(file) if file.len() <= link.most_mb() << 20 => return None,
+        Some(_) => format!("is over the {} MB that the online judge sends", link.most_mb()),
+        // It may be the address of another problem's page.
+        None if is_withheld && !link.path.contains(['.', '/']) => return None,
+        None if problem.beside(&link.path).is_none() => "is not there".to_owned(),
+        None => "students do not get; link to a file in attachments/".to_owned(),
+    };
+    Some(format!("the statement links to `{}`, which {fault}", text::inert(&link.path)))
 }
 
 fn is_only_the_starter(rule: &RuleOutcome) -> bool {

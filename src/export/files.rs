@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::sandbox::SourceFile;
-use crate::spec::{self, Problem};
+use crate::spec::Problem;
 use crate::{language, text};
 
 /// What a student starts from in one language: the problem's `starter/`, or else one made from its interface.
@@ -20,14 +20,6 @@ pub fn starter(problem: &Problem, language: &'static dyn language::Language) -> 
         files.extend(problem.test_starter());
     }
     files
-}
-
-/// Each with `prefix` before its path.
-pub fn files_under(folder: &Path, prefix: &str) -> io::Result<Vec<SourceFile>> {
-    let read = |(path, _): (String, u64)| {
-        std::fs::read(folder.join(&path)).map(|bytes| SourceFile::new(format!("{prefix}{path}"), bytes))
-    };
-    spec::files_under(folder)?.into_iter().map(read).collect()
 }
 
 /// Writes new files under `folder`. It fails before it would replace one.

@@ -1,13 +1,13 @@
 //! A course without its secrets. It is built up from what students may see, never copied and then cut down.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fs, io};
 
 use super::cases::literal;
 use super::error::ExportError;
-use super::files::{create_all, files_under, is_vacant, starter};
+use super::files::{create_all, is_vacant, starter};
 use crate::engine::{Engine, Request};
 use crate::judge::{Context, Options, Ungraded};
 use crate::language::{self, CHECKS_FILE, Subject, Suite};
@@ -15,7 +15,7 @@ use crate::outcome::Verdict;
 use crate::report::{self, Detail};
 use crate::sandbox::{Cancel, SourceFile};
 use crate::spec::file::{Named, ProblemFile, RuleFile, Texts};
-use crate::spec::{Case, Course, Expect, Problem, Rule, RuleKind};
+use crate::spec::{Case, Course, Expect, Problem, Rule, RuleKind, links};
 use crate::submission::Submission;
 use crate::text;
 
@@ -90,11 +90,9 @@ impl Handout {
         if !statement.is_empty() {
             handout.add("statement.md".to_owned(), statement.as_bytes());
         }
-        for name in ["images", "attachments"] {
-            let Some(folder) = problem.beside(name) else { continue };
-            let files = files_under(&folder, &format!("{name}/"))?;
-            for file in files.iter().filter(|file| statement.contains(&file.path)) {
-                handout.add(file.path.clone(), &file.bytes);
+        for link in links::all(&statement) {
+            if let Some(file) = link.file(problem) {
+                handout.add(link.path, &fs::read(file)?);
             }
         }
         for file in &problem.provided {

@@ -33,7 +33,6 @@ pub const BODY_TIME: Duration = Duration::from_secs(120);
 pub const CONNECTION_TIME: Duration = Duration::from_mins(5);
 
 pub const PROBLEM_FILE_MB: u64 = 256;
-pub const IMAGE_MB: u64 = 16;
 pub const PROBLEM_FILES: usize = 20_000;
 
 pub const LINK_LIFE: Duration = Duration::from_hours(14 * 24);

@@ -16,6 +16,7 @@ mod generate;
 pub mod imports;
 mod inputs;
 mod limits;
+pub mod links;
 mod load;
 mod names;
 mod problem;

@@ -3,8 +3,8 @@
 mod accounts;
 mod assets;
 mod catalogue;
+mod files;
 mod history;
-mod images;
 mod layout;
 mod mathematics;
 mod problem;
@@ -22,8 +22,8 @@ pub fn routes() -> Vec<Route> {
     routes.extend(accounts::routes());
     routes.extend(assets::routes());
     routes.extend(catalogue::routes());
+    routes.extend(files::routes());
     routes.extend(history::routes());
-    routes.extend(images::routes());
     routes.extend(problem::routes());
     routes.extend(result::routes());
     routes.extend(submission::routes());

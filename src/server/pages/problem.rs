@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::layout::{Layout, Scripted};
 use super::progress::Progress;
-use super::{images, statement};
+use super::{files, statement};
 use crate::server::app::App;
 use crate::server::description::{CaseLimits, Description};
 use crate::server::http::{Access, Route, off_the_runtime};
@@ -52,7 +52,7 @@ async fn show(
         scripted.render(&ProblemPage {
             layout: Layout::new(&app, &heading.title, Some(&user)).under("/"),
             scripted: &scripted,
-            statement: statement::to_html(&problem.statement, &heading.title, &|path| images::address(&version, path)),
+            statement: statement::to_html(&problem.statement, &heading.title, &|link| files::address(&version, link)),
             progress: Progress::of(standings.get(&id), heading.max_score),
             mistake: app.catalogue.now().mistakes.get(&id).filter(|_| user.is_staff).cloned(),
             problem,

@@ -3,13 +3,12 @@
 use std::sync::LazyLock;
 
 use math_core::MathDisplay;
-use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Alignment, CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{Alignment, CowStr, Event, HeadingLevel, Parser, Tag, TagEnd, html};
 use regex::Regex;
 
 use super::mathematics::mathml;
+use crate::spec::links::{Link, Offer, SYNTAX, scheme};
 
-const SYNTAX: Options = Options::ENABLE_TABLES.union(Options::ENABLE_MATH).union(Options::ENABLE_STRIKETHROUGH);
 const SAFE_SCHEMES: [&str; 3] = ["http", "https", "mailto"];
 
 /// A comment, or one of the few tags that are let through.
@@ -17,15 +16,15 @@ static KNOWN_HTML: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)<!--.*?(?:-->|$)|</?(?:sub|sup|kbd)>|<br(?: ?/)?>").expect("the pattern is a constant")
 });
 
-/// `image_address` gives the address for one of [`image_paths`]. An opening heading that repeats `title` is left out.
-pub fn to_html(markdown: &str, title: &str, image_address: &dyn Fn(&str) -> String) -> String {
+/// `address_of` tells where a file of the problem's is served. An opening heading that repeats `title` is left out.
+pub fn to_html(markdown: &str, title: &str, address_of: &dyn Fn(&Link) -> String) -> String {
     let mut events: Vec<_> = Parser::new_ext(markdown, SYNTAX).into_offset_iter().collect();
     if let [(Event::Start(Tag::Heading { .. }), _), (Event::Text(text), _), (Event::End(_), _), ..] = &events[..]
         && **text == *title
     {
         events.drain(..3);
     }
-    let mut rewriter = Rewriter { image_address, safe: Vec::new(), open: Open::default() };
+    let mut rewriter = Rewriter { address_of, safe: Vec::new(), open: Open::default() };
     for (event, range) in events {
         match event {
             // As in "$5-$6".
@@ -40,32 +39,12 @@ pub fn to_html(markdown: &str, title: &str, image_address: &dyn Fn(&str) -> Stri
     page
 }
 
-/// Of the files that it shows as images, from the problem's folder.
-pub fn image_paths(markdown: &str) -> impl Iterator<Item = String> {
-    Parser::new_ext(markdown, SYNTAX).filter_map(|event| match event {
-        Event::Start(Tag::Image { dest_url, .. }) => own_path(&dest_url),
-        _ => None,
-    })
-}
-
-/// `None` for an address that leads out of the problem's folder.
-fn own_path(address: &str) -> Option<String> {
-    let path = percent_decode_str(address.split(['?', '#']).next()?).decode_utf8().ok()?;
-    let names: Vec<&str> = path.split('/').filter(|name| *name != ".").collect();
-    let is_inside = scheme(address).is_none() && names.iter().all(|name| !matches!(*name, "" | ".."));
-    is_inside.then(|| names.join("/"))
-}
-
-fn scheme(address: &str) -> Option<&str> {
-    Some(address.split(['/', '?', '#']).next()?.split_once(':')?.0)
-}
-
 fn is_safe_link(address: &str) -> bool {
     scheme(address).is_none_or(|scheme| SAFE_SCHEMES.iter().any(|safe| scheme.eq_ignore_ascii_case(safe)))
 }
 
 struct Rewriter<'a> {
-    image_address: &'a dyn Fn(&str) -> String,
+    address_of: &'a dyn Fn(&Link) -> String,
     safe: Vec<Event<'a>>,
     open: Open,
 }
@@ -102,15 +81,20 @@ impl<'a> Rewriter<'a> {
 
     fn start(&mut self, tag: Tag<'a>) {
         match tag {
-            Tag::Link { ref dest_url, .. } if is_safe_link(dest_url) => self.start_link(tag),
-            Tag::Link { .. } => self.open.links.push(None),
+            Tag::Link { ref dest_url, .. } if !is_safe_link(dest_url) => self.open.links.push(None),
+            Tag::Link { link_type, mut dest_url, title, id } => {
+                if let Some(link) = Link::followed(&dest_url).filter(|link| link.offer == Offer::Download) {
+                    dest_url = (self.address_of)(&link).into();
+                }
+                self.start_link(Tag::Link { link_type, dest_url, title, id });
+            }
             Tag::Image { ref dest_url, .. } if dest_url.starts_with("data:image/") => self.start_link(tag),
-            Tag::Image { link_type, dest_url, title, id } => match own_path(&dest_url) {
-                Some(path) => {
-                    let dest_url = (self.image_address)(&path).into();
+            Tag::Image { link_type, dest_url, title, id } => match Link::shown(&dest_url) {
+                Some(link @ Link { offer: Offer::Image(_), .. }) => {
+                    let dest_url = (self.address_of)(&link).into();
                     self.start_link(Tag::Image { link_type, dest_url, title, id });
                 }
-                None => {
+                _ => {
                     self.start(Tag::Link { link_type, dest_url, title, id });
                     self.safe.push(Event::Text("Image: ".into()));
                 }

@@ -29,6 +29,7 @@ const ROUTES: &[(&str, [Reception; 4])] = &[
     ("GET /", MEMBERS),
     ("GET /problems/{problem}", MEMBERS),
     ("GET /problems/{problem}/images/{*path}", [SentToSignIn, NotThere, NotThere, NotThere]),
+    ("GET /problems/{problem}/downloads/{*path}", [SentToSignIn, NotThere, NotThere, NotThere]),
     ("GET /submissions", MEMBERS),
     ("GET /submissions/{id}", OWNER),
     ("GET /submissions/{id}/result", OWNER),

@@ -84,6 +84,29 @@ fn only_the_images_that_a_statement_shows_are_served() {
 }
 
 #[test]
+fn only_the_attachments_that_a_statement_links_to_are_downloads() {
+    let course = Course::new(PROBLEM);
+    let statement = "[a](./attachments/a%20b.html) ![](images/c.pdf) [d](problem.yaml) [e](attachments/../problem.yaml)\n\
+        [f](attachments/gone.py) <!-- [g](attachments/draft.py) -->";
+    course.write("problems/p/statement.md", statement);
+    for path in ["attachments/a b.html", "attachments/draft.py", "images/c.pdf"] {
+        course.write(&format!("problems/p/{path}"), MARKUP);
+    }
+    let (served, student, _) = serve(&course, &[]);
+    let get = |path: &str| student.get(&format!("/problems/p/downloads/{path}"));
+    for path in ["attachments/a%20b.html", "images/c.pdf"] {
+        student.get("/problems/p").says(&format!("href=\"/problems/p/downloads/{path}?version="));
+        let file = get(path);
+        assert_eq!((&*file.text, file.header("content-type")), (MARKUP, "application/octet-stream"));
+    }
+    assert_eq!(get("attachments/a%20b.html").header("content-disposition"), "attachment; filename*=UTF-8''a%20b.html");
+    for path in ["problem.yaml", "attachments/..%2Fproblem.yaml", "attachments/gone.py", "attachments/draft.py"] {
+        get(path).is(404);
+    }
+    served.stranger().get("/problems/p/downloads/images/c.pdf").is(303);
+}
+
+#[test]
 fn a_hidden_case_and_a_broken_file_are_shown_to_staff_alone() {
     let course = Course::new(PROBLEM);
     let (served, student, staff) = serve(&course, &[]);

@@ -23,6 +23,23 @@ fn a_sound_problem_gets_a_table_and_warnings() {
 }
 
 #[test]
+fn a_dead_link_in_the_statement_is_told_and_a_handout_has_the_live_ones() {
+    let course = sound("");
+    let statement = "![](gone.png) [a](attachments/gone.py) [b](wrong/seven.py) [c](attachments/a%20b.txt) \
+        ![](art/d.svg) [e](https://example.org/e.txt) [f](#input) <!-- [g](attachments/draft.txt) -->";
+    course
+        .write("problems/p/statement.md", statement)
+        .write("problems/p/attachments/a b.txt", "okapi")
+        .write("problems/p/attachments/draft.txt", "zebra")
+        .write("problems/p/art/d.svg", "walrus");
+    let told = ["`gone.png`, which is not there", "`attachments/gone.py`, which is not", "seven.py`, which students"];
+    course.run(&["check"]).exits(0).says(&told).omits(&["b.txt", "d.svg", "e.txt", "input`", "draft"]);
+    course.run(&["export", "handout", "handout"]).exits(0);
+    let handout = course.read_all("handout");
+    assert_eq!(["okapi", "walrus", "zebra", "return 7"].map(|it| handout.contains(it)), [true, true, false, false]);
+}
+
+#[test]
 fn each_broken_promise_fails_the_check() {
     let wrong = PYTHON.doing("return 7");
     for (extra, file, source, phrase) in [
