@@ -1,6 +1,8 @@
 //! A package's statement as our `statement.md`, with its images, attachments and special samples.
 
-use pulldown_cmark::{Event, Parser, Tag};
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::data::{Group, SAMPLE};
 use super::draft::Draft;
@@ -9,6 +11,7 @@ use super::latex::{self, Surroundings};
 use super::metadata::Metadata;
 use super::package::Package;
 use super::remarks::Remarks;
+use crate::spec::links::{self, Link};
 use crate::text;
 
 const FOLDERS: [&str; 2] = ["statement", "problem_statement"];
@@ -80,18 +83,33 @@ impl Writer<'_> {
     fn markdown(&mut self, source: &str) -> String {
         let source =
             self.metadata.constants.fill(source).replace("{{nextsample}}", "").replace("{{remainingsamples}}", "");
-        let (mut markdown, mut done) = (String::new(), 0);
-        for (event, range) in Parser::new(&source).into_offset_iter() {
-            if let Event::Start(Tag::Image { dest_url, .. }) = event
-                && range.start >= done
-                && let Some(address) = self.image(&dest_url)
-            {
-                markdown += &source[done..range.start];
-                markdown += &source[range.clone()].replacen(&format!("({dest_url}"), &format!("({address}"), 1);
-                done = range.end;
+        let parser = Parser::new_ext(&source, links::SYNTAX | Options::ENABLE_FOOTNOTES).into_offset_iter();
+        let definitions: Vec<_> =
+            parser.reference_definitions().iter().map(|(_, it)| (it.dest.to_string(), it.span.clone())).collect();
+        let mut edits = Vec::new();
+        for (event, range) in parser {
+            match event {
+                Event::Start(Tag::Image { dest_url, .. }) => {
+                    let Some(address) = Link::followed(&dest_url).and_then(|link| self.image(&link.path)) else {
+                        continue;
+                    };
+                    let defined = definitions.iter().filter(|(its, _)| *its == *dest_url).map(|(_, span)| span.clone());
+                    for span in defined.chain([range]) {
+                        if let Some(place) = place_of(&dest_url, &source, span) {
+                            edits.push((place, address.clone()));
+                        }
+                    }
+                }
+                // Our Markdown has no footnotes, and would take a short one for a link's address.
+                Event::FootnoteReference(label) => edits.push((range, format!("\\[{label}\\]"))),
+                Event::Start(Tag::FootnoteDefinition(label)) => {
+                    let end = source[range.clone()].find("]:").map_or(range.start, |at| range.start + at + 2);
+                    edits.push((range.start..end, format!("\n\\[{label}\\]")));
+                }
+                _ => {}
             }
         }
-        markdown + &source[done..]
+        edited(&source, edits)
     }
 
     /// Writes out the samples that are not to be shown as they are judged. Gives the names of the others.
@@ -154,6 +172,28 @@ impl Writer<'_> {
         }
         found
     }
+}
+
+/// Where an `address` stands in the image or definition at `span`, after the text in square brackets.
+fn place_of(address: &str, source: &str, span: Range<usize>) -> Option<Range<usize>> {
+    let written = &source[span.clone()];
+    let after_text = written.rfind("](").or(written.find("]:"))?;
+    let start = span.start + after_text + written[after_text..].find(address)?;
+    Some(start..start + address.len())
+}
+
+/// Of two edits that overlap, only the first is made.
+fn edited(source: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+    edits.sort_by_key(|(place, _)| place.start);
+    let (mut text, mut done) = (String::new(), 0);
+    for (place, replacement) in edits {
+        if place.start >= done {
+            text += &source[done..place.start];
+            text += &replacement;
+            done = place.end;
+        }
+    }
+    text + &source[done..]
 }
 
 impl Surroundings for Writer<'_> {

@@ -183,6 +183,61 @@ fn groups_earn_their_points(metadata: &str) {
     assert_eq!([4, 1, 10].map(|n| score_without(&course, n)), [100.0, 70.0, 65.0]);
 }
 
+/// With groups of 20, 30 and 50 points, which hold the cases 1, 2 and 3.
+fn three_groups(root: &str, secret: &str) -> Course {
+    let course = bare("type: scoring");
+    course.write("twice/data/testdata.yaml", root).write("twice/data/secret/testdata.yaml", secret);
+    for (n, points) in [(1, 20), (2, 30), (3, 50)] {
+        let settings = format!("accept_score: {points}\ngrader_flags: min");
+        add_case(
+            course.write(&format!("twice/data/secret/g{n}/testdata.yaml"), &settings),
+            &format!("secret/g{n}/1"),
+            n,
+        );
+    }
+    course
+}
+
+#[test]
+fn a_legacy_group_earns_nothing_that_the_package_would_not_give() {
+    let ignoring = "on_reject: continue\ngrader_flags: ignore_sample";
+    let each_alone = "on_reject: continue\ngrader_flags: always_accept";
+    // The scores for failing the sample, and each group.
+    for (root, secret, scores) in [
+        (ignoring, "on_reject: break\ngrader_flags: accept_if_any_accepted", [100.0, 0.0, 20.0, 50.0]),
+        (ignoring, "grader_flags: sum", [100.0, 0.0, 0.0, 0.0]),
+        ("on_reject: break\ngrader_flags: ignore_sample", each_alone, [0.0, 80.0, 70.0, 50.0]),
+        ("", each_alone, [0.0, 81.0, 71.0, 51.0]),
+        ("", "", [0.0; 4]),
+    ] {
+        let course = three_groups(root, secret);
+        import(&course).exits(0);
+        assert_eq!([4, 1, 2, 3].map(|n| score_without(&course, n)), scores, "{root} over {secret}");
+    }
+    refuses(&three_groups("", "on_reject: continue\ngrader_flags: accept_if_any_accepted"), "any one part of");
+    refuses(&three_groups(ignoring, "on_reject: break\ngrader_flags: always_accept avg"), "up to the first");
+}
+
+#[test]
+fn points_that_need_both_samples_and_secret_cases_tell_no_secret() {
+    let course = package("type: scoring");
+    import(&course).exits(0);
+    assert_eq!([0, 4, 98765].map(|n| score_without(&course, n)), [2.0, 0.0, 0.0]);
+    graded(&course, "print(8)", &["--verbose"]).exits(1).omits(&["98765"]);
+}
+
+#[test]
+fn a_markdown_statement_keeps_its_footnotes_and_images() {
+    let course = package("name: Twice");
+    let markdown = "Echo.[^1] ![a.svg](a.svg) ![][b] ![](https://example.org/c.png)\n\n[b]: a.svg\n\n[^1]: Loud.\n";
+    course.write("twice/statement/problem.md", markdown).write("twice/statement/a.svg", "<svg/>");
+    import(&course).exits(0).omits(&["Left out"]);
+    let statement = course.read("problems/twice/statement.md");
+    for kept in [r"Echo.\[1\] ![a.svg](images/a.svg)", "[b]: images/a.svg", r"\[1\] Loud."] {
+        assert!(statement.contains(kept), "{statement}");
+    }
+}
+
 #[test]
 fn scores_in_an_old_problem_file_count() {
     let course = package("type: scoring\ngrading: {on_reject: grade, accept_score: 25}");
