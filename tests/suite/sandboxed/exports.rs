@@ -94,14 +94,14 @@ fn an_autograder_gives_a_score_without_landlock() {
 #[test]
 fn libraries_are_bundled_under_the_names_that_the_loader_asks_for() {
     let course = Course::new(&python_tally());
-    // A stand-in for the unwinder that grade links to, in a file whose name tells nothing.
-    let real = Run::of(Command::new("cc").arg("-print-file-name=libgcc_s.so.1")).out;
+    // A stand-in for a library that grade links to, in a file whose name tells nothing.
+    let real = Run::of(Command::new("cc").arg("-print-file-name=libm.so.6")).out;
     course.write("libs/.keep", "");
-    std::fs::copy(real.trim(), course.path("libs/libgcc_s-14-20240912.so.1")).unwrap();
-    std::os::unix::fs::symlink("libgcc_s-14-20240912.so.1", course.path("libs/libgcc_s.so.1")).unwrap();
+    std::fs::copy(real.trim(), course.path("libs/libm-2.31.so")).unwrap();
+    std::os::unix::fs::symlink("libm-2.31.so", course.path("libs/libm.so.6")).unwrap();
     Run::of(course.command(&["export", "gradescope", "lab.zip"]).env("LD_LIBRARY_PATH", course.path("libs"))).exits(0);
     let mut zip = zip::ZipArchive::new(std::fs::File::open(course.path("lab.zip")).unwrap()).unwrap();
-    assert!(zip.by_name("lib/libgcc_s.so.1").is_ok() && zip.by_name("lib/libc.so.6").is_ok());
+    assert!(zip.by_name("lib/libm.so.6").is_ok() && zip.by_name("lib/libc.so.6").is_ok());
 }
 
 #[test]
