@@ -32,7 +32,7 @@ const NEEDED: &[c_long] = &[
     SYS_fdatasync, SYS_umask, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fcntl, SYS_flock, SYS_ioctl, SYS_statfs,
     SYS_fstatfs, SYS_preadv, SYS_pwritev, SYS_copy_file_range, SENDFILE, FADVISE64,
     // Memory.
-    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_membarrier,
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_membarrier, SYS_mincore,
     // Threads, and the processes that the second filter forbids.
     SYS_clone, SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity,
     SYS_execve, SYS_wait4, SYS_waitid, SYS_setpgid, SYS_exit, SYS_exit_group, SYS_prctl, SYS_prlimit64, SYS_seccomp,
