@@ -41,7 +41,9 @@ impl<'s> CStubs<'s> {
             _ if item.is_class() => {
                 stubs::filling_in(item).map(|rest| format!("_grade_value *_grade_made = {};\n{rest}", self.made(item)))
             }
-            _ if item.is_read() => Some(self.returning(&item.result(), theirs.name, "0")),
+            _ if item.is_read() => {
+                Some(format!("__auto_type _grade_result = {};\n{}", theirs.name, self.returning(&item.result(), &[])))
+            }
             _ => self.call(item, theirs),
         };
         if let Some(source) = source {
@@ -95,6 +97,10 @@ impl<'s> CStubs<'s> {
 
     /// A statement that puts `value` in `place`.
     fn put(&self, kind: &Type, place: &str, value: &str) -> String {
+        if let Some(number) = nullable_number(kind) {
+            let put = self.put(number, &format!("{place}[0]"), value);
+            return format!("if (_grade_point(&{place}, sizeof {place}[0], {value})) {put}");
+        }
         let Type::List(item) = unwrapped(kind) else {
             return format!("_grade_put({}, {value});\n", self.described(kind, place));
         };
@@ -114,40 +120,41 @@ impl<'s> CStubs<'s> {
         if let Type::List(inner) = unwrapped(item) {
             return format!("{every} {}", self.take_back(inner, &each, &old));
         }
+        let now = match nullable_number(item) {
+            Some(_) => self.got("_grade_get", item, &each, &[]),
+            None => format!("_grade_get_back({}, {old})", self.described(item, &each)),
+        };
         format!(
             "if ({value}->kind != _GRADE_NONE && _grade_is_shared({value})) {{\n\
              _grade_value *{list} = _grade_of_items(_GRADE_LIST, {value}->count);\n\
-             {every} {list}->items[{at}] = _grade_get_back({}, {old});\n\
-             _grade_replace({value}, {list});\n}}\n",
-            self.described(item, &each)
+             {every} {list}->items[{at}] = {now};\n\
+             _grade_replace({value}, {list});\n}}\n"
         )
     }
 
-    /// Statements that return what is in `place`. A list has `length` items.
-    fn getting(&self, get: &str, kind: &Type, place: &str, length: &str) -> String {
-        let Type::List(item) = unwrapped(kind) else {
-            return format!("return {get}({});", self.described(kind, place));
+    /// An expression for the value of what is in `place`. A list has the first of `lengths`, and its rows the second.
+    fn got(&self, get: &str, kind: &Type, place: &str, lengths: &[&str]) -> String {
+        let or_none = |value: String| format!("({place} ? {value} : _grade_new(_GRADE_NONE))");
+        if let Some(number) = nullable_number(kind) {
+            return or_none(format!("(_grade_hold({place}), {})", self.got(get, number, &format!("{place}[0]"), &[])));
+        }
+        let (Type::List(item), [length, widths @ ..]) = (unwrapped(kind), lengths) else {
+            return format!("{get}({})", self.described(kind, place));
         };
-        let none = if matches!(kind, Type::Optional(_)) {
-            format!("if (!{place}) return _grade_new(_GRADE_NONE);\n")
-        } else {
-            String::new()
-        };
-        format!(
-            "{none}_grade_value *_grade_list = _grade_of_items(_GRADE_LIST, {length});\n\
-             for (_grade_size _grade_at = 0; _grade_at < _grade_list->count; _grade_at++)\n\
-             _grade_list->items[_grade_at] = _grade_get({});\n\
-             return _grade_list;",
-            self.described(item, &format!("{place}[_grade_at]"))
-        )
+        let (at, list) = (format!("_grade_at{}", list_depth(kind)), format!("_grade_list{}", list_depth(kind)));
+        let each = self.got("_grade_get", item, &format!("{place}[{at}]"), widths);
+        let value = format!(
+            "({{ _grade_value *{list} = _grade_of_items(_GRADE_LIST, {length});\n\
+             for (_grade_size {at} = 0; {at} < {list}->count; {at}++) {list}->items[{at}] = {each};\n\
+             {list}; }})"
+        );
+        if matches!(kind, Type::Optional(_)) { or_none(value) } else { value }
     }
 
-    fn returning(&self, kind: &Type, expression: &str, length: &str) -> String {
+    /// Statements that return the value of `_grade_result`.
+    fn returning(&self, kind: &Type, lengths: &[&str]) -> String {
         let hold = if list_depth(kind) > 0 { "_grade_hold(_grade_result);\n" } else { "" };
-        format!(
-            "__auto_type _grade_result = {expression};\n{hold}{}",
-            self.getting("_grade_get_result", kind, "_grade_result", length)
-        )
+        format!("{hold}return {};", self.got("_grade_get_result", kind, "_grade_result", lengths))
     }
 
     fn access(&self, class: &Item, field: &Item, theirs: Found<'s>, is_setter: bool) -> Option<String> {
@@ -160,7 +167,7 @@ impl<'s> CStubs<'s> {
             String::new()
         };
         if !is_setter {
-            return Some(source + &self.getting("_grade_get", &kind, &place, &length));
+            return Some(format!("{source}return {};", self.got("_grade_get", &kind, &place, &[&length])));
         }
         source.push_str(&self.put(&kind, &place, "_grade_given[1]"));
         if !length.is_empty() {
@@ -188,13 +195,9 @@ impl<'s> CStubs<'s> {
 
     fn call(&self, item: &Item, theirs: Found) -> Option<String> {
         let (wanted, result) = (item.parameters(), item.result());
-        let mut declared = &theirs.parameters[..];
+        let inputs = theirs.parameters.len().checked_sub(list_depth(&result))?;
+        let (declared, outputs) = theirs.parameters.split_at(inputs);
         let (mut before, mut after, mut names) = (String::new(), String::new(), Vec::new());
-        if list_depth(&result) > 0 {
-            let (length, others) = declared.split_last()?;
-            let _ = writeln!(before, "_GRADE_PLAIN(*({})0) _grade_length_given = 0;", type_of(length));
-            declared = others;
-        }
         for (position, (given, parameter)) in
             arguments::arrange(&wanted, declared)?.into_iter().zip(declared).enumerate()
         {
@@ -226,19 +229,38 @@ impl<'s> CStubs<'s> {
             }
             names.push(name);
         }
-        if list_depth(&result) > 0 {
-            names.push("&_grade_length_given".to_owned());
+        for (at, output) in outputs.iter().enumerate() {
+            let _ = writeln!(before, "_GRADE_PLAIN(*({})0) _grade_out{at} = 0;", type_of(output));
+            names.push(format!("&_grade_out{at}"));
+        }
+        // The rows have an array of widths, which may come before their number, or else one width.
+        let widths = outputs.iter().position(|output| output.iter().filter(|token| token.text == "*").count() > 1);
+        let lengths = match widths {
+            Some(0) => ["_grade_out1", "_grade_out0[_grade_at2]"],
+            Some(_) => ["_grade_out0", "_grade_out1[_grade_at2]"],
+            None => ["_grade_out0", "_grade_out1"],
+        };
+        if let Some(at) = widths {
+            let _ = writeln!(after, "_grade_hold(_grade_out{at});");
         }
         if stubs::frees_its_argument(&item.name) && !wanted.is_empty() {
             before.push_str("_grade_release(_grade_given[1]);\n");
             after.clear();
         }
-        let call = format!("{}({});\n{after}", theirs.name, names.join(", "));
-        Some(match result {
-            Type::None => format!("{before}{call}return _grade_new(_GRADE_NONE);"),
-            _ => before + &self.returning(&result, &call, "_grade_length_given"),
-        })
+        let call = format!("{}({});\n", theirs.name, names.join(", "));
+        if result == Type::None {
+            return Some(format!("{before}{call}{after}return _grade_new(_GRADE_NONE);"));
+        }
+        let is_a_function = theirs.kind == Kind::Function;
+        let check = if is_a_function { format!("_GRADE_CHECK_ENDING({});\n", theirs.name) } else { String::new() };
+        Some(format!("{before}__auto_type _grade_result = {call}{check}{after}{}", self.returning(&result, &lengths)))
     }
+}
+
+/// The kind of number, if it is one that may be `None`. That takes a pointer.
+fn nullable_number(kind: &Type) -> Option<&Type> {
+    let Type::Optional(number) = kind else { return None };
+    matches!(**number, Type::Bool | Type::Int | Type::Float).then_some(number)
 }
 
 /// A parameter's type, with no name in it. An array's is that of the pointer that it really is.

@@ -47,7 +47,7 @@ impl Dialect {
         if job.sanitize {
             // Any more would remove some of the mistakes that we are looking for.
             flags.extend([if job.program { "-Og" } else { "-O0" }, SANITIZERS, "-fno-omit-frame-pointer"]);
-            flags.extend(["-fno-builtin-malloc", "-fno-builtin-calloc", "-fno-builtin-free", "-fno-allocation-dce"]);
+            flags.extend(["-fno-builtin-free", "-fno-allocation-dce"]);
             flags.extend(["-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR"]);
             // Warnings are only for `traps`. C++ has a sanitiser for a missing `return`.
             flags.extend([if self == Dialect::C { "-Wreturn-type" } else { "-Wno-return-type" }, "-Wno-narrowing"]);

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::dialect::Dialect;
 use super::sources::Sources;
 use super::tokens::contains;
-use super::{spelling, stubs};
+use super::{bools, clocks, spelling, stubs};
 use crate::interface::Interface;
 use crate::language::compiled::Body;
 
@@ -28,6 +28,7 @@ pub struct Glue<'g> {
     pub included: &'g [&'g str],
     /// To include before them.
     pub header: Option<&'g Path>,
+    pub is_sanitized: bool,
     /// What to add to the reply of a stub that has been given up.
     pub template_errors: &'g BTreeMap<usize, String>,
 }
@@ -63,6 +64,12 @@ impl Glue<'_> {
         let mut pairs = self.sources.files.iter().flat_map(|file| file.tokens.windows(2));
         if pairs.any(|pair| pair[0].text == "operator" && matches!(pair[1].text, "new" | "delete")) {
             source.push_str(USE_THEIR_ALLOCATOR);
+        }
+        if self.is_sanitized {
+            source.push_str(&bools::table_of_copies(self.sources));
+        }
+        if clocks::may_wait(self.sources) {
+            source.push_str("char _grade_may_wait = 1;\n");
         }
         if !bodies.is_empty() {
             source.push_str(&self.stubs(bodies));

@@ -18,8 +18,18 @@ pub const HOST: &str = "host";
 pub const LIBRARY: &str = "libgrade_harness.so";
 /// What a build is called in the folder that it runs in.
 pub const SUBMISSION: &str = ".submission";
-const SHARED_SOURCES: [&str; 9] =
-    ["server.c", "serve.c", "channel.c", "faults.c", "memory.c", "chance.c", "steps.c", "values.c", "show.c"];
+const SHARED_SOURCES: [&str; 10] = [
+    "server.c",
+    "serve.c",
+    "channel.c",
+    "faults.c",
+    "bools.c",
+    "memory.c",
+    "chance.c",
+    "steps.c",
+    "values.c",
+    "show.c",
+];
 const OLDEST_GCC: u32 = 11;
 
 pub fn probe(front: &Path) -> Result<Toolchain, String> {
@@ -79,7 +89,7 @@ fn build(gcc: &Toolchain, folder: &Path, dialect: Dialect, is_sanitized: bool) -
     // g++ takes each for C++ unless it is told just before.
     library.args(SHARED_SOURCES.into_iter().flat_map(|source| ["-xc", source]));
     match dialect {
-        Dialect::C => library.arg("c.c"),
+        Dialect::C => library.args(["c.c", "returns.c"]),
         Dialect::Cpp => library.args(["-xc++", "cpp.cpp"]),
     };
     output(library.arg("-ldl"))?;

@@ -1,6 +1,7 @@
 //! C and C++, which share a compiler, a harness and the reading of errors. Only their stubs and starters differ.
 
 mod arguments;
+mod bools;
 mod c_stubs;
 mod clocks;
 mod cpp_stubs;
@@ -9,11 +10,13 @@ mod dialect;
 mod faults;
 mod glue;
 mod host;
+mod insertions;
 mod language;
 mod lookup;
 mod outline;
 mod precompiled;
 mod project;
+mod returns;
 mod runnable;
 mod sources;
 mod spelling;

@@ -10,12 +10,13 @@ use super::cpp_stubs::CppStubs;
 use super::diagnostics::{self, Error};
 use super::dialect::Dialect;
 use super::glue::{self, Glue};
+use super::insertions::{self, Insertion};
 use super::runnable::Library;
 use super::sources::Sources;
 use super::spelling::Spelling;
 use super::stubs::Purpose;
-use super::traps::{self, Trap};
-use super::{clocks, host, precompiled};
+use super::tokens::contains;
+use super::{bools, clocks, host, precompiled, traps};
 use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, NotBuilt, Project, Stub};
 use crate::language::definition::{Code, Job, Runnable};
 use crate::language::toolchain::Toolchain;
@@ -31,6 +32,8 @@ const NEWER_WORDS: [[&str; 2]; 7] = [
     [".", "ends_with"],
     [".", "contains"],
 ];
+/// Or else a block that is never used would be optimised away, and with it a leak.
+const KEEP_ALLOCATIONS: [&str; 2] = ["-fno-builtin-malloc", "-fno-builtin-calloc"];
 /// Of two definitions the first is taken, as that is the entry file's.
 const LINKER_FLAGS: &str = "-Wl,-z,defs,-Bsymbolic,--allow-multiple-definition,--build-id=none,-O0";
 
@@ -50,7 +53,9 @@ pub struct Units<'s> {
     standards: [&'static str; 2],
     /// By their stubs, the first errors that calling a template brought out within it.
     template_errors: BTreeMap<usize, String>,
-    traps: Vec<Trap>,
+    /// What fills their unset `bool`s. It is left out of a build whose errors they may be shown.
+    junk: Vec<Insertion>,
+    traps: Vec<Insertion>,
 }
 
 struct Run<'a> {
@@ -92,7 +97,15 @@ impl Project for Units<'_> {
     }
 
     fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt> {
-        let mut run = self.with_the_better_standard(compiler, bodies)?;
+        // Most code compiles as it is, and then needs no second build for the sake of its `bool`s.
+        self.junk = if self.job.sanitize { bools::junk_for_locals(self.sources) } else { Vec::new() };
+        let mut run = self.build(compiler, self.standards[0], &self.linked, bodies)?;
+        let mut unlaid = Vec::new();
+        if !self.junk.is_empty() && (!run.errors.is_empty() || traps::may_be_called_for(&run.compilation.stderr)) {
+            unlaid = std::mem::take(&mut self.junk);
+            run = self.build(compiler, self.standards[0], &self.linked, bodies)?;
+        }
+        run = self.with_the_better_standard(compiler, bodies, run)?;
         if run.errors.iter().any(Error::is_undefined_reference) && !self.spare.is_empty() {
             let linked = [&self.linked[..], &std::mem::take(&mut self.spare)].concat();
             run = self.with_other_units(compiler, bodies, linked, run)?;
@@ -104,7 +117,7 @@ impl Project for Units<'_> {
             run = self.with_other_units(compiler, bodies, sound, run)?;
         }
         if run.compilation.succeeded() {
-            return Ok(Compiled::Built(self.with_traps(compiler, bodies, run.compilation)?));
+            return Ok(Compiled::Built(self.with_traps(compiler, bodies, unlaid, run.compilation)?));
         }
         let refusals: Vec<_> = run.errors.iter().filter_map(Error::refusal).collect();
         if run.own_errors(self.code).is_empty() && !refusals.is_empty() {
@@ -143,18 +156,25 @@ impl<'s> Units<'s> {
         if dialect == Dialect::Cpp && pairs.any(|pair| NEWER_WORDS.contains(&[pair[0].text, pair[1].text])) {
             standards.reverse();
         }
-        let (flags, template_errors, traps) = (dialect.flags(job, gcc), BTreeMap::new(), Vec::new());
-        Units { dialect, flags, code, job, sources, included, linked, spare, standards, template_errors, traps }
+        let mut flags = dialect.flags(job, gcc);
+        if job.sanitize && (dialect == Dialect::Cpp || declares_its_allocators(sources)) {
+            flags.extend(KEEP_ALLOCATIONS);
+        }
+        let (template_errors, junk, traps) = (BTreeMap::new(), Vec::new(), Vec::new());
+        Units { dialect, flags, code, job, sources, included, linked, spare, standards, template_errors, junk, traps }
     }
 
-    /// Builds it again, if the warnings of what was `built` call for that.
+    /// Builds it again, if the warnings of what was `built` call for that, or it lacks its `junk`.
     fn with_traps<'a>(
         &mut self,
         compiler: &Compiler<'a>,
         bodies: &[Body],
+        junk: Vec<Insertion>,
         built: Compilation<'a>,
     ) -> Result<Compilation<'a>, NotBuilt> {
         self.traps = traps::called_for(&built.stderr, &self.code.files, self.sources, self.job.interface);
+        self.traps.extend(junk);
+        self.traps.sort();
         if self.traps.is_empty() {
             return Ok(built);
         }
@@ -162,8 +182,12 @@ impl<'s> Units<'s> {
         Ok(if trapped.succeeded() { trapped } else { built })
     }
 
-    fn with_the_better_standard<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Run<'a>, NotBuilt> {
-        let first = self.build(compiler, self.standards[0], &self.linked, bodies)?;
+    fn with_the_better_standard<'a>(
+        &mut self,
+        compiler: &Compiler<'a>,
+        bodies: &[Body],
+        first: Run<'a>,
+    ) -> Result<Run<'a>, NotBuilt> {
         let errors = first.own_errors(self.code);
         if errors.iter().all(|error| error.is_undefined_reference()) {
             return Ok(first);
@@ -216,13 +240,12 @@ impl<'s> Units<'s> {
             interface,
             included: &self.included,
             header,
+            is_sanitized: self.job.sanitize,
             template_errors: &self.template_errors,
         };
-        let mut files = self.code.files.clone();
+        let inserted = if self.traps.is_empty() { &self.junk } else { &self.traps };
+        let mut files: Vec<SourceFile> = self.code.files.iter().map(|it| insertions::applied(inserted, it)).collect();
         files.retain(|file| ![glue::FILE, host::SUBMISSION].contains(&file.path.as_str()));
-        for file in &mut files {
-            traps::lay(&self.traps, file);
-        }
         files.push(SourceFile::new(glue::FILE, glue.source(bodies)));
 
         let mut args = self.arguments(&flags, &[&[glue::FILE], linked].concat());
@@ -231,9 +254,7 @@ impl<'s> Units<'s> {
         if !self.traps.is_empty() {
             args.extend(["-include".into(), compiler.harness.join(Dialect::C.calls_header()).into()]);
         }
-        if clocks::can_start_from_the_seed(self.sources) {
-            args.push(clocks::LINKER_FLAG.into());
-        }
+        args.extend(clocks::linker_flags(self.sources).into_iter().map(OsString::from));
         if compiler.toolchain.readable.iter().any(|folder| folder.join("ld.gold").exists()) {
             args.push("-fuse-ld=gold".into());
         }
@@ -271,6 +292,16 @@ impl<'s> Units<'s> {
         let rejection = rejection.or_else(|| theirs(errors));
         Ok(rejection.unwrap_or_else(|| failed.compilation.unexplained(&failed.compilation.stderr)))
     }
+}
+
+/// C may call `malloc` with no header, but gets a whole pointer from it only while GCC knows it as its own.
+fn declares_its_allocators(sources: &Sources) -> bool {
+    let mut callers =
+        sources.files.iter().filter(|it| contains(&it.tokens, "malloc") || contains(&it.tokens, "calloc"));
+    callers.all(|caller| {
+        let seen = sources.seen_from(&[caller.path]).into_iter().filter_map(|path| sources.file(path));
+        seen.flat_map(|file| &file.directives).any(|directive| directive.included() == Some("stdlib.h"))
+    })
 }
 
 /// A framework's source lies in such a folder too, and can take many seconds to compile.

@@ -57,7 +57,8 @@ impl Runnable for Library {
             readable: self.readable.clone(),
             role: Role::Forking,
             is_slow_to_start: true,
-            fits_no_memory_cap: self.is_sanitized,
+            // As on a contest's judge, memory that is never touched does not count.
+            fits_no_memory_cap: true,
             overhead_mb: if self.is_sanitized { 2 * limits.memory_mb + SANITIZERS_MB } else { OVERHEAD_MB },
             // As in a contest, all of the memory may be stack.
             stack_mb: limits.memory_mb,

@@ -78,6 +78,7 @@ fn c_type(kind: &Type, interface: &Interface) -> Option<String> {
         Type::Optional(kind) => match &**kind {
             Type::Named(name) => format!("{}*", identifier(&interface.item(name)?.name)),
             Type::Str | Type::List(_) => c_type(kind, interface)?,
+            Type::Bool | Type::Int | Type::Float => format!("{}*", c_type(kind, interface)?),
             _ => return None,
         },
         Type::Named(name) if interface.class(kind)?.fields().next().is_none() => format!("{}*", identifier(name)),
@@ -139,8 +140,9 @@ impl Spelling<'_> {
         }
         let parameters = item.parameters();
         let mut list: Vec<String> = parameters.iter().flat_map(|it| self.variables(&it.name, &it.kind, true)).collect();
-        if self.dialect == Dialect::C && list_depth(&item.result()) > 0 {
-            list.push("size_t* result_length".to_owned());
+        if self.dialect == Dialect::C {
+            let lengths = ["size_t* result_length", "size_t** result_widths"];
+            list.extend(lengths.into_iter().take(list_depth(&item.result())).map(str::to_owned));
         }
         let list = if list.is_empty() && self.dialect == Dialect::C { "void".to_owned() } else { list.join(", ") };
         if item.is_class() { format!("{name}({list})") } else { format!("{qualifier}{result} {name}({list})") }
@@ -168,17 +170,22 @@ impl Spelling<'_> {
             let mut kinds = parameters.iter().map(|parameter| parameter.kind.clone()).chain([item.result()]);
             let is_typed = kinds.all(|kind| self.usual_type(&kind).is_some());
             let is_made_of_fields = parameters.iter().all(|it| item.member(&it.name).is_some_and(Item::is_field));
+            let deepest_list = match entry.class {
+                Some(_) => 1,
+                None if item.is_read() => 0,
+                None => 2,
+            };
             let reason = match self.dialect {
                 _ if parameters.iter().any(|parameter| parameter.is_variadic) => "takes any number of arguments",
                 Dialect::C if entry.class.is_some() && !item.is_field() => "is no field, and a struct has only fields",
                 Dialect::C if item.is_class() && !is_made_of_fields => "is made from more than its fields",
-                Dialect::C if list_depth(&item.result()) > usize::from(entry.class.is_some() || !item.is_read()) => {
+                Dialect::C if list_depth(&item.result()) > deepest_list => {
                     "gives a list whose length it has no way to tell"
                 }
                 _ if is_typed => return None,
                 Dialect::C => {
-                    "needs a full set of types, from int, float, bool, str, None, list and classes. Only the last and \
-                     str or list can be `| None`"
+                    "needs a full set of types, from int, float, bool, str, None, list, a list of lists, \
+                     `T | None` and classes"
                 }
                 Dialect::Cpp => {
                     "needs a full set of types, from int, float, bool, str, None, list, tuple, set, dict, `T | None` \

@@ -4,6 +4,8 @@
 pub struct Token<'s> {
     pub text: &'s str,
     pub line: usize,
+    /// In bytes, from 0.
+    pub column: usize,
 }
 
 pub struct Directive<'s> {
@@ -42,7 +44,7 @@ impl<'s> Directive<'s> {
 impl<'s> Lexed<'s> {
     pub fn new(path: &'s str, source: &'s str) -> Lexed<'s> {
         let mut lexed = Lexed { path, tokens: Vec::new(), directives: Vec::new() };
-        let (mut rest, mut line) = (source, 1);
+        let (mut rest, mut line, mut column) = (source, 1, 0);
         // How many conditionals deep we are in a branch that does not count, such as an `#if 0`.
         let mut disabled = 0_usize;
         // How many braces are open now, and were as each conditional began.
@@ -75,9 +77,10 @@ impl<'s> Lexed<'s> {
                 }
             } else if disabled == 0 && !first.is_whitespace() && !text.starts_with("//") && !text.starts_with("/*") {
                 braces += isize::from(text == "{") - isize::from(text == "}");
-                lexed.tokens.push(Token { text, line });
+                lexed.tokens.push(Token { text, line, column });
             }
             line += text.matches('\n').count();
+            column = text.rfind('\n').map_or(column + text.len(), |at| text.len() - at - 1);
             rest = &rest[text.len()..];
         }
         lexed
@@ -149,6 +152,20 @@ pub fn past_group(tokens: &[Token], open: usize) -> usize {
         }
     }
     tokens.len()
+}
+
+/// The text of the token `at` a position. Beyond either end there is only `;`.
+pub fn text_at<'s>(tokens: &[Token<'s>], at: usize) -> &'s str {
+    tokens.get(at).map_or(";", |token| token.text)
+}
+
+/// The statement that the token `at` a position is in, as far as the nearest semicolons or braces.
+pub fn statement_around<'t, 's>(tokens: &'t [Token<'s>], at: usize) -> &'t [Token<'s>] {
+    const REACH: usize = 200;
+    let is_within = |token: &&Token| !matches!(token.text, ";" | "{" | "}");
+    let before = tokens[..at].iter().rev().take(REACH).take_while(is_within).count();
+    let after = tokens[at..].iter().take(REACH).take_while(is_within).count();
+    &tokens[at - before..at + after]
 }
 
 /// The positions of the tokens that are in no brackets, round, square, curly or angled. Opening ones are among them.

@@ -1,4 +1,4 @@
-//! C and C++. Most cases are in `native_cases.yaml`.
+//! C and C++. Most cases are in `native_cases.yaml` and `native_luck.yaml`.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,17 @@ const ECHO: &str = "rules: [{name: R, cases: {c: {stdin: '', stdout: x}}}]";
 #[test]
 #[ignore = "needs g++ and its sanitisers"]
 fn each_case_is_graded_as_it_says() {
-    let cases: BTreeMap<String, Case> = serde_yaml::from_str(include_str!("native_cases.yaml")).unwrap();
+    grade_each(include_str!("native_cases.yaml"));
+}
+
+#[test]
+#[ignore = "needs g++ and its sanitisers"]
+fn luck_decides_nothing() {
+    grade_each(include_str!("native_luck.yaml"));
+}
+
+fn grade_each(cases: &str) {
+    let cases: BTreeMap<String, Case> = serde_yaml::from_str(cases).unwrap();
     for (name, mut case) in cases {
         let course = Course::new(&case.problem);
         if let Some(checks) = &case.checks {
@@ -83,6 +93,8 @@ fn what_cannot_be_graded_is_an_error_in_the_problem() {
         (freed.clone(), "frees memory by hand"),
         (format!("languages: [c]\nsanitize: false\n{freed}"), "frees memory by hand"),
         (calling("class C:\n      def f(self) -> int"), "`C.f` is no field"),
+        (calling("def f() -> list[list[list[int]]]"), "`f` gives a list whose length"),
+        (calling("class C:\n      rows: list[list[int]]"), "`C"),
         (calling("def f(d: dict[str, int]) -> int"), "`f` needs a full set of types"),
     ] {
         Course::new(&problem).run(&["check"]).says(&["problem.yaml:", words]);

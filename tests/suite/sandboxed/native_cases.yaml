@@ -800,7 +800,7 @@ enums, a factory and a conversion:
 a judge's macro, an allocator and the clocks:
   problem: |
     languages: [cpp]
-    rules: [{name: R, cases: {c: {stdin: "a-word-that-is-longer-than-the-first-one-was", stdout: "44 1000000000 0"}}}]
+    rules: [{name: R, cases: {c: {stdin: "a-word-that-is-longer-than-the-first-one-was", stdout: "44 1000000000 123456789"}}}]
   files:
     main.cpp: |
       #include <chrono>
@@ -828,3 +828,60 @@ locals at an exit are no leak:
       #include <cstdlib>
       #include <vector>
       int main() { std::vector<int> all(9); std::exit(0); }
+
+numbers that may be None, and rows as a result, in C:
+  problem: |
+    languages: [c]
+    interface: |
+      @dataclass
+      class Reading:
+          value: float | None
+      def find(xs: list[int], x: int) -> int | None
+      def or_zero(n: int | None) -> int
+      def bump(xs: list[int | None]) -> None
+      def stairs(n: int) -> list[list[int]]
+      def words() -> list[list[str]]
+      def square() -> list[list[int]]
+      def plain(n: int) -> int | None
+    rules:
+      - name: R
+        memory: freed
+        cases:
+          none: |
+            find([4, 5], 5) -> 5
+            find([4, 5], 6) -> None
+            or_zero(None) -> 0
+            or_zero(3) -> 3
+            xs = [1, None]
+            bump(xs)
+            xs -> [2, None]
+            Reading(None).value -> None
+            Reading(0.5).value -> 0.5
+          rows: |
+            stairs(2) -> [[0], [0, 0]]
+            stairs(0) -> []
+            words() -> [["a", "b"]]
+            square() -> [[1, 2], [1, 2]]
+      - {name: Unfit, cases: {c: plain(1) -> 1}}
+  files:
+    main.c: |
+      struct Reading { double *value; };
+      const int *find(const int *xs, int n, int x) { while (n--) if (xs[n] == x) return xs + n; return 0; }
+      long or_zero(const long *n) { return n ? *n : 0; }
+      void bump(int **xs, int n) { while (n--) if (xs[n]) ++*xs[n]; }
+      // With no header, as on LeetCode.
+      int **stairs(int n, int *returnSize, int **returnColumnSizes) {
+          int **rows = malloc(n * sizeof *rows);
+          *returnColumnSizes = malloc((*returnSize = n) * sizeof(int));
+          while (n--) rows[n] = calloc((*returnColumnSizes)[n] = n + 1, sizeof(int));
+          return rows;
+      }
+      char ***words(int **widths, int *n) {
+          static char *row[] = {"a", "b"}, **rows[] = {row};
+          static int two = 2;
+          return *widths = &two, *n = 1, rows;
+      }
+      int **square(int *n, int *width) { static int row[] = {1, 2}, *rows[] = {row, row}; *n = *width = 2; return rows; }
+      int plain(int n) { return n; } // HERE
+  fails: {Unfit: error}
+  says: [long long* plain(long long n)]

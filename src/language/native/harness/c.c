@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LOCAL_JUNK = 0xfe, HEAP_JUNK = 0xbe };
+
 const bool has_destructors = false;
 
 void prepare_streams(void) {}
@@ -98,7 +100,10 @@ static _grade_value *get_number(const void *place, struct _grade_layout layout) 
         return _grade_of_double(layout.size == sizeof(double) ? number.real : (double)number.extended);
     }
     _grade_integer integer = integer_in(number, layout);
-    return layout.detail ? _grade_of_integer(_GRADE_BOOL, integer != 0) : _grade_of_integer(_GRADE_INT, integer);
+    // The junk in a `bool` that was never set must not pass for true.
+    bool is_unset = SANITIZED && layout.size == 1 && (integer == LOCAL_JUNK || integer == HEAP_JUNK);
+    return layout.detail && !is_unset ? _grade_of_integer(_GRADE_BOOL, integer != 0)
+                                      : _grade_of_integer(_GRADE_INT, integer);
 }
 
 _grade_value *_grade_get(const void *place, struct _grade_layout layout) {
@@ -139,4 +144,9 @@ _grade_value *_grade_new_struct(int class_number, _grade_size size) {
     void *object = calloc(1, size);
     if (!object) out_of_memory();
     return _grade_of_object(class_number, object);
+}
+
+int _grade_point(const void *place, _grade_size size, _grade_value *value) {
+    put_pointer(place, value->kind == _GRADE_NONE ? NULL : lend(size));
+    return value->kind != _GRADE_NONE;
 }

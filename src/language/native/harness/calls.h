@@ -141,6 +141,37 @@ __attribute__((noreturn)) void _grade_returned_local(void);
 
 #ifndef __cplusplus
 
+/// How a call of `function` ended. Unless that was by a `return`, `place` is the end of its code.
+struct _grade_ending {
+    const void *function, *place;
+};
+void _grade_note_ending(const struct _grade_ending *ending);
+const void *_grade_here(void);
+/// The `place` of the call that has just ended, if that was one of `function`.
+const void *_grade_place_of_ending(const void *function);
+/// Ends the program if there is one.
+void _grade_check_ending(const void *function);
+
+// For a stub. Once optimised, an `inline` function may have no address.
+#ifdef __SANITIZE_ADDRESS__
+#define _GRADE_CHECK_ENDING(function) _grade_check_ending(function)
+#else
+#define _GRADE_CHECK_ENDING(function)
+#endif
+
+// `returns.rs` puts these into the student's code.
+#define _GRADE_WATCH(function)                                                                                         \
+    struct _grade_ending _grade_end __attribute__((cleanup(_grade_note_ending))) = {(const void *)function, 0}
+#define _GRADE_FALL_OFF() _grade_end.place = _grade_here()
+#define _GRADE_AFTER(call, action)                                                                                     \
+    ({                                                                                                                 \
+        __auto_type _grade_returned = call;                                                                            \
+        action;                                                                                                        \
+        _grade_returned;                                                                                               \
+    })
+#define _GRADE_USED(function, call) _GRADE_AFTER(call, _grade_check_ending(function))
+#define _GRADE_PASSED_ON(function, call) _GRADE_AFTER(call, _grade_end.place = _grade_place_of_ending(function))
+
 /// C has no templates, so a stub tells the harness how each variable is laid out.
 struct _grade_layout {
     enum {
@@ -193,6 +224,8 @@ _grade_value *_grade_get_back(const void *place, struct _grade_layout layout, _g
 /// Has the array or pointer at `place`, of `size` bytes, hold the items of `list`. Gives their number.
 _grade_size _grade_make_room(const void *place, int is_array, _grade_size size, _grade_size item_size,
                              _grade_value *list);
+/// Has the pointer at `place` be null for `None`, or else point at `size` new bytes. Says whether it does that.
+int _grade_point(const void *place, _grade_size size, _grade_value *value);
 _grade_value *_grade_new_struct(int class_number, _grade_size size);
 
 #endif

@@ -24,6 +24,11 @@ void fork_on_demand(void);
 /// Gives the number of bytes, which may be written over the digits.
 size_t from_hex(const char *hex, void *bytes);
 
+// serve.c
+
+/// Null if the submission has none of that name.
+void *their_symbol(const char *name);
+
 // channel.c
 
 /// Memory that is no part of the submission's heap. It is zeroed, and grows without being asked for again.
@@ -77,6 +82,8 @@ struct span {
 struct span submission_span(void);
 void watch_memory(size_t most_bytes, bool finds_leaks);
 void check_memory(void);
+/// The same, if globals could have made the difference. It is quick enough for every step.
+void check_globals(void);
 /// Notes a block that a step holds, which is therefore neither a leak nor the submission's weight.
 void hold(const void *block);
 /// A new block of that kind, zeroed.

@@ -1,4 +1,4 @@
-// Weighs the heap and finds leaks. Under the sanitisers it also applies the memory limit, as the kernel cannot.
+// Weighs the heap and finds leaks. It also applies the memory limit, which the grader sees only now and then.
 
 #include "harness.h"
 
@@ -8,10 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 /// The addresses of the blocks that steps hold.
 static struct region held;
 static long long held_bytes;
+static size_t limit, bytes_at_start;
+
+/// The most memory that the process has really used.
+static size_t peak_bytes(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (size_t)usage.ru_maxrss << 10;
+}
 
 static int find_submission(struct dl_phdr_info *library, size_t size, void *found) {
     (void)size;
@@ -47,9 +58,22 @@ void release(const void *block) {
 
 #if !SANITIZED
 
-void watch_memory(size_t most_bytes, bool finds_leaks) { (void)most_bytes, (void)finds_leaks; }
+/// As in `runnable.rs`.
+enum { OVERHEAD_BYTES = 16 << 20 };
 
-void check_memory(void) {}
+void watch_memory(size_t most_bytes, bool finds_leaks) {
+    (void)finds_leaks;
+    limit = most_bytes + OVERHEAD_BYTES;
+    // A process that was not forked from the server starts with the peak of the one that started it.
+    bytes_at_start = peak_bytes();
+}
+
+void check_memory(void) {
+    size_t peak = peak_bytes();
+    if (peak > limit && peak > bytes_at_start) out_of_memory();
+}
+
+void check_globals(void) {}
 
 void hold(const void *block) { (void)block; }
 
@@ -75,7 +99,6 @@ int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t), vo
 
 enum { BYTES_BETWEEN_CHECKS = 1 << 20 };
 
-static size_t limit, bytes_at_start;
 static bool is_listing;
 /// The address of every block that has been allocated while `is_listing`.
 static struct region allocated;
@@ -84,10 +107,32 @@ static void add_address(struct region *list, const void *address) {
     *(const void **)extend(list, sizeof address) = address;
 }
 
+/// The bytes of `span` that have been touched.
+static size_t resident_bytes(struct span span) {
+    unsigned char pages[4096];
+    size_t page_bytes = (size_t)getpagesize(), stride = sizeof pages * page_bytes, count = 0;
+    for (uintptr_t start = span.start; start < span.end; start += stride) {
+        size_t length = span.end - start < stride ? span.end - start : stride;
+        if (mincore((void *)start, length, pages) != 0) continue;
+        for (size_t at = 0; at * page_bytes < length; at++) count += pages[at] & 1;
+    }
+    return count * page_bytes;
+}
+
 void check_memory(void) {
     struct span globals = submission_span();
-    size_t used = __sanitizer_get_current_allocated_bytes() + (globals.end - globals.start);
-    if (used > limit + bytes_at_start) out_of_memory();
+    size_t heap = __sanitizer_get_current_allocated_bytes(), most = limit + bytes_at_start;
+    // Each is a bound on what the globals take, and costs more to find than the last.
+    if (heap + (globals.end - globals.start) <= most || heap + peak_bytes() <= most) return;
+    if (heap + resident_bytes(globals) > most) out_of_memory();
+}
+
+void check_globals(void) {
+    static size_t checked_peak;
+    struct span globals = submission_span();
+    if (globals.end - globals.start < BYTES_BETWEEN_CHECKS || peak_bytes() == checked_peak) return;
+    checked_peak = peak_bytes();
+    check_memory();
 }
 
 static void on_malloc(const void *block, size_t size) {

@@ -20,6 +20,7 @@ static const char *stack_top;
 /// It runs after the submission's own handlers and destructors.
 static void at_exit(int status, void *unused) {
     (void)unused;
+    check_memory();
     if (stage == RUNNING_STEPS) {
         char message[16];
         snprintf(message, sizeof message, "%d", status);
@@ -52,6 +53,12 @@ static void *load(const char *path) {
     }
     check_memory();
     return submission;
+}
+
+void *their_symbol(const char *name) {
+    // Its globals may still be being made, so `load` may not have returned.
+    void *submission = dlopen(SUBMISSION, RTLD_LAZY | RTLD_NOLOAD);
+    return submission ? dlsym(submission, name) : NULL;
 }
 
 /// A variable that is never set then starts as in any new process, and not with what the server left behind.

@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CONTROL = 3, DESCRIPTORS = 6, OWN_PID = 0x7fff1234 };
+enum { CONTROL = 3, DESCRIPTORS = 6, OWN_PID = 0x7fff1234, UNTOUCHED_GB = 4 };
 
 size_t from_hex(const char *hex, void *bytes) {
     size_t count = strlen(hex) / 2;
@@ -25,12 +25,11 @@ size_t from_hex(const char *hex, void *bytes) {
     return count;
 }
 
-static void cap(int resource, const char *bytes, bool is_for_good) {
+static void cap(int resource, rlim_t most) {
     struct rlimit limit;
     getrlimit(resource, &limit);
-    rlim_t most = strtoull(bytes, NULL, 10);
-    limit.rlim_cur = most < limit.rlim_max ? most : limit.rlim_max;
-    if (is_for_good) limit.rlim_max = limit.rlim_cur;
+    if (most < limit.rlim_max) limit.rlim_max = most;
+    limit.rlim_cur = limit.rlim_max;
     if (setrlimit(resource, &limit) != 0) _exit(1);
 }
 
@@ -54,10 +53,12 @@ static void enter(char *request, const int *descriptors) {
     setpgid(0, 0);
     folder[from_hex(folder, folder)] = 0;
     if (chdir(folder) != 0) _exit(1);
-    // The sanitisers' reservations fit under no limit, so the grader watches what is used.
-    // Otherwise it raises this one for the stacks of a confined fork's threads.
-    if (!SANITIZED) cap(RLIMIT_AS, memory, !is_confined);
-    cap(RLIMIT_FSIZE, file_size, true);
+    // The grader watches what is really used. This only has a vast request fail alike on every machine, and the
+    // sanitisers' reservations fit under no such limit.
+    if (!SANITIZED) cap(RLIMIT_AS, strtoull(memory, NULL, 10) + ((rlim_t)UNTOUCHED_GB << 30));
+    cap(RLIMIT_FSIZE, strtoull(file_size, NULL, 10));
+    // Or else to touch one byte could count as megabytes, depending on the machine.
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (is_confined) confine(filter);
 }

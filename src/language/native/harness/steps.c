@@ -252,6 +252,7 @@ static void act(void *line) {
         put("\"done\"");
     } else {
         run_step(first);
+        check_globals();
     }
     send_reply();
 }

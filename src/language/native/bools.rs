@@ -1,0 +1,105 @@
+//! Has the reading of a `bool` that was never set fail, and the copying of one pass.
+//!
+//! Unset memory holds junk, which the sanitiser refuses to load as a `bool`. But GCC starts a lone local one as false,
+//! and checks a load that only copies a member like any other.
+
+use std::fmt::Write;
+
+use super::insertions::Insertion;
+use super::sources::Sources;
+use super::stubs::quoted;
+use super::tokens::{Lexed, Token, contains, outermost, split_at_commas, statement_around, text_at};
+
+/// Statements that fill each local `bool` with junk, if it is declared with no value. In the order of their places.
+pub fn junk_for_locals(sources: &Sources) -> Vec<Insertion> {
+    let mut types = vec!["bool", "_Bool"];
+    for file in sources.files {
+        for words in file.tokens.windows(4) {
+            match [words[0].text, words[1].text, words[2].text, words[3].text] {
+                ["typedef", "bool" | "_Bool", alias, ";"] | [alias, "=", "bool", ";"] => types.push(alias),
+                _ => {}
+            }
+        }
+    }
+    sources.files.iter().flat_map(|file| junk_in(file, &types)).collect()
+}
+
+fn junk_in(file: &Lexed, types: &[&str]) -> Vec<Insertion> {
+    let (tokens, mut insertions) = (&file.tokens[..], Vec::new());
+    // For each brace that is open, whether it holds statements.
+    let mut braces = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let is_in_code = braces.last() == Some(&true);
+        let starts_a_statement = matches!(text_at(tokens, at.wrapping_sub(1)), ";" | "{" | "}" | ":");
+        match token.text {
+            "{" => braces.push(opens_code(statement_around(tokens, at), is_in_code)),
+            "}" => _ = braces.pop(),
+            name if is_in_code && starts_a_statement && types.contains(&name) => {
+                let declaration = statement_around(tokens, at + 1);
+                let length = declaration.iter().rev().take_while(|it| !std::ptr::eq(*it, token)).count();
+                let end = at + 1 + length;
+                let mut junk = String::new();
+                for declarator in split_at_commas(&tokens[at + 1..end]) {
+                    if let [variable] = declarator {
+                        let _ = write!(junk, " __builtin_memset((void *)&{}, 0xfe, sizeof({name}));", variable.text);
+                    }
+                }
+                if let Some(semicolon) = tokens.get(end).filter(|it| it.text == ";" && !junk.is_empty()) {
+                    insertions.push(Insertion::after(file.path, semicolon, junk));
+                }
+            }
+            _ => {}
+        }
+    }
+    insertions
+}
+
+/// `head` is what comes before the brace.
+fn opens_code(head: &[Token], is_in_code: bool) -> bool {
+    // A constructor's body may follow the brace that ends its last initialiser, and then has no head.
+    !opens_a_class(head) && (is_in_code || head.is_empty() || contains(head, ")") || contains(head, "]"))
+}
+
+fn opens_a_class(head: &[Token]) -> bool {
+    let is_an_attribute = |at: usize| ["alignas", "__attribute__", "decltype"].contains(&text_at(head, at));
+    let has_parameters = outermost(head).any(|at| head[at].text == "(" && !is_an_attribute(at.wrapping_sub(1)));
+    !has_parameters && ["struct", "class", "union"].iter().any(|word| contains(head, word))
+}
+
+/// The table of the places where a member is only copied, which `harness/bools.c` reads.
+pub fn table_of_copies(sources: &Sources) -> String {
+    let mut rows = String::new();
+    for file in sources.files {
+        let name = quoted(file.path.rsplit('/').next().unwrap_or_default());
+        for at in 0..file.tokens.len() {
+            if let Some([first, .., last]) = copy_at(&file.tokens, at) {
+                let (start, end) = (first.column + 1, last.column + last.text.len());
+                let _ = write!(rows, "{{{name}, {}, {start}, {}, {end}}}, ", first.line, last.line);
+            }
+        }
+    }
+    let row = "struct _grade_copy { const char *_grade_file; unsigned _grade_a, _grade_b, _grade_c, _grade_d; }";
+    format!("{row} _grade_copies[] = {{{rows}{{0}}}};\n")
+}
+
+fn copy_at<'t, 's>(tokens: &'t [Token<'s>], at: usize) -> Option<&'t [Token<'s>]> {
+    let text = |at: usize| text_at(tokens, at);
+    match text(at) {
+        // GCC places what it writes itself at the head of the class, or at the `= default`.
+        "{" => {
+            let head = statement_around(tokens, at);
+            opens_a_class(head).then(|| &tokens[at - head.len()..=at])
+        }
+        // One with no name of its own is placed at its `typedef`'s.
+        "}" if text(at + 2) == ";" => tokens.get(at..=at + 2).filter(|words| words[1].is_name()),
+        "default" if text(at.wrapping_sub(1)) == "=" => Some(statement_around(tokens, at)),
+        // As in `done = other.done;` and `done(other.done)`.
+        member if tokens[at].is_name() && matches!(text(at + 1), "=" | "(" | "{") && text(at + 2) != "=" => {
+            let is_in_a_path = |it: &&Token| it.is_name() || matches!(it.text, "." | "->" | "[" | "]");
+            let end = at + 2 + tokens.get(at + 2..)?.iter().take_while(is_in_a_path).count();
+            let is_the_same_member = text(end - 1) == member && matches!(text(end - 2), "." | "->");
+            tokens.get(at..=end).filter(|_| is_the_same_member && matches!(text(end), ";" | "," | ")" | "}"))
+        }
+        _ => None,
+    }
+}

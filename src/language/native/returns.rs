@@ -1,0 +1,150 @@
+//! C lets a function end with no `return`, so long as its caller does not look at the result. This has the program
+//! stop where one does look. `harness/calls.h` declares what is inserted.
+
+use super::insertions::Insertion;
+use super::lookup::are_alike;
+use super::outline::Declaration;
+use super::sources::Sources;
+use super::tokens::{Lexed, Token, contains, past_group, statement_around, text_at};
+use crate::interface::{Interface, Type};
+
+/// What becomes of a function's result where its name is mentioned.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Used,
+    /// Or it may be, for all that we can tell.
+    Dropped,
+    /// It is declared there, or given to `qsort` or `bsearch`, which use every result.
+    NeverDropped,
+    /// Its address is taken.
+    Unknown,
+}
+
+/// For the `functions` that GCC says may end with no `return`.
+pub fn checks(functions: &[&Declaration], sources: &Sources, interface: &Interface) -> Vec<Insertion> {
+    let (mut insertions, mut watched) = (Vec::new(), Vec::new());
+    for function in functions.iter().filter(|function| !function.is_main()) {
+        let Some([open, .., close]) = sources.file(function.file).and_then(|file| body_of(function, file)) else {
+            continue;
+        };
+        if is_never_dropped(function.name, sources, interface) {
+            insertions.push(Insertion::before(function.file, close, "_grade_missing_return();".to_owned()));
+        } else {
+            insertions.push(Insertion::after(function.file, open, format!(" _GRADE_WATCH({});", function.name)));
+            insertions.push(Insertion::before(function.file, close, "_GRADE_FALL_OFF();".to_owned()));
+            watched.push(*function);
+        }
+    }
+    if !watched.is_empty() {
+        for file in sources.files {
+            insertions.extend(checks_of_calls(file, &watched, sources));
+        }
+    }
+    insertions
+}
+
+/// With its braces.
+fn body_of<'t, 's>(function: &Declaration, file: &'t Lexed<'s>) -> Option<&'t [Token<'s>]> {
+    let tokens = &file.tokens;
+    let name = tokens.iter().position(|token| token.line == function.line && token.text == function.name)?;
+    let open = (name..tokens.len()).find(|at| tokens[*at].text == "{")?;
+    Some(&tokens[open..past_group(tokens, open)])
+}
+
+fn is_never_dropped(function: &str, sources: &Sources, interface: &Interface) -> bool {
+    let steps_drop_it =
+        interface.items.iter().any(|item| are_alike(&item.name, function) && item.result() == Type::None);
+    let may_drop_it = |file: &Lexed| {
+        let mut mentions = (0..file.tokens.len()).filter(|at| file.tokens[*at].text == function);
+        file.directives.iter().any(|directive| directive.name == "define" && directive.rest.contains(function))
+            || mentions.any(|at| matches!(fate(&file.tokens, at), Fate::Dropped | Fate::Unknown))
+    };
+    !steps_drop_it && !sources.files.iter().any(may_drop_it)
+}
+
+fn checks_of_calls(file: &Lexed, watched: &[&Declaration], sources: &Sources) -> Vec<Insertion> {
+    let tokens = &file.tokens[..];
+    let mut callees: Vec<&str> = watched.iter().map(|function| function.name).collect();
+    callees.extend(function_pointers(tokens));
+    let bodies: Vec<&[Token]> =
+        watched.iter().filter(|it| it.file == file.path).filter_map(|it| body_of(it, file)).collect();
+    // These may print the text of their arguments.
+    let macros = sources.files.iter().flat_map(|file| &file.directives).filter(|it| it.rest.contains('#'));
+    let quoting: Vec<&str> = macros.filter_map(|directive| directive.defined()).chain(["assert"]).collect();
+
+    let mut insertions = Vec::new();
+    for (at, callee) in tokens.iter().enumerate().filter(|(_, token)| callees.contains(&token.text)) {
+        let previous = text_at(tokens, at.wrapping_sub(1));
+        let is_quoted = quoting.iter().any(|name| contains(statement_around(tokens, at), name));
+        if fate(tokens, at) != Fate::Used || is_quoted || matches!(previous, "." | "->") {
+            continue;
+        }
+        let end = past_group(tokens, at + 1);
+        let is_in_watched = bodies.iter().any(|body| body.as_ptr_range().contains(&std::ptr::from_ref(callee)));
+        let is_passed_on = is_in_watched && previous == "return" && text_at(tokens, end) == ";";
+        let check = if is_passed_on { "_GRADE_PASSED_ON" } else { "_GRADE_USED" };
+        insertions.push(Insertion::before(file.path, callee, format!(" {check}({}, ", callee.text)));
+        insertions.push(Insertion::before(file.path, &tokens[end - 1], ")".to_owned()));
+    }
+    insertions
+}
+
+/// The names of the variables and parameters that point at a function, directly or by a `typedef`.
+fn function_pointers<'s>(tokens: &[Token<'s>]) -> Vec<&'s str> {
+    let mut names = Vec::new();
+    for words in tokens.windows(5) {
+        if let ["(", "*", name, ")", "("] = [0, 1, 2, 3, 4].map(|at| words[at].text) {
+            names.push(name);
+        }
+    }
+    let of_such_a_type = tokens.windows(2).filter(|pair| names.contains(&pair[0].text) && pair[1].is_name());
+    let variables: Vec<&str> = of_such_a_type.map(|pair| pair[1].text).collect();
+    [names, variables].concat()
+}
+
+fn fate(tokens: &[Token], at: usize) -> Fate {
+    let statement = statement_around(tokens, at);
+    let before = statement.split(|token| std::ptr::eq(token, &tokens[at])).next().unwrap_or_default();
+    if text_at(tokens, at + 1) != "(" {
+        let is_a_comparator = contains(before, "qsort") || contains(before, "bsearch");
+        return if is_a_comparator { Fate::NeverDropped } else { Fate::Unknown };
+    }
+    let is_a_type =
+        |word: &Token| word.text == "*" || (word.is_name() && !matches!(word.text, "return" | "else" | "do"));
+    let next = text_at(tokens, past_group(tokens, at + 1));
+    match before {
+        [_, ..] if before.iter().all(is_a_type) && before[0].is_name() => Fate::NeverDropped,
+        [.., void, close] if void.text == "void" && close.text == ")" => Fate::Dropped,
+        _ if is_awaited(before) || !matches!(next, ";" | "," | ")" | ":") => Fate::Used,
+        _ => Fate::Dropped,
+    }
+}
+
+/// Whether the start of a statement, which comes `before` a call, waits for a value.
+fn is_awaited(before: &[Token]) -> bool {
+    let (mut depth, mut is_past_a_comma) = (0_usize, false);
+    for (at, token) in before.iter().enumerate().rev() {
+        let previous = at.checked_sub(1).map(|previous| &before[previous]);
+        match token.text {
+            ")" | "]" => depth += 1,
+            "(" | "[" if depth > 0 => depth -= 1,
+            _ if depth > 0 => {}
+            "[" | "return" => return true,
+            "(" if previous.is_some_and(takes_values) => return true,
+            "," => is_past_a_comma = true,
+            "=" if !is_past_a_comma => {
+                let compares = previous.is_some_and(|it| "=!<>".contains(it.text)) || text_at(before, at + 1) == "=";
+                if !compares {
+                    return true;
+                }
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
+/// Whether the brackets after this word hold values. A macro, whose name is in capitals, may take a statement.
+fn takes_values(word: &Token) -> bool {
+    word.is_name() && !matches!(word.text, "for" | "else") && word.text.contains(char::is_lowercase)
+}

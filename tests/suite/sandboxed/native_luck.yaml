@@ -1,0 +1,230 @@
+# Code whose grade could hang on luck or on the machine. These are laid out as in `native_cases.yaml`.
+
+unset bools in C:
+  problem: |
+    languages: [c]
+    interface: |
+      @dataclass
+      class Task:
+          done: bool
+      def has_zero(xs: list[int]) -> bool
+      def by_pointer(n: int) -> bool
+      def on_heap() -> bool
+      def fresh() -> Task
+      def copies(n: int) -> int
+    rules:
+      - {name: Local, cases: {c: "has_zero([1]) -> False"}}
+      - {name: Set, cases: {c: "has_zero([0]) -> True"}}
+      - {name: Pointer, cases: {c: by_pointer(0) -> False}}
+      - {name: Heap, cases: {c: on_heap() -> False}}
+      - {name: Field, cases: {c: fresh().done -> True}}
+      - {name: Copies, cases: {c: copies(1) -> 1}}
+  files:
+    main.c: |
+      #include <stdbool.h>
+      #include <stdlib.h>
+      typedef bool flag;
+      struct Task { bool done; };
+      bool has_zero(int *xs, int n) {
+          bool other = true, found;
+          while (n--) if (xs[n] == 0) found = other;
+          return found; // HERE
+      }
+      static void set(bool *place, int n) { if (n) *place = true; }
+      bool by_pointer(int n) { flag is_set; set(&is_set, n); return is_set; } // HERE
+      bool on_heap(void) { return *(bool *)malloc(1); } // HERE
+      struct Task *fresh(void) { return malloc(sizeof(struct Task)); }
+      int copies(int n) {
+          struct Local { bool done; } a, b, *c = &b;
+          b = a;
+          a.done = c->done;
+          switch (n) { case 0: ; bool unused; case 1: return n; }
+          return 0;
+      }
+  fails: {Local: error, Pointer: error, Heap: error, Field: wrong-answer}
+  says: [a `bool` that was never given a value]
+
+unset bools in C++:
+  problem: |
+    languages: [cpp]
+    rules:
+      - {name: Copies, cases: {c: {stdin: "0", stdout: "0"}}}
+      - {name: Local, cases: {c: {stdin: "1", stdout: "0"}}}
+      - {name: New, cases: {c: {stdin: "2", stdout: "0"}}}
+      - {name: Member, cases: {c: {stdin: "3", stdout: "0"}}}
+  files:
+    main.cpp: |
+      #include <cstdio>
+      #include <string>
+      #include <vector>
+      struct alignas(8) Task { std::string name; bool done; };
+      template <class T>
+      class Cell
+      {
+      public:
+          T value; bool is_full;
+          Cell() {}
+          Cell(const Cell& other) : value(other.value), is_full(other.is_full) {}
+          Cell& operator=(const Cell&) = default;
+      };
+      typedef struct { std::string name; bool done; } Plain;
+      int main() {
+          int n = std::getchar() - '0';
+          bool found;
+          if (n > 5) found = true;
+          Task task;
+          Plain plain;
+          Cell<std::string> cell;
+          std::vector<Task> tasks(2, task);
+          tasks.insert(tasks.begin(), task);
+          std::vector<Plain> plains(2, plain);
+          std::vector<Cell<std::string>> cells(2, cell);
+          cells[0] = cell;
+          if (n == 1) n = found; // HERE
+          if (n == 2) n = *new bool; // HERE
+          if (n == 3) n = task.done; // HERE
+          std::printf("%d", n);
+      }
+  fails: {Local: error, New: error, Member: error}
+
+a result that only some callers drop:
+  problem: |
+    languages: [c]
+    interface: |
+      def sign(n: int) -> int
+      def drops(n: int) -> int
+      def uses(n: int) -> int
+      def indirectly(n: int) -> int
+      def sorts(n: int) -> int
+    rules:
+      - {name: Step, cases: {c: sign(0) -> 0}}
+      - {name: Returns, cases: {c: "sign(4) -> 1\nuses(4) -> 1\nindirectly(4) -> 1"}}
+      - {name: Drops, cases: {c: drops(0) -> 1}}
+      - {name: Uses, cases: {c: uses(0) -> 0}}
+      - {name: Pointer, cases: {c: indirectly(0) -> 0}}
+      - {name: Sorts, cases: {c: sorts(1) -> 1}}
+  files:
+    main.c: |
+      #include <stdlib.h>
+      #define TWICE(action) action; action
+      int sign(int);
+      int sign(int n) {
+          if (n > 1) { sign(0); return sign(1); }
+          if (n) return n;
+      } // HERE
+      int count_down(int n) { if (n) return count_down(n - 1); }
+      int drops(int n) {
+          int i;
+          sign(n);
+          (void)sign(n);
+          TWICE(sign(n));
+          if (!n) sign(n); else sign(n);
+          n == 0 && sign(n);
+          n ? sign(n) : sign(n);
+          for (i = 0, sign(n); i < 1; sign(n), i++) count_down(3);
+          return sign(2);
+      }
+      int uses(int n) { return abs((int)sign(n)); }
+      int indirectly(int n) { int (*f)(int) = sign; return f(n); }
+      int order(const void *a, const void *b) { if (*(int *)a != *(int *)b) return *(int *)a - *(int *)b; } // HERE
+      int sorts(int n) { int xs[] = {n, n}; qsort(xs, 2, sizeof n, order); return xs[0]; }
+  fails: {Step: error, Uses: error, Pointer: error, Sorts: error}
+  says: [without returning]
+
+globals count as far as they are touched:
+  problem: |
+    languages: [c]
+    limits: {memory_mb: 32, time_ms: 10000}
+    rules:
+      - {name: Sparse, cases: {c: {stdin: "1", stdout: "1"}}}
+      - {name: Full, cases: {c: {stdin: "60", stdout: "1"}}}
+  files: &vast
+    main.c: |
+      #include <stdio.h>
+      int a[100000000];
+      static int b[100000000];
+      int main(void) {
+          int megabytes;
+          scanf("%d", &megabytes);
+          for (int at = 0; at < megabytes << 18; at += 1024) a[at] = b[99999999 - megabytes] = 1;
+          printf("%d", a[0] * b[99999999 - megabytes]);
+      }
+  fails: {Full: memory-limit}
+
+and so they do in a contest:
+  problem: |
+    languages: [c]
+    sanitize: false
+    limits: {memory_mb: 32, time_ms: 10000}
+    rules:
+      - {name: Sparse, cases: {c: {stdin: "1", stdout: "1"}}}
+      - {name: Full, cases: {c: {stdin: "60", stdout: "1"}}}
+  files: *vast
+  fails: {Full: memory-limit}
+
+and in steps:
+  problem: |
+    languages: [cpp]
+    limits: {memory_mb: 32, time_ms: 10000}
+    interface: |
+      def touch(megabytes: int) -> int
+    rules: [{name: Sparse, cases: {c: touch(20) -> 1}}, {name: Full, cases: {c: touch(60) -> 1}}]
+  files:
+    main.cpp: |
+      int a[100000000];
+      int touch(int megabytes) { for (int at = 0; at < megabytes << 18; at += 1024) a[at] = 1; return a[0]; }
+  fails: {Full: memory-limit}
+
+seeds from the process and its clocks:
+  problem: |
+    languages: [c]
+    rules: [{name: R, cases: {c: {stdin: "", stdout: "1000 1456 1457 123456 123456789"}}}]
+  files:
+    main.c: |
+      #include <stdio.h>
+      #include <sys/time.h>
+      #include <time.h>
+      #include <unistd.h>
+      int main(void) {
+          struct timeval day;
+          struct timespec fine;
+          long first = clock(), second = clock();
+          gettimeofday(&day, NULL);
+          clock_gettime(CLOCK_MONOTONIC, &fine);
+          printf("%d %ld %ld %ld %ld", getpid(), first, second, day.tv_usec, fine.tv_nsec);
+      }
+
+the clocks still tell how long it took:
+  problem: |
+    languages: [c]
+    rules: [{name: R, cases: {c: {stdin: "", stdout: "1"}}}]
+  files:
+    main.c: |
+      #include <stdio.h>
+      #include <sys/time.h>
+      #include <time.h>
+      #include <unistd.h>
+      int main(void) {
+          struct timeval start, end;
+          for (clock_t first = clock(); clock() - first < 2000;) continue;
+          gettimeofday(&start, NULL);
+          usleep(2000);
+          gettimeofday(&end, NULL);
+          printf("%d", (end.tv_sec - start.tv_sec) * 1000000 + end.tv_usec - start.tv_usec >= 2000);
+      }
+
+a mixed seed beside the real date:
+  problem: |
+    languages: [c]
+    rules: [{name: R, cases: {c: {stdin: "", stdout: "1505335290"}}}]
+  files:
+    main.c: |
+      #include <stdio.h>
+      #include <stdlib.h>
+      #include <time.h>
+      #include <unistd.h>
+      int main(void) {
+          time_t today = time(NULL);
+          srand(time(NULL) * getpid());
+          if (localtime(&today)->tm_year > 120) printf("%d", rand());
+      }
