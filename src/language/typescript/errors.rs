@@ -7,8 +7,8 @@ use crate::language::protocol::{Cause, Raised};
 use crate::text;
 
 /// How the functions start that esbuild adds, for decorators and `using`.
-const HELPERS: [&str; 6] =
-    ["__decorat", "__runInitializers", "__private", "__defNormalProp", "__using", "__callDispose"];
+const HELPERS: [&str; 7] =
+    ["__decorat", "__runInitializers", "__private", "__publicField", "__defNormalProp", "__using", "__callDispose"];
 
 pub fn reword(raised: &mut Raised, code: &Code) {
     raised.frames.retain(|frame| !HELPERS.iter().any(|helper| frame.function.starts_with(helper)));
@@ -17,7 +17,10 @@ pub fn reword(raised: &mut Raised, code: &Code) {
     }
     let name = &raised.unknown;
     if !name.is_empty() && code.sources().any(|file| declares_type(&text::decode(&file.bytes), name)) {
-        raised.help = format!("Your `{name}` is only a type, and types are gone when the code runs. Make it a class.");
+        raised.help = format!(
+            "Your `{name}` is only a type, and types are gone when the code runs. \
+             Write `class {name} {{ ... }}` in its place, with a constructor that sets its fields."
+        );
     }
 }
 

@@ -6,6 +6,8 @@ mod esbuild;
 mod imports;
 mod language;
 mod lines;
+mod modules;
+mod source;
 mod strip;
 
 pub use esbuild::Esbuild;

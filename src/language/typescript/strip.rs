@@ -1,19 +1,20 @@
 //! Runs esbuild, in the sandbox, on a submission's sources.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::fs;
+use std::{fs, mem};
 
 use serde::Deserialize;
 
-use super::imports;
 use super::lines::{self, Traced};
+use super::source::{Source, Sources};
+use super::{imports, modules};
 use crate::language::compiled::{Compilation, Compiler, NotBuilt};
 use crate::language::definition::Code;
 use crate::sandbox::SourceFile;
 use crate::text;
 
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 9] = [
     "--outdir=out",
     "--target=node20",
     "--tree-shaking=false",
@@ -23,30 +24,24 @@ const FLAGS: [&str; 10] = [
     "--color=false",
     "--log-level=error",
     "--log-limit=0",
-    "--log-override:empty-import-meta=error",
 ];
-const AS_COMMON_JS: [&str; 2] = ["--format=cjs", "--supported:dynamic-import=false"];
-/// What esbuild's errors say of code that only an ES module can have.
+const AS_COMMON_JS: [&str; 3] =
+    ["--format=cjs", "--supported:dynamic-import=false", "--define:import.meta=__grade.meta"];
+/// What esbuild's errors say of top-level `await`.
 const NEEDS_MODULE: &str = "\"cjs\" output format";
 /// How Go ends when it is refused memory or stack.
 const EXHAUSTED: [&str; 3] = ["out of memory", "stack overflow", "cannot allocate memory"];
 /// The harness's `compile.cjs` takes a file that starts so for one with a syntax error, which follows.
 const UNPARSABLE: &str = "//grade:unparsable ";
 
-/// As `tsc` and `tsx` do by default, we prefer CommonJS, where `import` and `require` can be mixed.
+/// esbuild's helper gives a class its metadata after the decorators have run, which may have sealed it.
+const SETS_METADATA: &str = "var __decoratorMetadata = (array, target) => ";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     CommonJs,
     AsWritten,
 }
-
-struct Source<'a> {
-    path: &'a str,
-    text: String,
-}
-
-/// esbuild knows each source by a number, so that neither its name nor a `package.json` means anything to it.
-type Sources<'a> = BTreeMap<usize, Source<'a>>;
 
 struct SyntaxError {
     source: usize,
@@ -59,71 +54,78 @@ struct SourceMap {
     mappings: String,
 }
 
+struct Stripper<'a> {
+    compiler: &'a Compiler<'a>,
+    entry: &'a str,
+    settings: String,
+    /// The sources that have been put aside to become ES modules.
+    modules: Sources<'a>,
+    stripped: BTreeMap<String, Traced>,
+}
+
 /// The JavaScript for each source, by its path. A syntax error matters only once its file is loaded.
 pub fn all(compiler: &Compiler, code: &Code) -> Result<BTreeMap<String, Traced>, NotBuilt> {
     let runnable = code.sources().filter(|file| !is_declarations(&file.path));
-    let mut pending: Sources = runnable.map(Source::of).enumerate().collect();
-    let (mut stripped, settings) = (BTreeMap::new(), settings(code));
-    let clashes = |source: &Source| source.path == code.entry && source.declares_a_name_of_common_js();
-    let mut format = if pending.values().any(clashes) { Format::AsWritten } else { Format::CommonJs };
-    // It writes nothing unless every file is right.
-    while !pending.is_empty() {
-        let compilation = run(compiler, &pending, format, &settings)?;
-        if compilation.succeeded() {
-            for (number, source) in &pending {
-                let mut traced = read_output(&compilation, *number, source)?;
-                if format == Format::CommonJs
-                    && source.path == code.entry
-                    && let Some(table) = imports::table(&source.text)
-                {
-                    traced.push(&table, 1);
+    let (entry, settings) = (&code.entry, settings(code));
+    let mut stripper = Stripper { compiler, entry, settings, modules: Sources::new(), stripped: BTreeMap::new() };
+    stripper.strip(runnable.map(Source::of).enumerate().collect(), Format::CommonJs)?;
+    let modules = mem::take(&mut stripper.modules);
+    stripper.strip(modules, Format::AsWritten)?;
+    Ok(stripper.stripped)
+}
+
+impl<'a> Stripper<'a> {
+    fn strip(&mut self, mut pending: Sources<'a>, format: Format) -> Result<(), NotBuilt> {
+        // It writes nothing unless every file is right.
+        while !pending.is_empty() {
+            let compilation = run(self.compiler, &pending, format, &self.settings)?;
+            if compilation.succeeded() {
+                return self.keep(&compilation, &pending, format);
+            }
+            let mut errors = errors_in(&compilation.stderr);
+            errors.retain(|error| pending.contains_key(&error.source));
+            if errors.is_empty() {
+                return Err(failure(&compilation));
+            }
+            let awaits = errors.iter().filter(|error| error.message.contains(NEEDS_MODULE));
+            let awaiting: BTreeSet<usize> = awaits.map(|error| error.source).collect();
+            if format == Format::CommonJs && !awaiting.is_empty() {
+                for number in modules::choose(&pending, self.entry, awaiting) {
+                    self.modules.extend(pending.remove_entry(&number));
                 }
-                stripped.insert(source.path.to_owned(), traced);
+                continue;
             }
-            break;
-        }
-        let mut errors = errors_in(&compilation.stderr);
-        errors.retain(|error| pending.contains_key(&error.source));
-        if errors.is_empty() {
-            return Err(failure(&compilation));
-        }
-        if format == Format::CommonJs && needs_modules(code, &pending, &errors) {
-            format = Format::AsWritten;
-            continue;
-        }
-        for SyntaxError { source, line, message } in errors {
-            if let Some(source) = pending.remove(&source) {
-                let stand_in = Traced { code: format!("{UNPARSABLE}{message}"), origins: vec![line] };
-                stripped.insert(source.path.to_owned(), stand_in);
+            for SyntaxError { source, line, message } in errors {
+                if let Some(source) = pending.remove(&source) {
+                    let stand_in = Traced { code: format!("{UNPARSABLE}{message}"), origins: vec![line] };
+                    self.stripped.insert(source.path.to_owned(), stand_in);
+                }
             }
         }
+        Ok(())
     }
-    Ok(stripped)
+
+    fn keep(&mut self, compilation: &Compilation, sources: &Sources, format: Format) -> Result<(), NotBuilt> {
+        let has_modules = format == Format::AsWritten || !self.modules.is_empty();
+        for (number, source) in sources {
+            let mut traced = read_output(compilation, *number, source)?;
+            if format == Format::CommonJs
+                && source.path == self.entry
+                && let Some(table) = imports::table(&source.text)
+            {
+                traced.push(&table, 1);
+            }
+            if has_modules && let Some(types) = modules::type_exports(&source.text) {
+                traced.push(&types, 1);
+            }
+            self.stripped.insert(source.path.to_owned(), traced);
+        }
+        Ok(())
+    }
 }
 
 pub fn is_declarations(path: &str) -> bool {
     [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.ends_with(ending))
-}
-
-impl Source<'_> {
-    fn of(file: &SourceFile) -> Source<'_> {
-        let mut text = text::decode(&file.bytes).into_owned();
-        if text.starts_with("#!") {
-            text.replace_range(..2, "//");
-        }
-        Source { path: &file.path, text }
-    }
-
-    fn declares_a_name_of_common_js(&self) -> bool {
-        let declarations =
-            self.text.lines().filter_map(|line| line.strip_prefix("const ").or(line.strip_prefix("let ")));
-        let mut names = declarations.filter_map(|rest| text::words(rest).next());
-        names.any(|name| matches!(name, "exports" | "__dirname" | "__filename"))
-    }
-
-    fn is_module(&self) -> bool {
-        self.text.lines().any(|line| ["import ", "import{", "export "].iter().any(|start| line.starts_with(start)))
-    }
 }
 
 /// A `tsconfig.json` with just those of the student's options that change what code does.
@@ -170,6 +172,7 @@ fn read_output(compilation: &Compilation, number: usize, source: &Source) -> std
     let output = fs::read(compilation.file(&format!("out/{number}.js")))?;
     let map: SourceMap = serde_json::from_slice(&fs::read(compilation.file(&format!("out/{number}.js.map")))?)?;
     let mut traced = lines::trace(&text::decode(&output), &map.mappings);
+    traced.code = traced.code.replacen(SETS_METADATA, &format!("{SETS_METADATA}Object.isExtensible(target) && "), 1);
     if source.is_module() {
         traced.code.insert_str(0, "\"use strict\";\n");
         traced.origins.insert(0, 1);
@@ -185,18 +188,6 @@ fn errors_in(stderr: &str) -> Vec<SyntaxError> {
         Some(SyntaxError { source: source.parse().ok()?, line: place.split(':').next()?.parse().ok()?, message })
     };
     stderr.lines().collect::<Vec<_>>().windows(3).filter_map(error).collect()
-}
-
-/// Whether top-level `await` or `import.meta` is in the entry file or in one that is imported, unlike a tool's settings.
-fn needs_modules(code: &Code, sources: &Sources, errors: &[SyntaxError]) -> bool {
-    let imported: HashSet<&str> = sources.values().flat_map(|source| code.language.imported(&source.text)).collect();
-    let is_in_use = |source: &Source| {
-        let name = source.path.rsplit('/').next().unwrap_or_default();
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        source.path == code.entry || stem == "index" || text::words(stem).all(|word| imported.contains(word))
-    };
-    let asking = errors.iter().filter(|error| error.message.contains(NEEDS_MODULE));
-    asking.filter_map(|error| sources.get(&error.source)).any(is_in_use)
 }
 
 fn failure(compilation: &Compilation) -> NotBuilt {

@@ -86,13 +86,113 @@ fn imports_follow_the_paths_in_tsconfig() {
 }
 
 #[test]
-fn a_node_needs_a_class_but_no_constructor() {
-    let interface = "interface: |\n  class N:\n      v: int\n      next: N | None\n  def f(n: N) -> int: ...";
-    let course =
-        Course::new(&format!("languages: [typescript]\n{interface}\n{}", one_rule("f(linked(N, [1, 2])) -> 2")));
-    let source = |kind: &str| format!("{kind} N {{ v: number; next?: N }}\nconst f = (n: N) => n.next!.v");
-    course.submit("main.ts", &source("class")).expect(&[]);
-    course.submit("main.ts", &source("interface")).grade().exits(1).says(&["`N` is only a type"]);
+fn require_works_beside_import_meta_and_await() {
+    let helper = "import { one } from './one';\nconst __dirname = import.meta.dirname;\n\
+                  export const two = __dirname ? one + 1 : 0;\nexport default 0;\nexport type T = 1;";
+    for opening in [
+        "const here = import.meta.url;",
+        "await null;",
+        "import './waits';",
+        "for await (const _ of [import.meta.url]);\nconst __filename = 1;",
+        "import { createRequire } from 'module';\nconst require = createRequire(import.meta.url);",
+        "import { createRequire } from 'module';\nconst require = await createRequire(import.meta.url);",
+    ] {
+        let main = format!(
+            "{opening}\nimport zero from './x';\nexport {{ T }} from './x';\nconst {{ two }} = require('./x');\n\
+             require('fs').statSync(__dirname);\nif (require.main === module) throw 1;\n\
+             export const f = (n: number) => n + two + zero;"
+        );
+        let waits = "await null;\nrequire('path');";
+        with(&[("main.ts", &main), ("x.ts", helper), ("one.ts", "export const one = 1"), ("waits.ts", waits)])
+            .expect(&[]);
+    }
+}
+
+#[test]
+fn a_module_can_export_a_type_again() {
+    let types = "export interface A {}\ntype B = 1;\nexport { B };\nexport type two = 2;\nexport let two = 0;\n\
+                 export const raise = () => { two = 2 };";
+    let index = "import { B } from './types';\nexport { A, two, raise } from './types';\nexport { B as C };";
+    let main = "import { two, raise } from './lib';\nexport { A, C } from './lib';\nawait raise();\n\
+                export const f = (n: number) => n + two;";
+    with(&[("main.ts", main), ("lib/index.ts", index), ("lib/types.ts", types)]).expect(&[]);
+}
+
+#[test]
+fn a_decorator_can_seal_or_freeze_a_class() {
+    for config in ["{}", r#"{"compilerOptions": {"experimentalDecorators": true}}"#] {
+        for lock in ["seal", "freeze", "preventExtensions"] {
+            let source = format!(
+                "function lock(c: any) {{ Object.{lock}(c); Object.{lock}(c.prototype) }}\nconst same = () => {{}};\n\
+                 @lock class B {{ static two = 2 }}\n@lock export class C {{ @same add(n: number) {{ return n + B.two }} }}\n\
+                 export const f = (n: number) => new C().add(n);"
+            );
+            with(&[("main.ts", &source), ("tsconfig.json", config)]).expect(&[]);
+        }
+    }
+}
+
+#[test]
+fn a_function_may_be_a_method() {
+    for source in [
+        "class Solution { two = 2; f(n) { return n + this.two++ } }",
+        "class Other { f() {} }\nclass Solution { static two = 2; static f(n) { return n + this.two } }",
+        "class Solution {\n  f = (n) => n + 2;\n}",
+        "class Base { f(n) { return n + 2 } }\nexport default class extends Base {}",
+        "export default { two: 2, f(n) { return n + this.two } }",
+        "export default new (class { f(n) { return n + 2 } })()",
+        "module.exports = { Sums: { f: (n) => n + 2 } }",
+        "class Solution { f() {} }\nconst f = (n) => n + 2",
+    ] {
+        for file in ["main.ts", "main.js"] {
+            problem("f(1) -> 3").submit(file, source).expect(&[]);
+        }
+    }
+    for name in ["A", "A.B"] {
+        with(&[("main.ts", &format!("namespace {name} {{ export function f(n: number) {{ return n + 2 }} }}"))])
+            .expect(&[]);
+    }
+    let others = "const path = require('path'), all = new Set();\nclass Row { constructor(a) {} join() {} }";
+    problem("join('a') -> 'a'").submit("main.js", others).grade().exits(1).says(&["`join` is not defined"]);
+}
+
+fn with_fields(steps: &str) -> Course {
+    let interface = "interface: |\n  class N:\n      v: int\n      next: N | None\n  \
+                     class P:\n      x_at: int\n      y: int\n  def f(n): ...";
+    Course::new(&format!("languages: [typescript, javascript]\n{interface}\n{}", one_rule(steps)))
+}
+
+#[test]
+fn a_node_needs_no_class_of_the_students() {
+    let course = with_fields("f(linked(N, [1, 2])) -> linked(N, [0, 1, 2, 3])");
+    for (file, source) in [
+        ("main.ts", "class N { v = 0; next?: N }\nconst make = (v, next) => Object.assign(new N(), { v, next });"),
+        ("main.ts", "interface N { v: number; next?: N }\nconst make = (v, next) => next ? { v, next } : { v };"),
+        ("main.ts", "// class N {}\nconst make = (v, next) => v ? new N(v) : Object.assign(new N(), { next });"),
+        ("main.js", "const make = (v, next) => new N(v, next);"),
+        ("main.js", "const N = (v, next = null) => ({ v, next }), make = N;"),
+    ] {
+        let source = format!("{source}\nexport default (n) => {{ n.next.next = make(3); return make(0, n) }}");
+        course.submit(file, &source).expect(&[]);
+    }
+    course.submit("main.ts", "const f = (n) => ({ v: 0, next: n })").grade().exits(1).says(&["linked(N, [0, 1, 2])"]);
+}
+
+#[test]
+fn a_literal_with_just_the_fields_is_an_object() {
+    let course = with_fields("f(P(1, 2)) -> P(2, 1)");
+    let source = |more: &str| format!("type P = {{}};\nconst f = (p: P) => ({{ xAt: p.y, y: p.xAt, {more} }})");
+    course.submit("main.ts", &source("")).expect(&[]);
+    course.submit("main.ts", &source("z: 0")).grade().exits(1);
+}
+
+#[test]
+fn a_case_about_the_class_itself_needs_the_class() {
+    for steps in ["P(1, 2).y -> 2", "f(P(1, 2)).flip() -> 2"] {
+        let course = with_fields(steps);
+        let run = course.submit("main.ts", "interface P {}\nconst f = (p: P) => p").grade();
+        run.exits(1).says(&["`P` is only a type", "`class P { ... }`"]);
+    }
 }
 
 #[test]

@@ -1,16 +1,10 @@
-// Finds what a step names, in snake_case or camelCase, exported or not.
+// Spells what a step names in snake_case and camelCase, and finds an object's members.
 "use strict";
 
 const { explained } = require("./faults/intent.cjs");
 const host = require("./host.cjs");
-const { isUntouched } = require("./tripwire.cjs");
-
-/** @typedef {import("./loading/loader.cjs").Loaded} Loaded */
 
 const MAX_KNOWN_MEMBERS = 500;
-/** What an export that was given no name is called. The last is esbuild's word. */
-const NAMELESS = ["", "default", "__default"];
-const BUILT_IN_GLOBALS = new Set(Object.getOwnPropertyNames(host.global));
 
 /** @type {Map<string, string[]>} */
 const spellingsByName = new Map();
@@ -37,46 +31,19 @@ function missing(message, misspelling) {
   return explained(new Error(message), { cause: "missing", ...misspelling });
 }
 
-/**
- * @param {Loaded} entry
- * @param {string} name
- */
-function findGlobal(entry, name) {
-  const exports = entry.exports();
-  const holders = [exports, exports?.default];
-  for (const spelling of spellings(name)) {
-    for (const holder of holders) {
-      if (holder && Object.hasOwn(holder, spelling)) return holder[spelling];
-      const isSoleExport = typeof holder === "function" && [spelling, ...NAMELESS].includes(holder.name);
-      if (isSoleExport && findUnexported(entry, name) === undefined) return holder;
-    }
-  }
-  const value = findUnexported(entry, name);
-  if (value !== undefined) return value;
+/** @param {string} name */
+function notDefined(name) {
   const unknown = spellings(name)[1];
-  throw missing(`\`${unknown}\` is not defined`, { unknown });
+  return missing(`\`${unknown}\` is not defined`, { unknown });
 }
 
 /**
- * @param {Loaded} entry
- * @param {string} name
+ * @param {unknown} callee
+ * @returns {callee is Function}
  */
-function findUnexported(entry, name) {
-  for (const spelling of spellings(name)) {
-    const value = entry.peek(spelling);
-    if (value !== undefined && !isBuiltIn(spelling, value)) return value;
-    const imported = entry.imported(spelling);
-    if (imported !== undefined) return imported;
-  }
-  return undefined;
-}
-
-/**
- * @param {string} name
- * @param {unknown} value
- */
-function isBuiltIn(name, value) {
-  return BUILT_IN_GLOBALS.has(name) && !isUntouched(host.global, name) && value === host.global[name];
+function isClass(callee) {
+  if (typeof callee !== "function" || !callee.prototype) return false;
+  return /^[A-Z]/.test(callee.name) || Function.prototype.toString.call(callee).startsWith("class");
 }
 
 /**
@@ -102,4 +69,4 @@ function findMember(owner, name) {
   throw missing(`${type} has no \`${unknown}\``, { unknown, known });
 }
 
-module.exports = { findGlobal, findMember, missing, spellingIn };
+module.exports = { findMember, isClass, missing, notDefined, spellingIn, spellings };

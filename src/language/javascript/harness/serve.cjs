@@ -87,7 +87,9 @@ async function runSteps() {
   freshness.beginCase();
   seedRandom(header.seed);
   const loader = new Loader(sources, builtIns, freshness, "library");
-  const steps = new Steps(await loader.loadEntry(), sources, header);
+  const { classes } = header;
+  const standIns = classes.length > 0 ? require("./values/stand-ins.cjs").makeStandIns(classes, sources) : new Map();
+  const steps = new Steps(await loader.loadEntry(), sources, header, standIns);
   const findCulprits = header.task === "culprits" ? require("./culprits.cjs").watch(loader, sources) : undefined;
   send('"loaded"');
   for (let line = nextLine(); line; line = nextLine()) {

@@ -3,8 +3,9 @@
 
 const { seedRandom } = require("./fresh/random.cjs");
 const host = require("./host.cjs");
-const { findGlobal, findMember, missing } = require("./names.cjs");
+const { findMember, isClass, missing, notDefined, spellingIn } = require("./names.cjs");
 const { settled } = require("./settled.cjs");
+const { TopLevel, isNameless } = require("./top-level.cjs");
 const { itemOf, itemsOf, lengthOf, setItem } = require("./values/collections.cjs");
 const { Decoder } = require("./values/decode.cjs");
 const { encode } = require("./values/encode.cjs");
@@ -12,16 +13,53 @@ const { encode } = require("./values/encode.cjs");
 const DONE = '"done"';
 
 class Steps {
+  /** Whether a step has named anything of the submission's. */
+  hasUsedSubmission = false;
+  /**
+   * The last class that a step named and the submission lacks.
+   * @type {string | undefined}
+   */
+  lacked;
+
   /**
    * @param {import("./loading/loader.cjs").Loaded} entry
    * @param {import("./loading/sources.cjs").Sources} sources
    * @param {{seed: number, classes: import("./values/objects.cjs").Class[]}} header
+   * @param {Map<string, Function>} standIns
    */
-  constructor(entry, sources, { seed, classes }) {
-    this.entry = entry;
-    this.decoder = new Decoder(sources, (name) => findGlobal(entry, name));
-    this.classes = classes;
+  constructor(entry, sources, { seed, classes }, standIns) {
+    const isStandIn = (/** @type {any} */ value) => [...standIns.values()].includes(value);
+    this.topLevel = new TopLevel(entry, sources, isStandIn);
+    this.standIns = standIns;
+    this.decoder = new Decoder(sources, (name) => this.global(name));
+    this.classes = classes.map((kind) => ({ ...kind, takesLiterals: !isClass(this.topLevel.find(kind.name)) }));
     this.seed = seed;
+  }
+
+  /**
+   * @param {string} name
+   * @returns {any}
+   */
+  global(name) {
+    const found = this.topLevel.find(name);
+    const standIn = this.standIns.get(name);
+    if (standIn && (found === undefined || (isNameless(found) && !isClass(found)))) {
+      this.lacked = name;
+      return standIn;
+    }
+    if (found === undefined) throw notDefined(name);
+    this.hasUsedSubmission = true;
+    return found;
+  }
+
+  /**
+   * @param {any} owner
+   * @param {string} name
+   */
+  member(owner, name) {
+    const lacksClass = this.lacked && [...this.standIns.values()].includes(owner?.constructor);
+    if (lacksClass && !spellingIn(owner, name)) throw notDefined(owner.constructor.name);
+    return findMember(owner, name);
   }
 
   /**
@@ -57,6 +95,8 @@ class Steps {
       results.push(result);
     }
     const [fate, value] = [step[0], results[results.length - 1]];
+    // A case that looks only at the class is about the class, and our stand-in must not pass it.
+    if (fate === "show" && this.lacked && !this.hasUsedSubmission) throw notDefined(this.lacked);
     if (fate === "show") return `{"value":${encode(value, this.classes)}}`;
     if (fate !== "drop") slots[fate] = value;
     return DONE;
@@ -67,12 +107,12 @@ class Steps {
    * @returns {any}
    */
   run([name, first, second, third]) {
-    if (name === "global") return findGlobal(this.entry, first);
+    if (name === "global") return this.global(first);
     const { decoder } = this;
     const subject = decoder.one(first);
     switch (name) {
       case "method":
-        return invoke(findMember(subject, second), subject, decoder.all(third));
+        return invoke(this.member(subject, second), subject, decoder.all(third));
       case "call":
         return invoke(subject, undefined, decoder.all(second));
       case "attribute":
@@ -127,12 +167,6 @@ function invoke(callee, owner, args) {
     throw missing(`This is of type ${typeof callee}, not a function. ${advice}`);
   }
   return owner === undefined && isClass(callee) ? Reflect.construct(callee, args) : Reflect.apply(callee, owner, args);
-}
-
-/** @param {Function} callee */
-function isClass(callee) {
-  if (!callee.prototype) return false;
-  return /^[A-Z]/.test(callee.name) || Function.prototype.toString.call(callee).startsWith("class");
 }
 
 module.exports = { Steps };

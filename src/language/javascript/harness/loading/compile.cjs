@@ -5,7 +5,8 @@ const { explained } = require("../faults/intent.cjs");
 const host = require("../host.cjs");
 const { HOOK, LINE_OFFSET, instrument } = require("./instrument.cjs");
 
-const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", HOOK];
+const COMMON_JS = ["exports", "require", "module", "__filename", "__dirname"];
+const REDECLARED = /^Identifier '(\w+)' has already been declared/;
 const NEEDS_MODULE = /import statement|token 'export'|import\.meta|await is only valid/;
 /** How the grader starts what it lays in place of a TypeScript file with a syntax error. The message follows. */
 const UNPARSABLE = "//grade:unparsable ";
@@ -37,19 +38,32 @@ function compile(file, source, importer) {
   }
 }
 
+/** @param {string} file */
+const isTypeScript = (file) => /\.[cm]?ts$/.test(file);
+
 /**
  * @param {string} file
  * @param {string} source
  * @param {(name: string) => Promise<any>} importer
+ * @param {string[]} parameters
+ * @returns {Compiled}
  */
-function compileScript(file, source, importer) {
+function compileScript(file, source, importer, parameters = COMMON_JS) {
   const code = instrument(source, "script");
   const options = {
     filename: file,
     lineOffset: LINE_OFFSET,
     importModuleDynamically: source.includes("import") ? importer : undefined,
   };
-  return { code, run: host.compileFunction(code, PARAMETERS, options) };
+  try {
+    return { code, run: host.compileFunction(code, [...parameters, HOOK], options) };
+  } catch (error) {
+    // TypeScript that was written as an ES module may have its own `__dirname`.
+    const taken = REDECLARED.exec(messageOf(error))?.[1];
+    if (!taken || !isTypeScript(file) || !parameters.includes(taken)) throw error;
+    const others = parameters.map((name) => (name === taken ? `${HOOK}_${name}` : name));
+    return compileScript(file, source, importer, others);
+  }
 }
 
 /**
@@ -58,10 +72,18 @@ function compileScript(file, source, importer) {
  */
 function compileModule(file, source) {
   const error = errorIn(source, parseModule);
-  if (!error) return { code: instrument(source, "module") };
+  if (!error) return { code: instrument(source, "module", isTypeScript(file) ? undeclaredIn(source) : []) };
   // Node hides the line of a module's syntax error. Without its imports and exports, a script has the same one.
   const script = source.replace(MODULE_SYNTAX, (text) => text.replace(/./g, " "));
   throw unparsable(errorIn(`"use strict";${script}`, (text) => host.compileFunction(text, [], {})) ?? error, file);
+}
+
+/**
+ * The names of CommonJS that a module uses and does not declare.
+ * @param {string} source
+ */
+function undeclaredIn(source) {
+  return COMMON_JS.filter((name) => source.includes(name) && !errorIn(`let ${name};${source}`, parseModule));
 }
 
 /** @param {string} text */
@@ -92,4 +114,4 @@ function unparsable(error, file) {
   return explained(error, { cause: "unloadable", frames: [{ file, line }] });
 }
 
-module.exports = { compile };
+module.exports = { compile, isTypeScript };

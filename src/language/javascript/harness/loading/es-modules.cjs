@@ -4,7 +4,9 @@
 const { explained } = require("../faults/intent.cjs");
 const host = require("../host.cjs");
 const { settled } = require("../settled.cjs");
+const { isTypeScript } = require("./compile.cjs");
 const { HOOK, LINE_OFFSET } = require("./instrument.cjs");
+const { metaOf } = require("./meta.cjs");
 const { resolveFile } = require("./resolve.cjs");
 
 /** @typedef {import("node:vm").Module} Module */
@@ -22,7 +24,10 @@ const { resolveFile } = require("./resolve.cjs");
  * @property {(file: string, parent: unknown) => any} exportsOf
  */
 
-const { pathToFileURL } = /** @type {typeof import("node:url")} */ (host.require("node:url"));
+/** The last line of a TypeScript file, where there are ES modules, lists the exports that may be only types. */
+const TYPES = /^\/\/grade:types (.*)$/m;
+/** With a list after it, this names a module that exports each as `undefined`. */
+const TYPES_MODULE = "grade:types ";
 
 class EsModules {
   /**
@@ -126,7 +131,8 @@ class EsModules {
    */
   resolve(name, from) {
     const { builtIns, sources } = this.load;
-    return builtIns.has(name) ? name : resolveFile(sources, name, from, "ERR_MODULE_NOT_FOUND");
+    if (builtIns.has(name) || name.startsWith(TYPES_MODULE)) return name;
+    return resolveFile(sources, name, from, "ERR_MODULE_NOT_FOUND");
   }
 
   /** @param {string} file */
@@ -146,8 +152,15 @@ class EsModules {
   newModule(file) {
     const { load } = this;
     if (load.builtIns.has(file)) return moduleOf(load.builtIns.get(file));
-    if (!load.isEsModule(file)) return moduleOf(load.exportsOf(file, host.newObject()));
-    return new host.SourceTextModule(load.sources.compiled(file).code, {
+    if (file.startsWith(TYPES_MODULE)) return moduleOf({}, file.slice(TYPES_MODULE.length));
+    const types = isTypeScript(file) ? TYPES.exec(load.sources.text(file))?.[1] : undefined;
+    if (!load.isEsModule(file)) {
+      const exports = load.exportsOf(file, host.newObject());
+      return moduleOf(exports, types, isTypeScript(file) && exports?.__esModule ? exports.default : exports);
+    }
+    // A module's own exports come before those of a star.
+    const ending = types ? `\nexport * from "${TYPES_MODULE}${types}";` : "";
+    return new host.SourceTextModule(load.sources.compiled(file).code + ending, {
       identifier: file,
       lineOffset: LINE_OFFSET,
       importModuleDynamically: (name) => this.import(name, file),
@@ -160,22 +173,7 @@ class EsModules {
    * @param {string} file
    */
   fillMeta(meta, file) {
-    const { sources, builtIns, role } = this.load;
-    const filename = sources.path(file);
-    /** @param {string} name */
-    const resolve = (name) => {
-      if (builtIns.has(name)) return name.replace(/^(node:)?/, "node:");
-      const isPath = /^[./]/.test(name);
-      const path = isPath ? host.resolve(host.dirname(filename), name) : sources.path(this.resolve(name, file));
-      return pathToFileURL(path).href;
-    };
-    Object.assign(meta, {
-      dirname: host.dirname(filename),
-      filename,
-      main: role === "program" && file === sources.entry,
-      resolve: host.adopt(resolve),
-      url: pathToFileURL(filename).href,
-    });
+    Object.assign(meta, metaOf(this.load, file));
     Object.defineProperty(meta, HOOK, { value: this.load.newScope(file) });
   }
 }
@@ -183,10 +181,13 @@ class EsModules {
 /**
  * What CommonJS exports, as an ES module.
  * @param {any} exports
+ * @param {string} [types] Further names, with spaces between.
+ * @param {unknown} [byDefault]
  */
-function moduleOf(exports) {
+function moduleOf(exports, types, byDefault = exports) {
   const hasNames = typeof exports === "function" || (typeof exports === "object" && !Array.isArray(exports));
-  const all = { ...(hasNames ? exports : {}), default: exports };
+  const blanks = Object.fromEntries(types?.split(" ").map((name) => [name, undefined]) ?? []);
+  const all = { ...blanks, ...(hasNames ? exports : {}), default: byDefault };
   return new host.SyntheticModule(Object.keys(all), function () {
     for (const [name, value] of Object.entries(all)) this.setExport(name, value);
   });

@@ -17,12 +17,14 @@ const SLOPPY_PEEK = '(__name, __eval) => __name === "eval" ? eval : ((eval) => e
 /**
  * @param {string} source
  * @param {"script" | "module"} kind
+ * @param {string[]} [borrowed] The names of CommonJS that a module is to have.
  */
-function instrument(source, kind) {
+function instrument(source, kind, borrowed = []) {
   const hook = kind === "module" ? `import.meta.${HOOK}` : HOOK;
   const isStrict = kind === "module" || STRICT.test(source);
   const opening = isStrict ? `"use strict"; ${hook}.evaluate = ${PEEK};` : `${hook}.evaluate = ${SLOPPY_PEEK};`;
-  return `${opening}\n${source}`;
+  const loan = borrowed.length > 0 ? ` let { ${borrowed.join(", ")} } = ${hook}.load.commonJs();` : "";
+  return `${opening}${loan}\n${source}`;
 }
 
 /** What one load of a file shows of itself through the additions. */
@@ -34,6 +36,18 @@ class Scope {
    * @type {Record<string, () => unknown> | undefined}
    */
   imports;
+  /** @type {object | undefined} */
+  #meta;
+
+  /** @param {{meta: () => object, commonJs: () => object}} load Makes what the file's kind of module lacks. */
+  constructor(load) {
+    this.load = load;
+  }
+
+  /** What stands for `import.meta` once TypeScript is CommonJS. */
+  get meta() {
+    return (this.#meta ??= this.load.meta());
+  }
 
   /**
    * What a top-level name holds, or undefined if there is none.

@@ -59,14 +59,28 @@ class Loader {
     if (this.isEsModule(entry)) {
       return this.esModules.run(entry).then(({ namespace }) => ({ exports: () => namespace, peek, imported }));
     }
+    const module = this.newEntryModule();
+    this.run(entry, module);
+    return { exports: () => module.exports, peek, imported };
+  }
+
+  newEntryModule() {
     // Code that is not the program has a parent, which is one way for it to tell.
-    const module = this.newModule(entry, this.role === "program" ? null : host.newObject());
+    const module = this.newModule(this.sources.entry, this.role === "program" ? null : host.newObject());
     if (this.role === "program") {
       module.id = ".";
       this.main = module.require.main = host.process.mainModule = module;
     }
-    this.run(entry, module);
-    return { exports: () => module.exports, peek, imported };
+    return module;
+  }
+
+  /**
+   * The names of CommonJS, for TypeScript that has to be an ES module.
+   * @param {string} file
+   */
+  commonJsNames(file) {
+    const module = file === this.sources.entry ? this.newEntryModule() : this.newModule(file, host.newObject());
+    return { module, exports: module.exports, require: module.require, __filename: module.filename, __dirname: module.path };
   }
 
   /** @param {string} file */
@@ -76,7 +90,10 @@ class Loader {
 
   /** @param {string} file */
   newScope(file) {
-    const scope = new Scope();
+    const scope = new Scope({
+      meta: () => require("./meta.cjs").metaOf(this, file),
+      commonJs: () => this.commonJsNames(file),
+    });
     this.scopes.set(file, scope);
     return scope;
   }

@@ -4,10 +4,10 @@
 const { explained } = require("../faults/intent.cjs");
 const host = require("../host.cjs");
 const { hideOuterPackages } = require("../sandboxed.cjs");
+const { isTypeScript } = require("./compile.cjs");
 
 const ENDINGS = ["", ".cjs", ".mjs"];
 const TYPESCRIPT_ENDINGS = ["", ".ts", ".mts", ".cts", "/index.ts"];
-const TYPESCRIPT = /\.[cm]?ts$/;
 const PATH = /^[./]/;
 const HELP = "Only Node's standard library and your own files, as in './helper.js', can be imported.";
 
@@ -20,7 +20,7 @@ const HELP = "Only Node's standard library and your own files, as in './helper.j
  */
 function resolveFile(sources, name, from, code) {
   const request = name.startsWith("file:") ? host.require("node:url").fileURLToPath(name) : name;
-  const mayBeAlias = TYPESCRIPT.test(from) && !PATH.test(request);
+  const mayBeAlias = isTypeScript(from) && !PATH.test(request);
   const aliases = mayBeAlias ? require("./aliases.cjs").aliasesOf(sources, request) : [];
   for (const each of [...aliases, request]) {
     const file = findFile(sources, each, from);
@@ -62,7 +62,7 @@ function findTypeScript(sources, request, from) {
   if (!PATH.test(request)) return undefined;
   const path = host.resolve(host.dirname(sources.path(from)), request.replace(/\.([cm]?)js$/, ".$1ts"));
   const files = TYPESCRIPT_ENDINGS.map((ending) => host.relative(sources.folder, path + ending));
-  return files.find((file) => TYPESCRIPT.test(file) && sources.files.includes(file));
+  return files.find((file) => isTypeScript(file) && sources.files.includes(file));
 }
 
 /**

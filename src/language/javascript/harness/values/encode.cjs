@@ -54,6 +54,8 @@ class Encoder {
       return value.isWellFormed() ? JSON.stringify(value) : other(`broken text ${JSON.stringify(value.slice(0, 100))}`);
     }
     const instance = this.classes.length > 0 ? this.instance(value) : undefined;
+    // Nodes can be too deep for a plain value.
+    if (instance?.startsWith('["nodes"')) return instance;
     const plain = this.plain(value);
     if (instance && plain) return `["also",${instance},${plain}]`;
     return instance ?? plain ?? other(typeof value === "object" ? `${value.constructor?.name} object` : typeof value);
@@ -86,7 +88,8 @@ class Encoder {
       this.spend(kind.fields.length);
       cells.push(this.one(fieldOf(node, first)));
       for (const linked of links.map((link) => fieldOf(node, link))) {
-        if (linked === null || linked === undefined || linked === ABSENT) cells.push(this.one(linked));
+        if (linked === ABSENT && isRecord(node)) cells.push("null");
+        else if (linked === null || linked === undefined || linked === ABSENT) cells.push(this.one(linked));
         else if (!classOf(linked, [kind])) cells.push(other(typeof linked));
         else cells.push(String(rows.get(linked) ?? rows.set(linked, rows.size).size - 1));
       }

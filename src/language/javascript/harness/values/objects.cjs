@@ -1,11 +1,12 @@
 // Instances of the classes to which the interface gives fields: reading them, and making lists and trees of them.
 "use strict";
 
-const { findMember, spellingIn } = require("../names.cjs");
+const { findMember, spellingIn, spellings } = require("../names.cjs");
+const { isRecord } = require("./collections.cjs");
 
 /**
- * As the grader's `language/protocol.rs` describes it.
- * @typedef {{name: string, fields: string[], is_forward: boolean[]}} Class
+ * As the grader's `language/protocol.rs` describes it. It takes literals if the submission has no such class.
+ * @typedef {{name: string, fields: string[], is_forward: boolean[], takesLiterals?: boolean}} Class
  */
 
 /** In place of a field that an object lacks. */
@@ -18,12 +19,25 @@ const ABSENT = Symbol("absent");
  */
 function classOf(value, classes) {
   if (typeof value !== "object" || value === null) return undefined;
+  if (isRecord(value)) return classes.find((kind) => kind.takesLiterals && hasJustFields(value, kind));
   for (let prototype = Object.getPrototypeOf(value); prototype; prototype = Object.getPrototypeOf(prototype)) {
     const name = prototype.constructor?.name;
     const found = classes.find((each) => each.name === name);
     if (found) return found;
   }
   return undefined;
+}
+
+/**
+ * Links may be left out.
+ * @param {object} literal
+ * @param {Class} kind
+ */
+function hasJustFields(literal, { fields, is_forward }) {
+  const needed = fields.slice(0, fields.length - is_forward.length);
+  if (!needed.every((field) => spellingIn(literal, field))) return false;
+  const allowed = fields.flatMap(spellings);
+  return Object.keys(literal).every((key) => allowed.includes(key));
 }
 
 /**
@@ -52,12 +66,15 @@ function buildNodes(kind, fields, cells) {
     cells.slice(row * width + 1, (row + 1) * width).map((to) => (to === null ? null : nodes[to]));
   // Children first, as a node may be unable to change.
   for (let row = nodes.length - 1; row >= 0; row--) {
-    nodes[row] = Reflect.construct(kind, [cells[row * width], ...linksOf(row)]);
+    const values = [cells[row * width], ...linksOf(row)];
+    // An arrow function that makes a literal cannot take `new`.
+    nodes[row] = kind.prototype ? Reflect.construct(kind, values) : Reflect.apply(kind, undefined, values);
   }
   findMember(nodes[0], fields[0]);
   nodes.forEach((node, row) => {
-    // A class may have fields and no constructor.
-    if (fieldOf(node, fields[0]) === undefined) Reflect.set(node, spellingFor(node, fields[0]), cells[row * width]);
+    // A class may have fields, with or without defaults, and no constructor.
+    const [held, value] = [fieldOf(node, fields[0]), cells[row * width]];
+    if (held === undefined || (kind.length === 0 && held !== value)) Reflect.set(node, spellingFor(node, fields[0]), value);
     linksOf(row).forEach((linked, at) => {
       const name = fields[at + 1];
       if (fieldOf(node, name) !== linked) Reflect.set(node, spellingFor(node, name), linked);
