@@ -170,11 +170,14 @@ fn a_node_needs_no_class_of_the_students() {
         ("main.ts", "interface N { v: number; next?: N }\nconst make = (v, next) => next ? { v, next } : { v };"),
         ("main.ts", "// class N {}\nconst make = (v, next) => v ? new N(v) : Object.assign(new N(), { next });"),
         ("main.js", "const make = (v, next) => new N(v, next);"),
+        ("main.js", "class N { v; next }\nconst make = (v, next) => v ? { v } : Object.assign(new N(), { v, next });"),
         ("main.js", "const N = (v, next = null) => ({ v, next }), make = N;"),
     ] {
         let source = format!("{source}\nexport default (n) => {{ n.next.next = make(3); return make(0, n) }}");
         course.submit(file, &source).expect(&[]);
     }
+    let long = with_fields("f(linked(N, list(range(5000)))) -> linked(N, list(range(5000)))");
+    long.submit("main.js", "const f = (n) => n && { v: n.v, next: f(n.next) }").expect(&[]);
     course.submit("main.ts", "const f = (n) => ({ v: 0, next: n })").grade().exits(1).says(&["linked(N, [0, 1, 2])"]);
 }
 

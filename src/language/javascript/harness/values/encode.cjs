@@ -82,6 +82,8 @@ class Encoder {
     this.within.push(root);
     const [first, ...links] = kind.fields;
     const cells = ['"nodes"', JSON.stringify(kind.name), JSON.stringify(["list", ...kind.fields])];
+    // Where a node links to it, a literal can only be meant as another.
+    const linkable = [{ ...kind, takesLiterals: true }];
     // A Map's iterator also visits the nodes that are added on the way.
     const rows = new Map([[root, 0]]);
     for (const node of rows.keys()) {
@@ -90,7 +92,7 @@ class Encoder {
       for (const linked of links.map((link) => fieldOf(node, link))) {
         if (linked === ABSENT && isRecord(node)) cells.push("null");
         else if (linked === null || linked === undefined || linked === ABSENT) cells.push(this.one(linked));
-        else if (!classOf(linked, [kind])) cells.push(other(typeof linked));
+        else if (!classOf(linked, linkable)) cells.push(other(typeof linked));
         else cells.push(String(rows.get(linked) ?? rows.set(linked, rows.size).size - 1));
       }
     }
