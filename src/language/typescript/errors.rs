@@ -16,7 +16,14 @@ pub fn reword(raised: &mut Raised, code: &Code) {
         name_import(raised);
     }
     let name = &raised.unknown;
-    if !name.is_empty() && code.sources().any(|file| declares_type(&text::decode(&file.bytes), name)) {
+    if name.is_empty() {
+        return;
+    }
+    let in_a_source = |test: fn(&str, &str) -> bool| code.sources().any(|file| test(&text::decode(&file.bytes), name));
+    if in_a_source(hides_in_namespace) {
+        raised.help =
+            format!("If `{name}` is in a namespace, write `export function {name}` for it to be seen outside.");
+    } else if in_a_source(declares_type) {
         raised.help = format!(
             "Your `{name}` is only a type, and types are gone when the code runs. \
              Write `class {name} {{ ... }}` in its place, with a constructor that sets its fields."
@@ -37,6 +44,11 @@ fn name_import(raised: &mut Raised) {
         }
         _ => raised.message = message,
     }
+}
+
+fn hides_in_namespace(source: &str, name: &str) -> bool {
+    let words: Vec<&str> = text::words(source).skip_while(|word| *word != "namespace").collect();
+    words.windows(3).any(|run| run[0] != "export" && run[1..] == ["function", name])
 }
 
 fn declares_type(source: &str, name: &str) -> bool {

@@ -152,6 +152,7 @@ fn a_function_may_be_a_method() {
         with(&[("main.ts", &format!("namespace {name} {{ export function f(n: number) {{ return n + 2 }} }}"))])
             .expect(&[]);
     }
+    with(&[("main.ts", "namespace A { function f() {} }")]).grade().exits(1).says(&["`export function f`"]);
     let others = "const path = require('path'), all = new Set();\nclass Row { constructor(a) {} join() {} }";
     problem("join('a') -> 'a'").submit("main.js", others).grade().exits(1).says(&["`join` is not defined"]);
 }

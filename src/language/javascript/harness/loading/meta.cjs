@@ -15,11 +15,12 @@ const { pathToFileURL } = /** @type {typeof import("node:url")} */ (host.require
  */
 function metaOf({ sources, builtIns, role }, file) {
   const filename = sources.path(file);
+  const find = (/** @type {string} */ name) => resolveFile(sources, name, file, "ERR_MODULE_NOT_FOUND");
   /** @param {string} name */
   const resolve = (name) => {
     if (builtIns.has(name)) return name.replace(/^(node:)?/, "node:");
     const isPath = /^[./]/.test(name);
-    const path = isPath ? host.resolve(host.dirname(filename), name) : sources.path(resolveFile(sources, name, file, "ERR_MODULE_NOT_FOUND"));
+    const path = isPath ? host.resolve(host.dirname(filename), name) : sources.path(find(name));
     return pathToFileURL(path).href;
   };
   return Object.assign(host.newObject(), {
