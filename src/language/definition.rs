@@ -132,6 +132,9 @@ pub enum Fitness {
     Test,
 }
 
+/// Given a submission's sources, and how many of the first of them are rivals: the position of the program, if it is plain.
+pub type ProgramAmong = fn(&[String], usize) -> Option<usize>;
+
 pub trait Language: Sync {
     fn conventions(&self) -> &'static Conventions;
 
@@ -172,6 +175,11 @@ pub trait Language: Sync {
 
     /// Where files are named for what they declare: how to weigh one, given its stem and its source.
     fn fitness_as_entry(&self) -> Option<fn(&str, &str, Job) -> Fitness> {
+        None
+    }
+
+    /// Where any file may have a `main` of its own: how to tell the program from its parts and its trials.
+    fn program_among(&self) -> Option<ProgramAmong> {
         None
     }
 

@@ -65,6 +65,7 @@ pub fn choose<'a>(
     drop_compiled(problem, &mut claims, notes)?;
     drop_helpers_of_notebooks(&mut claims)?;
     drop_parts_of_a_whole(problem, &mut claims)?;
+    drop_other_mains(problem, &mut claims, notes)?;
     let Some(&(best, chosen)) = claims.iter().min_by_key(|(claim, _)| *claim) else {
         return Err(SubmissionError::NoSource(entry_names(problem)));
     };
@@ -167,6 +168,34 @@ fn drop_parts_of_a_whole(problem: &Problem, claims: &mut Vec<(Claim, Contender)>
     }
     let highest = ranks.iter().map(|(rank, _)| *rank).max().unwrap_or_default();
     claims.retain(|(_, source)| !ranks.iter().any(|(rank, path)| *rank < highest && **path == source.file.path));
+    Ok(())
+}
+
+/// Of several sources with an equal claim to be the program, keeps the one that plainly is.
+fn drop_other_mains(
+    problem: &Problem,
+    claims: &mut Vec<(Claim, Contender)>,
+    notes: &mut Vec<String>,
+) -> Result<(), SubmissionError> {
+    let Some(&(best, Contender { language, .. })) = claims.iter().min_by_key(|(claim, _)| *claim) else {
+        return Ok(());
+    };
+    let Some(program_among) = language.program_among() else { return Ok(()) };
+    let files = |are_rivals: bool| {
+        let alike = claims.iter().filter(|(claim, it)| it.language == language && (*claim == best) == are_rivals);
+        alike.map(|(_, source)| source.file).collect::<Vec<&File>>()
+    };
+    let (mut rivals, others) = (files(true), files(false));
+    if !problem.job().program || rivals.len() < 2 || claims.len() > MAX_FILES_READ {
+        return Ok(());
+    }
+    let sources: Vec<String> = rivals.iter().chain(&others).map(|file| file.text()).collect::<Result<_, _>>()?;
+    if let Some(at) = program_among(&sources, rivals.len()) {
+        let program = rivals.remove(at);
+        let passed_over = text::listed(rivals.iter().map(|file| file.name()).collect::<Vec<_>>());
+        notes.push(format!("{} was taken to be the program, not {passed_over}.", program.name()));
+        claims.retain(|(_, source)| !rivals.iter().any(|rival| rival.path == source.file.path));
+    }
     Ok(())
 }
 
