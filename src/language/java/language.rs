@@ -2,10 +2,10 @@
 
 use super::jvm::{Jvm, SEARCH};
 use super::program::Program;
-use super::{crash, exceptions, javac, sources, starter};
+use super::{crash, exceptions, javac, mains, sources, starter};
 use crate::call::Calls;
 use crate::language::compiled::NotBuilt;
-use crate::language::definition::{Build, Code, Conventions, CrashReport, Fitness, Job, Language};
+use crate::language::definition::{Build, Code, Conventions, CrashReport, Fitness, Job, Language, ProgramAmong};
 use crate::language::error::LanguageError;
 use crate::language::protocol::Raised;
 use crate::language::runtimes::Runner;
@@ -66,6 +66,10 @@ impl Language for Java {
 
     fn fitness_as_entry(&self) -> Option<fn(&str, &str, Job) -> Fitness> {
         Some(sources::fitness)
+    }
+
+    fn program_among(&self) -> Option<ProgramAmong> {
+        Some(mains::the_program)
     }
 
     fn cannot_hold(&self, value: &Value) -> Option<&'static str> {

@@ -5,6 +5,7 @@ mod exceptions;
 mod javac;
 mod jvm;
 mod language;
+mod mains;
 mod outline;
 mod program;
 mod redirect;

@@ -34,18 +34,25 @@ const METERED_FLAGS: [&str; 5] = [
 ];
 /// How the names begin of what reaches state that a new class loader does not renew: files, threads and the JDK's own.
 #[rustfmt::skip]
-const LASTING: [&str; 21] = [
+const LASTING: [&str; 23] = [
     "File", "Path", "RandomAccessFile", "PrintWriter", "PrintStream", "Formatter", "Thread", "Executor", "ForkJoin",
     "CompletableFuture", "Timer", "parallel", "setDefault", "setPropert", "getProperties", "Logger", "Runtime", "Security",
-    "reflect", "hashCode", "identityHashCode",
+    "reflect", "hashCode", "identityHashCode", "security", "crypto",
 ];
 /// Keys whose hashes come from their contents. Any other's may depend on what the process has done before.
 const PLAIN_KEYS: [&str; 7] = ["String", "Integer", "Long", "Character", "Double", "Boolean", ">"];
+/// What a source must hold to reach a generator that is slow to load, and the flag for the harness's `RareGenerators`.
+const RARE_GENERATORS: [(&[&str], &str); 3] = [
+    (&["SplittableRandom"], "-Dgrade.splittable=true"),
+    (&["util.random", "RandomGenerator"], "-Dgrade.factories=true"),
+    (&["security", "crypto", "SecureRandom"], "-Dgrade.secure=true"),
+];
 
 pub struct Program {
     jvm: Jvm,
     jars: Vec<String>,
     files: Vec<SourceFile>,
+    generator_flags: Vec<&'static str>,
     may_reuse: bool,
     is_for_a_contest: bool,
 }
@@ -53,12 +60,16 @@ pub struct Program {
 impl Program {
     pub fn new(jvm: Jvm, code: &Code, job: Job, bundle: SourceFile) -> Program {
         let jars: Vec<String> = jars(code).map(|jar| jar.path.clone()).collect();
-        let may_reuse = jars.is_empty() && code.sources().all(|file| leaves_no_trace(&text::decode(&file.bytes)));
+        let sources: Vec<Cow<str>> = code.sources().map(|file| text::decode(&file.bytes)).collect();
+        let may_reuse = jars.is_empty() && sources.iter().all(|source| leaves_no_trace(source));
+        let is_held = |sign: &&str| sources.iter().any(|source| source.contains(sign));
+        let generators = RARE_GENERATORS.iter().filter(|(signs, _)| signs.iter().any(is_held));
+        let generator_flags = generators.map(|(_, flag)| *flag).collect();
         let mut files = code.files.clone();
         files.retain(|file| file.path != bundle.path);
         files.push(bundle);
         add_data_of_project(code, &mut files);
-        Program { jvm, jars, files, may_reuse, is_for_a_contest: !job.sanitize }
+        Program { jvm, jars, files, generator_flags, may_reuse, is_for_a_contest: !job.sanitize }
     }
 }
 
@@ -88,7 +99,7 @@ fn add_data_of_project(code: &Code, files: &mut Vec<SourceFile>) {
 
 impl Runnable for Program {
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
-        let mut flags = FLAGS.to_vec();
+        let mut flags = [&FLAGS[..], &self.generator_flags].concat();
         if metered {
             flags.extend(METERED_FLAGS);
         } else {

@@ -6,9 +6,9 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::outline::{Outline, tokens};
-use super::redirect::{HOOKS, redirected};
+use super::redirect::{Context, HOOKS, redirected};
 use crate::interface::Shape;
-use crate::language::definition::{Code, Fitness, Job};
+use crate::language::definition::{Code, Fitness, Job, may_read_the_clock};
 use crate::sandbox::SourceFile;
 use crate::text;
 
@@ -67,12 +67,15 @@ impl<'a> Sources<'a> {
         });
         let outlines: Vec<&Outline> = files.iter().map(|(_, _, outline)| outline).collect();
         let roots = roots(&outlines, job);
-        let own_types: Vec<&str> = files.iter().flat_map(|(_, _, outline)| outline.types.iter().copied()).collect();
+        let context = Context {
+            own_types: outlines.iter().flat_map(|outline| outline.types.iter().copied()).collect(),
+            reads_the_clock: texts.iter().any(|(_, text)| may_read_the_clock(text)),
+        };
         let home = files.first().map_or("", |(_, _, outline)| &outline.package);
 
         let (mut sources, mut taken) = (Vec::new(), HashSet::new());
         for (at, (path, text, outline)) in files.iter().enumerate() {
-            let mut text = redirected(text, &own_types);
+            let mut text = redirected(text, &context);
             // Code in a package could not otherwise use the problem's provided classes, which are in none.
             let package = if outline.package.is_empty() { home } else { &outline.package };
             if package != outline.package {

@@ -219,3 +219,76 @@ fn generic_code_gets_one_class_for_all_of_a_cases_numbers() {
     let casts = "class Bag { Object n; void add(Object n) { this.n = n; } int least() { return (Integer) n; } }";
     java(interface, "b = Bag()\nb.add(1)\nb.least() -> 1").submit("Bag.java", casts).expect(&[]);
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn every_generator_follows_the_seed() {
+    let draws = [
+        "new SecureRandom().nextLong()",
+        "SecureRandom.getInstanceStrong().nextLong()",
+        "SecureRandom.getInstance(\"SHA1PRNG\", \"SUN\").nextLong()",
+        "Stream.generate(Random::new).findFirst().get().nextLong()",
+        "Stream.generate(java.util.UUID::randomUUID).findFirst().get()",
+        "Stream.generate(SplittableRandom::new).findFirst().get().nextLong()",
+        "RandomGenerator.getDefault().nextLong()",
+        "RandomGeneratorFactory.of(\"Xoshiro256PlusPlus\").create().nextLong()",
+        "new Die().nextLong()",
+        "new Random(System.currentTimeMillis()).nextLong()",
+        "new SplittableRandom(31 * java.lang.System.nanoTime()).nextLong()",
+        "new Random(new Date().getTime() / 7).nextLong()",
+        "new Random(java.time.LocalTime.now().toNanoOfDay()).nextLong()",
+        "new Random(start).nextLong()",
+        "reseeded.nextLong()",
+        "ownSeed",
+        "CompletableFuture.supplyAsync(() -> ThreadLocalRandom.current().nextLong(), job -> new Thread(job).start()).get()",
+    ];
+    let source = format!(
+        "import java.security.*; import java.util.*; import java.util.concurrent.*; import java.util.random.*;
+        import java.util.stream.*;
+        class Die extends Random {{}}
+        class Main {{ public static void main(String[] args) throws Exception {{
+            long start = System.nanoTime(), ownSeed = System.nanoTime() ^ 5;
+            Random reseeded = new Random(1);
+            reseeded.setSeed(Calendar.getInstance().getTimeInMillis());
+            System.out.println(List.of({}));
+        }} }}",
+        draws.join(", ")
+    );
+    let course = program("", "", "{stdin: '', stdout: {from: reference}}");
+    course.write("problems/p/reference/Main.java", &source).submit("Main.java", &source).expect(&[]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_chosen_seed_and_a_timer_are_left_alone() {
+    let source = "import java.util.*;
+        class Main { public static void main(String[] args) throws Exception {
+            long start = System.currentTimeMillis(), seed = args.length == 0 ? 42 : System.nanoTime();
+            new Random(start);
+            var secure = java.security.SecureRandom.getInstance(\"SHA1PRNG\");
+            secure.setSeed(new byte[] {1});
+            boolean isTimed = System.currentTimeMillis() - start < 3_600_000;
+            System.out.println(new Random(seed).nextInt() + \" \" + new Random(42).nextInt() + \" \" + secure.nextInt() + \" \" + isTimed);
+        } }";
+    let course = program("", "", "{stdin: '', stdout: '-1170105035 -1170105035 170601090 true'}");
+    course.submit("Main.java", source).expect(&[]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn the_program_is_told_from_its_parts_and_its_trials() {
+    let course = program("", "", "{stdin: '', stdout: game}");
+    let write = |name: &str, body: &str| {
+        let source = format!("class {name} {{ public static void main(String[] args) {{ {body} }} }}");
+        course.write(&format!("mine/p/{name}.java"), &source);
+    };
+    write("Game", "new Board(); System.out.println(\"game\");");
+    course.write("mine/p/Board.java", "class Board { Card top; }");
+    write("Card", "System.out.println(\"card\");");
+    write("GameTester", "new Game();");
+    write("Demo2", "new Card();");
+    write("Unstarted", "");
+    course.grade().exits(0).says(&["Game.java was taken to be the program"]);
+    write("Quiz", "System.out.println(\"quiz\");");
+    course.grade().says(&["Game.java", "Quiz.java"]).omits(&["taken to be"]);
+}

@@ -1,10 +1,13 @@
 package _grade;
 
 import java.io.FileDescriptor;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.Collections;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import jdk.internal.misc.Signal;
 import jdk.internal.misc.Unsafe;
 
@@ -44,13 +47,29 @@ final class Internals {
         UNSAFE.putBoolean(UNSAFE.staticFieldBase(reverse), UNSAFE.staticFieldOffset(reverse), false);
     }
 
-    /** Those behind `Math.random`, `Collections.shuffle` and this thread's `ThreadLocalRandom`. */
+    /** Those behind `Math.random`, `Collections.shuffle` and `ThreadLocalRandom`. */
     static void seedSharedGenerators(Random seeds) throws ReflectiveOperationException {
         Field ofMath = Class.forName("java.lang.Math$RandomNumberGeneratorHolder").getDeclaredField("randomNumberGenerator");
         ((Random) UNSAFE.getReference(UNSAFE.staticFieldBase(ofMath), UNSAFE.staticFieldOffset(ofMath))).setSeed(seeds.nextLong());
         Field ofShuffle = Collections.class.getDeclaredField("r");
         UNSAFE.putReference(UNSAFE.staticFieldBase(ofShuffle), UNSAFE.staticFieldOffset(ofShuffle), new Random(seeds.nextLong()));
         ThreadLocalRandom.current();
-        UNSAFE.putLong(Thread.currentThread(), UNSAFE.objectFieldOffset(Thread.class, "threadLocalRandomSeed"), seeds.nextLong());
+        long ofThreads = seeds.nextLong();
+        UNSAFE.putLong(Thread.currentThread(), UNSAFE.objectFieldOffset(Thread.class, "threadLocalRandomSeed"), ofThreads);
+        setCounters(ThreadLocalRandom.class, ofThreads);
+    }
+
+    /** Sets what a class of generators, which has been initialised, counts its next seeds from. */
+    static void setCounters(Class<?> generator, long start) {
+        for (Field field : generator.getDeclaredFields()) {
+            if (field.getType() != AtomicLong.class || !Modifier.isStatic(field.getModifiers())) continue;
+            ((AtomicLong) UNSAFE.getReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field))).set(start);
+        }
+    }
+
+    /** As `setAccessible`, without opening the JDK to the submission too. */
+    static <T extends AccessibleObject> T opened(T member) {
+        UNSAFE.putBoolean(member, UNSAFE.objectFieldOffset(AccessibleObject.class, "override"), true);
+        return member;
     }
 }

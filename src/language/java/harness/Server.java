@@ -34,6 +34,7 @@ final class Server implements Hooks.ExitWatcher {
             }
         });
         Hooks.watcher = this;
+        RareGenerators.load();
         Hooks.startFrom(0);
         boolean isReusable = true;
         while (true) {
@@ -42,6 +43,7 @@ final class Server implements Hooks.ExitWatcher {
             thread.setContextClassLoader(loader);
             streams.renew((Boolean) header.get("marks_prompts"));
             Hooks.startFrom((Long) header.get("seed"));
+            RareGenerators.startFrom((Long) header.get("seed"));
             if (header.get("task").equals("program")) {
                 Throwable failure = new Program(faults, channel).run(loader.all(), header);
                 if (failure != null) channel.reply(faults.describe(failure));
