@@ -1,6 +1,6 @@
 //! What a source declares, going by its tokens alone, so that it need not compile.
 
-/// A word, or one mark of punctuation. Comments and quoted text give none.
+/// A word, a quoted text, or one mark of punctuation. Comments give none.
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub text: &'a str,
@@ -31,12 +31,9 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
         let length = match first {
             '/' if rest.starts_with("//") => rest.find(['\n', '\r']).unwrap_or(rest.len()),
             '/' if rest.starts_with("/*") => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-            '"' if rest.starts_with("\"\"\"") => quoted_length(rest, 3),
-            '"' | '\'' => quoted_length(rest, 1),
             _ if first.is_whitespace() => first.len_utf8(),
             _ => {
-                let word = rest.find(|c| !is_of_a_word(c)).unwrap_or(rest.len());
-                let text = &rest[..word.max(first.len_utf8())];
+                let text = &rest[..token_length(rest, first)];
                 tokens.push(Token { text, start });
                 text.len()
             }
@@ -44,6 +41,14 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
         start += length;
     }
     tokens
+}
+
+fn token_length(text: &str, first: char) -> usize {
+    match first {
+        '"' if text.starts_with("\"\"\"") => quoted_length(text, 3),
+        '"' | '\'' => quoted_length(text, 1),
+        _ => text.find(|c| !is_of_a_word(c)).unwrap_or(text.len()).max(first.len_utf8()),
+    }
 }
 
 fn is_of_a_word(c: char) -> bool {

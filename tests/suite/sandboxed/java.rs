@@ -264,11 +264,11 @@ fn a_chosen_seed_and_a_timer_are_left_alone() {
     let source = "import java.util.*;
         class Main { public static void main(String[] args) throws Exception {
             long start = System.currentTimeMillis(), seed = args.length == 0 ? 42 : System.nanoTime();
-            new Random(start);
+            new Random(start).setSeed(\"text\".hashCode());
             var secure = java.security.SecureRandom.getInstance(\"SHA1PRNG\");
             secure.setSeed(new byte[] {1});
             boolean isTimed = System.currentTimeMillis() - start < 3_600_000;
-            System.out.println(new Random(seed).nextInt() + \" \" + new Random(42).nextInt() + \" \" + secure.nextInt() + \" \" + isTimed);
+            System.out.println(new Random(seed).nextInt() + \" \" + new Random('*').nextInt() + \" \" + secure.nextInt() + \" \" + isTimed);
         } }";
     let course = program("", "", "{stdin: '', stdout: '-1170105035 -1170105035 170601090 true'}");
     course.submit("Main.java", source).expect(&[]);
