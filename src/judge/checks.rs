@@ -80,6 +80,7 @@ pub fn in_session<T>(
         packages: &problem.packages,
         sanitize: true,
         seed,
+        usual_limits: None,
     };
     match Session::open(runner, &code, job)? {
         Opened::Ready(mut session) => work(&mut session),

@@ -12,7 +12,7 @@ use super::toolchain::{Search, Toolchain};
 use crate::call::Calls;
 use crate::interface::Interface;
 use crate::outcome::failure::Culprit;
-use crate::sandbox::{Command, Limits, SourceFile};
+use crate::sandbox::{Command, Launch, Limits, Process, SourceFile};
 use crate::text;
 use crate::value::Value;
 
@@ -66,6 +66,8 @@ pub struct Job<'a> {
     pub sanitize: bool,
     /// What random numbers, hash order and their like start from, in every case.
     pub seed: u64,
+    /// Those of its cases, unless they have their own.
+    pub usual_limits: Option<Limits>,
 }
 
 pub enum Build {
@@ -78,6 +80,11 @@ pub enum Build {
 pub trait Runnable: Send {
     /// How to start the harness. It is `metered` if it will be asked to weigh its live memory.
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command>;
+
+    /// A process that was started during the build, if it is just what `launch` would give.
+    fn take_started(&self, _: &Launch) -> Option<Process<'static>> {
+        None
+    }
 
     /// False if the source shows that loading it again in one process might not be a fresh start.
     /// Otherwise the harness decides, after each request.

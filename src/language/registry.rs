@@ -156,6 +156,7 @@ pub fn try_out(runner: Runner, language: &'static dyn Language) -> Result<(), La
         packages: &[],
         sanitize: true,
         seed: 0,
+        usual_limits: None,
     };
     let code = Code::of_file(language, SourceFile::new(language.file_name("main"), language.starter(job)));
     let mut session = match Session::open(runner, &code, job)? {

@@ -326,7 +326,10 @@ impl<'a> Session<'a> {
             limits: request.limits,
             warm: self.runnable.warm(),
         };
-        Ok(self.runner.start(&launch)?)
+        match self.runnable.take_started(&launch) {
+            Some(process) => Ok(process),
+            None => Ok(self.runner.start(&launch)?),
+        }
     }
 }
 

@@ -72,6 +72,25 @@ impl Sandbox {
         Process::start(&self.spawner, None, launch, cancel)
     }
 
+    /// As `start_lasting`, for a harness that is slow to get ready. `meanwhile` is done as it does.
+    pub fn start_lasting_while(
+        &self,
+        launch: &Launch,
+        cancel: &Cancel,
+        meanwhile: &dyn Fn(),
+    ) -> Result<Process<'static>, SandboxError> {
+        cancel.check()?;
+        // A process dies with the thread that spawned it, so only the waiting is left to another.
+        let mut process = Process::spawn(&self.spawner, None, launch, cancel)?;
+        std::thread::scope(|scope| {
+            let wait = || process.await_readiness(&launch.command.program);
+            let waiting = std::thread::Builder::new().spawn_scoped(scope, wait)?;
+            meanwhile();
+            waiting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
+        Ok(process)
+    }
+
     pub fn leftovers(&self) -> &Arc<Leftovers> {
         &self.spawner.leftovers
     }

@@ -71,6 +71,19 @@ impl<'a> Process<'a> {
         launch: &Launch,
         cancel: &Cancel,
     ) -> Result<Process<'a>, SandboxError> {
+        let mut process = Process::spawn(spawner, pool, launch, cancel)?;
+        if launch.command.role != Role::Compiler {
+            process.await_readiness(&launch.command.program)?;
+        }
+        Ok(process)
+    }
+
+    pub(super) fn spawn(
+        spawner: &Spawner,
+        pool: Option<&'a Pool>,
+        launch: &Launch,
+        cancel: &Cancel,
+    ) -> Result<Process<'a>, SandboxError> {
         let (input, requests) = (os::anonymous_file()?, os::anonymous_file()?);
         let mut keyboard = None;
         let stdin = match launch.stdin {
@@ -84,7 +97,7 @@ impl<'a> Process<'a> {
         let (parent, pid) = Parent::start(spawner, pool, launch, &descriptors)?;
         drop(theirs);
         let command = launch.command;
-        let mut process = Process {
+        Ok(Process {
             pool,
             cancel: cancel.clone(),
             parent: Some(parent),
@@ -106,15 +119,11 @@ impl<'a> Process<'a> {
             stdout,
             stderr,
             charged: Duration::ZERO,
-        };
-        if command.role != Role::Compiler {
-            process.await_readiness(&command.program)?;
-        }
-        Ok(process)
+        })
     }
 
     /// Until it rings, none of the submission has run, so a failure is ours.
-    fn await_readiness(&mut self, program: &Path) -> Result<(), SandboxError> {
+    pub(super) fn await_readiness(&mut self, program: &Path) -> Result<(), SandboxError> {
         if !matches!(self.listen(PATIENCE)?, Bell::Rung(_)) {
             let reason = format!("{:?} {}", self.finish()?, self.stderr.tail(1000));
             let no_start = SandboxError::NoStart(program.display().to_string(), reason);

@@ -184,7 +184,15 @@ impl Problem {
         let program = self.cases().any(|(_, case)| case.is_program());
         let has_suite = self.rules.iter().any(|rule| rule.suite().is_some());
         let sanitize = self.file.sanitize.unwrap_or(true);
-        Job { interface: &self.interface, program, has_suite, packages: &self.packages, sanitize, seed: 0 }
+        Job {
+            interface: &self.interface,
+            program,
+            has_suite,
+            packages: &self.packages,
+            sanitize,
+            seed: 0,
+            usual_limits: Some(self.limits),
+        }
     }
 
     /// Whether any rule grades the student's own tests.

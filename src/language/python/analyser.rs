@@ -186,6 +186,7 @@ fn fill_mypy_cache(runner: Runner, folder: &Path) -> Result<(), LanguageError> {
             packages: &[],
             sanitize: true,
             seed: 0,
+            usual_limits: None,
         },
     };
     for strict in [false, true] {
