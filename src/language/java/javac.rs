@@ -19,9 +19,10 @@ use crate::sandbox::{Ending, Launch, Limit, Limits, MAX_SCRATCH_MB, Process, Sou
 use crate::{digest, text};
 
 /// The harness's `Bundle` knows it too.
-const BUNDLE: &str = ".grade-classes";
+pub const BUNDLE: &str = ".grade-classes";
 const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory_mb: 1024, output_kb: 16 << 10 };
-const FLAGS: [&str; 1] = ["-XX:TieredStopAtLevel=1"];
+/// With less inlining, the JVM spends less on compiling javac, which is no slower for it.
+const FLAGS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:C1MaxInlineSize=6"];
 const MAX_SAID: usize = 1000;
 
 #[derive(Deserialize)]
@@ -39,7 +40,9 @@ enum Finding {
 }
 
 /// All of the submission's classes, as one file for the harness to find in its folder.
-pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job) -> Result<SourceFile, NotBuilt> {
+///
+/// If a new compiler has to be started, `meanwhile` is done as it starts.
+pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job, meanwhile: &dyn Fn()) -> Result<SourceFile, NotBuilt> {
     let mut request = serde_json::to_vec(&Sources::of(code, job)).map_err(std::io::Error::from)?;
     request.push(b'\n');
     let jars: Vec<SourceFile> =
@@ -51,7 +54,7 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job) -> Result<Sourc
         return Ok(SourceFile::new(BUNDLE, fs::read(build.path())?));
     }
 
-    let (process, findings) = ask(runner, jvm, &setup, &jars, &request)?;
+    let (process, findings) = ask(runner, jvm, &setup, &jars, &request, meanwhile)?;
     let built = process.folder().join(BUNDLE);
     let mut errors = Vec::new();
     for finding in findings {
@@ -92,6 +95,7 @@ fn ask(
     setup: &str,
     jars: &[SourceFile],
     request: &[u8],
+    meanwhile: &dyn Fn(),
 ) -> Result<(Process<'static>, Vec<Finding>), NotBuilt> {
     if let Some(mut warm) = runner.runtimes.standby.take(setup, runner.cancel)
         && let Ok((Ending::Answered { .. }, findings)) = exchange(&mut warm, request)
@@ -102,7 +106,7 @@ fn ask(
     let command = jvm.command("build", &names, LIMITS.memory_mb, &FLAGS);
     let launch =
         Launch { command: &command, folder: "", files: jars, stdin: Stdin::Whole(&[]), limits: LIMITS, warm: &[] };
-    let mut process = runner.runtimes.sandbox.start_lasting(&launch, runner.cancel)?;
+    let mut process = runner.runtimes.sandbox.start_lasting_while(&launch, runner.cancel, meanwhile)?;
     match exchange(&mut process, request)? {
         (Ending::Answered { .. }, findings) => Ok((process, findings)),
         (Ending::Exceeded(Limit::Time), _) => Err(excess(&format!("took over {} seconds", LIMITS.time.as_secs()))),

@@ -32,9 +32,9 @@ impl Language for Java {
     }
 
     fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
-        let jvm = Jvm::prepare(runner)?;
-        match javac::compile(runner, &jvm, code, job) {
-            Ok(bundle) => Ok(Build::Ready(Box::new(Program::new(jvm, code, job, bundle)))),
+        let program = Program::new(Jvm::prepare(runner)?, code, job);
+        match javac::compile(runner, &program.jvm, code, job, &|| program.start_early(runner, code, job)) {
+            Ok(bundle) => Ok(Build::Ready(Box::new(program.with_classes(bundle)))),
             Err(NotBuilt::Rejected(words)) => Ok(Build::Rejected(words)),
             Err(NotBuilt::Trouble(error)) => Err(error),
         }

@@ -292,3 +292,15 @@ fn the_program_is_told_from_its_parts_and_its_trials() {
     write("Quiz", "System.out.println(\"quiz\");");
     course.grade().says(&["Game.java", "Quiz.java"]).omits(&["taken to be"]);
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_jvm_started_during_the_build_serves_only_a_case_with_its_limits() {
+    let top = "interface: 'def f() -> int'";
+    for (rule, failed) in [("points: 1", &[][..]), ("limits: {memory_mb: 32}", &[("R", "memory-limit")])] {
+        let course = program(top, rule, "f() -> 20000000");
+        // So that it is not in the cache of builds.
+        let source = "class Main { int f() { return new int[20_000_000].length; } }";
+        course.submit("Main.java", &format!("{source} // {}", course.path("").display())).expect(failed);
+    }
+}

@@ -29,17 +29,16 @@ final class Bundle {
     private final Map<String, Compiled> classes = new LinkedHashMap<>();
     private final List<URL> classPath = new ArrayList<>();
 
-    private Bundle() {}
+    Bundle(List<String> jars) throws IOException {
+        for (String jar : jars) classPath.add(new File(jar).toURI().toURL());
+        classPath.add(new File("").toURI().toURL());
+    }
 
-    /** Reads it, and leaves the folder as the submission expects to find it. */
-    static Bundle take(List<String> jars) throws IOException {
-        Bundle bundle = new Bundle();
+    /** Reads the classes, and leaves the folder as the submission expects to find it. */
+    void take() throws IOException {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(read(FILE)));
-        while (in.available() > 0) bundle.classes.put(in.readUTF(), new Compiled(in.readUTF(), in.readNBytes(in.readInt())));
+        while (in.available() > 0) classes.put(in.readUTF(), new Compiled(in.readUTF(), in.readNBytes(in.readInt())));
         new File(FILE).delete();
-        for (String jar : jars) bundle.classPath.add(new File(jar).toURI().toURL());
-        bundle.classPath.add(new File("").toURI().toURL());
-        return bundle;
     }
 
     private static byte[] read(String path) throws IOException {

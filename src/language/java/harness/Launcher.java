@@ -13,7 +13,7 @@ public final class Launcher {
         switch (args[0]) {
             case "build" -> new Builder(jars).serve();
             case "rehearse" -> Rehearsal.run();
-            default -> new Server(Bundle.take(jars)).serve();
+            default -> new Server(new Bundle(jars)).serve();
         }
     }
 }

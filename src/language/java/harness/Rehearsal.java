@@ -25,7 +25,8 @@ final class Rehearsal {
             Map<?, ?> source = Map.of("path", "Sample.java", "text", text, "is_root", true);
             builder.build(Map.of("sources", List.of(source), "needs_hooks", true, "needs_only_base", false));
         }
-        Bundle bundle = Bundle.take(List.of());
+        Bundle bundle = new Bundle(List.of());
+        bundle.take();
         Steps steps = new Steps(bundle.new Loader("Sample.java").all(), (Map<?, ?>) Json.parse(HEADER));
         Internals.fixOrderOfImmutables();
         Hooks.startFrom(0);

@@ -36,9 +36,10 @@ final class Server implements Hooks.ExitWatcher {
         Hooks.watcher = this;
         RareGenerators.load();
         Hooks.startFrom(0);
-        boolean isReusable = true;
+        Map<?, ?> header = channel.answer(true);
+        // Until the first request, the classes may still be in the making.
+        bundle.take();
         while (true) {
-            Map<?, ?> header = channel.answer(isReusable);
             Bundle.Loader loader = bundle.new Loader((String) header.get("entry"));
             thread.setContextClassLoader(loader);
             streams.renew((Boolean) header.get("marks_prompts"));
@@ -51,7 +52,8 @@ final class Server implements Hooks.ExitWatcher {
             }
             // As under a test runner.
             loader.setDefaultAssertionStatus(true);
-            isReusable = runSteps(loader.all(), header) && Thread.activeCount() == 1;
+            boolean isReusable = runSteps(loader.all(), header) && Thread.activeCount() == 1;
+            header = channel.answer(isReusable);
         }
     }
 
