@@ -5,13 +5,14 @@
 
 use std::fmt::Write;
 
+use super::dialect::Dialect;
 use super::insertions::Insertion;
 use super::sources::Sources;
 use super::stubs::quoted;
 use super::tokens::{Lexed, Token, contains, outermost, split_at_commas, statement_around, text_at};
 
 /// Statements that fill each local `bool` with junk, if it is declared with no value. In the order of their places.
-pub fn junk_for_locals(sources: &Sources) -> Vec<Insertion> {
+pub fn junk_for_locals(sources: &Sources, dialect: Dialect) -> Vec<Insertion> {
     let mut types = vec!["bool", "_Bool"];
     for file in sources.files {
         for words in file.tokens.windows(4) {
@@ -21,10 +22,10 @@ pub fn junk_for_locals(sources: &Sources) -> Vec<Insertion> {
             }
         }
     }
-    sources.files.iter().flat_map(|file| junk_in(file, &types)).collect()
+    sources.files.iter().flat_map(|file| junk_in(file, &types, dialect)).collect()
 }
 
-fn junk_in(file: &Lexed, types: &[&str]) -> Vec<Insertion> {
+fn junk_in(file: &Lexed, types: &[&str], dialect: Dialect) -> Vec<Insertion> {
     let (tokens, mut insertions) = (&file.tokens[..], Vec::new());
     // For each brace that is open, whether it holds statements.
     let mut braces = Vec::new();
@@ -41,7 +42,7 @@ fn junk_in(file: &Lexed, types: &[&str]) -> Vec<Insertion> {
                 let mut junk = String::new();
                 for declarator in split_at_commas(&tokens[at + 1..end]) {
                     if let [variable] = declarator {
-                        let _ = write!(junk, " __builtin_memset((void *)&{}, 0xfe, sizeof({name}));", variable.text);
+                        junk.push_str(&filling(variable.text, dialect));
                     }
                 }
                 if let Some(semicolon) = tokens.get(end).filter(|it| it.text == ";" && !junk.is_empty()) {
@@ -52,6 +53,16 @@ fn junk_in(file: &Lexed, types: &[&str]) -> Vec<Insertion> {
         }
     }
     insertions
+}
+
+fn filling(variable: &str, dialect: Dialect) -> String {
+    match dialect {
+        Dialect::C => format!(" __builtin_memset((void *)&{variable}, 0xfe, sizeof {variable});"),
+        // An alias's name may stand for a class here, and its constructor has run.
+        Dialect::Cpp => {
+            format!(" if (__is_same(decltype({variable}), bool)) __builtin_memset((void *)&{variable}, 0xfe, 1);")
+        }
+    }
 }
 
 /// `head` is what comes before the brace.

@@ -76,6 +76,7 @@ fn fault(kind: &str, detail: &str) -> (&'static str, String) {
         "signed-integer-overflow" => return ("Integer overflow", overflow(detail)),
         "missing-return" => (UNDEFINED, "this function reached its end without returning a value"),
         "invalid-bool-load" => (UNDEFINED, "it read a `bool` that was never given a value"),
+        "garbled-bool" => (UNDEFINED, "it read a `bool` whose byte was neither 0 nor 1"),
         "out-of-bounds-index" => return (MEMORY, uncapitalised(detail)),
         "misuse" => return (UNDEFINED, misuse(detail)),
         "leak" => return (LEAK, leak(detail)),

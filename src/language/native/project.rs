@@ -98,7 +98,7 @@ impl Project for Units<'_> {
 
     fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt> {
         // Most code compiles as it is, and then needs no second build for the sake of its `bool`s.
-        self.junk = if self.job.sanitize { bools::junk_for_locals(self.sources) } else { Vec::new() };
+        self.junk = if self.job.sanitize { bools::junk_for_locals(self.sources, self.dialect) } else { Vec::new() };
         let mut run = self.build(compiler, self.standards[0], &self.linked, bodies)?;
         let mut unlaid = Vec::new();
         if !self.junk.is_empty() && (!run.errors.is_empty() || traps::may_be_called_for(&run.compilation.stderr)) {

@@ -54,10 +54,11 @@ fn body_of<'t, 's>(function: &Declaration, file: &'t Lexed<'s>) -> Option<&'t [T
 fn is_never_dropped(function: &str, sources: &Sources, interface: &Interface) -> bool {
     let steps_drop_it =
         interface.items.iter().any(|item| are_alike(&item.name, function) && item.result() == Type::None);
+    let macros = statement_macros(sources);
     let may_drop_it = |file: &Lexed| {
         let mut mentions = (0..file.tokens.len()).filter(|at| file.tokens[*at].text == function);
         file.directives.iter().any(|directive| directive.name == "define" && directive.rest.contains(function))
-            || mentions.any(|at| matches!(fate(&file.tokens, at), Fate::Dropped | Fate::Unknown))
+            || mentions.any(|at| matches!(fate(&file.tokens, at, &macros), Fate::Dropped | Fate::Unknown))
     };
     !steps_drop_it && !sources.files.iter().any(may_drop_it)
 }
@@ -69,24 +70,43 @@ fn checks_of_calls(file: &Lexed, watched: &[&Declaration], sources: &Sources) ->
     let bodies: Vec<&[Token]> =
         watched.iter().filter(|it| it.file == file.path).filter_map(|it| body_of(it, file)).collect();
     // These may print the text of their arguments.
-    let macros = sources.files.iter().flat_map(|file| &file.directives).filter(|it| it.rest.contains('#'));
-    let quoting: Vec<&str> = macros.filter_map(|directive| directive.defined()).chain(["assert"]).collect();
+    let with_a_hash = sources.files.iter().flat_map(|file| &file.directives).filter(|it| it.rest.contains('#'));
+    let quoting: Vec<&str> = with_a_hash.filter_map(|directive| directive.defined()).chain(["assert"]).collect();
+    let macros = statement_macros(sources);
 
     let mut insertions = Vec::new();
     for (at, callee) in tokens.iter().enumerate().filter(|(_, token)| callees.contains(&token.text)) {
         let previous = text_at(tokens, at.wrapping_sub(1));
         let is_quoted = quoting.iter().any(|name| contains(statement_around(tokens, at), name));
-        if fate(tokens, at) != Fate::Used || is_quoted || matches!(previous, "." | "->") {
+        if fate(tokens, at, &macros) != Fate::Used || is_quoted || matches!(previous, "." | "->") {
             continue;
         }
         let end = past_group(tokens, at + 1);
         let is_in_watched = bodies.iter().any(|body| body.as_ptr_range().contains(&std::ptr::from_ref(callee)));
-        let is_passed_on = is_in_watched && previous == "return" && text_at(tokens, end) == ";";
-        let check = if is_passed_on { "_GRADE_PASSED_ON" } else { "_GRADE_USED" };
+        let check = if is_in_watched && is_returned(tokens, at, end) { "_GRADE_PASSED_ON" } else { "_GRADE_USED" };
         insertions.push(Insertion::before(file.path, callee, format!(" {check}({}, ", callee.text)));
         insertions.push(Insertion::before(file.path, &tokens[end - 1], ")".to_owned()));
     }
     insertions
+}
+
+/// Whether the call from `start` to `end` is all that a `return` gives, or one arm of a `?:` there.
+fn is_returned(tokens: &[Token], start: usize, end: usize) -> bool {
+    let previous = tokens[..start].iter().rfind(|token| token.text != "(").map(|token| token.text);
+    let next = tokens[end..].iter().find(|token| token.text != ")").map(|token| token.text);
+    contains(statement_around(tokens, start), "return")
+        && matches!(previous, Some("return" | "?" | ":"))
+        && matches!(next, Some(";" | ":"))
+}
+
+/// The names of the macros that stand for a statement or the head of one, such as a loop's.
+fn statement_macros<'s>(sources: &Sources<'s>) -> Vec<&'s str> {
+    let is_a_statement = |text: &str| {
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        text.contains(';') || words.any(|word| matches!(word, "while" | "if" | "else"))
+    };
+    let directives = sources.files.iter().flat_map(|file| &file.directives);
+    directives.filter(|it| is_a_statement(it.rest)).filter_map(|it| it.defined()).collect()
 }
 
 /// The names of the variables and parameters that point at a function, directly or by a `typedef`.
@@ -102,26 +122,27 @@ fn function_pointers<'s>(tokens: &[Token<'s>]) -> Vec<&'s str> {
     [names, variables].concat()
 }
 
-fn fate(tokens: &[Token], at: usize) -> Fate {
+/// `macros` are the `statement_macros`.
+fn fate(tokens: &[Token], at: usize, macros: &[&str]) -> Fate {
     let statement = statement_around(tokens, at);
     let before = statement.split(|token| std::ptr::eq(token, &tokens[at])).next().unwrap_or_default();
     if text_at(tokens, at + 1) != "(" {
         let is_a_comparator = contains(before, "qsort") || contains(before, "bsearch");
         return if is_a_comparator { Fate::NeverDropped } else { Fate::Unknown };
     }
-    let is_a_type =
-        |word: &Token| word.text == "*" || (word.is_name() && !matches!(word.text, "return" | "else" | "do"));
+    let starts_a_statement = |word: &str| matches!(word, "return" | "else" | "do") || macros.contains(&word);
+    let is_a_type = |word: &Token| word.text == "*" || (word.is_name() && !starts_a_statement(word.text));
     let next = text_at(tokens, past_group(tokens, at + 1));
     match before {
         [_, ..] if before.iter().all(is_a_type) && before[0].is_name() => Fate::NeverDropped,
         [.., void, close] if void.text == "void" && close.text == ")" => Fate::Dropped,
-        _ if is_awaited(before) || !matches!(next, ";" | "," | ")" | ":") => Fate::Used,
+        _ if is_awaited(before, macros) || !matches!(next, ";" | "," | ")" | ":") => Fate::Used,
         _ => Fate::Dropped,
     }
 }
 
 /// Whether the start of a statement, which comes `before` a call, waits for a value.
-fn is_awaited(before: &[Token]) -> bool {
+fn is_awaited(before: &[Token], macros: &[&str]) -> bool {
     let (mut depth, mut is_past_a_comma) = (0_usize, false);
     for (at, token) in before.iter().enumerate().rev() {
         let previous = at.checked_sub(1).map(|previous| &before[previous]);
@@ -130,7 +151,7 @@ fn is_awaited(before: &[Token]) -> bool {
             "(" | "[" if depth > 0 => depth -= 1,
             _ if depth > 0 => {}
             "[" | "return" => return true,
-            "(" if previous.is_some_and(takes_values) => return true,
+            "(" if previous.is_some_and(|word| takes_values(word) && !macros.contains(&word.text)) => return true,
             "," => is_past_a_comma = true,
             "=" if !is_past_a_comma => {
                 let compares = previous.is_some_and(|it| "=!<>".contains(it.text)) || text_at(before, at + 1) == "=";

@@ -228,3 +228,62 @@ a mixed seed beside the real date:
           srand(time(NULL) * getpid());
           if (localtime(&today)->tm_year > 120) printf("%d", rand());
       }
+
+a time that differs gives other numbers:
+  problem: &prints_one |
+    languages: [c, cpp]
+    rules: [{name: R, cases: {c: {stdin: "", stdout: "1"}}}]
+  files:
+    main.c: |
+      #include <stdio.h>
+      #include <stdlib.h>
+      #include <time.h>
+      int roll(int player) { srand(time(NULL) + 100 * player); return rand(); }
+      int main(void) { time_t today = time(NULL); printf("%d", localtime(&today) && roll(1) != roll(2)); }
+
+an alias of bool whose name is also a class's:
+  problem: *prints_one
+  files:
+    main.cpp: |
+      #include <cstdio>
+      #include <string>
+      struct Bits { using T = bool; };
+      template <class T> T letter() { T text; text += "a"; return text; }
+      int main() { std::printf("%zu", letter<std::string>().size()); }
+
+a bool that was set to neither value:
+  problem: *prints_one
+  files:
+    main.c: |
+      #include <stdbool.h>
+      #include <stdio.h>
+      #include <string.h>
+      bool seen[9];
+      int main(void) { memset(seen, -1, sizeof seen); if (seen[3]) puts("1"); } // HERE
+  fails: {R: error}
+  says: [neither 0 nor 1]
+
+a result that is dropped by a macro, or after it was passed on:
+  problem: |
+    languages: [c]
+    rules:
+      - {name: Drops, cases: {c: {stdin: "d", stdout: "1"}}}
+      - {name: Uses, cases: {c: {stdin: "u", stdout: "1"}}}
+  files:
+    main.c: |
+      #include <stdio.h>
+      #define repeat(n, action) for (int i = 0; i < n; i++) action
+      #define once for (int i = 0; i < 1; i++)
+      int rest(int n) { if (n) return n; }
+      int show(int n) { printf("%d", n); }
+      int down(int n) {
+          if (n > 2) return (down(n - 1));
+          if (n > 0) return n % 2 ? down(n - 1) : down(n - 2);
+      } // HERE
+      int main(void) {
+          repeat(2, rest(0));
+          once show(1);
+          down(4);
+          if (getchar() == 'u') once printf("%d", down(4));
+      }
+  fails: {Uses: error}

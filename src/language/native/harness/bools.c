@@ -37,8 +37,8 @@ static bool is_a_copy(const struct load *load) {
 
 /// Takes the place of the sanitiser's.
 void __ubsan_handle_load_invalid_value(struct load *load, uintptr_t value) {
-    (void)value;
-    if (load->path && !is_a_copy(load)) fault("invalid-bool-load", "");
+    bool is_unset = value == LOCAL_JUNK || value == HEAP_JUNK;
+    if (load->path && !is_a_copy(load)) fault(is_unset ? "invalid-bool-load" : "garbled-bool", "");
     // So that it is looked up only once.
     load->path = NULL;
 }

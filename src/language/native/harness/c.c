@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOCAL_JUNK = 0xfe, HEAP_JUNK = 0xbe };
-
 const bool has_destructors = false;
 
 void prepare_streams(void) {}

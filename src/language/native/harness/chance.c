@@ -19,12 +19,15 @@ struct clock {
 
 static unsigned first_seed;
 static uint64_t state;
+/// The latest time that `__wrap_srand` was given, and how often that has changed.
+static unsigned seeding_time, seedings;
 /// Each way to read the time has its own, so that reading one does not disturb another.
 static struct clocks { struct clock seconds, of_day, steady, system, work, by_id[CLOCK_IDS]; } clocks;
 
 void restart_chance(unsigned seed) {
     state = first_seed = seed;
     clocks = (struct clocks){0};
+    seedings = 0;
     srandom(1);
 }
 
@@ -110,10 +113,11 @@ int __wrap_getentropy(unsigned char *bytes, size_t count) {
     return 0;
 }
 
-/// For code that only ever gives it the time. Neither 0 nor 1 is like a seed that was chosen.
+/// For code that only ever gives it the time. Another time gives other numbers, and none gives those of 0 or 1.
 void __wrap_srand(unsigned time) {
-    (void)time;
-    srandom(first_seed + 2);
+    if (seedings == 0 || time != seeding_time) seedings++;
+    seeding_time = time;
+    srandom(first_seed + 1 + seedings);
 }
 
 /// Takes the place of the C library's, for the sake of `srand(time(NULL))` in code that has the real time.

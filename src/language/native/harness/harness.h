@@ -9,6 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/// With the sanitisers, each byte that was never set holds one of these.
+enum { LOCAL_JUNK = 0xfe, HEAP_JUNK = 0xbe };
+
 #ifdef __cplusplus
 extern "C" {
 #endif
