@@ -19,12 +19,11 @@ pub fn same(expected: &Value, actual: &Value, tolerance: Option<f64>) -> bool {
         (Value::Object(wanted), Value::Object(_) | Value::Nodes(_)) if wanted.class == actual.type_name() => {
             same_object(expected, actual, tolerance)
         }
-        (Value::Object(object), _) if object.base.is_some() => same(expected.plain(), actual.plain(), tolerance),
-        (_, Value::Object(object)) if object.base.is_some() => same(expected, actual.plain(), tolerance),
-        (Value::Nodes(wanted), Value::Nodes(given)) => {
-            (&wanted.class, &wanted.fields) == (&given.class, &given.fields)
-                && wanted.parting(given, &|w, g| same(w, g, tolerance)).is_none()
+        (Value::Nodes(wanted), Value::Nodes(given)) if wanted.class == given.class => {
+            wanted.fields == given.fields && wanted.parting(given, &|w, g| same(w, g, tolerance)).is_none()
         }
+        _ if actual.base().is_some() => actual.base().is_some_and(|base| same(expected, base, tolerance)),
+        _ if expected.base().is_some() => expected.base().is_some_and(|base| same(base, actual, tolerance)),
         (Value::Standard(a, wanted), Value::Standard(b, given)) if a == b => {
             same_standard(*a, wanted, given, tolerance)
         }

@@ -61,6 +61,8 @@ pub enum Form {
 /// A linked list or a tree, as a table. It may be far deeper than a value may nest, and it may have cycles.
 #[derive(Clone, Debug)]
 pub struct Nodes {
+    /// What it also is, as nodes that are written as literals are records.
+    pub base: Option<Value>,
     pub class: String,
     /// The value's name, and then the links'.
     pub fields: Vec<String>,
@@ -199,9 +201,15 @@ impl Value {
 
     /// Itself, or the plain value that it also is.
     pub fn plain(&self) -> &Value {
+        self.base().map_or(self, Value::plain)
+    }
+
+    /// What else it is. A literal that fits several classes is each in turn, and last a plain value.
+    pub fn base(&self) -> Option<&Value> {
         match self {
-            Value::Object(object) => object.base.as_ref().unwrap_or(self),
-            _ => self,
+            Value::Object(object) => object.base.as_ref(),
+            Value::Nodes(nodes) => nodes.base.as_ref(),
+            _ => None,
         }
     }
 

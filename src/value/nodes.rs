@@ -54,7 +54,7 @@ impl Nodes {
         if cells.is_empty() {
             return Ok(Value::None);
         }
-        Ok(Value::Nodes(Box::new(Nodes { class: class.to_owned(), fields, cells: cells.into(), root: 0 })))
+        Ok(Value::Nodes(Box::new(Nodes { class: class.to_owned(), fields, cells: cells.into(), root: 0, base: None })))
     }
 
     pub fn is_list(&self) -> bool {
@@ -82,7 +82,7 @@ impl Nodes {
         let field = |(at, name): (usize, &String)| {
             let value = match self.link(self.root, at) {
                 _ if at == 0 => self.value(self.root).clone(),
-                Link::To(root) => Value::Nodes(Box::new(Nodes { root, ..self.clone() })),
+                Link::To(root) => Value::Nodes(Box::new(Nodes { root, base: None, ..self.clone() })),
                 Link::Nothing => Value::None,
                 Link::Junk(junk) => junk.clone(),
             };

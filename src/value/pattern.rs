@@ -35,11 +35,14 @@ impl Pattern {
                 actual.plain()
             };
         match (self, actual) {
-            (Pattern::Object(class, fields), _) => {
+            (Pattern::Object(class, _), _) if class != actual.type_name() => {
+                actual.base().is_some_and(|base| self.accepts(base))
+            }
+            (Pattern::Object(_, fields), _) => {
                 let holds = |(name, wanted): &(String, Pattern)| {
                     field_of(actual, name).is_some_and(|given| wanted.accepts(&given))
                 };
-                class == actual.type_name() && fields.iter().all(holds)
+                fields.iter().all(holds)
             }
             (Pattern::Exact(value), _) => same(value, actual, None),
             (Pattern::Approx(value, tolerance), _) => same(value, actual, Some(*tolerance)),

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `["object", CLASS, FIELD, VALUE, ...]` | An instance of one of the header's `classes`. A field that it lacks is `other`. |
 //! | `["member", CLASS, NAME]` | A member of an enum. |
-//! | `["also", OBJECT, VALUE]` | Either of those, that is a plain value too, as a named tuple is. |
+//! | `["also", OBJECT, VALUE]` | Either of those, or nodes, that is another value too, as a named tuple is a tuple. |
 //! | `["nodes", CLASS, ["list", FIELD, ...], VALUE, LINK, ..., VALUE, LINK, ...]` | Every node that can be reached from the first, once each, for a class with links. A link is the number of a node, `null`, or `other`. |
 //! | `["standard", NAME, PART, ...]` | One of Python's standard values; `Standard` lists the parts. |
 
@@ -179,13 +179,13 @@ fn compound(tag: &str, parts: Vec<Value>) -> Option<Value> {
         }
         ("member", class) => object(text(class)?, Form::Member(text(parts.next()?)?)),
         ("also", Value::Object(object)) => {
-            let base = parts.next().filter(|base| !matches!(base, Value::Object(_)))?;
-            Some(Value::Object(Box::new(Object { base: Some(base), ..*object })))
+            Some(Value::Object(Box::new(Object { base: Some(parts.next()?), ..*object })))
         }
+        ("also", Value::Nodes(nodes)) => Some(Value::Nodes(Box::new(Nodes { base: Some(parts.next()?), ..*nodes }))),
         ("nodes", class) => {
             let fields: Vec<String> = parts.next()?.children().cloned().map(text).collect::<Option<_>>()?;
             let is_whole = fields.len() >= 2 && parts.len() > 0 && parts.len().is_multiple_of(fields.len());
-            let nodes = Nodes { class: text(class)?, fields, cells: parts.collect(), root: 0 };
+            let nodes = Nodes { class: text(class)?, fields, cells: parts.collect(), root: 0, base: None };
             is_whole.then(|| Value::Nodes(nodes.into()))
         }
         ("standard", name) => Some(Value::Standard(Standard::named(&text(name)?)?, parts.collect())),
