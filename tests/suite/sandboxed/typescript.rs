@@ -191,6 +191,44 @@ fn a_literal_with_just_the_fields_is_an_object() {
 }
 
 #[test]
+fn a_literal_is_each_thing_that_it_fits() {
+    let interface = "interface: |\n  class A:\n      x: int\n  class B:\n      x: int\n  def f(n): ...";
+    for expected in ["A(1)", "B(1)", "B(approx(1, 0.1))", "{'x': 1}"] {
+        let rule = one_rule(&format!("f(1) -> {expected}"));
+        let course = Course::new(&format!("languages: [javascript]\n{interface}\n{rule}"));
+        course.submit("main.js", "const f = (x) => ({ x })").expect(&[]);
+        course.submit("main.js", "const f = (x) => ({ x: 2 })").grade().exits(1);
+    }
+    let course = with_fields("f(linked(N, [1, 2])) -> {'v': 1, 'next': {'v': 2, 'next': None}}");
+    course.submit("main.js", "const f = (n) => n && { v: n.v, next: f(n.next) }").expect(&[]);
+    course.submit("main.js", "const f = (n) => n").grade().exits(1);
+    for length in [29, 31, 33, 70] {
+        let nodes = format!("linked(N, list(range({length})))");
+        let course = with_fields(&format!("f({nodes}) -> {nodes}"));
+        course.submit("main.js", "const f = (n) => n && { v: n.v, next: f(n.next) }").expect(&[]);
+    }
+}
+
+#[test]
+fn typescript_takes_a_literal_for_a_class_of_only_fields() {
+    let course = with_fields("f(linked(N, [1])) -> linked(N, [0, 1])");
+    let source = |members: &str| format!("class N {{ v; next; {members} }}\nconst f = (next) => ({{ v: 0, next }})");
+    course.submit("main.ts", &source("")).expect(&[]);
+    course.submit("main.ts", &source("last() {}")).grade().exits(1);
+    course.submit("main.js", &source("")).grade().exits(1);
+}
+
+#[test]
+fn a_nameless_class_is_the_interfaces_only_if_it_has_its_fields() {
+    for file in ["main.ts", "main.js"] {
+        let solution = "export default class { f(n) { return { v: n.v + 1, next: n } } }";
+        with_fields("f(linked(N, [1])) -> linked(N, [2, 1])").submit(file, solution).expect(&[]);
+        let point = "export default class { constructor(x = 0, y = 0) { this.xAt = x; this.y = y } }";
+        with_fields("P(1, 2).y -> 2").submit(file, point).expect(&[]);
+    }
+}
+
+#[test]
 fn a_case_about_the_class_itself_needs_the_class() {
     for steps in ["P(1, 2).y -> 2", "f(P(1, 2)).flip() -> 2"] {
         let course = with_fields(steps);

@@ -3,9 +3,10 @@
 
 const { seedRandom } = require("./fresh/random.cjs");
 const host = require("./host.cjs");
+const { isTypeScript } = require("./loading/compile.cjs");
 const { findMember, isClass, missing, notDefined, spellingIn } = require("./names.cjs");
 const { settled } = require("./settled.cjs");
-const { TopLevel, isNameless } = require("./top-level.cjs");
+const { TopLevel } = require("./top-level.cjs");
 const { itemOf, itemsOf, lengthOf, setItem } = require("./values/collections.cjs");
 const { Decoder } = require("./values/decode.cjs");
 const { encode } = require("./values/encode.cjs");
@@ -32,7 +33,11 @@ class Steps {
     this.topLevel = new TopLevel(entry, sources, isStandIn);
     this.standIns = standIns;
     this.decoder = new Decoder(sources, (name) => this.global(name));
-    this.classes = classes.map((kind) => ({ ...kind, takesLiterals: !isClass(this.topLevel.find(kind.name)) }));
+    this.classes = classes.map((kind) => {
+      const own = this.topLevel.findClass(kind);
+      // TypeScript lets a literal be of a class that has only fields.
+      return { ...kind, takesLiterals: !isClass(own) || (isTypeScript(sources.entry) && !hasMethods(own)) };
+    });
     this.seed = seed;
   }
 
@@ -41,9 +46,10 @@ class Steps {
    * @returns {any}
    */
   global(name) {
-    const found = this.topLevel.find(name);
+    const kind = this.classes.find((each) => each.name === name);
+    const found = kind ? this.topLevel.findClass(kind) : this.topLevel.find(name);
     const standIn = this.standIns.get(name);
-    if (standIn && (found === undefined || (isNameless(found) && !isClass(found)))) {
+    if (standIn && found === undefined) {
       this.lacked = name;
       return standIn;
     }
@@ -167,6 +173,11 @@ function invoke(callee, owner, args) {
     throw missing(`This is of type ${typeof callee}, not a function. ${advice}`);
   }
   return owner === undefined && isClass(callee) ? Reflect.construct(callee, args) : Reflect.apply(callee, owner, args);
+}
+
+/** @param {Function} kind */
+function hasMethods({ prototype }) {
+  return Object.getOwnPropertyNames(prototype).some((name) => name !== "constructor");
 }
 
 module.exports = { Steps };

@@ -2,7 +2,7 @@
 "use strict";
 
 const host = require("./host.cjs");
-const { isClass, spellings } = require("./names.cjs");
+const { isClass, spellingIn, spellings } = require("./names.cjs");
 const { isUntouched } = require("./tripwire.cjs");
 
 /** What an export that was given no name is called. The last is esbuild's word. */
@@ -34,6 +34,16 @@ class TopLevel {
   find(name) {
     const named = this.named(name);
     return named === undefined ? (this.method(name) ?? this.holders().find(isNameless)) : named;
+  }
+
+  /**
+   * A nameless export may instead be the function that was asked for, or a class that holds it.
+   * @param {import("./values/objects.cjs").Class} kind
+   */
+  findClass({ name, fields }) {
+    const found = this.find(name);
+    if (!isNameless(found)) return found;
+    return isClass(found) && fields.some((field) => hasField(found, field)) ? found : undefined;
   }
 
   /** @param {string} name */
@@ -78,6 +88,20 @@ function isNameless(value) {
 }
 
 /**
+ * Goes by the class's text, as making an instance could change what the steps see.
+ * @param {Function} kind
+ * @param {string} field
+ */
+function hasField(kind, field) {
+  if (spellingIn(kind.prototype, field)) return true;
+  const source = Function.prototype.toString.call(kind);
+  // A class that holds a solution takes no arguments, and its functions name the fields of other objects.
+  const maySolve = kind.length === 0 && /\(|=>/.test(source);
+  const owner = maySolve ? String.raw`this(\.|, ")` : "";
+  return spellings(field).some((each) => new RegExp(String.raw`\b${owner}${each}\b`).test(source));
+}
+
+/**
  * A method keeps its owner.
  * @param {any} owner
  * @param {string} key
@@ -97,4 +121,4 @@ function isBuiltIn(name, value) {
   return BUILT_IN_GLOBALS.has(name) && !isUntouched(host.global, name) && value === host.global[name];
 }
 
-module.exports = { TopLevel, isNameless };
+module.exports = { TopLevel };

@@ -11,6 +11,9 @@ const { dicts } = require("./dicts.cjs");
 const MAX_ITEMS = 2_000_000;
 const MAX_BYTES = 24_000_000;
 const MAX_DEPTH = 100;
+// These are well within the grader's, so that a second reading of nodes does not make them too large.
+const MAX_PLAIN_NODES_DEPTH = 30;
+const MAX_PLAIN_NODES_ITEMS = 10_000;
 const TOO_LARGE = Symbol("too large");
 
 /**
@@ -28,7 +31,6 @@ function encode(result, classes) {
 }
 
 class Encoder {
-  room = MAX_ITEMS;
   /**
    * The collections that the current value lies in.
    * @type {unknown[]}
@@ -36,8 +38,10 @@ class Encoder {
   within = [];
 
   /** @param {Class[]} classes */
-  constructor(classes) {
+  constructor(classes, maxDepth = MAX_DEPTH, room = MAX_ITEMS) {
     this.classes = classes;
+    this.maxDepth = maxDepth;
+    this.room = room;
   }
 
   /**
@@ -53,23 +57,42 @@ class Encoder {
       this.spend(value.length >> 3);
       return value.isWellFormed() ? JSON.stringify(value) : other(`broken text ${JSON.stringify(value.slice(0, 100))}`);
     }
-    const instance = this.classes.length > 0 ? this.instance(value) : undefined;
-    // Nodes can be too deep for a plain value.
-    if (instance?.startsWith('["nodes"')) return instance;
-    const plain = this.plain(value);
-    if (instance && plain) return `["also",${instance},${plain}]`;
-    return instance ?? plain ?? other(typeof value === "object" ? `${value.constructor?.name} object` : typeof value);
+    if (this.classes.length === 0) return this.plain(value) ?? unknown(value);
+    const { ABSENT, classesOf } = require("./objects.cjs");
+    if (value === ABSENT) return other("missing");
+    const kinds = classesOf(value, this.classes);
+    const readings = kinds.map((kind) => this.instance(value, kind));
+    const isNode = kinds.some((kind) => kind.is_forward.length > 0);
+    const plain = isNode ? this.plainIfSmall(value) : this.plain(value);
+    if (plain) readings.push(plain);
+    if (readings.length === 0) return unknown(value);
+    // Where a value lies in itself, its reading is only a note of that.
+    return readings.reduceRight((rest, first) => (first.startsWith('["other"') ? first : `["also",${first},${rest}]`));
   }
 
-  /** @param {object | symbol} value */
-  instance(value) {
-    const { ABSENT, classOf, fieldOf } = require("./objects.cjs");
-    if (value === ABSENT) return other("missing");
-    const found = classOf(value, this.classes);
-    if (!found) return undefined;
-    if (found.is_forward.length > 0) return this.nodes(value, found);
-    const fields = found.fields.flatMap((name) => [name, fieldOf(value, name)]);
-    return this.collection("object", value, [found.name, ...fields]);
+  /**
+   * Literal nodes may be meant as nested dicts. Those that are too many or too deep for that are still nodes.
+   * @param {unknown} root
+   */
+  plainIfSmall(root) {
+    const encoder = new Encoder([], MAX_PLAIN_NODES_DEPTH - this.within.length, MAX_PLAIN_NODES_ITEMS);
+    try {
+      return encoder.plain(root);
+    } catch (error) {
+      if (error !== TOO_LARGE) throw error;
+      return undefined;
+    }
+  }
+
+  /**
+   * @param {unknown} value
+   * @param {Class} kind
+   */
+  instance(value, kind) {
+    const { fieldOf } = require("./objects.cjs");
+    if (kind.is_forward.length > 0) return this.nodes(value, kind);
+    const fields = kind.fields.flatMap((name) => [name, fieldOf(value, name)]);
+    return this.collection("object", value, [kind.name, ...fields]);
   }
 
   /**
@@ -77,7 +100,7 @@ class Encoder {
    * @param {Class} kind
    */
   nodes(root, kind) {
-    const { ABSENT, classOf, fieldOf } = require("./objects.cjs");
+    const { ABSENT, classesOf, fieldOf } = require("./objects.cjs");
     if (this.within.includes(root)) return other(`the ${kind.name} itself`);
     this.within.push(root);
     const [first, ...links] = kind.fields;
@@ -92,7 +115,7 @@ class Encoder {
       for (const linked of links.map((link) => fieldOf(node, link))) {
         if (linked === ABSENT && isRecord(node)) cells.push("null");
         else if (linked === null || linked === undefined || linked === ABSENT) cells.push(this.one(linked));
-        else if (!classOf(linked, linkable)) cells.push(other(typeof linked));
+        else if (classesOf(linked, linkable).length === 0) cells.push(other(typeof linked));
         else cells.push(String(rows.get(linked) ?? rows.set(linked, rows.size).size - 1));
       }
     }
@@ -130,7 +153,7 @@ class Encoder {
   /** @param {number} items */
   spend(items) {
     this.room -= items;
-    if (this.room < 0 || this.within.length > MAX_DEPTH) throw TOO_LARGE;
+    if (this.room < 0 || this.within.length > this.maxDepth) throw TOO_LARGE;
   }
 }
 
@@ -141,6 +164,11 @@ function inTurn(pairs) {
     if (items.push(key, value) > MAX_ITEMS) throw TOO_LARGE;
   }
   return items;
+}
+
+/** @param {any} value */
+function unknown(value) {
+  return other(typeof value === "object" ? `${value.constructor?.name} object` : typeof value);
 }
 
 /** @param {string} description */

@@ -5,7 +5,7 @@ const { findMember, spellingIn, spellings } = require("../names.cjs");
 const { isRecord } = require("./collections.cjs");
 
 /**
- * As the grader's `language/protocol.rs` describes it. It takes literals if the submission has no such class.
+ * As the grader's `language/protocol.rs` describes it. `takesLiterals` is ours: whether a literal can be one.
  * @typedef {{name: string, fields: string[], is_forward: boolean[], takesLiterals?: boolean}} Class
  */
 
@@ -13,19 +13,19 @@ const { isRecord } = require("./collections.cjs");
 const ABSENT = Symbol("absent");
 
 /**
- * The nearest of `classes` that `value` is an instance of.
+ * The nearest of `classes` that `value` is an instance of, or all that it fits if it is a literal.
  * @param {unknown} value
  * @param {Class[]} classes
  */
-function classOf(value, classes) {
-  if (typeof value !== "object" || value === null) return undefined;
-  if (isRecord(value)) return classes.find((kind) => kind.takesLiterals && hasJustFields(value, kind));
+function classesOf(value, classes) {
+  if (typeof value !== "object" || value === null) return [];
+  if (isRecord(value)) return classes.filter((kind) => kind.takesLiterals && hasJustFields(value, kind));
   for (let prototype = Object.getPrototypeOf(value); prototype; prototype = Object.getPrototypeOf(prototype)) {
     const name = prototype.constructor?.name;
     const found = classes.find((each) => each.name === name);
-    if (found) return found;
+    if (found) return [found];
   }
-  return undefined;
+  return [];
 }
 
 /**
@@ -102,4 +102,4 @@ function setField(owner, name, value) {
   owner[spellingFor(owner, name)] = value;
 }
 
-module.exports = { ABSENT, buildNodes, classOf, fieldOf, setField };
+module.exports = { ABSENT, buildNodes, classesOf, fieldOf, setField };
