@@ -43,7 +43,7 @@ impl Value {
         let is_whole = match self {
             Value::Record(_) => false,
             Value::Object(object) => object.base.is_none(),
-            Value::Nodes(nodes) => nodes.root == 0,
+            Value::Nodes(nodes) => nodes.root == 0 && nodes.base.is_none(),
             _ => true,
         };
         is_whole && self.children().all(Value::survives_the_wire)
