@@ -1,6 +1,7 @@
 //! Grades every student of a class. Whatever one of them handed in, it costs only their own row.
 
 mod journal;
+pub mod marks;
 
 use std::collections::BTreeMap;
 use std::io;

@@ -14,6 +14,11 @@ impl Points {
     pub const ZERO: Points = Points(Decimal::ZERO);
     pub const ONE: Points = Points(Decimal::ONE);
 
+    /// `None` for a number that no rule could be worth.
+    pub fn of(number: Decimal) -> Option<Points> {
+        Some(Points(number.abs().normalize())).filter(|points| number >= Decimal::ZERO && points.as_float() <= MOST)
+    }
+
     /// What `part` of `whole` earns, to two decimals. Rounding never makes it all of these points.
     pub fn share(self, part: usize, whole: usize) -> Points {
         let exact = (self.0 * Decimal::from(part)).checked_div(Decimal::from(whole)).unwrap_or_default();

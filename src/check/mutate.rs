@@ -8,7 +8,7 @@ use super::solutions::{Graded, Role};
 use crate::engine::{Engine, Request};
 use crate::judge::Options;
 use crate::language::{self, Mutant, Subject};
-use crate::outcome::{Proof, Survivor, Verdict};
+use crate::outcome::{Proof, Survivor};
 use crate::sandbox::Cancel;
 use crate::spec::Problem;
 use crate::{parallel, text};
@@ -28,8 +28,7 @@ pub fn run(
     if problem.grades_only_tests() {
         return proof.warnings.push("--mutate has nothing to try, as no rule grades a solution".to_owned());
     }
-    let passes =
-        |each: &Graded| each.outcome.rules.iter().all(|rule| matches!(rule.verdict, Verdict::Passed | Verdict::NotRun));
+    let passes = |each: &Graded| each.outcome.rules.iter().all(|rule| !rule.verdict.needs_explaining());
     let mut references = graded.iter().filter(|each| matches!(each.candidate.role, Role::Reference) && passes(each));
     let Some((reference, analyser)) =
         references.find_map(|each| Some((each, each.candidate.submission.code.language.analyser()?)))

@@ -4,7 +4,7 @@ use super::solutions::{Graded, Role};
 use crate::interface::Item;
 use crate::outcome::{FailureKind, RuleOutcome, Verdict};
 use crate::spec::links::{self, Link, Offer};
-use crate::spec::{Problem, RuleKind, SourceCheck};
+use crate::spec::{Problem, Rule, RuleKind, SourceCheck};
 use crate::text;
 
 pub fn example_errors(problem: &Problem) -> Vec<String> {
@@ -34,12 +34,13 @@ pub fn errors(graded: &Graded, all_tools: bool) -> Vec<String> {
         Role::Reference | Role::Accepted if !failed.is_empty() => {
             errors.push(format!("should pass, but fails: {failed}"))
         }
+        _ if outcome.rules.iter().all(|rule| rule.verdict == Verdict::Unmarked) => {}
         Role::Starter { .. } | Role::Wrong(_) if failed.is_empty() && ungraded.is_empty() => {
             errors.push("should fail, but passes every rule".to_owned());
         }
         Role::Wrong(_)
             if outcome.load_failure.is_some()
-                && outcome.rules.iter().all(|rule| matches!(rule.verdict, Verdict::NotLoaded | Verdict::NotRun)) =>
+                && outcome.rules.iter().all(|rule| rule.verdict == Verdict::NotLoaded || !rule.verdict.is_judged()) =>
         {
             errors.push("does not load, so it proves nothing about the rules".to_owned());
         }
@@ -71,7 +72,8 @@ pub fn warnings(problem: &Problem, graded: &[Graded]) -> Vec<String> {
         warnings.push(format!("`{package}` is not pinned, so machines may grade differently; write `{name}==VERSION`"));
     }
     let written = || graded.iter().filter(|each| !matches!(each.candidate.role, Role::Starter { written: false }));
-    for (at, rule) in problem.rules.iter().enumerate().filter(|(_, rule)| !matches!(rule.kind, RuleKind::Withheld)) {
+    let is_run = |(_, rule): &(usize, &Rule)| !matches!(rule.kind, RuleKind::Manual | RuleKind::Withheld);
+    for (at, rule) in problem.rules.iter().enumerate().filter(is_run) {
         if !written().any(|each| fails_on_its_merits(&each.outcome.rules[at])) {
             warnings.push(format!("nothing fails `{}`; add a mistake to wrong/", rule.name));
         }

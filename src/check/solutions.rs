@@ -117,6 +117,10 @@ impl Gathering<'_> {
                 let help = text::suggest(file, files.iter().map(String::as_str));
                 self.errors.push(format!("`wrong` names {file}, which is not in wrong/; {help}"));
             }
+            for rule in self.problem.rules.iter().filter(|rule| rule.is_manual() && rules.0.contains(&rule.name)) {
+                self.errors
+                    .push(format!("`wrong` names the rule `{}`, which is manual, so nothing fails it", rule.name));
+            }
             for rule in rules.0.iter().filter(|rule| !names.contains(&rule.as_str())) {
                 let help = text::suggest(rule, names.iter().copied());
                 self.errors.push(format!("`wrong` names the rule `{rule}`, which does not exist; {help}"));

@@ -100,6 +100,9 @@ pub fn show(args: &ShowArgs, common: &Common) -> Result<Exit> {
         if rule.hidden {
             remarks += " (hidden)";
         }
+        if rule.is_manual() {
+            remarks += " (marked by staff)";
+        }
         if rule.partial {
             remarks += " (partial credit)";
         }

@@ -1,19 +1,21 @@
 //! `grade class` and `grade merge`.
 
-use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::class_outputs::{Outputs, read_results};
 use super::console;
 use super::exit::Exit;
 use super::options::{self, Common, Selection};
+use crate::class::marks::{Known, Marks};
 use crate::class::{Journal, Marker, Part};
-use crate::outcome::{Class, FORMAT_VERSION, Status, Student};
-use crate::report::gradebook::{Choices, Gradebook, Plan, Scaling};
-use crate::report::{Page, Tone, class_folder, class_summary};
+use crate::judge::Options;
+use crate::outcome::{Class, ProblemSummary, Status, Student};
+use crate::report::gradebook::Gradebook;
+use crate::spec::Course;
 use crate::submission::Roster;
 use crate::text;
 
@@ -45,28 +47,6 @@ pub struct MergeArgs {
     problem: Vec<String>,
 }
 
-#[derive(clap::Args)]
-struct Outputs {
-    /// Where to write results.json, grades.csv, report.html and feedback/
-    #[arg(long, short, value_name = "DIR")]
-    out: PathBuf,
-    /// A Canvas export or Moodle worksheet to fill in, as DIR/gradebook.csv
-    #[arg(long, value_name = "EXPORT.csv", requires = "column")]
-    gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    column: Option<String>,
-    /// Replace marks that are already in the column, but never EX
-    #[arg(long, requires = "gradebook")]
-    overwrite: bool,
-    /// Scale the grades to the column's maximum
-    #[arg(long, requires = "gradebook", conflicts_with = "no_scale")]
-    scale: bool,
-    /// Write the points as they are, though the column's maximum differs
-    #[arg(long, requires = "gradebook")]
-    no_scale: bool,
-}
-
 fn parse_shard(text: &str) -> Result<Part, &'static str> {
     let parse =
         |(number, of): (&str, &str)| Some(Part { number: number.trim().parse().ok()?, of: of.trim().parse().ok()? });
@@ -78,6 +58,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let (course, engine) = (common.course(Some(&args.path))?, common.engine()?);
     engine.keep_private(&[&course.root, &args.path, &args.outputs.out])?;
     engine.keep_private(args.outputs.gradebook.as_deref().as_slice())?;
+    engine.keep_private(&args.outputs.marks.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
     let wanted = args.selection.ids(&course)?;
     let ids = options::or_all(&course, wanted.clone())?;
     if !args.selection.rule.is_empty() {
@@ -101,16 +82,17 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let scope = marker.scope(&roster, common.threads()?);
     let everyone: Vec<&Student> = roster.hand_ins.iter().map(|hand_in| &hand_in.student).collect();
     let plan = gradebook.map(|gradebook| gradebook.plan(&everyone, &scope.problems, choices)).transpose()?;
+    let marks = read_marks(&args.outputs.marks, &course, &everyone, &scope.problems)?;
     let shard = args.shard.map(|part| marker.label(&roster, part)).transpose()?;
     let hand_ins = args.shard.unwrap_or(Part::WHOLE).of_roster(&roster);
-    class_folder::check(&args.outputs.out, hand_ins.iter().map(|hand_in| &hand_in.student), plan.is_some())?;
+    args.outputs.check(&hand_ins.iter().map(|hand_in| &hand_in.student).collect::<Vec<_>>(), &scope.problems)?;
     let journal = Journal::open(&args.outputs.out, &what_results_depend_on(args, common))?;
 
     let bar = ProgressBar::new(hand_ins.len() as u64)
         .with_style(ProgressStyle::with_template("Grading {bar:40} {pos}/{len} students, {eta} left")?);
     let graded = marker.grade(&hand_ins, scope, &journal, common.threads()?, &|| bar.inc(1));
     bar.finish_and_clear();
-    let class = Class { shard, ..graded? };
+    let mut class = Class { shard, ..graded? };
     if journal.recalled() > 0 {
         let _ =
             writeln!(std::io::stderr(), "Kept {} from an interrupted run.", text::count(journal.recalled(), "result"));
@@ -118,9 +100,21 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     for error in class.problems.iter().filter_map(|problem| course.problem(&problem.id).err()) {
         console::complain(&error.into(), common);
     }
-    let summary = args.outputs.write(&class, plan, common)?;
+    let summary = args.outputs.write(&mut class, &marks, plan, common)?;
     journal.discard();
     finish(&class, &summary)
+}
+
+/// One sheet may hold a whole term's marks, so it may name any rule of the course.
+fn read_marks(files: &[PathBuf], course: &Course, students: &[&Student], graded: &[ProblemSummary]) -> Result<Marks> {
+    if files.is_empty() {
+        return Ok(Marks::default());
+    }
+    let summary =
+        |id| course.outline(id).map_or_else(|_| ProblemSummary::unknown(id), |it| Options::default().summary(it));
+    let problems: Vec<ProblemSummary> = course.ids().map(summary).collect();
+    let graded: Vec<&str> = graded.iter().map(|problem| problem.id.as_str()).collect();
+    Ok(Marks::read(files, &Known { students, problems: &problems, graded: &graded })?)
 }
 
 /// The options and variables that can change a result. Those that only choose what to grade or write cannot.
@@ -135,6 +129,7 @@ pub fn merge(args: &MergeArgs, common: &Common) -> Result<Exit> {
     let shards: Vec<Class> = args.results.iter().map(|path| read_results(path)).collect::<Result<_>>()?;
     let were_chosen = shards.iter().all(|class| class.shard.as_ref().is_some_and(|shard| shard.chosen));
     let mut class = Class::merge(shards)?;
+    let problems = class.problems.clone();
     if !args.problem.is_empty() {
         let ids: Vec<String> = args.problem.iter().map(|name| problem_in(&class, name)).collect::<Result<_>>()?;
         class.keep_problems(&ids);
@@ -142,7 +137,11 @@ pub fn merge(args: &MergeArgs, common: &Common) -> Result<Exit> {
     let choices = args.outputs.choices(were_chosen || !args.problem.is_empty());
     let students: Vec<&Student> = class.students.iter().collect();
     let plan = args.outputs.read_gradebook()?.map(|gradebook| gradebook.plan(&students, &class.problems, choices));
-    finish(&class, &args.outputs.write(&class, plan.transpose()?, common)?)
+    let graded: Vec<&str> = class.problems.iter().map(|problem| problem.id.as_str()).collect();
+    let marks = Marks::read(&args.outputs.marks, &Known { students: &students, problems: &problems, graded: &graded })?;
+    args.outputs.check(&students, &class.problems)?;
+    let summary = args.outputs.write(&mut class, &marks, plan.transpose()?, common)?;
+    finish(&class, &summary)
 }
 
 /// `name` as the class's results spell it.
@@ -155,70 +154,8 @@ fn problem_in(class: &Class, name: &str) -> Result<String> {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).map_err(|error| anyhow!("{} cannot be read: {error}", path.display()))
-}
-
-fn read_results(path: &Path) -> Result<Class> {
-    let path = if path.is_dir() { &path.join("results.json") } else { path };
-    let class: Class = serde_json::from_str(&text::decode(&read(path)?))
-        .map_err(|error| anyhow!("{} is not the results.json of a class: {error}", path.display()))?;
-    if class.version != FORMAT_VERSION {
-        bail!(
-            "{} is in format {}, and this grade reads format {FORMAT_VERSION}\nhelp: use a newer grade",
-            path.display(),
-            class.version
-        );
-    }
-    ensure!(
-        class.results.len() == class.students.len() * class.problems.len(),
-        "{} lacks results for some of its students",
-        path.display()
-    );
-    Ok(class)
-}
-
 fn finish(class: &Class, summary: &str) -> Result<Exit> {
     console::print(summary)?;
     let is_any_ungraded = class.results.iter().any(|outcome| outcome.status == Status::Ungraded);
     Ok(if is_any_ungraded { Exit::NoGrade } else { Exit::Passed })
-}
-
-impl Outputs {
-    fn read_gradebook(&self) -> Result<Option<Gradebook>> {
-        let (Some(path), Some(column)) = (&self.gradebook, &self.column) else { return Ok(None) };
-        Ok(Some(Gradebook::read(read(path)?, column)?))
-    }
-
-    fn choices(&self, named_problems: bool) -> Choices {
-        let scaling = if self.scale {
-            Scaling::Scale
-        } else if self.no_scale {
-            Scaling::AsTheyAre
-        } else {
-            Scaling::Undecided
-        };
-        Choices { overwrite: self.overwrite, scaling, named_problems }
-    }
-
-    /// Gives the summary to print.
-    fn write(&self, class: &Class, plan: Option<Plan>, common: &Common) -> Result<String> {
-        let filled = plan.map(|plan| plan.fill(class)).transpose()?;
-        let running = common.interrupts.held_off();
-        class_folder::write(&self.out, class, filled.as_ref().map(|filled| &filled.csv[..]))?;
-        drop(running);
-        let mut page = Page::new(console::style(common));
-        if let Some(filled) = filled {
-            let heading = format!("{}: {} filled in", class_folder::GRADEBOOK, text::count(filled.count, "grade"));
-            page.blank();
-            page.prose(0, Tone::Strong, &heading);
-            for remark in &filled.remarks {
-                page.prose(2, Tone::Warning, remark);
-            }
-        }
-        let wrote = format!("Wrote results.json, grades.csv, report.html and feedback/ in {}", self.out.display());
-        page.blank();
-        page.prose(0, Tone::Plain, &wrote);
-        Ok(class_summary::text(class, page.style) + &page.take())
-    }
 }

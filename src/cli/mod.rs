@@ -4,6 +4,7 @@ mod answers;
 mod browse;
 mod check;
 mod class;
+mod class_outputs;
 mod commands;
 mod console;
 mod doctor;

@@ -11,7 +11,6 @@ use super::files::{create_all, is_vacant, starter};
 use crate::engine::{Engine, Request};
 use crate::judge::{Context, Options, Ungraded};
 use crate::language::{self, CHECKS_FILE, Subject, Suite};
-use crate::outcome::Verdict;
 use crate::report::{self, Detail};
 use crate::sandbox::{Cancel, SourceFile};
 use crate::spec::file::{Named, ProblemFile, RuleFile, Texts};
@@ -53,8 +52,7 @@ fn verify(engine: &Engine, handout: &Arc<Problem>, original: &Problem, options: 
     for submission in references {
         let outcome = engine.grade_through(&Request { problem: handout.clone(), submission, options: options.clone() });
         let record = report::record(&outcome, Detail::ForCheck);
-        if let Some(rule) = record.rules.iter().find(|rule| !matches!(rule.verdict, Verdict::Passed | Verdict::NotRun))
-        {
+        if let Some(rule) = record.rules.iter().find(|rule| rule.verdict.needs_explaining()) {
             let why = record.failures_of(rule).first().map(|failure| failure.headline()).unwrap_or_default();
             return Err(ExportError::Unsound(original.id.clone(), format!("`{}`: {why}", rule.name)));
         }
@@ -183,5 +181,5 @@ fn is_secret(rule: &Rule, problem: &Problem) -> bool {
     let uses = |secret: &SourceFile| {
         rule.suite().is_some_and(|suite| suite.files.iter().any(|file| file.bytes == secret.bytes))
     };
-    rule.hidden || rule.catches().is_some() || secrets.any(uses)
+    (rule.hidden && !rule.is_manual()) || rule.catches().is_some() || secrets.any(uses)
 }

@@ -43,6 +43,7 @@ impl Options {
             name: rule.name.clone(),
             points: rule.points,
             hidden: rule.hidden,
+            manual: rule.is_manual(),
         };
         let rules = self.selected(problem).map(summary).collect();
         ProblemSummary { id: problem.id.clone(), title: problem.title().to_owned(), rules }

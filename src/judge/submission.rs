@@ -51,7 +51,8 @@ pub fn grade(context: &Context, submission: &Submission, events: &mut dyn FnMut(
 
 /// The outcome of a job that could not be carried through.
 pub fn ungraded(problem: &Problem, submission: &Submission, options: &Options, reason: Ungraded) -> Outcome {
-    let rules = options.selected(problem).map(|(_, rule)| rule_outcome(rule, Verdict::Ungraded, Vec::new())).collect();
+    let verdict = |rule: &Rule| if rule.is_manual() { Verdict::Unmarked } else { Verdict::Ungraded };
+    let rules = options.selected(problem).map(|(_, rule)| rule_outcome(rule, verdict(rule), Vec::new())).collect();
     Outcome { rules, ..opening(problem, submission, Some(reason.into())) }
 }
 
@@ -113,6 +114,7 @@ impl Grading<'_> {
         for (index, rule) in options.selected(problem) {
             let unjudged = |verdict| rule_outcome(rule, verdict, Vec::new());
             let judged = match (&rule.kind, loading.as_mut().map(|loading| loading.for_rule(rule))) {
+                (RuleKind::Manual, _) => unjudged(Verdict::Unmarked),
                 _ if matches!(rule.kind, RuleKind::Withheld) || !is_run(rule) => unjudged(Verdict::NotRun),
                 (RuleKind::Catches(catches), _) => match &tests_failure {
                     Some(failure) => unjudged(failure.verdict()),
@@ -132,7 +134,7 @@ impl Grading<'_> {
 
     fn is_run(&self, rule: &Rule) -> bool {
         let Options { visible_only, only_what_is_there, .. } = *self.context.options;
-        !(visible_only && rule.hidden) && (!only_what_is_there || self.has_part_for(rule))
+        !rule.is_manual() && !(visible_only && rule.hidden) && (!only_what_is_there || self.has_part_for(rule))
     }
 
     fn has_part_for(&self, rule: &Rule) -> bool {

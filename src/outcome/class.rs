@@ -52,6 +52,8 @@ pub struct RuleSummary {
     pub name: String,
     pub points: Points,
     pub hidden: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub manual: bool,
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -236,6 +238,8 @@ impl ProblemSummary {
     /// The result of a student whom no rule could be run for.
     pub fn unjudged(&self, verdict: Verdict, reason: &str) -> Record {
         let rule = |rule: &RuleSummary| {
+            // Code that does not run can still be read.
+            let verdict = if rule.manual && verdict != Verdict::NotRun { Verdict::Unmarked } else { verdict };
             RuleRecord { name: rule.name.clone(), max_score: rule.points, hidden: rule.hidden, ..RuleRecord::default() }
                 .judged(verdict)
         };
@@ -265,6 +269,15 @@ impl Row<'_> {
     /// `None` if any problem is ungraded.
     pub fn total(&self) -> Option<Points> {
         self.results.iter().map(|outcome| outcome.score).sum()
+    }
+
+    /// `None` too while any rule is unmarked.
+    pub fn final_total(&self) -> Option<Points> {
+        self.results.iter().map(Record::final_score).sum()
+    }
+
+    pub fn is_unmarked(&self) -> bool {
+        self.results.iter().any(|record| record.unmarked().next().is_some())
     }
 
     /// Work on only some of the problems counts as failed.

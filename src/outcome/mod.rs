@@ -18,6 +18,6 @@ pub use conversation::{Conversation, Said};
 pub use failure::{Failure, FailureKind, Frame};
 pub use judged::{CaseOutcome, CaseResult, Outcome, RuleOutcome};
 pub use proof::{Proof, Solution, Survivor};
-pub use record::{DiffLine, Explanation, FORMAT_VERSION, ForStaff, Record, RuleRecord, Source};
+pub use record::{DiffLine, Explanation, FORMAT_VERSION, ForStaff, Mark, Record, RuleRecord, Source};
 pub use redacted::{Reader, Redacted};
 pub use verdict::{Status, Tally, Verdict};

@@ -23,7 +23,7 @@ pub struct Record {
     /// The entry file.
     pub file: Option<String>,
     pub status: Status,
-    /// `None` when ungraded.
+    /// `None` when ungraded. It leaves out what is unmarked.
     pub score: Option<Points>,
     pub max_score: Points,
     pub time_ms: u64,
@@ -64,6 +64,19 @@ pub struct RuleRecord {
     pub passed_cases: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Explanation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
+}
+
+/// What staff have said of one rule. Its student sees it, even if the rule is hidden.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default)]
+pub struct Mark {
+    /// They take the place of the judge's. `None` for a comment alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub comment: String,
 }
 
 /// All that there is to say about one failure. Each part may be empty. The text is raw: a report must make it safe.
@@ -161,14 +174,24 @@ impl Record {
     /// Works out the status and the score from the rules.
     pub fn totalled(mut self) -> Record {
         self.max_score = self.rules.iter().map(|rule| rule.max_score).sum();
-        self.score =
-            self.rules.iter().map(|rule| rule.score).sum::<Option<Points>>().filter(|_| !self.rules.is_empty());
+        let settled = self.rules.iter().filter(|rule| rule.verdict != Verdict::Unmarked);
+        self.score = settled.map(|rule| rule.score).sum::<Option<Points>>().filter(|_| !self.rules.is_empty());
         self.status = match self.score {
             None => Status::Ungraded,
-            Some(_) if self.rules.iter().any(|rule| rule.verdict.is_failure()) => Status::Failed,
+            Some(_) if self.status == Status::Missing => Status::Missing,
+            Some(_) if self.rules.iter().any(RuleRecord::has_failed) => Status::Failed,
             Some(_) => Status::Passed,
         };
         self
+    }
+
+    pub fn unmarked(&self) -> impl Iterator<Item = &RuleRecord> {
+        self.rules.iter().filter(|rule| rule.verdict == Verdict::Unmarked)
+    }
+
+    /// The score, once nothing is ungraded or unmarked.
+    pub fn final_score(&self) -> Option<Points> {
+        self.score.filter(|_| self.unmarked().next().is_none())
     }
 
     /// The failures that explain a rule's verdict: its own, or else the whole submission's.
@@ -180,15 +203,39 @@ impl Record {
 impl RuleRecord {
     /// This rule, with `verdict` and the score that goes with it.
     pub fn judged(self, verdict: Verdict) -> RuleRecord {
-        let score = match self.cases {
-            Some(Tally { passed, total }) if verdict.is_failure() => Some(self.max_score.share(passed, total)),
-            _ => verdict.score(self.max_score),
-        };
-        RuleRecord { verdict, score, ..self }
+        let rule = RuleRecord { verdict, ..self };
+        RuleRecord { score: rule.judges_score(), ..rule }
+    }
+
+    /// What it would earn with no mark.
+    pub fn judges_score(&self) -> Option<Points> {
+        match self.cases {
+            Some(Tally { passed, total }) if self.verdict.is_failure() => Some(self.max_score.share(passed, total)),
+            _ => self.verdict.score(self.max_score),
+        }
+    }
+
+    /// Takes the place of any mark that it had. Its record must then be totalled again.
+    pub fn set_mark(&mut self, mark: Mark) {
+        if matches!(self.verdict, Verdict::Unmarked | Verdict::Marked) {
+            self.verdict = if mark.points.is_some() { Verdict::Marked } else { Verdict::Unmarked };
+        }
+        self.score = mark.points.or(self.judges_score());
+        self.mark = Some(mark);
+    }
+
+    /// Whether staff have given points for a rule that is the judge's to score.
+    pub fn is_overridden(&self) -> bool {
+        self.verdict != Verdict::Marked && self.mark.as_ref().is_some_and(|mark| mark.points.is_some())
+    }
+
+    /// By its points, if it is overridden. A manual rule never fails.
+    pub fn has_failed(&self) -> bool {
+        if self.is_overridden() { self.score < Some(self.max_score) } else { self.verdict.is_failure() }
     }
 
     fn is_unexplained(&self) -> bool {
-        self.failures.is_empty() && !matches!(self.verdict, Verdict::Passed | Verdict::NotRun)
+        self.failures.is_empty() && self.verdict.needs_explaining()
     }
 }
 

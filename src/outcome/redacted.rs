@@ -63,14 +63,14 @@ impl Serialize for Redacted<RuleRecord> {
 }
 
 impl RuleRecord {
-    /// For a student, a hidden rule keeps only its name, verdict, points and hint, and how many cases earned those points.
+    /// For a student, a hidden rule keeps only its name, verdict, points, hint and mark, and how many cases passed.
     pub fn redacted(&self, reader: Reader) -> Redacted<RuleRecord> {
         if reader == Reader::Staff || !self.hidden {
             return Redacted(self.clone());
         }
         let &RuleRecord { verdict, score, max_score, cases, hidden, .. } = self;
-        let (name, hint) = (self.name.clone(), self.hint.clone());
-        Redacted(RuleRecord { name, verdict, score, max_score, cases, hidden, hint, ..RuleRecord::default() })
+        let (name, hint, mark) = (self.name.clone(), self.hint.clone(), self.mark.clone());
+        Redacted(RuleRecord { name, verdict, score, max_score, cases, hidden, hint, mark, ..RuleRecord::default() })
     }
 }
 

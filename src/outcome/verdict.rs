@@ -16,6 +16,10 @@ pub enum Verdict {
     MemoryLimit,
     OutputLimit,
     NotRun,
+    /// Staff are to give its points.
+    Unmarked,
+    /// They have.
+    Marked,
     #[default]
     Ungraded,
 }
@@ -40,14 +44,24 @@ pub struct Tally {
 impl Verdict {
     /// Whether this is held against the submission.
     pub fn is_failure(self) -> bool {
-        !matches!(self, Verdict::Passed | Verdict::NotRun | Verdict::Ungraded)
+        self.needs_explaining() && self != Verdict::Ungraded
     }
 
-    /// What a rule that is worth `points` earns. `None` if it is ungraded.
+    /// Whether the judge tried the rule at all.
+    pub fn is_judged(self) -> bool {
+        !matches!(self, Verdict::NotRun | Verdict::Unmarked | Verdict::Marked)
+    }
+
+    /// Whether something went wrong, be it the submission's fault or ours.
+    pub fn needs_explaining(self) -> bool {
+        self.is_judged() && self != Verdict::Passed
+    }
+
+    /// What a rule that is worth `points` earns from the judge. `None` if it is ungraded, or is for staff to mark.
     pub fn score(self, points: Points) -> Option<Points> {
         match self {
             Verdict::Passed => Some(points),
-            Verdict::Ungraded => None,
+            Verdict::Ungraded | Verdict::Unmarked | Verdict::Marked => None,
             _ => Some(Points::ZERO),
         }
     }
@@ -63,6 +77,8 @@ impl Verdict {
             Verdict::MemoryLimit => "memory limit",
             Verdict::OutputLimit => "output limit",
             Verdict::NotRun => "not run",
+            Verdict::Unmarked => "unmarked",
+            Verdict::Marked => "marked",
             Verdict::Ungraded => "ungraded",
         }
     }

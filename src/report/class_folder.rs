@@ -17,6 +17,7 @@ const MANIFEST: &str = ".grade-files";
 const STAGING: &str = ".grade-partial";
 const ALWAYS: [&str; 3] = ["results.json", "grades.csv", "report.html"];
 pub const GRADEBOOK: &str = "gradebook.csv";
+const SHEET_STEM: &str = "unmarked";
 
 #[derive(Debug, thiserror::Error)]
 pub enum FolderError {
@@ -24,6 +25,8 @@ pub enum FolderError {
         "{0} was not written by grade, or has been edited since, so it will not be replaced\nhelp: move it, or choose another --out folder"
     )]
     NotOurs(PathBuf),
+    #[error("{0} has been filled in, but was not given\nhelp: add --marks {0}, or move it")]
+    MarksLeftOut(PathBuf),
     #[error("the results cannot be written to {0}: {1}\nhelp: {help}", help = text::write_failure_help(.1))]
     Io(PathBuf, io::Error),
 }
@@ -31,26 +34,51 @@ pub enum FolderError {
 /// A file's name, and its line of the manifest.
 type Manifest = BTreeMap<String, String>;
 
+/// One of the files that only some runs write.
+pub struct Extra {
+    pub name: String,
+    pub content: Vec<u8>,
+}
+
+/// Where the sheet of what is unmarked goes: never over one of the `given` files, which staff are filling in.
+pub fn sheet_name(folder: &Path, given: &[PathBuf]) -> String {
+    let numbered = (2..).map(|number| format!("{SHEET_STEM}-{number}.csv"));
+    let mut names = [format!("{SHEET_STEM}.csv")].into_iter().chain(numbered);
+    names.find(|name| !is_among(&folder.join(name), given)).unwrap_or_default()
+}
+
+/// Whether `file` lies in `folder` itself.
+pub fn holds(folder: &Path, file: &Path) -> bool {
+    file.file_name().is_some_and(|name| is_among(&folder.join(name), &[file.to_owned()]))
+}
+
+fn is_among(file: &Path, others: &[PathBuf]) -> bool {
+    file.canonicalize().is_ok_and(|file| others.iter().any(|other| other.canonicalize().is_ok_and(|it| it == file)))
+}
+
 /// Fails now if [`write`] would refuse later, so that no grading is wasted.
 pub fn check<'a>(
     folder: &Path,
     students: impl Iterator<Item = &'a Student>,
-    with_gradebook: bool,
+    extras: &[&str],
 ) -> Result<(), FolderError> {
     fs::create_dir_all(folder).map_err(|error| FolderError::Io(folder.to_owned(), error))?;
-    refuse_foreign(folder, &ours(folder), &feedback_names(students), with_gradebook)
+    refuse_foreign(folder, &ours(folder), &feedback_names(students), extras)
 }
 
-pub fn write(folder: &Path, class: &Class, gradebook: Option<&[u8]>) -> Result<(), FolderError> {
+/// What an earlier run wrote and this one does not is removed, but for the `given` files.
+pub fn write(folder: &Path, class: &Class, extras: &[Extra], given: &[PathBuf]) -> Result<(), FolderError> {
     let failed = |error| FolderError::Io(folder.to_owned(), error);
     let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder)).map_err(failed)?;
     // Where the file system has no locks, two runs at once are the user's to avoid.
     let _ = lock.lock();
-    let (before, feedback) = (ours(folder), feedback_names(class.students.iter()));
-    refuse_foreign(folder, &before, &feedback, gradebook.is_some())?;
+    let (mut before, feedback) = (ours(folder), feedback_names(class.students.iter()));
+    before.retain(|name, _| name.contains('/') || !is_among(&folder.join(name), given));
+    let extra_names: Vec<&str> = extras.iter().map(|extra| extra.name.as_str()).collect();
+    refuse_foreign(folder, &before, &feedback, &extra_names)?;
     let staging = folder.join(STAGING);
     let _ = fs::remove_dir_all(&staging);
-    let result = stage(&staging, class, &feedback, gradebook).and_then(|now| publish(folder, &staging, &before, &now));
+    let result = stage(&staging, class, &feedback, extras).and_then(|now| publish(folder, &staging, &before, &now));
     let _ = fs::remove_dir_all(&staging);
     result.map_err(failed)
 }
@@ -74,29 +102,22 @@ fn ours(folder: &Path) -> Manifest {
     manifest
 }
 
-fn refuse_foreign(
-    folder: &Path,
-    ours: &Manifest,
-    feedback: &[String],
-    with_gradebook: bool,
-) -> Result<(), FolderError> {
-    let mut names = ALWAYS.to_vec();
-    if with_gradebook {
-        names.push(GRADEBOOK);
-    }
+fn refuse_foreign(folder: &Path, ours: &Manifest, feedback: &[String], extras: &[&str]) -> Result<(), FolderError> {
+    let mut names = [&ALWAYS[..], extras].concat();
     if folder.join("feedback").exists() {
         names.extend(feedback.iter().map(String::as_str));
     }
     for name in names.into_iter().filter(|name| !ours.contains_key(*name)) {
         let path = folder.join(name);
         if path.symlink_metadata().is_ok() {
-            return Err(FolderError::NotOurs(path));
+            let is_sheet = name.starts_with(SHEET_STEM);
+            return Err(if is_sheet { FolderError::MarksLeftOut(path) } else { FolderError::NotOurs(path) });
         }
     }
     Ok(())
 }
 
-fn stage(staging: &Path, class: &Class, feedback_names: &[String], gradebook: Option<&[u8]>) -> io::Result<Manifest> {
+fn stage(staging: &Path, class: &Class, feedback_names: &[String], extras: &[Extra]) -> io::Result<Manifest> {
     fs::create_dir_all(staging.join("feedback"))?;
     let mut manifest = Manifest::new();
     let mut create = |name: &str, content: &[u8]| {
@@ -106,8 +127,8 @@ fn stage(staging: &Path, class: &Class, feedback_names: &[String], gradebook: Op
     create("results.json", &serde_json::to_vec(class)?)?;
     create("grades.csv", &csv::grades(class)?)?;
     create("report.html", html::report(class)?.as_bytes())?;
-    if let Some(csv) = gradebook {
-        create(GRADEBOOK, csv)?;
+    for extra in extras {
+        create(&extra.name, &extra.content)?;
     }
     for (row, name) in class.rows().zip(feedback_names) {
         create(name, feedback(&row).as_bytes())?;

@@ -30,15 +30,28 @@ pub fn grades(class: &Class) -> io::Result<Vec<u8>> {
         let mut cells = vec![
             as_text(&student.name),
             as_text(student.id.as_deref().unwrap_or_default()),
-            row.status().name().to_owned(),
+            if row.total().is_some() && row.is_unmarked() { "unmarked" } else { row.status().name() }.to_owned(),
         ];
-        cells.extend([number(row.total()), class.max_score().to_string(), late.to_owned()]);
+        cells.extend([number(row.final_total()), class.max_score().to_string(), late.to_owned()]);
         for outcome in row.results {
-            cells.push(number(outcome.score));
+            cells.push(number(outcome.final_score()));
             cells.extend(outcome.rules.iter().map(|rule| number(rule.score)));
         }
         cells.resize(header.len(), String::new());
         csv.write_record(&cells)?;
+    }
+    csv.into_inner().map_err(|error| error.into_error())
+}
+
+/// The sheet that `--marks` reads, with a row for each rule that is unmarked.
+pub fn unmarked(class: &Class) -> io::Result<Vec<u8>> {
+    let mut csv = for_spreadsheets();
+    csv.write_record(["student", "problem", "rule", "points", "comment", "max"])?;
+    for record in &class.results {
+        for rule in record.unmarked() {
+            let [student, problem, name] = [&record.student, &record.problem, &rule.name].map(|cell| as_text(cell));
+            csv.write_record([&student, &problem, &name, "", "", &rule.max_score.to_string()])?;
+        }
     }
     csv.into_inner().map_err(|error| error.into_error())
 }

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::{Style, failure, proof, text as report};
-use crate::outcome::{Explanation, Proof, Record, Redacted, Verdict};
+use crate::outcome::{Explanation, Proof, Record, Redacted};
 use crate::text::{self, inert, inert_lines};
 
 /// GitHub drops a summary of over 1 MiB whole.
@@ -51,7 +51,7 @@ pub fn results(results: &[Redacted<Record>]) -> Output {
         if outcome.fault.is_some() {
             annotate("not graded as a whole", outcome.fault.as_slice(), failure::plain(outcome.fault.as_slice(), None));
         }
-        let failed = outcome.rules.iter().filter(|rule| !matches!(rule.verdict, Verdict::Passed | Verdict::NotRun));
+        let failed = outcome.rules.iter().filter(|rule| rule.verdict.needs_explaining());
         for rule in failed.filter(|rule| outcome.fault.is_none() || !rule.failures.is_empty()) {
             let message = format!("{}\n{}", rule.verdict.words(), failure::plain(&rule.failures, rule.hint.as_ref()));
             annotate(&rule.name, &rule.failures, message);

@@ -29,6 +29,8 @@ pub fn results(results: &[Redacted<Record>]) -> String {
 
 fn test(name: &str, rule: &RuleRecord) -> serde_json::Value {
     let (status, output) = match rule.verdict {
+        // With no score, it only informs. Gradescope's own rubric gives such points.
+        Verdict::Unmarked => return json!({"name": inert(name), "status": "passed", "output": "Staff will mark this."}),
         Verdict::Passed => ("passed", String::new()),
         verdict => ("failed", format!("{}\n{}", verdict.words(), failure::plain(&rule.failures, rule.hint.as_ref()))),
     };

@@ -18,8 +18,8 @@ pub fn results(results: &[Redacted<Record>]) -> Result<String, SerializeError> {
                 failures.first().map_or_else(|| rule.verdict.words().to_owned(), |failure| failure.headline());
             let body = format!("{}\n{}", rule.verdict.words(), failure::plain(failures, rule.hint.as_ref()));
             let status = match rule.verdict {
-                Verdict::Passed => TestCaseStatus::success(),
-                Verdict::NotRun => TestCaseStatus::skipped(),
+                Verdict::Passed | Verdict::Marked => TestCaseStatus::success(),
+                Verdict::NotRun | Verdict::Unmarked => TestCaseStatus::skipped(),
                 Verdict::Ungraded => unsuccessful(NonSuccessKind::Error, &headline, &body),
                 _ => unsuccessful(NonSuccessKind::Failure, &headline, &body),
             };

@@ -1,5 +1,6 @@
 //! One file for each format, each a function of the outcome. Nothing here runs anything.
 
+pub mod changes;
 pub mod class_folder;
 pub mod class_summary;
 pub mod csv;

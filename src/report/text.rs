@@ -5,6 +5,7 @@ use super::Line;
 use super::wording::place;
 use super::{Page, Style, Tone, failure};
 use crate::outcome::{Explanation, Record, Redacted, RuleRecord, Status, Verdict};
+use crate::points::Points;
 use crate::text;
 
 /// Where a rule's points end.
@@ -99,6 +100,7 @@ impl Report {
         for case in &rule.passed_cases {
             self.page.labelled(indent, (Tone::Good, "✓ "), Tone::Quiet, case);
         }
+        self.write_mark(rule, indent);
         let mut has_news = rule.failures.is_empty();
         for failure in &rule.failures {
             if self.is_retold(rule.verdict, failure) {
@@ -114,11 +116,21 @@ impl Report {
         }
     }
 
+    fn write_mark(&mut self, rule: &RuleRecord, indent: usize) {
+        if let Some(words) = override_words(rule) {
+            self.page.prose(indent, Tone::Warning, &words);
+        }
+        if let Some(mark) = rule.mark.as_ref().filter(|mark| !mark.comment.is_empty()) {
+            self.page.labelled(indent, (Tone::Accent, "comment: "), Tone::Plain, &mark.comment);
+        }
+    }
+
     fn heading(&mut self, rule: &RuleRecord) {
         let (tone, mark) = mark(rule.verdict);
         let mut right = remarks(rule);
-        if rule.verdict.is_failure() || (rule.hidden && rule.verdict == Verdict::Passed) {
-            right += &format!("  {}/{}", rule.score.unwrap_or_default(), rule.max_score);
+        let tells_points = rule.mark.is_some() || (rule.hidden && rule.verdict == Verdict::Passed);
+        if rule.verdict.is_failure() || tells_points || rule.verdict == Verdict::Unmarked {
+            right += &format!("  {}/{}", rule.score.map_or("–".to_owned(), |score| score.to_string()), rule.max_score);
         }
         let room = POINTS_COLUMN.min(self.page.style.width).saturating_sub(4 + Page::width_of(&right));
         let name_tone = if rule.verdict.is_failure() { Tone::Strong } else { Tone::Plain };
@@ -153,10 +165,18 @@ impl Report {
 pub fn mark(verdict: Verdict) -> (Tone, &'static str) {
     match verdict {
         Verdict::Passed => (Tone::Good, "✓"),
-        Verdict::NotRun => (Tone::Quiet, "·"),
+        Verdict::NotRun | Verdict::Unmarked => (Tone::Quiet, "·"),
+        Verdict::Marked => (Tone::Accent, "•"),
         Verdict::Ungraded => (Tone::Warning, "?"),
         _ => (Tone::Bad, "✗"),
     }
+}
+
+/// What the judge had given, if staff have overridden that.
+pub fn override_words(rule: &RuleRecord) -> Option<String> {
+    let given = rule.score.filter(|_| rule.is_overridden())?;
+    let judged = rule.judges_score().map_or("no grade".to_owned(), |score| score.to_string());
+    Some(format!("Staff changed these points from {judged} to {given}."))
 }
 
 /// What is said beside a rule's name. It may be nothing.
@@ -171,7 +191,14 @@ pub fn remarks(rule: &RuleRecord) -> String {
     }
     // A diff says "wrong answer" by itself, but a hidden rule shows none.
     if !matches!(rule.verdict, Verdict::Passed | Verdict::WrongAnswer) || (rule.hidden && rule.verdict.is_failure()) {
-        remarks.push(rule.verdict.words());
+        remarks.push(match rule.verdict {
+            Verdict::Unmarked => "to be marked by staff",
+            Verdict::Marked => "marked by staff",
+            verdict => verdict.words(),
+        });
+    }
+    if rule.is_overridden() {
+        remarks.push("overridden");
     }
     remarks.extend(tally.as_deref());
     remarks.join(", ")
@@ -180,7 +207,8 @@ pub fn remarks(rule: &RuleRecord) -> String {
 /// The whole result in one line.
 pub fn summary(record: &Record) -> (Tone, String) {
     let count = |verdict| record.rules.iter().filter(|rule| rule.verdict == verdict).count();
-    let mut parts = vec![format!("{} of {} passed", count(Verdict::Passed), text::count(record.rules.len(), "rule"))];
+    let for_the_judge = record.rules.len() - count(Verdict::Unmarked) - count(Verdict::Marked);
+    let mut parts = vec![format!("{} of {} passed", count(Verdict::Passed), text::count(for_the_judge, "rule"))];
     if count(Verdict::NotRun) > 0 {
         parts.push(format!("{} not run", count(Verdict::NotRun)));
     }
@@ -190,6 +218,9 @@ pub fn summary(record: &Record) -> (Tone, String) {
             |score| format!("{score}/{} points", record.max_score),
         ),
     );
+    if count(Verdict::Unmarked) > 0 {
+        parts.push(format!("{} to be marked", record.unmarked().map(|rule| rule.max_score).sum::<Points>()));
+    }
     let tone = match record.status {
         Status::Passed => Tone::Good,
         Status::Failed | Status::Missing => Tone::Bad,

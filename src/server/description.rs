@@ -54,6 +54,8 @@ pub struct RuleHeading {
     pub points: Points,
     pub hidden: bool,
     pub partial: bool,
+    /// Whether staff give its points.
+    pub manual: bool,
     /// Where they differ from the problem's.
     pub limits: Option<CaseLimits>,
 }
@@ -93,6 +95,7 @@ impl Description {
             points: rule.points,
             hidden: rule.hidden,
             partial: rule.partial,
+            manual: rule.is_manual(),
             limits: (rule.limits != problem.limits).then(|| rule.limits.into()),
         };
         let starters =

@@ -82,7 +82,8 @@ pub struct LimitsFile {
     pub output_kb: Option<u64>,
 }
 
-/// A rule has one of `cases`, `data`, `generate`, `declares`, `mypy`, `forbids`, `requires`, `pytest` and `catches`.
+/// A rule has one of `cases`, `data`, `generate`, `declares`, `mypy`, `forbids`, `requires`, `pytest`, `catches` and
+/// `manual`.
 #[derive(Clone, Default, Deserialize, JsonSchema, Serialize)]
 #[serde(deny_unknown_fields, expecting = "a rule, such as `- name: ...` and its `cases:`")]
 pub struct RuleFile {
@@ -160,6 +161,9 @@ pub struct RuleFile {
     /// Files in `wrong/`. The submission is a pytest suite, which must fail on each and pass on right solutions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub catches: Option<Texts>,
+    /// Staff give the points, with `grade class --marks`. Until then it is unmarked, and fails nothing.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub manual: bool,
     /// Written by `grade export handout` for a rule whose contents it leaves out.
     #[serde(default, skip_serializing_if = "is_false")]
     pub withheld: bool,

@@ -67,6 +67,8 @@ pub enum RuleKind {
     Source(SourceCheck),
     Suite(Suite),
     Catches(Catches),
+    /// Staff give the points.
+    Manual,
     /// Left out of a handout.
     Withheld,
 }
@@ -160,7 +162,7 @@ impl Problem {
         let is_stored = |case: &Case| case.is_program() && !case.asks_reference();
         self.rules.iter().all(|rule| match &rule.kind {
             RuleKind::Cases(cases) => cases.iter().all(is_stored),
-            kind => matches!(kind, RuleKind::Withheld),
+            kind => matches!(kind, RuleKind::Manual | RuleKind::Withheld),
         })
     }
 
@@ -240,6 +242,10 @@ impl Rule {
     /// Those that are written out.
     pub fn cases(&self) -> &[Case] {
         if let RuleKind::Cases(cases) = &self.kind { cases } else { &[] }
+    }
+
+    pub fn is_manual(&self) -> bool {
+        matches!(self.kind, RuleKind::Manual)
     }
 
     pub fn interactive_validator(&self) -> Option<&Validator> {

@@ -12,7 +12,8 @@ use crate::language::{self, Demand, Language, SuitePlace, Usage};
 use crate::points::Points;
 use crate::text;
 
-const KINDS: &str = "give it one of cases, data, generate, declares, mypy, forbids, requires, pytest and catches";
+const KINDS: &str =
+    "give it one of cases, data, generate, declares, mypy, forbids, requires, pytest, catches and manual";
 /// What a suite of tests never takes along, whatever it mentions.
 const PROBLEM_PARTS: [&str; 8] =
     ["problem.yaml", "problem.yml", "statement.md", "reference", "starter", "accepted", "wrong", "provided"];
@@ -55,6 +56,7 @@ fn kind(reader: &RuleReader) -> Result<RuleKind, RoutedError> {
         ("data", file.data.as_ref().map(|folder| cases::in_folder(reader, folder).map(RuleKind::Cases))),
         ("generate", file.generate.as_ref().map(|generate| cases::generator(reader, generate).map(RuleKind::Generate))),
         ("withheld", file.withheld.then_some(Ok(RuleKind::Withheld))),
+        ("manual", file.manual.then_some(Ok(RuleKind::Manual))),
         ("declares", file.declares.as_ref().map(|paths| declares(reader, paths))),
         ("mypy", file.mypy.as_ref().map(|check| types(reader, check))),
         ("forbids", file.forbids.as_ref().map(|names| uses(reader, "forbids", Demand::Forbids, names))),
@@ -89,6 +91,8 @@ fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
     let finds_leaks = reader.problem.file.sanitize != Some(false)
         && reader.problem.languages.iter().any(|language| language.finds_leaks());
     let misplaced = [
+        ("limits", file.manual && file.limits.is_some(), "a rule that runs the submission"),
+        ("setup", file.manual && file.setup.is_some(), "steps"),
         ("twice", file.twice && !only_steps, "`cases` made of steps"),
         ("memory", rule.bounded_memory && (file.twice || !(generated || only_steps)), "`generate`"),
         ("memory", rule.freed_memory && !generated && rule.cases().is_empty(), "cases"),

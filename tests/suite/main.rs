@@ -33,6 +33,7 @@ mod sandboxed {
     pub mod java;
     pub mod javascript;
     pub mod machine;
+    pub mod marks;
     pub mod misbehaving;
     pub mod native;
     pub mod notebooks;

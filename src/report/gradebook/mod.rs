@@ -65,6 +65,7 @@ enum Remark {
     Excused,
     Locked,
     Ungraded,
+    Unmarked,
     Absent,
     CanvasGroup,
 }
@@ -137,8 +138,8 @@ impl Plan {
                 say(Remark::Unmatched, row.student.name.clone());
                 continue;
             }
-            let Some(grade) = row.total().and_then(|total| self.grade(total)) else {
-                say(Remark::Ungraded, row.student.name.clone());
+            let Some(grade) = row.final_total().and_then(|total| self.grade(total)) else {
+                say(if row.total().is_some() { Remark::Unmarked } else { Remark::Ungraded }, row.student.name.clone());
                 continue;
             };
             for person in &people {
@@ -221,6 +222,7 @@ impl Remark {
             Remark::Excused => "Left as they were, being excused or not assigned",
             Remark::Locked => "Left as they were, being locked in Moodle",
             Remark::Ungraded => "Left as they were, being ungraded",
+            Remark::Unmarked => "Left as they were, with a rule still to be marked",
             Remark::Absent => "Left as they were, with no submission",
             Remark::CanvasGroup => {
                 "These may be groups, of which Canvas names one member. On import it gives the others the same grade"

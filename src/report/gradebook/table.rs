@@ -15,6 +15,7 @@ pub struct Table {
     rows: Vec<ByteRecord>,
     /// Where each row starts.
     lines: Vec<u64>,
+    numbers: Vec<usize>,
 }
 
 impl Table {
@@ -33,7 +34,8 @@ impl Table {
         };
         let delimiter = [b'\t', b';', b','].into_iter().max_by_key(most_titles).unwrap_or(b',');
         let rows: Vec<ByteRecord> = rows(delimiter).collect::<Result<_, _>>()?;
-        Ok(Table { has_bom, delimiter, lines: first_lines(&rows, &bytes), rows })
+        let lines = first_lines(&rows, &bytes);
+        Ok(Table { has_bom, delimiter, numbers: row_numbers(&rows, &lines), lines, rows })
     }
 
     pub fn height(&self) -> usize {
@@ -55,8 +57,17 @@ impl Table {
         self.lines.get(row).copied().unwrap_or(1)
     }
 
+    /// A row's number in a spreadsheet, which counts empty lines, but not the line breaks within a cell.
+    pub fn spreadsheet_row(&self, row: usize) -> usize {
+        self.numbers.get(row).copied().unwrap_or(1)
+    }
+
     pub fn is_utf8(&self) -> bool {
-        self.rows.iter().flatten().all(|cell| str::from_utf8(cell).is_ok())
+        self.first_row_not_in_utf8().is_none()
+    }
+
+    pub fn first_row_not_in_utf8(&self) -> Option<usize> {
+        self.rows.iter().position(|row| row.iter().any(|cell| str::from_utf8(cell).is_err()))
     }
 
     /// The file again, with `cells` put in `column`. They are by row.
@@ -89,4 +100,13 @@ fn first_lines(rows: &[ByteRecord], bytes: &[u8]) -> Vec<u64> {
         lines.push(line);
     }
     lines
+}
+
+fn row_numbers(rows: &[ByteRecord], lines: &[u64]) -> Vec<usize> {
+    let (mut numbers, mut breaks_in_cells) = (Vec::new(), 0);
+    for (row, line) in rows.iter().zip(lines) {
+        numbers.push((*line as usize).saturating_sub(breaks_in_cells));
+        breaks_in_cells += row.as_slice().iter().filter(|byte| **byte == b'\n').count();
+    }
+    numbers
 }
