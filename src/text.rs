@@ -44,7 +44,10 @@ pub fn push_escape(out: &mut String, c: char) {
 pub fn inert(line: &str) -> String {
     let mut out = String::with_capacity(line.len());
     for c in line.chars() {
-        if is_invisible(c) {
+        // Persian, the Indic scripts and emoji are spelt with these.
+        let is_spelling =
+            matches!(c, '\u{200c}' | '\u{200d}') && out.ends_with(|last| last > '\u{5ff}' && !is_invisible(last));
+        if is_invisible(c) && !is_spelling {
             push_escape(&mut out, c);
         } else {
             out.push(c);

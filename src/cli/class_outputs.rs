@@ -81,10 +81,14 @@ impl Outputs {
             console::warn(&format!("passed over {marks}, for problems or rules that this run did not grade"), common);
         }
         let earlier = read_results(&self.out).ok();
+        earlier.iter().try_for_each(|earlier| marks.check_none_is_forgotten(earlier, class))?;
         if let Some(changes) = earlier.as_ref().and_then(|earlier| Changes::between(earlier, class)) {
             changes.write(&mut page, class.problems.len() > 1);
             if changes.are_any() {
                 extras.push(Extra { name: changes::FILE.to_owned(), content: changes.csv()? });
+            } else if let Ok(content) = fs::read(self.out.join(changes::FILE)) {
+                // It is the only record of the last regrade that did change a score.
+                extras.push(Extra { name: changes::FILE.to_owned(), content });
             }
         }
         self.add_sheet(class, marks, &mut page, &mut extras)?;

@@ -114,7 +114,9 @@ pub struct FailureGroup<'a> {
 
 #[derive(Debug, thiserror::Error)]
 pub enum MergeError {
-    #[error("one of these is the result of a whole run, not of `grade class --shard K/N`")]
+    #[error(
+        "one of these is the result of a whole run, not of `grade class --shard K/N`\nhelp: to add marks or a gradebook to a whole run, give them to `grade class`"
+    )]
     NotAShard,
     #[error("these shards were graded against different problems, or with different options")]
     DifferentProblems,

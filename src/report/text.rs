@@ -126,7 +126,8 @@ impl Report {
     }
 
     fn heading(&mut self, rule: &RuleRecord) {
-        let (tone, mark) = mark(rule.verdict);
+        let is_excused = rule.is_overridden() && !rule.has_failed();
+        let (tone, mark) = mark(if is_excused { Verdict::Passed } else { rule.verdict });
         let mut right = remarks(rule);
         let tells_points = rule.mark.is_some() || (rule.hidden && rule.verdict == Verdict::Passed);
         if rule.verdict.is_failure() || tells_points || rule.verdict == Verdict::Unmarked {
@@ -208,7 +209,10 @@ pub fn remarks(rule: &RuleRecord) -> String {
 pub fn summary(record: &Record) -> (Tone, String) {
     let count = |verdict| record.rules.iter().filter(|rule| rule.verdict == verdict).count();
     let for_the_judge = record.rules.len() - count(Verdict::Unmarked) - count(Verdict::Marked);
-    let mut parts = vec![format!("{} of {} passed", count(Verdict::Passed), text::count(for_the_judge, "rule"))];
+    let has_passed =
+        |rule: &&RuleRecord| (rule.verdict == Verdict::Passed || rule.is_overridden()) && !rule.has_failed();
+    let passed = record.rules.iter().filter(has_passed).count();
+    let mut parts = vec![format!("{passed} of {} passed", text::count(for_the_judge, "rule"))];
     if count(Verdict::NotRun) > 0 {
         parts.push(format!("{} not run", count(Verdict::NotRun)));
     }

@@ -1,4 +1,4 @@
-//! Why a sheet of marks is refused. All of these are known before any grading.
+//! Why a sheet of marks is refused. All but the last of these are known before any grading.
 
 use std::io;
 use std::path::PathBuf;
@@ -25,6 +25,10 @@ pub enum MarksError {
     TwoColumns(PathBuf, &'static str),
     #[error("{0} cannot be used\n{rows}", rows = listed(.1))]
     Rows(PathBuf, Vec<RowMistake>),
+    #[error(
+        "the results in the --out folder have marks that no sheet gives now: {0}\nhelp: run this again with each of its --marks sheets. To take a mark back, keep its row and empty it"
+    )]
+    Forgotten(String),
 }
 
 #[derive(Debug)]
@@ -44,6 +48,10 @@ pub enum Mistake {
     Unclear { name: String, among: String },
     #[error("`{0}` is not a number of points; write one such as 2 or 1.5")]
     NotPoints(String),
+    #[error("`{0}` is out of something else than the rule's {1}")]
+    OtherMaximum(String, Points),
+    #[error("its comment opens a quote that takes in the rows below; close it")]
+    OpenQuote,
     #[error("{0} points is above the rule's maximum of {1}")]
     AboveMaximum(Points, Points),
     #[error("it has more cells than there are columns; put quotes around a cell that holds the separator")]

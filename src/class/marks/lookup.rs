@@ -57,11 +57,18 @@ impl<'a> Lookup<'a> {
         Ok(Some((Place { student, problem: problem.id.clone(), rule: rule.name.clone() }, rule)))
     }
 
+    /// Whether `text` names a student and a rule, as cells.
+    pub fn is_like_a_row(&self, text: &str) -> bool {
+        let cells: Vec<&str> = text.split([',', ';', '\t']).map(|cell| cell.trim_matches([' ', '"'])).collect();
+        let names = |index: &Index| cells.iter().any(|cell| !index.fitting(cell).is_empty());
+        cells.len() > 2 && names(&self.students) && self.rules.iter().any(names)
+    }
+
     fn problem_of(&self, line: &Line) -> Result<usize, Mistake> {
         if !line.problem.is_empty() {
             return self.problem_ids.find(&line.problem);
         }
-        let mut with_the_rule = self.graded.iter().filter(|at| self.rules[**at].find(&line.rule).is_ok());
+        let mut with_the_rule = self.graded.iter().filter(|at| !self.rules[**at].fitting(&line.rule).is_empty());
         match (&self.graded[..], with_the_rule.next(), with_the_rule.next()) {
             ([only], ..) | (_, Some(only), None) => Ok(*only),
             _ => Err(Mistake::Unnamed("problem")),
@@ -99,22 +106,26 @@ impl<'a> Index<'a> {
         }
     }
 
+    fn fitting(&self, cell: &str) -> &[usize] {
+        match self.exact.get(cell) {
+            Some(at) => std::slice::from_ref(at),
+            None => loose_forms(cell).iter().find_map(|key| self.loose.get(key)).map_or(&[], Vec::as_slice),
+        }
+    }
+
     fn find(&self, cell: &str) -> Result<usize, Mistake> {
-        if cell.is_empty() {
-            return Err(Mistake::Unnamed(self.kind));
-        } else if let Some(at) = self.exact.get(cell) {
-            return Ok(*at);
-        }
         let name = text::clip(cell, 60);
-        match loose_forms(cell).iter().find_map(|key| self.loose.get(key)).map(Vec::as_slice) {
-            Some([only]) => Ok(*only),
-            Some(several) => {
-                Err(Mistake::Unclear { name, among: text::listed(several.iter().map(|at| self.names[*at])) })
-            }
-            None => {
-                Err(Mistake::Unknown { kind: self.kind, help: text::suggest(&name, self.names.iter().copied()), name })
-            }
+        let among: Vec<&str> = match self.fitting(cell) {
+            _ if cell.is_empty() => return Err(Mistake::Unnamed(self.kind)),
+            [only] => return Ok(*only),
+            // Namesakes have their ids after their name.
+            [] => self.names.iter().copied().filter(|other| other.starts_with(&format!("{cell} ("))).collect(),
+            several => several.iter().map(|at| self.names[*at]).collect(),
+        };
+        if among.len() > 1 {
+            return Err(Mistake::Unclear { name, among: text::listed(among) });
         }
+        Err(Mistake::Unknown { kind: self.kind, help: text::suggest(&name, self.names.iter().copied()), name })
     }
 }
 

@@ -4,10 +4,11 @@ mod error;
 mod lookup;
 mod sheet;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::outcome::{Class, Mark, ProblemSummary, Record, Student};
+use crate::outcome::{Class, Mark, ProblemSummary, Record, Student, Verdict};
+use crate::text;
 use error::{MarksError, Mistake, RowMistake};
 use lookup::{Lookup, Place};
 use sheet::{Line, Sheet};
@@ -61,15 +62,21 @@ impl Marks {
             Err(_) if line.is_blank() => return Ok(()),
             other => return other.map(drop),
         };
-        let mark = Mark { points: line.points(rule.points)?, comment: line.comment.clone() };
-        match self.0.get(&place) {
-            Some(_) if line.is_blank() => {}
-            Some(earlier) if earlier.mark != Mark::default() && earlier.mark != mark => {
+        if line.comment.lines().skip(1).any(|text| lookup.is_like_a_row(text)) {
+            return Err(Mistake::OpenQuote);
+        }
+        let mark = Mark { points: line.points(rule.points)?, comment: line.comment.replace('\t', " ") };
+        let earlier = self.0.get(&place).filter(|earlier| earlier.mark != Mark::default());
+        let mark = match earlier {
+            Some(_) if line.is_blank() => return Ok(()),
+            Some(earlier) if over(&earlier.mark, &mark) != over(&mark, &earlier.mark) => {
                 let elsewhere = Some(earlier.file.clone()).filter(|earlier| earlier != file);
                 return Err(Mistake::Twice { row: earlier.row, elsewhere });
             }
-            _ => _ = self.0.insert(place, Entry { mark, file: file.to_owned(), row: line.row }),
-        }
+            Some(earlier) => over(&mark, &earlier.mark),
+            None => mark,
+        };
+        self.0.insert(place, Entry { mark, file: file.to_owned(), row: line.row });
         Ok(())
     }
 
@@ -82,13 +89,33 @@ impl Marks {
         let mut unused = 0;
         for records in class.results.chunks_mut(class.problems.len().max(1)) {
             for (place, mark) in by_student.remove(records[0].student.as_str()).unwrap_or_default() {
-                let record = records.iter_mut().find(|record| record.problem == place.problem);
-                if !record.is_some_and(|record| set(record, place, mark)) {
+                let mut pairs = records.iter_mut().zip(&class.problems);
+                let found = pairs.find(|(record, _)| record.problem == place.problem);
+                if !found.is_some_and(|(record, problem)| set(record, problem, &place.rule, mark)) {
                     unused += 1;
                 }
             }
         }
         unused
+    }
+
+    /// Fails if the results `now` would lose a mark of those `before`, of which no sheet says anything.
+    pub fn check_none_is_forgotten(&self, before: &Class, now: &Class) -> Result<(), MarksError> {
+        let mut marked = HashSet::new();
+        for record in &before.results {
+            let rules = record.rules.iter().filter(|rule| rule.mark.is_some());
+            marked.extend(rules.map(|rule| (&record.student, &record.problem, &rule.name)));
+        }
+        let mut forgotten = Vec::new();
+        for record in &now.results {
+            for rule in record.rules.iter().filter(|rule| rule.mark.is_none()) {
+                let was_marked = marked.contains(&(&record.student, &record.problem, &rule.name));
+                if was_marked && self.sheet_with(record, &rule.name).is_none() {
+                    forgotten.push(format!("{} ({})", record.student, rule.name));
+                }
+            }
+        }
+        if forgotten.is_empty() { Ok(()) } else { Err(MarksError::Forgotten(text::listed(forgotten))) }
     }
 
     /// The sheet that has a row for this rule of this record's.
@@ -98,10 +125,21 @@ impl Marks {
     }
 }
 
-/// False if the record has no such rule.
-fn set(record: &mut Record, place: &Place, mark: &Mark) -> bool {
-    let Some(rule) = record.rules.iter_mut().find(|rule| rule.name == place.rule) else { return false };
-    rule.set_mark(mark.clone());
+/// `mark`, with whatever it leaves empty taken from the one `beneath` it.
+fn over(mark: &Mark, beneath: &Mark) -> Mark {
+    let comment = if mark.comment.is_empty() { &beneath.comment } else { &mark.comment };
+    Mark { points: mark.points.or(beneath.points), comment: comment.clone() }
+}
+
+/// False if the record has no rule of that `name`.
+fn set(record: &mut Record, problem: &ProblemSummary, name: &str, mark: &Mark) -> bool {
+    let Some(rule) = record.rules.iter_mut().find(|rule| rule.name == name) else { return false };
+    // In work that is missing, it was not run.
+    if mark.points.is_some() && problem.rules.iter().any(|rule| rule.manual && rule.name == name) {
+        rule.verdict = Verdict::Unmarked;
+    }
+    // A shard may have been marked already.
+    rule.set_mark(over(mark, &rule.mark.clone().unwrap_or_default()));
     *record = std::mem::take(record).totalled();
     true
 }

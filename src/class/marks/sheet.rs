@@ -59,11 +59,15 @@ impl Sheet {
         let needed =
             |names: &'static [&str]| optional(names)?.ok_or_else(|| MarksError::NoColumn(path.to_owned(), names[0]));
         let (student, rule, points) = (needed(STUDENT)?, needed(RULE)?, needed(POINTS)?);
-        Ok(Sheet { problem: optional(PROBLEM)?, comment: optional(COMMENT)?, table, header, student, rule, points })
+        let is_about_comments = |title: &String| COMMENT.iter().any(|word| cells::folded(title).contains(word));
+        let comment = optional(COMMENT)?.or_else(|| titles.iter().position(is_about_comments));
+        Ok(Sheet { problem: optional(PROBLEM)?, comment, table, header, student, rule, points })
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line> {
-        let width = self.table.row(self.header).len();
+        let titles = self.table.row(self.header);
+        // In our own sheet, the rest of a comment that was split would land under `max`.
+        let (width, maximum) = (titles.len(), titles.iter().position(|title| title == "max"));
         (self.header + 1..self.table.height()).map(move |row| {
             let cell = |column: Option<usize>| column.map(|column| self.table.cell(row, column)).unwrap_or_default();
             Line {
@@ -72,8 +76,9 @@ impl Sheet {
                 problem: cell(self.problem),
                 rule: cell(Some(self.rule)),
                 points: cell(Some(self.points)),
-                comment: cell(self.comment).replace("\r\n", "\n").replace('\r', "\n").replace('\t', " "),
-                has_extra_cells: self.table.row(row).iter().skip(width).any(|cell| !cell.is_empty()),
+                comment: cell(self.comment).replace("\r\n", "\n").replace('\r', "\n"),
+                has_extra_cells: self.table.row(row).iter().skip(width).any(|cell| !cell.is_empty())
+                    || cell(maximum).contains(char::is_alphabetic),
             }
         })
     }
@@ -115,7 +120,10 @@ impl Line {
         }
         let cell = cells::plain(&self.points);
         let given = match cell.split_once('/') {
-            Some((given, out_of)) => number(given).filter(|_| number(out_of) == Some(most)),
+            Some((_, out_of)) if number(out_of).is_some_and(|out_of| out_of != most) => {
+                return Err(Mistake::OtherMaximum(text::clip(&self.points, 40), most));
+            }
+            Some((given, out_of)) => number(out_of).and(number(given)),
             None => number(&cell),
         };
         let could_be_thousands = cells::may_be_thousands(&cell) && most.as_float() >= 1000.0;

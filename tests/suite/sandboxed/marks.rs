@@ -92,6 +92,7 @@ fn marks_and_overrides_reach_the_results_the_feedback_and_the_gradebook() {
         assert!(feedback.contains(words), "no {words:?} in:\n{feedback}");
     }
     assert!(!feedback.contains("f(7)"));
+    assert_eq!(result(&course, "s4")["rules"][2]["verdict"], "marked");
     assert!(course.read("out/report.html").contains("Shorter names"));
 }
 
@@ -109,6 +110,7 @@ fn a_sheet_is_read_as_people_save_it() {
             .into(),
     ];
     for sheet in sheets {
+        let _ = std::fs::remove_dir_all(course.path("out"));
         mark(&course, &sheet).exits(0);
         assert_eq!(result(&course, "Student Two")["rules"][2]["mark"], json!({"points": 1.5, "comment": "Très bien"}));
     }
@@ -126,7 +128,8 @@ fn a_bad_row_is_named_before_any_grading() {
         ("s4,p,Good Style,2.5,", "above the rule's maximum of 2"),
         ("s4,p,Good Style,-1,", "`-1` is not a number of points"),
         ("s4,p,Doubles,1.5.2027,", "not a number of points"),
-        ("s4,p,Good Style,1/3,", "not a number of points"),
+        ("s4,p,Good Style,1/3,", "something else than the rule's 2"),
+        ("s4,p,Good Style,1,\"Good start\n007,p,Good Style,0,private", "opens a quote"),
         ("s4,p,Good Style,1,5", "write 1.5"),
         ("s4,p,Good Style,1,Good, but long", "more cells than there are columns"),
         (",p,Good Style,1,", "names no student"),
@@ -146,7 +149,7 @@ fn a_bad_row_is_named_before_any_grading() {
 fn marks_go_with_a_shard_or_are_given_to_merge() {
     let course = class();
     course.write("first.csv", &format!("{HEADER}s1,p,Good Style,1,\n007,p,Good Style,1,\n"));
-    course.write("second.csv", &format!("{HEADER}s1,p,Good Style,2,\n"));
+    course.write("second.csv", &format!("{HEADER}s1,p,Good Style,2,\n007,p,Good Style,,See me\n"));
     for shard in ["1", "2"] {
         course
             .run(&["class", "all", "--shard", &format!("{shard}/2"), "--out", shard, "--marks", "first.csv"])
@@ -166,5 +169,18 @@ fn a_regrade_lists_whose_score_changed_and_by_which_rule() {
     assert!(course.read("out/changes.csv").contains(r#""Student Two","p",8,11,"Secret",0,3"#));
     course.write("problems/p/problem.yaml", &PROBLEM.replace("-> 14", "-> 49"));
     grade(&course, &[]).exits(0).says(&["No score has changed"]);
-    assert!(!course.path("out/changes.csv").exists());
+    assert!(course.read("out/changes.csv").contains("Secret"));
+}
+
+#[test]
+fn a_mark_is_lost_only_if_its_row_is_emptied() {
+    let course = class();
+    let comment = "می\u{200c}شود";
+    let rows = format!("student,rule,points,Comments to student\ns1,Good Style,,{comment}\ns1,Good Style,1,\n");
+    mark(&course, rows.as_bytes()).exits(0);
+    assert!(course.read("out/feedback/s1.txt").contains(comment));
+    grade(&course, &[]).exits(2).says(&["no sheet gives now: s1 (Good Style)"]);
+    assert_eq!(result(&course, "s1")["score"], 12);
+    mark(&course, b"student,rule,points,comment,max\ns1,Good Style,1,Good, but long").exits(2).says(&["more cells"]);
+    mark(&course, b"student,rule,points\ns1,Good Style,").exits(0).says(&["s1: 12 → 11"]);
 }
