@@ -162,6 +162,18 @@ pub trait Language: Sync {
         format!("{}: {}\n", error.kind, error.message)
     }
 
+    /// `line` with nothing in it that could end a comment, given that it has no line break.
+    fn safe_in_comment(&self, line: &str) -> String {
+        line.to_owned()
+    }
+
+    /// `text` as lines of comment.
+    fn commented(&self, text: &str) -> String {
+        let mark = self.conventions().comment;
+        let comment = |line| format!("{mark} {}", self.safe_in_comment(&crate::text::inert(line)));
+        text.lines().map(|line| comment(line).trim_end().to_owned() + "\n").collect()
+    }
+
     /// Source that loads, and does nothing yet.
     fn starter(&self, job: Job) -> String;
 

@@ -16,6 +16,9 @@ pub trait NotebookFormat: Sync {
     #[cfg(feature = "server")]
     fn without_outputs(&self, file: &mut dyn Read, most: usize) -> Result<String, NotebookError>;
 
+    /// A notebook that only shows `text`, as it stands.
+    fn showing(&self, text: &str) -> String;
+
     /// The cells of a source that [`read`](Self::read) gave, in order.
     fn cells<'a>(&self, source: &'a str) -> Vec<Cell<'a>>;
 }

@@ -52,6 +52,19 @@ impl Language for Java {
         format!("Exception in thread \"main\" {}: {}\n", error.kind, error.message)
     }
 
+    /// Java reads `\u000a` as a line break even there, unless its backslash is itself escaped.
+    fn safe_in_comment(&self, line: &str) -> String {
+        let (mut safe, mut is_escaping) = (String::new(), false);
+        for c in line.chars() {
+            if is_escaping && c == 'u' {
+                safe.push('\\');
+            }
+            is_escaping = c == '\\' && !is_escaping;
+            safe.push(c);
+        }
+        safe
+    }
+
     fn starter(&self, job: Job) -> String {
         starter::write(job)
     }

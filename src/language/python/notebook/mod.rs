@@ -45,6 +45,13 @@ impl NotebookFormat for Jupyter {
         stripped::write(file, most)
     }
 
+    fn showing(&self, text: &str) -> String {
+        // Indented, Markdown takes all of it for plain text.
+        let source: Vec<String> = text.lines().map(|line| format!("    {line}\n")).collect();
+        let cell = serde_json::json!({"cell_type": "markdown", "metadata": {}, "source": source});
+        serde_json::json!({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).to_string()
+    }
+
     fn cells<'a>(&self, source: &'a str) -> Vec<Cell<'a>> {
         let (mut cells, mut offset) = (Vec::new(), 0);
         for part in source.split(HEADING).skip(1) {
