@@ -24,7 +24,7 @@ use crate::text;
     after_help = "Examples:\n  grade class submissions.zip --out results\n  grade class class --out results --gradebook export.csv --column 'Lab 1'\n\nIf it is interrupted, run the same command again: it goes on where it stopped."
 )]
 pub struct Args {
-    /// A folder of students, or a Canvas, Moodle or Gradescope download, zipped or not
+    /// A folder of students, or a Canvas, Moodle, Blackboard, Brightspace or Gradescope download, zipped or not
     path: PathBuf,
     #[command(flatten)]
     outputs: Outputs,

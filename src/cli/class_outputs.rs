@@ -12,7 +12,7 @@ use crate::outcome::{Class, FORMAT_VERSION, ProblemSummary, Student};
 use crate::report::changes::{self, Changes};
 use crate::report::class_folder::{self, Extra};
 use crate::report::gradebook::{Choices, Filled, Gradebook, Plan, Scaling};
-use crate::report::{Page, Tone, class_summary, csv};
+use crate::report::{Page, Tone, class_summary, csv, returns};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Outputs {
     /// The gradebook's column to fill
     #[arg(long, value_name = "NAME", requires = "gradebook")]
     column: Option<String>,
-    /// Replace marks that are already in the column, but never EX
+    /// Replace marks and comments that are already there, but never EX
     #[arg(long, requires = "gradebook")]
     overwrite: bool,
     /// Scale the grades to the column's maximum
@@ -66,6 +66,9 @@ impl Outputs {
         if problems.iter().flat_map(|problem| &problem.rules).any(|rule| rule.manual) {
             extras.push(&sheet);
         }
+        if students.iter().any(|student| returns::can_reach(student)) {
+            extras.push(returns::FILE);
+        }
         if self.out.join("results.json").exists() {
             extras.push(changes::FILE);
         }
@@ -94,6 +97,9 @@ impl Outputs {
         self.add_sheet(class, marks, &mut page, &mut extras)?;
         if let Some(plan) = plan {
             add_gradebook(plan.fill(class)?, &mut page, &mut extras);
+        }
+        if let Some(returns) = returns::of(class)? {
+            add_returns(returns, &mut page, &mut extras);
         }
         let running = common.interrupts.held_off();
         class_folder::write(&self.out, class, &extras, &self.marks)?;
@@ -142,6 +148,16 @@ fn add_gradebook(filled: Filled, page: &mut Page, extras: &mut Vec<Extra>) {
         page.prose(2, Tone::Warning, remark);
     }
     extras.push(Extra { name: class_folder::GRADEBOOK.to_owned(), content: filled.csv });
+}
+
+fn add_returns(returns: returns::Returns, page: &mut Page, extras: &mut Vec<Extra>) {
+    page.blank();
+    page.prose(0, Tone::Strong, &format!("{}: {} to upload", returns::FILE, text::count(returns.count, "file")));
+    if !returns.left_out.is_empty() {
+        let names = returns.left_out.join("; ");
+        page.prose(2, Tone::Warning, &format!("Send these their file from feedback/, as an upload cannot: {names}"));
+    }
+    extras.push(Extra { name: returns::FILE.to_owned(), content: returns.zip });
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

@@ -69,7 +69,7 @@ pub struct Student {
     pub id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub email: Option<String>,
-    /// What their login could be, if their name is GitHub Classroom's `SLUG-login`.
+    /// What their login could be, if their name is GitHub Classroom's `SLUG-login`, or only a guess at Blackboard's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub logins: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -80,6 +80,16 @@ pub struct Student {
     /// What they handed in, if none of it was source for these problems.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_files: Vec<String>,
+    /// Canvas takes feedback only in answer to one of these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub uploads: Vec<Upload>,
+}
+
+/// A file as Canvas knows it.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Upload {
+    pub id: u64,
+    pub name: String,
 }
 
 /// One system's ids mean nothing in another's gradebook.
@@ -93,6 +103,9 @@ pub enum Lms {
     Moodle,
     /// Its ids are the school's own.
     Gradescope,
+    /// The name is a username.
+    Blackboard,
+    Brightspace,
 }
 
 /// One student's results on all the problems.
@@ -126,6 +139,14 @@ pub enum MergeError {
     Repeated(usize),
     #[error("of {1} shards, these are missing: {0}")]
     Missing(String, usize),
+}
+
+impl Student {
+    /// Without the id that tells namesakes apart.
+    pub fn own_name(&self) -> &str {
+        let without_id = |id: &String| self.name.strip_suffix(&format!("({id})"));
+        self.id.as_ref().and_then(without_id).unwrap_or(&self.name).trim_end()
+    }
 }
 
 impl Shard {

@@ -13,7 +13,7 @@ mod record;
 mod redacted;
 mod verdict;
 
-pub use class::{Class, FailureGroup, Lms, ProblemSummary, Row, RuleSummary, Shard, Student};
+pub use class::{Class, FailureGroup, Lms, ProblemSummary, Row, RuleSummary, Shard, Student, Upload};
 pub use conversation::{Conversation, Said};
 pub use failure::{Failure, FailureKind, Frame};
 pub use judged::{CaseOutcome, CaseResult, Outcome, RuleOutcome};

@@ -8,8 +8,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Style, csv, html, text as report};
-use crate::outcome::{Class, Reader, Record, Row, Student};
+use super::{csv, feedback, html};
+use crate::outcome::{Class, Student};
 use crate::text;
 
 /// Lists the files that we wrote, a line each: a hash of its contents, a space, and its name.
@@ -131,7 +131,7 @@ fn stage(staging: &Path, class: &Class, feedback_names: &[String], extras: &[Ext
         create(&extra.name, &extra.content)?;
     }
     for (row, name) in class.rows().zip(feedback_names) {
-        create(name, feedback(&row).as_bytes())?;
+        create(name, feedback::plain(&row).as_bytes())?;
     }
     Ok(manifest)
 }
@@ -168,16 +168,4 @@ fn feedback_names<'a>(students: impl Iterator<Item = &'a Student>) -> Vec<String
         names.push(format!("feedback/{name}.txt"));
     }
     names
-}
-
-fn feedback(row: &Row) -> String {
-    // With no timing, so that the same work always gets the same file.
-    let report = |outcome: &Record| {
-        report::whole(&Record { time_ms: 0, ..outcome.clone() }.redacted(Reader::Student), Style::PLAIN)
-    };
-    format!(
-        "Feedback for {}\n\n{}",
-        text::inert(&row.student.name),
-        row.results.iter().map(report).collect::<Vec<_>>().join("\n")
-    )
 }

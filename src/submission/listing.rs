@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::SubmissionError;
 use super::file::{Contents, File};
-use super::lms::{canvas, classroom, gradescope, moodle};
+use super::lms::{self, canvas, classroom, gradescope};
 use super::{archive, folder, names};
 use crate::spec::Course;
 
@@ -70,13 +70,13 @@ impl Item {
 
     fn is_from_an_lms(&self) -> bool {
         self.name == gradescope::METADATA
-            || moodle::label(&self.name).is_some()
+            || lms::is_one_students(&self.name)
             || (!self.part.is_folder() && canvas::could_have_named(&self.name))
     }
 
     /// Whether this lone folder, with `inner` in it, holds the class and is not its only student.
     fn wraps_the_class(&self, inner: &[Item], course: &Course, is_packed: bool) -> bool {
-        if moodle::label(&self.name).is_some() {
+        if lms::is_one_students(&self.name) {
             return false;
         }
         let is_a_repository =

@@ -8,15 +8,17 @@ use super::error::SubmissionError;
 use super::file::Contents;
 use super::files::Files;
 use super::listing::{Item, Listing, Part};
+use super::lms::attempt::{self, Attempt};
 use super::lms::canvas::{self, KnownUsers};
-use super::lms::{Label, classroom, gradescope, moodle};
+use super::lms::{self, Label, blackboard, brightspace, classroom, gradescope, moodle};
 use super::names;
-use crate::outcome::Student;
+use crate::outcome::{Lms, Student, Upload};
 use crate::spec::Course;
 use crate::text;
 
 /// What a student might hand in by mistake, in place of their code.
 const DOCUMENT_EXTENSIONS: [&str; 2] = ["pdf", "docx"];
+const MAX_RECEIPT_MB: u64 = 1;
 
 pub struct Roster {
     /// In order of name.
@@ -28,7 +30,8 @@ pub struct Roster {
 /// One student, and where their files are. None has been read yet.
 pub struct HandIn {
     pub student: Student,
-    parts: Vec<Part>,
+    /// Each with the attempt that it is of, where the download holds earlier ones too.
+    parts: Vec<(Part, Option<Attempt>)>,
 }
 
 /// Parts with the same owner make one hand-in.
@@ -46,11 +49,16 @@ struct HandIns(BTreeMap<Owner, HandIn>);
 impl HandIn {
     pub fn files(&self) -> Result<Files, SubmissionError> {
         let mut contents = Contents::default();
-        for part in &self.parts {
-            contents.append(part.contents()?);
+        let attempts = self.parts.iter().filter_map(|(_, attempt)| attempt.as_ref());
+        let last = attempt::last(attempts, &mut contents.notes)
+            .map_err(|error| SubmissionError::Unreadable("The attempts".to_owned(), io::Error::other(error)))?;
+        for (part, attempt) in &self.parts {
+            if attempt.as_ref().is_none_or(|attempt| last.contains(&attempt)) {
+                contents.append(part.contents()?);
+            }
         }
         let mut files = Files::opening_archives(contents)?;
-        if self.parts.iter().any(|part| matches!(part, Part::Link)) {
+        if self.parts.iter().any(|(part, _)| matches!(part, Part::Link)) {
             files.others.push("a link".to_owned());
         }
         Ok(files)
@@ -63,17 +71,20 @@ impl Roster {
         let Listing { items, holder, mut warnings } = Listing::read(path, course, avoid)?;
         let mut submitters = gradescope_submitters(&items)?;
         let labels = labels(&items, known);
+        let is_brightspaces = labels.iter().flatten().any(|label| label.student.lms == Some(Lms::Brightspace));
         let has_folders = items.iter().any(|item| item.part.is_folder());
         let (mut found, mut ignored) = (HandIns::default(), Vec::new());
         for (place, (Item { name, part }, label)) in items.into_iter().zip(labels).enumerate() {
             if let Some(students) = submitters.remove(&name).filter(|students| !students.is_empty()) {
                 for student in students {
-                    found.add(student, Some(place), part.clone());
+                    found.of(student, Some(place)).parts.push((part.clone(), None));
                 }
             } else if let Some(label) = label {
                 found.add_labelled(label, part);
+            } else if is_brightspaces && name == brightspace::INDEX {
+                continue;
             } else if let Some(name) = student_name(&name, &part, has_folders, course) {
-                found.add(Student { name, ..Student::default() }, Some(place), part);
+                found.of(Student { name, ..Student::default() }, Some(place)).parts.push((part, None));
             } else if name != gradescope::METADATA {
                 ignored.push(name);
             }
@@ -90,34 +101,52 @@ impl Roster {
 }
 
 impl HandIns {
-    fn add(&mut self, mut student: Student, place: Option<usize>, part: Part) {
+    /// Theirs, which is new if they have none yet.
+    fn of(&mut self, mut student: Student, place: Option<usize>) -> &mut HandIn {
         student.name = names::composed(&student.name);
         let owner =
             Owner { name: student.name.to_lowercase(), id: student.id.clone().or(student.email.clone()), place };
         let is_late = student.late;
         let hand_in = self.0.entry(owner).or_insert(HandIn { student, parts: Vec::new() });
         hand_in.student.late |= is_late;
-        hand_in.parts.push(part);
+        hand_in
     }
 
     fn add_labelled(&mut self, label: Label, mut part: Part) {
+        let hand_in = self.of(label.student, None);
+        if label.is_receipt {
+            return;
+        }
         if let Part::File(file) = &mut part {
             file.upload = label.upload;
             if let Some(original) = label.original {
                 file.path = original;
             }
+            if let Some(id) = label.upload {
+                hand_in.student.uploads.push(Upload { id, name: file.path.clone() });
+            }
         }
-        self.add(label.student, None, part);
+        hand_in.parts.push((part, label.attempt));
     }
 }
 
 /// One for each item.
 fn labels(items: &[Item], known: &KnownUsers) -> Vec<Option<Label>> {
-    // Canvas makes no folders.
-    let is_not_moodles_file = |item: &&Item| !item.part.is_folder() && moodle::label(&item.name).is_none();
-    let files: Vec<&str> = items.iter().filter(is_not_moodles_file).map(|item| item.name.as_str()).collect();
-    let mut by_canvas = canvas::labels(&files, known);
-    items.iter().map(|item| by_canvas.remove(item.name.as_str()).or_else(|| moodle::label(&item.name))).collect()
+    // Canvas makes no folders, and another system's name may look like one of its own.
+    let could_be_canvas = |item: &&Item| !item.part.is_folder() && !lms::is_one_students(&item.name);
+    let files: Vec<&str> = items.iter().filter(could_be_canvas).map(|item| item.name.as_str()).collect();
+    let mut found = canvas::labels(&files, known);
+    let names: Vec<&str> = items.iter().map(|item| item.name.as_str()).collect();
+    found.extend(blackboard::labels(&names, |name| receipt(items, name)));
+    let label = |name| moodle::label(name).or_else(|| found.remove(name)).or_else(|| brightspace::label(name));
+    names.into_iter().map(label).collect()
+}
+
+/// `items` are in order of name.
+fn receipt(items: &[Item], name: &str) -> Option<String> {
+    let at = items.binary_search_by(|item| item.name.as_str().cmp(name)).ok()?;
+    let Part::File(file) = &items[at].part else { return None };
+    Some(text::decode(&file.read_up_to(MAX_RECEIPT_MB).ok()?).into_owned())
 }
 
 /// Whose something is in a folder of the instructor's own making, if anyone's.

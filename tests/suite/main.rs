@@ -9,6 +9,7 @@ mod systems;
 mod sandboxed {
     pub mod annotations;
     pub mod archives;
+    pub mod attempts;
     pub mod authoring;
     pub mod catches;
     pub mod check;
@@ -48,6 +49,7 @@ mod sandboxed {
     pub mod python;
     pub mod reports;
     pub mod requires;
+    pub mod returns;
     pub mod rules;
     pub mod rust;
     pub mod rust_objects;

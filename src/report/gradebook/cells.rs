@@ -81,6 +81,12 @@ pub fn participant(cell: &str) -> Option<(&str, String)> {
     word.contains(char::is_alphabetic).then_some((word.trim(), whole_number(number)?))
 }
 
+/// A date with its year and its time of day, or the dash that stands for never.
+pub fn is_moodles_time(cell: &str) -> bool {
+    let numbers: Vec<&str> = cell.split(|c: char| !c.is_numeric()).filter(|number| !number.is_empty()).collect();
+    cell == "-" || (matches!(numbers.len(), 4..=6) && numbers.iter().any(|number| number.chars().count() == 4))
+}
+
 pub fn folded(text: &str) -> String {
     text::folded_chars(text).collect()
 }

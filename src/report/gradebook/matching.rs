@@ -39,7 +39,7 @@ pub fn rows_of(sheet: &Sheet, students: &[&Student]) -> Vec<Vec<usize>> {
 /// Whether Canvas's download has a group's name for this student, who then stands for the rest.
 pub fn stands_for_a_canvas_group(student: &Student, person: &Person) -> bool {
     student.lms == Some(Lms::Canvas)
-        && person.name.as_ref().is_some_and(|name| folded(name) != folded(own_name(student)))
+        && person.name.as_ref().is_some_and(|name| folded(name) != folded(student.own_name()))
 }
 
 struct Index<'a> {
@@ -80,7 +80,7 @@ impl<'a> Index<'a> {
     }
 
     fn rows_of(&self, student: &Student, has_teams: bool) -> Rows {
-        let name = own_name(student);
+        let name = student.own_name();
         match self.origin(student) {
             Some(Lms::CanvasAnonymous) => Rows::new(),
             Some(Lms::Gradescope) if student.email.is_some() || student.id.is_some() => {
@@ -88,6 +88,9 @@ impl<'a> Index<'a> {
             }
             Some(Lms::Moodle) if self.sheet.lms == Lms::Moodle => self.moodle_rows(student, has_teams),
             Some(Lms::Canvas) if self.sheet.lms == Lms::Canvas => self.canvas_rows(student),
+            Some(Lms::Blackboard) => {
+                self.only([&student.name].into_iter().chain(&student.logins).map(|login| account_key(login)))
+            }
             // Another system's id means nothing here.
             Some(_) => self.only([name_key(name)]),
             None => {
@@ -113,8 +116,8 @@ impl<'a> Index<'a> {
 
     /// A group's download has one member's id. The rest are known only if a column of groups was added.
     fn canvas_rows(&self, student: &Student) -> Rows {
-        let (own, group) = (self.by_id(student), self.all(&group_key(Lms::Canvas, own_name(student))));
-        if !own.is_empty() && own.is_subset(&group) && !folded(own_name(student)).is_empty() { group } else { own }
+        let (own, group) = (self.by_id(student), self.all(&group_key(Lms::Canvas, student.own_name())));
+        if !own.is_empty() && own.is_subset(&group) && !folded(student.own_name()).is_empty() { group } else { own }
     }
 
     /// A team's id is its group's, which may be anyone's participant number. So a number alone is never trusted.
@@ -127,7 +130,7 @@ impl<'a> Index<'a> {
             // The default team, which is all who are in no group.
             return self.all(&Key::Group(String::new()));
         }
-        let name = own_name(student);
+        let name = student.own_name();
         let is_theirs = |person: &Person| match &person.name {
             _ if is_blind(name, person) => true,
             Some(theirs) if has_teams => words(theirs).iter().all(|word| words(name).contains(word)),
@@ -138,7 +141,7 @@ impl<'a> Index<'a> {
     }
 
     fn moodle_team(&self, student: &Student) -> Rows {
-        let name = own_name(student);
+        let name = student.own_name();
         let is_one_person = !self.by_id(student).is_disjoint(&self.all(&name_key(name)));
         if self.origin(student) != Some(Lms::Moodle)
             || self.sheet.lms != Lms::Moodle
@@ -149,12 +152,6 @@ impl<'a> Index<'a> {
         }
         self.all(&group_key(Lms::Moodle, name))
     }
-}
-
-/// Without the id that tells namesakes apart.
-fn own_name(student: &Student) -> &str {
-    let without_id = |id: &String| student.name.strip_suffix(&format!("({id})"));
-    student.id.as_ref().and_then(without_id).unwrap_or(&student.name).trim_end()
 }
 
 /// Blind marking calls everyone `Participant`, in the download as in the worksheet.

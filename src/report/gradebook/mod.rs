@@ -1,4 +1,4 @@
-//! Fills one column in a copy of the instructor's own Canvas export or Moodle worksheet, with only what is sure.
+//! Fills the grades, and Moodle's comments, in a copy of the instructor's own Canvas export or Moodle worksheet, with only what is sure.
 
 pub mod cells;
 mod error;
@@ -13,7 +13,8 @@ use rust_decimal::{Decimal, RoundingStrategy};
 
 pub use error::GradebookError;
 
-use crate::outcome::{Class, Lms, ProblemSummary, Student};
+use super::feedback;
+use crate::outcome::{Class, Lms, ProblemSummary, Row, Student};
 use crate::points::Points;
 use crate::text;
 use cells::Entered;
@@ -24,7 +25,7 @@ pub struct Gradebook(Sheet);
 /// What the instructor has decided.
 #[derive(Clone, Copy)]
 pub struct Choices {
-    /// Whether to replace the marks that are there, but for excuses.
+    /// Whether to replace the marks and comments that are there, but for excuses.
     pub overwrite: bool,
     pub scaling: Scaling,
     /// Whether they named the problems, which are then added up.
@@ -62,6 +63,8 @@ enum Remark {
     Unmatched,
     Marked,
     Replaced,
+    Commented,
+    CommentReplaced,
     Excused,
     Locked,
     Ungraded,
@@ -125,6 +128,7 @@ impl Gradebook {
 impl Plan {
     pub fn fill(&self, class: &Class) -> Result<Filled, GradebookError> {
         let (mut cells, mut remarks) = (HashMap::new(), BTreeMap::<Remark, Vec<String>>::new());
+        let mut comments = HashMap::new();
         let mut say = |remark, name: String| remarks.entry(remark).or_default().push(name);
         let claimed: HashSet<usize> = self.rows.values().flatten().copied().collect();
         let is_anyone_absent = claimed.len() < self.sheet.people.len();
@@ -146,6 +150,9 @@ impl Plan {
                 let remark = self.remark_on(person, grade);
                 if matches!(remark, None | Some(Remark::Replaced)) {
                     cells.insert(person.row, self.written(person, grade));
+                    if let Some(remark) = self.add_comment(person, &row, &mut comments) {
+                        say(remark, person.shown().to_owned());
+                    }
                 }
                 match remark {
                     Some(remark @ (Remark::Marked | Remark::Replaced)) => {
@@ -163,8 +170,23 @@ impl Plan {
                 say(Remark::CanvasGroup, format!("{} ({})", row.student.name, only.shown()));
             }
         }
-        let csv = self.sheet.table.written_with(self.sheet.column, &cells)?;
-        Ok(Filled { csv, count: cells.len(), remarks: self.worded(remarks) })
+        let (count, mut columns) = (cells.len(), vec![(self.sheet.column, cells)]);
+        if let Some(column) = self.sheet.feedback_column {
+            columns.push((column, comments));
+        }
+        Ok(Filled { csv: self.sheet.table.written_with(&columns)?, count, remarks: self.worded(remarks) })
+    }
+
+    /// Adds `person`'s feedback to `comments`, which are by row, if the worksheet has room for it.
+    fn add_comment(&self, person: &Person, results: &Row, comments: &mut HashMap<usize, String>) -> Option<Remark> {
+        let theirs = self.sheet.table.cell(person.row, self.sheet.feedback_column?);
+        let ours = feedback::html(results);
+        let is_free = theirs.is_empty() || theirs == ours;
+        if !is_free && !self.overwrite {
+            return Some(Remark::Commented);
+        }
+        comments.insert(person.row, ours);
+        if is_free { None } else { Some(Remark::CommentReplaced) }
     }
 
     /// A scaled grade has two decimals, as the systems keep, and never rounds up past the maximum.
@@ -209,6 +231,14 @@ impl Plan {
                 );
             }
         }
+        if let Some(column) = self.sheet.feedback_column {
+            lines.push(format!("Feedback goes in `{}`.", self.sheet.titles[column]));
+        }
+        if self.sheet.lms == Lms::Moodle {
+            let advice =
+                "For a regrade, download a fresh worksheet: Moodle skips a grade that is newer than the sheet.";
+            lines.push(advice.to_owned());
+        }
         lines
     }
 }
@@ -219,6 +249,8 @@ impl Remark {
             Remark::Unmatched => "No single row of the gradebook matches",
             Remark::Marked => "Kept the mark already there, which --overwrite would replace",
             Remark::Replaced => "Replaced the mark that was there",
+            Remark::Commented => "Kept the comment already there, which --overwrite would replace",
+            Remark::CommentReplaced => "Replaced the comment that was there",
             Remark::Excused => "Left as they were, being excused or not assigned",
             Remark::Locked => "Left as they were, being locked in Moodle",
             Remark::Ungraded => "Left as they were, being ungraded",

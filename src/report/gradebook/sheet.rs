@@ -13,10 +13,13 @@ use crate::text;
 
 pub struct Sheet {
     pub table: Table,
+    pub titles: Vec<String>,
     /// Canvas or Moodle.
     pub lms: Lms,
     /// The one to fill.
     pub column: usize,
+    /// Moodle's, for comments.
+    pub feedback_column: Option<usize>,
     pub people: Vec<Person>,
     /// Whether a column is titled as one of groups is.
     pub has_group_column: bool,
@@ -61,7 +64,8 @@ impl Sheet {
         };
         let (lms, column, people) = (grid.lms, grid.column, grid.people());
         let has_group_column = !grid.titled(titles::GROUP).is_empty();
-        Ok(Sheet { table, lms, column, people, has_group_column, maximum, has_decimal_commas })
+        let (feedback_column, titles) = (grid.feedback_column(), grid.titles);
+        Ok(Sheet { table, titles, lms, column, feedback_column, people, has_group_column, maximum, has_decimal_commas })
     }
 }
 
@@ -224,6 +228,22 @@ impl<'a> Grid<'a> {
         let is_for_grades =
             |column: &usize| *column == self.column || without_canvas_id(&self.titles[*column]).is_some();
         (0..self.titles.len()).filter(|column| !is_for_grades(column) && is_account(column)).collect()
+    }
+
+    /// In any language it is the last, after the times at which the work and then the grade last changed.
+    fn feedback_column(&self) -> Option<usize> {
+        if self.lms != Lms::Moodle {
+            return None;
+        }
+        let titled = self.titled(titles::FEEDBACK).into_iter().find(|column| *column != self.column);
+        let is_in_english = !self.titled(titles::GRADE_MODIFIED).is_empty();
+        if titled.is_some() || is_in_english {
+            return titled;
+        }
+        let has_times = |column: &usize| self.values(*column).all(|cell| cells::is_moodles_time(&cell));
+        let times: Vec<usize> = (self.column + 1..self.titles.len()).filter(has_times).collect();
+        let last = self.titles.iter().rposition(|title| !title.is_empty())?;
+        matches!(times[..], [_, graded] if graded + 1 == last).then_some(last)
     }
 
     /// After Moodle's grade come its maximum, perhaps the marking's state, and whether it can be changed.

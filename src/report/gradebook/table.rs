@@ -70,15 +70,16 @@ impl Table {
         self.rows.iter().position(|row| row.iter().any(|cell| str::from_utf8(cell).is_err()))
     }
 
-    /// The file again, with `cells` put in `column`. They are by row.
-    pub fn written_with(&self, column: usize, cells: &HashMap<usize, String>) -> Result<Vec<u8>, csv::Error> {
+    /// The file again, with some cells changed. Each of `columns` has its place, and its new cells by row.
+    pub fn written_with(&self, columns: &[(usize, HashMap<usize, String>)]) -> Result<Vec<u8>, csv::Error> {
         let start = if self.has_bom { "\u{feff}".into() } else { Vec::new() };
         let mut csv = csv::WriterBuilder::new().flexible(true).delimiter(self.delimiter).from_writer(start);
         for (at, row) in self.rows.iter().enumerate() {
             let mut row: Vec<&[u8]> = row.iter().collect();
-            if let Some(cell) = cells.get(&at) {
+            for (column, cells) in columns {
+                let Some(cell) = cells.get(&at) else { continue };
                 row.resize(row.len().max(column + 1), b"");
-                row[column] = cell.as_bytes();
+                row[*column] = cell.as_bytes();
             }
             csv.write_record(row)?;
         }

@@ -42,6 +42,10 @@ pub const MAXIMUM: &[&str] = &["Maximum grade"];
 
 pub const SCALE: &[&str] = &["Scale", "Skala", "Bewertungsskala", "Barème", "Escala", "Scala", "Schaal", "Шкала"];
 
+pub const FEEDBACK: &[&str] = &["Feedback comments"];
+
+pub const GRADE_MODIFIED: &[&str] = &["Last modified (grade)"];
+
 pub const CAN_BE_CHANGED: &[&str] = &["Grade can be changed"];
 
 /// What that column says of a locked grade.

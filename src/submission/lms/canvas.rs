@@ -94,7 +94,8 @@ impl<'a> Reading<'a> {
             lms: Some(if self.is_anonymous { Lms::CanvasAnonymous } else { Lms::Canvas }),
             ..Student::default()
         };
-        Label { student, original: self.original.map(str::to_owned), upload: self.file.and_then(|id| id.parse().ok()) }
+        let upload = self.file.and_then(|id| id.parse().ok());
+        Label { student, original: self.original.map(str::to_owned), upload, ..Label::default() }
     }
 }
 

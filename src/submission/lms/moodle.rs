@@ -19,5 +19,5 @@ pub fn label(name: &str) -> Option<Label> {
     let found = PATTERN.as_ref()?.captures(name)?;
     let part = |name| found.name(name).map(|part| part.as_str().to_owned());
     let student = Student { name: part("name")?, id: part("id"), lms: Some(Lms::Moodle), ..Student::default() };
-    Some(Label { student, original: part("original"), upload: None })
+    Some(Label { student, original: part("original"), ..Label::default() })
 }
