@@ -134,7 +134,8 @@ impl Grading<'_> {
 
     fn is_run(&self, rule: &Rule) -> bool {
         let Options { visible_only, only_what_is_there, .. } = *self.context.options;
-        !rule.is_manual() && !(visible_only && rule.hidden) && (!only_what_is_there || self.has_part_for(rule))
+        let is_left_out = rule.is_manual() || (visible_only && rule.hidden);
+        !is_left_out && (!only_what_is_there || self.has_part_for(rule))
     }
 
     fn has_part_for(&self, rule: &Rule) -> bool {
