@@ -29,7 +29,7 @@ pub struct Outputs {
     /// The gradebook's column to fill
     #[arg(long, value_name = "NAME", requires = "gradebook")]
     column: Option<String>,
-    /// Replace marks and comments that are already there, but never EX
+    /// Replace marks and earlier feedback, but never EX or staff's comments
     #[arg(long, requires = "gradebook")]
     overwrite: bool,
     /// Scale the grades to the column's maximum

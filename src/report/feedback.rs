@@ -4,13 +4,15 @@ use super::{Style, text as report};
 use crate::outcome::{Reader, Record, Row};
 use crate::text;
 
+const HEADING: &str = "Feedback for ";
+
 pub fn plain(row: &Row) -> String {
     // With no timing, so that the same work always gets the same file.
     let report = |outcome: &Record| {
         report::whole(&Record { time_ms: 0, ..outcome.clone() }.redacted(Reader::Student), Style::PLAIN)
     };
     format!(
-        "Feedback for {}\n\n{}",
+        "{HEADING}{}\n\n{}",
         text::inert(&row.student.name),
         row.results.iter().map(report).collect::<Vec<_>>().join("\n")
     )
@@ -31,4 +33,13 @@ pub fn html(row: &Row) -> String {
         }
     }
     html + "</pre>"
+}
+
+/// `comment` with this feedback in place of an earlier run's, or else at its end. What staff wrote around that stays.
+pub fn within(comment: &str, row: &Row) -> String {
+    // Moodle may give a comment back without its tags.
+    let (tagged, bare) = (format!("<pre>{HEADING}"), format!("{HEADING}{}", row.student.name));
+    let (before, earlier) = comment.split_once(&tagged).or_else(|| comment.split_once(&bare)).unwrap_or((comment, ""));
+    let after = earlier.split_once("</pre>").map_or("", |(_, after)| after);
+    format!("{before}{}{after}", html(row))
 }

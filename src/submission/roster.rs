@@ -132,14 +132,29 @@ impl HandIns {
 
 /// One for each item.
 fn labels(items: &[Item], known: &KnownUsers) -> Vec<Option<Label>> {
-    // Canvas makes no folders, and another system's name may look like one of its own.
-    let could_be_canvas = |item: &&Item| !item.part.is_folder() && !lms::is_one_students(&item.name);
-    let files: Vec<&str> = items.iter().filter(could_be_canvas).map(|item| item.name.as_str()).collect();
-    let mut found = canvas::labels(&files, known);
+    let mut by_canvas = canvas::labels(&canvas_candidates(items), known);
     let names: Vec<&str> = items.iter().map(|item| item.name.as_str()).collect();
-    found.extend(blackboard::labels(&names, |name| receipt(items, name)));
-    let label = |name| moodle::label(name).or_else(|| found.remove(name)).or_else(|| brightspace::label(name));
+    let mut by_blackboard = blackboard::labels(&names, |name| receipt(items, name));
+    let label = |name| {
+        by_canvas
+            .remove(name)
+            .or_else(|| moodle::label(name))
+            .or_else(|| by_blackboard.remove(name))
+            .or_else(|| brightspace::label(name))
+    };
     names.into_iter().map(label).collect()
+}
+
+/// A name may fit both Canvas and another system, as students choose how it ends. The rest of the download decides.
+fn canvas_candidates(items: &[Item]) -> Vec<&str> {
+    // Canvas makes no folders.
+    let files = items.iter().filter(|item| !item.part.is_folder()).map(|item| item.name.as_str());
+    let (disputed, mut candidates): (Vec<&str>, Vec<&str>) = files.partition(|name| lms::is_one_students(name));
+    let only_canvas = candidates.iter().filter(|name| canvas::could_have_named(name)).count();
+    if only_canvas > disputed.len() {
+        candidates.extend(disputed);
+    }
+    candidates
 }
 
 /// `items` are in order of name.

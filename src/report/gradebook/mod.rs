@@ -1,4 +1,4 @@
-//! Fills the grades, and Moodle's comments, in a copy of the instructor's own Canvas export or Moodle worksheet, with only what is sure.
+//! Fills a copy of the instructor's own Canvas export or Moodle worksheet, with only what is sure.
 
 pub mod cells;
 mod error;
@@ -25,7 +25,7 @@ pub struct Gradebook(Sheet);
 /// What the instructor has decided.
 #[derive(Clone, Copy)]
 pub struct Choices {
-    /// Whether to replace the marks and comments that are there, but for excuses.
+    /// Whether to replace the marks and the feedback that are there, but for excuses.
     pub overwrite: bool,
     pub scaling: Scaling,
     /// Whether they named the problems, which are then added up.
@@ -64,7 +64,7 @@ enum Remark {
     Marked,
     Replaced,
     Commented,
-    CommentReplaced,
+    CommentUpdated,
     Excused,
     Locked,
     Ungraded,
@@ -180,13 +180,13 @@ impl Plan {
     /// Adds `person`'s feedback to `comments`, which are by row, if the worksheet has room for it.
     fn add_comment(&self, person: &Person, results: &Row, comments: &mut HashMap<usize, String>) -> Option<Remark> {
         let theirs = self.sheet.table.cell(person.row, self.sheet.feedback_column?);
-        let ours = feedback::html(results);
-        let is_free = theirs.is_empty() || theirs == ours;
+        let comment = feedback::within(&theirs, results);
+        let is_free = theirs.is_empty() || theirs == comment;
         if !is_free && !self.overwrite {
             return Some(Remark::Commented);
         }
-        comments.insert(person.row, ours);
-        if is_free { None } else { Some(Remark::CommentReplaced) }
+        comments.insert(person.row, comment);
+        if is_free { None } else { Some(Remark::CommentUpdated) }
     }
 
     /// A scaled grade has two decimals, as the systems keep, and never rounds up past the maximum.
@@ -249,8 +249,10 @@ impl Remark {
             Remark::Unmatched => "No single row of the gradebook matches",
             Remark::Marked => "Kept the mark already there, which --overwrite would replace",
             Remark::Replaced => "Replaced the mark that was there",
-            Remark::Commented => "Kept the comment already there, which --overwrite would replace",
-            Remark::CommentReplaced => "Replaced the comment that was there",
+            Remark::Commented => "Kept the comment already there, to which --overwrite would add the feedback",
+            Remark::CommentUpdated => {
+                "Put the feedback in the comment that was there, in place of any earlier feedback"
+            }
             Remark::Excused => "Left as they were, being excused or not assigned",
             Remark::Locked => "Left as they were, being locked in Moodle",
             Remark::Ungraded => "Left as they were, being ungraded",

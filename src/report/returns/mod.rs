@@ -35,7 +35,9 @@ pub fn of(class: &Class) -> io::Result<Option<Returns>> {
             _ => None,
         };
         match file {
-            Some((path, content)) if !files.contains_key(&path) => drop(files.insert(path, content)),
+            Some((path, content)) if !files.contains_key(&path) => {
+                files.insert(path, content);
+            }
             _ => left_out.push(row.student.name.clone()),
         }
     }

@@ -27,18 +27,19 @@ pub fn has_named(name: &str) -> bool {
 /// A label for each of the `names` that Blackboard gave. `text_of` reads a receipt.
 pub fn labels<'a>(names: &[&'a str], text_of: impl Fn(&str) -> Option<String>) -> HashMap<&'a str, Label> {
     let readings: Vec<(&str, Reading)> = names.iter().filter_map(|name| Some((*name, reading(name)?))).collect();
-    let mut assignments = BTreeSet::new();
+    let mut by_receipt = HashMap::new();
     for (name, reading) in readings.iter().filter(|(_, reading)| reading.is_receipt) {
-        if known_assignment(reading.start, &assignments).is_none()
-            && let Some(assignment) = text_of(name).and_then(|receipt| assignment_by_receipt(reading.start, &receipt))
-        {
-            assignments.insert(assignment);
+        if let Some(assignment) = text_of(name).and_then(|receipt| assignment_by_receipt(reading.start, &receipt)) {
+            by_receipt.insert(reading.start, assignment);
         }
     }
+    let assignments: BTreeSet<&str> = by_receipt.values().copied().collect();
     let shared = shared_assignment(readings.iter().map(|(_, reading)| reading.start).collect());
     let mut labels = HashMap::new();
     for (name, reading) in &readings {
-        let label = match known_assignment(reading.start, &assignments) {
+        // Their own receipt comes first, as one assignment's name may begin with another's.
+        let own = by_receipt.get(reading.start).copied();
+        let label = match own.or_else(|| known_assignment(reading.start, &assignments)) {
             Some(assignment) => reading.label(assignment),
             None => reading.guessed_label(shared),
         };

@@ -31,7 +31,8 @@ const MONTHS: [&[&str]; 12] = [
 pub fn label(name: &str) -> Option<Label> {
     static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let date = r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[^-]*[0-9][^-0-9]+[0-9]{4}";
-        let time = format!(r"(?<time>(?:{date})[^-0-9]+[0-9][^-]*?)");
+        let clock = r"[0-9]{1,2}[^-0-9]{0,3}[0-9]{2}";
+        let time = format!(r"(?<time>(?:{date})[^-0-9]+{clock}[^-]*?)");
         Regex::new(&format!(r"^(?<id>[0-9]+(?:-[0-9]+)?) - (?<name>.+?) ?- {time}(?: ?- ?(?<original>.+))?$")).ok()
     });
     if !name.contains(" - ") {
@@ -70,9 +71,10 @@ fn time(written: &str) -> Option<Time> {
     Some([year, month, day, hour, minute, second])
 }
 
-/// From 1.
+/// From 1. It is the last word that could be one, since a weekday such as `mardi` comes first.
 fn month_in(written: &str) -> Option<u32> {
-    let words: Vec<&str> = written.split(|c: char| !c.is_alphabetic()).collect();
-    let is_named = |starts: &[&str]| starts.iter().any(|start| words.iter().any(|word| word.starts_with(start)));
-    (1..).zip(MONTHS).find(|(_, starts)| is_named(starts)).map(|(number, _)| number)
+    written.rsplit(|c: char| !c.is_alphabetic()).find_map(|word| {
+        let is_named = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
+        (1..).zip(MONTHS).find(|(_, starts)| is_named(starts)).map(|(number, _)| number)
+    })
 }

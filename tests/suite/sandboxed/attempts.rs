@@ -63,3 +63,38 @@ fn attempts_in_no_known_order_are_ungraded() {
     course.run(&["class", "all.zip", "--out", "out"]).says(&["do not show which is the last"]);
     assert_eq!(written_rows(&course), ["S ungraded null"]);
 }
+
+#[test]
+fn a_weekday_is_not_a_month() {
+    let course = class(&[
+        ("1 - S - vendredi 1 octobre 2027 10 h 00/main.py", BAD),
+        ("1 - S - mardi 5 octobre 2027 10 h 00/main.py", GOOD),
+    ]);
+    assert_eq!(rows(&course, &["class", "all.zip"]), ["S passed 10"]);
+}
+
+#[test]
+fn a_folder_with_no_time_of_day_is_not_brightspaces() {
+    let course = class(&[("1 - S - lab 1 2027 v2/main.py", GOOD), ("t/main.py", BAD)]);
+    assert_eq!(rows(&course, &["class", "all.zip"]), ["1 - S - lab 1 2027 v2 passed 10", "t failed 0"]);
+}
+
+#[test]
+fn one_assignments_name_may_begin_with_anothers() {
+    let course = class(&[
+        ("Lab_a_attempt_2027-01-03-10-00-00.txt", b"Name: A (a)"),
+        ("Lab_extra_a_attempt_2027-01-03-10-00-00.txt", b"Name: A (a)"),
+        ("Lab_extra_a_attempt_2027-01-03-10-00-00_main.py", GOOD),
+    ]);
+    assert_eq!(rows(&course, &["class", "all.zip"]), ["a passed 10"]);
+}
+
+#[test]
+fn a_canvas_upload_with_a_name_from_blackboard_stays_its_uploaders() {
+    let course = class(&[
+        ("a_101_9001_Lab_z_attempt_2027-01-03-10-00-00_main.py", GOOD),
+        ("b_102_9002_main.py", BAD),
+        ("c_103_9003_main.py", BAD),
+    ]);
+    assert_eq!(rows(&course, &["class", "all.zip"]), ["a passed 10", "b failed 0", "c failed 0"]);
+}

@@ -120,8 +120,24 @@ fn moodles_comments_are_filled_as_text_and_staffs_are_kept() {
     let filled = fill(german, &[]);
     assert!(filled.contains("<pre>Feedback for A<br>") && filled.contains("&lt;b&gt;&amp;"), "{filled}");
     assert!(filled.ends_with(",Gut\n"));
-    assert!(fill(german, &["--overwrite"]).contains("Feedback for B"));
+    assert!(fill(german, &["--overwrite"]).contains(",Gut<pre>Feedback for B"));
     let english = "Identifier,Full name,G,Maximum grade,Last modified (submission),Last modified (grade)";
     assert!(fill(&format!("{english},Feedback comments"), &[]).contains("Feedback for A"));
     assert!(!fill(&format!("{english},My notes"), &[]).contains("Feedback for"));
+}
+
+#[test]
+fn a_regrade_replaces_only_the_earlier_feedback() {
+    let course = graded(&[("A_1_assignsubmission_file/main.py", GOOD), ("B_2_assignsubmission_file/main.py", GOOD)]);
+    course.write(
+        "w.csv",
+        "Identifier,Full name,Grade,Maximum grade,Feedback comments\n\
+         Participant 1,A,3,10,Neat.<pre>Feedback for A<br>stale</pre>See me.\n\
+         Participant 2,B,3,10,Late.Feedback for B stale\n",
+    );
+    rows(&course, &["class", "all.zip", "--gradebook", "w.csv", "--column", "Grade", "--overwrite"]);
+    let filled = course.read("out/gradebook.csv");
+    for kept in ["Neat.<pre>Feedback for A", "</pre>See me.", "Late.<pre>Feedback for B"] {
+        assert!(filled.contains(kept) && !filled.contains("stale"), "{filled}");
+    }
 }
