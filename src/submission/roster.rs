@@ -20,6 +20,8 @@ use crate::text;
 const DOCUMENT_EXTENSIONS: [&str; 2] = ["pdf", "docx"];
 const MAX_RECEIPT_MB: u64 = 1;
 
+const MAX_ATTEMPTS_READ: usize = 100;
+
 pub struct Roster {
     /// In order of name.
     pub hand_ins: Vec<HandIn>,
@@ -47,13 +49,34 @@ struct Owner {
 struct HandIns(BTreeMap<Owner, HandIn>);
 
 impl HandIn {
+    /// Where there are attempts, those of the last that has any source. A report may have been added after the code.
     pub fn files(&self) -> Result<Files, SubmissionError> {
-        let mut contents = Contents::default();
-        let attempts = self.parts.iter().filter_map(|(_, attempt)| attempt.as_ref());
-        let last = attempt::last(attempts, &mut contents.notes)
-            .map_err(|error| SubmissionError::Unreadable("The attempts".to_owned(), io::Error::other(error)))?;
+        let mut attempts: Vec<&Attempt> = self.parts.iter().filter_map(|(_, attempt)| attempt.as_ref()).collect();
+        let mut latest = None;
+        for _ in 0..MAX_ATTEMPTS_READ {
+            let mut notes = Vec::new();
+            let last = attempt::last(attempts.iter().copied(), &mut notes)
+                .map_err(|error| SubmissionError::Unreadable("The attempts".to_owned(), io::Error::other(error)))?;
+            if latest.is_some() {
+                notes = vec!["This is the last attempt that had any source in it.".to_owned()];
+            }
+            let files = self.files_of(&last, notes)?;
+            if files.files.iter().any(|file| file.is_source()) {
+                return Ok(files);
+            }
+            latest.get_or_insert(files);
+            attempts.retain(|attempt| !last.contains(attempt));
+            if attempts.is_empty() {
+                break;
+            }
+        }
+        Ok(latest.unwrap_or_default())
+    }
+
+    fn files_of(&self, attempts: &[&Attempt], notes: Vec<String>) -> Result<Files, SubmissionError> {
+        let mut contents = Contents { notes, ..Contents::default() };
         for (part, attempt) in &self.parts {
-            if attempt.as_ref().is_none_or(|attempt| last.contains(&attempt)) {
+            if attempt.as_ref().is_none_or(|attempt| attempts.contains(&attempt)) {
                 contents.append(part.contents()?);
             }
         }

@@ -98,3 +98,15 @@ fn a_canvas_upload_with_a_name_from_blackboard_stays_its_uploaders() {
     ]);
     assert_eq!(rows(&course, &["class", "all.zip"]), ["a passed 10", "b failed 0", "c failed 0"]);
 }
+
+#[test]
+fn a_report_that_is_added_later_does_not_replace_the_code() {
+    let course = class(&[
+        ("11 - S - Oct 1, 2027 905 AM/main.py", BAD),
+        ("11 - S - Oct 2, 2027 905 AM/main.py", GOOD),
+        ("11 - S - Oct 3, 2027 905 AM/report.pdf", b"%PDF"),
+        ("12 - T - Oct 3, 2027 905 AM/report.pdf", b"%PDF"),
+    ]);
+    assert_eq!(rows(&course, &["class", "all.zip"]), ["S passed 10", "T missing 0"]);
+    assert!(course.read_all("out/feedback").contains("the last attempt that had any source"));
+}
