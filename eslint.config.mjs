@@ -7,7 +7,7 @@ export default [
   js.configs.recommended,
   { ignores: ["src/report/html/", "src/server/pages/assets/"], languageOptions: { globals: globals.node } },
   {
-    files: ["src/report/html/*.js"],
+    files: ["src/report/html/scripts/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     // These files are joined into one script. `npm run types` checks the names that they share.
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },

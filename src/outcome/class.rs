@@ -1,6 +1,6 @@
 //! A whole class's results, as `results.json` holds them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -114,17 +114,6 @@ pub struct Row<'a> {
     pub results: &'a [Record],
 }
 
-/// Students who failed one rule in the same way.
-#[derive(Serialize)]
-pub struct FailureGroup<'a> {
-    pub problem: &'a str,
-    /// `None` for a submission that did not load.
-    pub rule: Option<&'a str>,
-    pub headline: String,
-    /// Positions in [`Class::results`].
-    pub results: Vec<usize>,
-}
-
 #[derive(Debug, thiserror::Error)]
 pub enum MergeError {
     #[error(
@@ -222,29 +211,6 @@ impl Class {
 
     pub fn max_score(&self) -> Points {
         self.problems.iter().map(ProblemSummary::max_score).sum()
-    }
-
-    /// The largest first.
-    pub fn failure_groups(&self) -> Vec<FailureGroup<'_>> {
-        let (mut groups, mut positions) = (Vec::new(), HashMap::new());
-        for (at, outcome) in self.results.iter().enumerate().filter(|(_, outcome)| outcome.status != Status::Missing) {
-            let failed = outcome.rules.iter().filter(|rule| rule.verdict.is_failure());
-            let by_rule = failed.filter_map(|rule| Some((Some(rule.name.as_str()), rule.failures.first()?)));
-            let mut told = HashSet::new();
-            for (rule, failure) in outcome.fault.iter().map(|fault| (None, fault)).chain(by_rule) {
-                let (problem, headline) = (outcome.problem.as_str(), failure.headline());
-                if !told.insert(headline.clone()) {
-                    continue;
-                }
-                let position = *positions.entry((problem, rule, headline.clone())).or_insert_with(|| {
-                    groups.push(FailureGroup { problem, rule, headline, results: Vec::new() });
-                    groups.len() - 1
-                });
-                groups[position].results.push(at);
-            }
-        }
-        groups.sort_by_key(|group| std::cmp::Reverse(group.results.len()));
-        groups
     }
 }
 

@@ -7,15 +7,17 @@ mod class;
 mod conversation;
 pub mod difference;
 pub mod failure;
+mod groups;
 mod judged;
 mod proof;
 mod record;
 mod redacted;
 mod verdict;
 
-pub use class::{Class, FailureGroup, Lms, ProblemSummary, Row, RuleSummary, Shard, Student, Upload};
+pub use class::{Class, Lms, ProblemSummary, Row, RuleSummary, Shard, Student, Upload};
 pub use conversation::{Conversation, Said};
 pub use failure::{Failure, FailureKind, Frame};
+pub use groups::{FailureGroup, failure_groups};
 pub use judged::{CaseOutcome, CaseResult, Outcome, RuleOutcome};
 pub use proof::{Proof, Solution, Survivor};
 pub use record::{DiffLine, Explanation, FORMAT_VERSION, ForStaff, Mark, Record, RuleRecord, Source};

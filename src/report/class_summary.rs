@@ -1,7 +1,8 @@
 //! The few lines that end a class's run: scores, the most failed rules, and who needs attention.
 
+use super::figures::{self, Concern, Scores};
 use super::{Page, Style, Tone};
-use crate::outcome::{Class, Row, Status};
+use crate::outcome::{Class, Status};
 use crate::text;
 
 const MOST_RULES: usize = 5;
@@ -9,6 +10,14 @@ const MOST_STUDENTS: usize = 10;
 
 pub fn text(class: &Class, style: Style) -> String {
     let mut page = Page::new(style);
+    counts(&mut page, class);
+    scores(&mut page, class);
+    most_failed(&mut page, class);
+    attention(&mut page, class);
+    page.take()
+}
+
+fn counts(page: &mut Page, class: &Class) {
     let mut counts = vec![text::count(class.students.len(), "student")];
     for status in [Status::Passed, Status::Failed, Status::Missing, Status::Ungraded] {
         let count = class.rows().filter(|row| row.status() == status).count();
@@ -17,28 +26,16 @@ pub fn text(class: &Class, style: Style) -> String {
         }
     }
     page.prose(0, Tone::Strong, &counts.join(" · "));
-    scores(&mut page, class);
-    most_failed(&mut page, class);
-    attention(&mut page, class);
-    page.take()
 }
 
 fn scores(page: &mut Page, class: &Class) {
     for (at, problem) in class.problems.iter().enumerate() {
-        let attempts =
-            class.rows().filter_map(|row| row.results.get(at)).filter(|outcome| outcome.status != Status::Missing);
-        let mut scores: Vec<_> = attempts.filter_map(|outcome| outcome.score).collect();
-        scores.sort();
-        let (Some(lowest), Some(highest)) = (scores.first(), scores.last()) else { continue };
-        let median = (scores[(scores.len() - 1) / 2].as_float() + scores[scores.len() / 2].as_float()) / 2.0;
-        let mean = scores.iter().map(|score| score.as_float()).sum::<f64>() / scores.len() as f64;
+        let Some(scores) = Scores::of(&figures::rows_on(class, at)) else { continue };
+        let Scores { graded, mean, median, lowest, highest } = scores;
         let most = problem.max_score();
-        let figures = format!(
-            "{} graded, mean {mean:.1}, median {median:.1}, range {lowest} to {highest} of {most}",
-            scores.len()
-        );
-        page.labelled(2, (Tone::Plain, &format!("{}: ", problem.id)), Tone::Plain, &figures);
-        if class.problems.len() > 1 && scores.len() * 3 <= class.students.len() {
+        let line = format!("{graded} graded, mean {mean}, median {median}, range {lowest} to {highest} of {most}");
+        page.labelled(2, (Tone::Plain, &format!("{}: ", problem.id)), Tone::Plain, &line);
+        if class.problems.len() > 1 && graded * 3 <= class.students.len() {
             page.prose(
                 4,
                 Tone::Warning,
@@ -49,53 +46,23 @@ fn scores(page: &mut Page, class: &Class) {
 }
 
 fn most_failed(page: &mut Page, class: &Class) {
-    let mut rules = Vec::new();
-    for (at, problem) in class.problems.iter().enumerate() {
-        for (index, rule) in problem.rules.iter().enumerate() {
-            let fails = |row: &Row| {
-                let loaded = row.results.get(at).filter(|outcome| outcome.fault.is_none());
-                loaded.and_then(|outcome| outcome.rules.get(index)).is_some_and(|rule| rule.verdict.is_failure())
-            };
-            let name =
-                if class.problems.len() > 1 { format!("{}: {}", problem.id, rule.name) } else { rule.name.clone() };
-            rules.push((class.rows().filter(fails).count(), name));
-        }
-    }
-    rules.retain(|(count, _)| *count > 0);
-    rules.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-    if !rules.is_empty() {
+    let mut rates = figures::rates(class);
+    rates.retain(|rate| !rate.failed.is_empty());
+    if !rates.is_empty() {
         page.blank();
         page.prose(0, Tone::Strong, "Most failed");
     }
-    for (count, name) in rules.iter().take(MOST_RULES) {
-        page.labelled(2, (Tone::Bad, &format!("{count:>5}  ")), Tone::Plain, name);
+    for rate in rates.iter().take(MOST_RULES) {
+        let problem = &class.problems[rate.problem];
+        let rule = &problem.rules[rate.rule].name;
+        let name = if class.problems.len() > 1 { format!("{}: {rule}", problem.id) } else { rule.clone() };
+        page.labelled(2, (Tone::Bad, &format!("{:>5}  ", rate.failed.len())), Tone::Plain, &name);
     }
-}
-
-/// Why a student needs attention, the most urgent first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Concern {
-    Ungraded,
-    NotLoaded,
-    Missing,
-}
-
-/// With the reason, in a line.
-fn concern(row: &Row) -> Option<(Concern, String)> {
-    if let Some(outcome) = row.results.iter().find(|outcome| outcome.status == Status::Ungraded) {
-        let of_rules = outcome.rules.iter().filter(|rule| rule.score.is_none()).flat_map(|rule| &rule.failures);
-        let reason = outcome.fault.iter().chain(of_rules).next().map(|failure| failure.headline());
-        return Some((Concern::Ungraded, format!("ungraded: {}", reason.unwrap_or_default())));
-    }
-    if row.status() == Status::Missing {
-        return Some((Concern::Missing, row.results.first()?.fault.as_ref()?.headline()));
-    }
-    let mut attempts = row.results.iter().filter(|outcome| outcome.status != Status::Missing);
-    Some((Concern::NotLoaded, attempts.find_map(|outcome| outcome.fault.as_ref())?.headline()))
 }
 
 fn attention(page: &mut Page, class: &Class) {
-    let mut concerns: Vec<_> = class.rows().filter_map(|row| Some((concern(&row)?, &row.student.name))).collect();
+    let mut concerns: Vec<_> =
+        class.rows().filter_map(|row| Some((figures::concern(&row)?, &row.student.name))).collect();
     concerns.sort_by_key(|((concern, _), _)| *concern);
     if !concerns.is_empty() {
         page.blank();

@@ -7,6 +7,7 @@ pub mod csv;
 pub mod example;
 mod failure;
 mod feedback;
+mod figures;
 pub mod github;
 pub mod gradebook;
 pub mod gradescope;

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const GRADE = resolve(process.env.GRADE ?? fileURLToPath(new URL("../../target/debug/grade", import.meta.url)));
 
@@ -70,8 +70,10 @@ export function writeAll(folder, files) {
  * @param {string} folder
  * @param {Record<string, string | Record<string, string>>} handIns Each a file, or a folder of files.
  * @param {string[]} options
+ * @param {Record<string, string>} files More problems, or a sheet of marks.
  */
-export function gradeClass(folder, handIns, options = []) {
+export function gradeClass(folder, handIns, options = [], files = {}) {
+  writeAll(folder, files);
   writeAll(join(folder, "problems"), PROBLEMS);
   for (const [name, handIn] of Object.entries(handIns)) {
     if (typeof handIn === "string") writeAll(join(folder, "class"), { [name]: handIn });
@@ -89,10 +91,13 @@ export function gradeClass(folder, handIns, options = []) {
   return pathToFileURL(join(folder, "out/report.html")).href;
 }
 
+/** Chromium, or the system's Firefox if GRADE_BROWSER says so. */
 export function launchBrowser() {
+  const isFirefox = process.env.GRADE_BROWSER === "firefox";
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const names = isFirefox ? ["firefox-esr", "firefox"] : ["chromium", "chromium-browser", "google-chrome"];
   const executablePath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!executablePath) throw new Error(`these tests need one of these on PATH: ${names.join(", ")}`);
+  if (isFirefox) return firefox.launch({ executablePath, channel: "moz-firefox" });
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -1,12 +1,10 @@
-// Drives report.html in headless Chromium. GRADE names the binary that writes it.
+// Drives report.html in a headless browser. GRADE names the binary that writes it.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import { CRASHES, DOUBLE, NO_LOWER_BOUND, RIGHT, gradeClass, launchBrowser } from "./fixture.mjs";
+import { CRASHES, DOUBLE, NO_LOWER_BOUND, RIGHT } from "./fixture.mjs";
+import { escape, focused, id, names, press, report, texts, visit } from "./visiting.mjs";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const HOSTILE_NAME = `${MARKUP}\u202e${"w".repeat(150)}`;
@@ -15,61 +13,23 @@ def clamp(value, low, high):
 \traise ValueError("${MARKUP}")
 `;
 
-const folder = mkdtempSync(join(tmpdir(), "grade-report-"));
-const report = (handIns, ...options) => gradeClass(mkdtempSync(join(folder, "class-")), handIns, options);
 const clamp = (source) => ({ "clamp.py": source });
-const id = (number) => `student-${String(number).padStart(4, "0")}`;
-let browser, usual, hostile;
-
-before(async () => {
-  usual = report({
-    [id(1)]: clamp(RIGHT),
-    [id(2)]: clamp(RIGHT),
-    [id(3)]: clamp(NO_LOWER_BOUND),
-    [id(4)]: clamp(`# Mine\n${NO_LOWER_BOUND}`),
-    [id(5)]: clamp(NO_LOWER_BOUND),
-    [id(6)]: clamp(CRASHES),
-    [id(7)]: clamp("def clamp(:\n"),
-    [id(8)]: {},
-  });
-  hostile = report({ [HOSTILE_NAME]: clamp(HOSTILE_SOURCE), Élève: clamp(RIGHT) });
-  browser = await launchBrowser();
+const usual = report({
+  [id(1)]: clamp(RIGHT),
+  [id(2)]: clamp(RIGHT),
+  [id(3)]: clamp(NO_LOWER_BOUND),
+  [id(4)]: clamp(`# Mine\n${NO_LOWER_BOUND}`),
+  [id(5)]: clamp(NO_LOWER_BOUND),
+  [id(6)]: clamp(CRASHES),
+  [id(7)]: clamp("def clamp(:\n"),
+  [id(8)]: {},
 });
-
-after(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** Runs `use` on the report, and fails if the page meanwhile asks for anything, complains or alerts. */
-async function visit(url, use, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, ...options });
-  const surprises = [];
-  page.on("request", (request) => request.url() === url || surprises.push(request.url()));
-  page.on("console", (message) => surprises.push(message.text()));
-  page.on("pageerror", (error) => surprises.push(error.stack));
-  page.on("dialog", (dialog) => (surprises.push(dialog.message()), dialog.dismiss()));
-  try {
-    await page.goto(url);
-    return await use(page);
-  } finally {
-    await page.close();
-    assert.deepEqual(surprises, []);
-  }
-}
-
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const names = (page) => texts(page, "#grid tbody th");
-const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.id);
-
-async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-}
+const hostile = report({ [HOSTILE_NAME]: clamp(HOSTILE_SOURCE), Élève: clamp(RIGHT) });
 
 test("the figures and charts leave out a student who handed nothing in", () =>
   visit(usual, async (page) => {
     assert.deepEqual(await texts(page, "h1"), ["Clamp a Number"]);
-    assert.deepEqual(await texts(page, "#figures .value"), ["8", "2", "2.43 / 4", "2 / 4", "2"]);
+    assert.deepEqual(await texts(page, "#figures .value"), ["8", "2", "2.4 / 4", "2.0 / 4", "2"]);
     const bars = await page.locator("button.bin").evaluateAll((all) => all.map((bar) => bar.ariaLabel));
     assert.deepEqual(bars, [
       "0 points: 1 student",
@@ -77,8 +37,8 @@ test("the figures and charts leave out a student who handed nothing in", () =>
       "3 points: 1 student",
       "4 points: 2 students",
     ]);
-    assert.deepEqual(await texts(page, ".rate .rule-name"), ["Inside", "Too Low", "Too High hidden"]);
-    assert.deepEqual(await texts(page, ".rate > b"), ["86%", "43%", "71%"]);
+    assert.deepEqual(await texts(page, ".rate .rule-name"), ["Too Low", "Too High hidden", "Inside"]);
+    assert.deepEqual(await texts(page, ".rate > b"), ["50%", "83%", "100%"]);
   }));
 
 test("the largest group comes first, and opens to its explanation and its students", () =>
@@ -108,7 +68,7 @@ test("search, filters, order and the charts choose the rows", () =>
     await page.selectOption("#order", "highest");
     assert.deepEqual(await names(page), [6, 3, 4, 5, 7].map(id));
     await page.locator(".rate", { hasText: "Too High" }).click();
-    assert.deepEqual(await names(page), [id(6), id(7)]);
+    assert.deepEqual(await names(page), [id(6)]);
     await page.getByRole("button", { name: "4 points: 2 students" }).click();
     assert.deepEqual(await names(page), [id(1), id(2)]);
     await page.click("#subset");
@@ -128,18 +88,18 @@ test("the keyboard alone reaches a diff beside the source, and gets its place ba
     assert.deepEqual(await texts(page, "#source .line"), NO_LOWER_BOUND.trimEnd().split("\n"));
     const [left, right] = [await actual.boundingBox(), await source.boundingBox()];
     assert.ok(left.x + left.width <= right.x);
-    await press(page, "Escape");
+    await escape(page);
     assert.equal(await focused(page), `${id(3)}, Too Low: wrong answer`);
     assert.equal(await page.locator('#grid [tabindex="0"]').count(), 1);
     await press(page, "Tab");
-    assert.equal(await focused(page), "previous-page");
+    assert.equal(await page.textContent(":focus"), "Copy 1 name");
   }));
 
 test("the line that failed is marked, for that rule only", () =>
   visit(usual, async (page) => {
     await page.getByRole("button", { name: id(6), exact: true }).click();
-    assert.deepEqual(await texts(page, ".failing"), ["        return high // 0"]);
-    assert.equal(await page.getAttribute(".failing", "data-number"), "▶ 3");
+    assert.deepEqual(await texts(page, "#source .failing"), ["        return high // 0"]);
+    assert.equal(await page.getAttribute("#source .failing", "data-number"), "▶ 3");
     await page.locator("#detail-rules button", { hasText: "Inside" }).click();
     assert.deepEqual(await texts(page, ".failing, #verdict .verdict"), ["✓ passed"]);
   }));
@@ -155,7 +115,7 @@ test("hostile text stays text, with what is invisible spelt out", () =>
     assert.equal(await page.locator("img").count(), 0);
     assert.equal(await page.locator("script").count(), 2);
     assert.ok(!(await page.innerText("body")).includes("\u202e"));
-    await press(page, "Escape");
+    await escape(page);
     await page.fill("#search", "eleve");
     assert.deepEqual(await names(page), ["Élève"]);
   }));
@@ -207,7 +167,8 @@ test("with several problems, ungraded is never zero, and each problem can be see
     assert.deepEqual(await texts(page, "h1"), ["2 problems"]);
     assert.deepEqual(await texts(page, "td.score"), ["4", "–", "0"]);
     assert.deepEqual(await texts(page, "td.standing > *"), [
-      "✗ failed",
+      "– partly missing",
+      "1 missing",
       "late",
       "? ungraded",
       "✗ not loaded",
@@ -224,12 +185,12 @@ test("with several problems, ungraded is never zero, and each problem can be see
 
 test("a class of one with no failures says so", () =>
   visit(report({ [id(1)]: clamp(RIGHT) }), async (page) => {
-    assert.deepEqual(await texts(page, "#figures .value"), ["1", "1", "4 / 4", "4 / 4", "0"]);
-    assert.deepEqual(await texts(page, "#groups"), ["No one failed a rule."]);
+    assert.deepEqual(await texts(page, "#figures .value"), ["1", "1", "4.0 / 4", "4.0 / 4", "0"]);
+    assert.deepEqual(await texts(page, "#groups p"), ["No one failed a rule."]);
   }));
 
 test("a class in which nobody attempted anything still has its students", () =>
-  visit(report({ [id(1)]: { "work.zip": "not a zip" }, [id(2)]: {} }, "--shard", "1/2"), async (page) => {
+  visit(report({ [id(1)]: { "work.zip": "not a zip" }, [id(2)]: {} }, ["--shard", "1/2"]), async (page) => {
     assert.deepEqual(await texts(page, "h1"), ["3 problems"]);
     assert.doesNotMatch(await page.innerText("body"), /NaN|undefined|Infinity/);
     await page.getByRole("button", { name: id(1), exact: true }).click();

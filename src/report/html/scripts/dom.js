@@ -4,6 +4,8 @@
 
 // Characters that show as nothing, pass for a plain space, or reorder their neighbours.
 const INVISIBLE = /((?:(?! )[\p{Cc}\p{Cf}\p{Z}\u115f\u1160\u3164\uffa0])+)/u;
+// In Persian, Indic scripts and emoji, these are part of how a name is spelt.
+const JOINERS = /(\u200c|\u200d)/;
 
 /**
  * The escape that stands for a character in a string literal.
@@ -24,9 +26,22 @@ function pieces(text) {
   return text.split(INVISIBLE).map((piece, at) => (at % 2 ? [...piece].map(escapeOf).join("") : piece));
 }
 
-/** @param {string} text */
+/**
+ * For a title or a label, which may hold a name.
+ * @param {string} text
+ */
 function visible(text) {
-  return pieces(text).join("");
+  const parts = text.split(JOINERS).map((part, at) => (at % 2 ? part : pieces(part).join("")));
+  return parts.join("");
+}
+
+/**
+ * A person's name.
+ * @param {string} name
+ */
+function nameOf(name) {
+  const parts = name.split(JOINERS).map((part, at) => (at % 2 ? new Text(part) : part));
+  return make("bdi", parts);
 }
 
 /**
