@@ -7,6 +7,8 @@ use crate::text;
 
 const MOST_RULES: usize = 5;
 const MOST_STUDENTS: usize = 10;
+/// Long, as names may differ only at the end.
+const LONGEST_NAME: usize = 120;
 
 pub fn text(class: &Class, style: Style) -> String {
     let mut page = Page::new(style);
@@ -79,7 +81,7 @@ fn attention(page: &mut Page, class: &Class) {
     for ((_, reason), name) in concerns.iter().take(MOST_STUDENTS) {
         page.labelled(
             2,
-            (Tone::Warning, &format!("{}: ", text::clip(name, 30))),
+            (Tone::Warning, &format!("{}: ", text::clip(name, LONGEST_NAME))),
             Tone::Plain,
             &text::clip(reason, 160),
         );

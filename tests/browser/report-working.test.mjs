@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { NO_LOWER_BOUND, RIGHT } from "./fixture.mjs";
-import { assertAccessible } from "./served.mjs";
+import { assertAccessible } from "./accessible.mjs";
 import { escape, focused, id, names, press, report, texts, visit } from "./visiting.mjs";
 
 const RULES = Array.from({ length: 12 }, (_, n) => `  - {name: Half ${n}, cases: {one: half(${2 * n}) -> ${n}}}`);

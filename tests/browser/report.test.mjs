@@ -220,7 +220,7 @@ test("a class of 2,000 is drawn a page at a time", () => {
     await press(page, "ArrowUp");
     assert.equal(await focused(page), id(25));
     await press(page, "Control+End");
-    assert.equal(await focused(page), `${id(2000)}, Too High: not run`);
+    assert.equal(await focused(page), `${id(2000)}, Too High: missing`);
     await page.fill("#search", "1234");
     assert.deepEqual(await names(page), [id(1234)]);
   });

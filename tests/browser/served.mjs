@@ -9,9 +9,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before } from "node:test";
 
-import axe from "axe-core";
-
 import { GRADE, RIGHT, launchBrowser, writeAll } from "./fixture.mjs";
+
+export { assertAccessible } from "./accessible.mjs";
 
 const COURSE = {
   "course.yaml": "title: Systems 101\n",
@@ -136,14 +136,4 @@ export async function write(page, text) {
   await page.keyboard.press("Backspace");
   await page.keyboard.insertText(text);
   await page.locator("#draft-state", { hasText: /Saving|Not saved/ }).waitFor();
-}
-
-export async function assertAccessible(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  assert.deepEqual(
-    violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`)),
-    [],
-  );
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "it scrolls sideways");
 }
