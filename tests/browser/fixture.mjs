@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 export const GRADE = resolve(process.env.GRADE ?? fileURLToPath(new URL("../../target/debug/grade", import.meta.url)));
 
@@ -91,13 +91,15 @@ export function gradeClass(folder, handIns, options = [], files = {}) {
   return pathToFileURL(join(folder, "out/report.html")).href;
 }
 
-/** Chromium, or the system's Firefox if GRADE_BROWSER says so. */
-export function launchBrowser() {
-  const isFirefox = process.env.GRADE_BROWSER === "firefox";
+/** @param {string[]} names */
+export function findProgram(names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = isFirefox ? ["firefox-esr", "firefox"] : ["chromium", "chromium-browser", "google-chrome"];
-  const executablePath = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!executablePath) throw new Error(`these tests need one of these on PATH: ${names.join(", ")}`);
-  if (isFirefox) return firefox.launch({ executablePath, channel: "moz-firefox" });
+  const path = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!path) throw new Error(`these tests need one of these on PATH: ${names.join(", ")}`);
+  return path;
+}
+
+export function launchBrowser() {
+  const executablePath = findProgram(["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -30,7 +30,7 @@ test("the figures and charts leave out a student who handed nothing in", () =>
   visit(usual, async (page) => {
     assert.deepEqual(await texts(page, "h1"), ["Clamp a Number"]);
     assert.deepEqual(await texts(page, "#figures .value"), ["8", "2", "2.4 / 4", "2.0 / 4", "2"]);
-    const bars = await page.locator("button.bin").evaluateAll((all) => all.map((bar) => bar.ariaLabel));
+    const bars = await page.locator("button.bin").evaluateAll((all) => all.map((bar) => bar.title));
     assert.deepEqual(bars, [
       "0 points: 1 student",
       "2 points: 3 students",
@@ -69,7 +69,7 @@ test("search, filters, order and the charts choose the rows", () =>
     assert.deepEqual(await names(page), [6, 3, 4, 5, 7].map(id));
     await page.locator(".rate", { hasText: "Too High" }).click();
     assert.deepEqual(await names(page), [id(6)]);
-    await page.getByRole("button", { name: "4 points: 2 students" }).click();
+    await page.getByRole("button", { name: /2\s+scored\s+4\s+points/ }).click();
     assert.deepEqual(await names(page), [id(1), id(2)]);
     await page.click("#subset");
     assert.equal((await names(page)).length, 8);

@@ -75,8 +75,11 @@ function drawHistogram(view) {
     const bar = make("span.bar", make("span.amount", number(rows.length)));
     bar.style.height = `${(100 * rows.length) / tallest}%`;
     const show = () => showStudents({ only: binSubset(bin).key });
-    const column = button("button.bin", show, make("span.plot", bar), make("span.tick", label));
-    return labelled(column, `${meaning}: ${count(rows.length, "student")}`);
+    const unitWords = meaning.slice(label.length);
+    const tick = make("span.tick", make("span.spoken", " scored "), label, make("span.spoken", unitWords));
+    const column = button("button.bin", show, make("span.plot", bar), tick);
+    column.title = `${meaning}: ${count(rows.length, "student")}`;
+    return column;
   });
   const uncounted = tally(view.rows.map((row) => row.status).filter((status) => UNSCORED.includes(status)));
   fill(byId("histogram-note"), uncounted && `Not counted: ${uncounted}`);

@@ -25,7 +25,7 @@ function pointerOf(sources, { at, step = "" }) {
   for (const [name] of code.matchAll(/[\p{L}_][\p{L}\d_]*(?=\()/gu)) {
     for (const source of sources) {
       const line = definitionOf(name, linesOf(source));
-      if (line) return { source, line, kind: "called", words: `${name} was called, at line ${line}` };
+      if (line) return { source, line, kind: "called", words: `${name} starts at line ${line}` };
     }
   }
   return undefined;
