@@ -26,7 +26,10 @@ function setUpDetail() {
  */
 function drawDetail(view, row, address) {
   const { student, score } = row;
-  if (!DIALOG.open) DIALOG.showModal();
+  if (!DIALOG.open) {
+    DIALOG.showModal();
+    byId("close").focus();
+  }
   const wasInList = byId("detail-rules").contains(document.activeElement);
   fill(byId("detail-name"), nameOf(student.name));
   fill(
