@@ -1,7 +1,8 @@
 //! Sorts a class's failures into groups, one for each mistake.
 //!
 //! A mistake shows as symptoms: rules that fail in a certain way. The commonest symptom starts a group, and takes in
-//! each other symptom that most of its students have too. What only a few of them have is a second mistake.
+//! each other symptom that most of its students have too. What only a few of them have is a second mistake. So is
+//! the other of two symptoms that are each seen alone, however many students have both.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
@@ -29,6 +30,8 @@ struct Symptom {
     rule: Option<usize>,
     /// Those who have it, and are not yet in a group that accounts for it.
     students: BTreeSet<usize>,
+    /// Some student has this symptom and no other.
+    is_seen_alone: bool,
 }
 
 /// The largest first.
@@ -54,7 +57,7 @@ fn groups_on(problem: usize, records: &[&Record]) -> Vec<FailureGroup> {
         }
         let students = Vec::from_iter(std::mem::take(&mut symptoms[leading].students));
         let Some(&first) = students.first() else { continue };
-        let other_rules = take_shared(&mut symptoms, &by_student, &students);
+        let other_rules = take_shared(&mut symptoms, leading, &by_student, &students);
         let example = failures(records[first]).into_iter().find(|(failed, _)| *failed == rule);
         let headline = example.map(|(_, failure)| failure.headline()).unwrap_or_default();
         groups.push(FailureGroup { problem, rule, headline, students, other_rules });
@@ -71,17 +74,20 @@ fn symptoms_of(records: &[&Record]) -> (Vec<Symptom>, Vec<Vec<usize>>) {
         for (rule, failure) in failures(record) {
             let at = *positions.entry((rule, likeness(record, failure))).or_insert(symptoms.len());
             if at == symptoms.len() {
-                symptoms.push(Symptom { rule, students: BTreeSet::new() });
+                symptoms.push(Symptom { rule, students: BTreeSet::new(), is_seen_alone: false });
             }
             symptoms[at].students.insert(student);
             by_student[student].push(at);
+        }
+        if let [only] = by_student[student][..] {
+            symptoms[only].is_seen_alone = true;
         }
     }
     (symptoms, by_student)
 }
 
-/// Takes `students` out of each symptom that most of them have, and gives those symptoms' rules.
-fn take_shared(symptoms: &mut [Symptom], by_student: &[Vec<usize>], students: &[usize]) -> Vec<usize> {
+/// Takes `students` out of each symptom that goes with their `leading` one, and gives those symptoms' rules.
+fn take_shared(symptoms: &mut [Symptom], leading: usize, by_student: &[Vec<usize>], students: &[usize]) -> Vec<usize> {
     let mut sharers: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for &student in students {
         for &at in by_student[student].iter().filter(|&&at| symptoms[at].students.contains(&student)) {
@@ -90,6 +96,9 @@ fn take_shared(symptoms: &mut [Symptom], by_student: &[Vec<usize>], students: &[
     }
     let mut rules = Vec::new();
     for (at, sharers) in sharers.into_iter().filter(|(_, sharers)| sharers.len() * 2 > students.len()) {
+        if symptoms[leading].is_seen_alone && symptoms[at].is_seen_alone {
+            continue;
+        }
         for student in &sharers {
             symptoms[at].students.remove(student);
         }

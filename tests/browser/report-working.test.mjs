@@ -117,6 +117,17 @@ test("one mistake is one group, whatever rules it breaks and figures it gives", 
     assert.equal(await page.evaluate(() => window.copied), `${id(2)}\n${id(3)}`);
   }));
 
+test("two mistakes are two groups, though most students made both", () => {
+  const noUpperBound = "def clamp(value, low, high):\n    return max(value, low)\n";
+  const neither = "def clamp(value, low, high):\n    return value\n";
+  const sources = [NO_LOWER_BOUND, noUpperBound, neither, neither, neither];
+  const handIns = Object.fromEntries(sources.map((source, at) => [id(at + 1), { "clamp.py": source }]));
+  return visit(report(handIns), async (page) => {
+    assert.deepEqual(await texts(page, ".group .size"), ["4 students", "4 students"]);
+    assert.deepEqual(await texts(page, ".group .rule-name"), ["Too Low", "Too High hidden"]);
+  });
+});
+
 test("marks, comments and overrides are shown, and so is who is still to be marked", () =>
   visit(url, async (page) => {
     await page.getByRole("button", { name: `${id(1)}, Style: marked` }).click();
