@@ -26,6 +26,14 @@ impl Points {
         Points(if part < whole && nearest >= self.0 { exact.trunc_with_scale(2) } else { nearest })
     }
 
+    /// What is left after `percent` is taken off, to two decimals. With none off, it is as it was.
+    #[cfg(feature = "server")]
+    pub fn less(self, percent: Decimal) -> Points {
+        let left = self.0 * (Decimal::ONE_HUNDRED - percent.min(Decimal::ONE_HUNDRED)) / Decimal::ONE_HUNDRED;
+        let rounded = left.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
+        if percent.is_zero() { self } else { Points(rounded.min(self.0)) }
+    }
+
     /// The nearest float, which prints as the same digits.
     pub fn as_float(self) -> f64 {
         self.to_string().parse().unwrap_or_default()

@@ -8,6 +8,7 @@ use super::options::{self, Common, Format};
 use crate::check::{self, Checking};
 use crate::outcome::Proof;
 use crate::report::{Page, Tone, github, json, junit, proof};
+use crate::spec::{Course, CourseError, Syllabus};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -55,6 +56,10 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
             }
         });
     }
+    let problems = proofs.len();
+    if args.ids.is_empty() && args.problem.is_empty() {
+        proofs.extend(check_syllabus(&course, common));
+    }
     match args.format {
         Format::Json => console::print(&json::proofs(&proofs))?,
         Format::Junit => console::print(&junit::proofs(&proofs)?)?,
@@ -65,7 +70,8 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
                 .filter(|proof| exit_of(proof) != Exit::Passed)
                 .map(|proof| proof.problem.as_str())
                 .collect();
-            let tally = format!("{} of {} proved", proofs.len() - short.len(), text::count(proofs.len(), "problem"));
+            let proved = proofs[..problems].iter().filter(|proof| exit_of(proof) == Exit::Passed).count();
+            let tally = format!("{proved} of {} proved", text::count(problems, "problem"));
             let mut page = Page::new(style);
             if short.is_empty() {
                 page.prose(0, Tone::Good, &tally)
@@ -76,6 +82,25 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
         }
     }
     Ok(proofs.iter().map(exit_of).max().unwrap_or(Exit::Passed))
+}
+
+/// Tells of anything amiss in `course.yaml`. A mistake is also given as a proof that failed, for the other formats.
+fn check_syllabus(course: &Course, common: &Common) -> Option<Proof> {
+    let (ids, path) = (course.ids().collect::<Vec<_>>(), course.home().join(Syllabus::FILE));
+    let sound = Syllabus::in_folder(&course.home()).and_then(|it| it.check_problems(&path, &ids).map(|()| it));
+    match sound {
+        Ok(syllabus) => {
+            for warning in syllabus.warnings(&ids) {
+                console::warn(&format!("{}: {warning}", Syllabus::FILE), common);
+            }
+            None
+        }
+        Err(mistake) => {
+            let (obstacles, file) = (vec![mistake.to_string()], path.display().to_string());
+            console::complain(&CourseError::Invalid(mistake).into(), common);
+            Some(Proof { problem: Syllabus::FILE.to_owned(), file, obstacles, ..Proof::default() })
+        }
+    }
 }
 
 fn exit_of(proof: &Proof) -> Exit {

@@ -8,6 +8,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::exit::Exit;
 use super::options::Common;
 use super::{browse, check, class, console, doctor, export, grade, import, scaffold};
+use crate::spec::file::ProblemFile;
+use crate::spec::syllabus::SyllabusFile;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,7 +64,11 @@ enum Command {
     /// Show the interpreters, tools and sandbox that will be used
     Doctor(doctor::Args),
     /// Print the JSON Schema of a problem file
-    Schema,
+    Schema {
+        /// That of course.yaml instead
+        #[arg(long)]
+        course: bool,
+    },
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
 }
@@ -99,7 +105,8 @@ fn run(cli: &Cli) -> Result<Exit> {
         #[cfg(feature = "server")]
         Some(Command::Online(command)) => super::online::run(command, common),
         Some(Command::Doctor(args)) => doctor::run(args, common),
-        Some(Command::Schema) => console::finish(&scaffold::schema()),
+        Some(Command::Schema { course: false }) => console::finish(&scaffold::schema::<ProblemFile>()),
+        Some(Command::Schema { course: true }) => console::finish(&scaffold::schema::<SyllabusFile>()),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "grade", &mut script);

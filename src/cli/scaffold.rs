@@ -98,7 +98,7 @@ pub fn new(args: &NewArgs, common: &Common) -> Result<Exit> {
     ensure!(!taken && is_vacant(&folder), "there is already a problem {id}, and it was left as it is");
     create_all(&folder, &embedded(&NEW_PROBLEM, ""))?;
     if !root.join(SCHEMA_FILE).exists() {
-        create_all(&root, &[SourceFile::new(SCHEMA_FILE, schema())])?;
+        create_all(&root, &[SourceFile::new(SCHEMA_FILE, schema::<ProblemFile>())])?;
     }
     console::finish(&format!(
         "Wrote {}. Edit its problem.yaml, and run:\n\n  grade check {id} --mutate\n",
@@ -124,8 +124,8 @@ pub fn init(args: &InitArgs) -> Result<Exit> {
     console::finish(&format!("Wrote an example course. Next:\n\n  cd {}\n  {next}\n", typed(&args.dir)))
 }
 
-pub fn schema() -> String {
-    json::pretty(&schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<ProblemFile>())
+pub fn schema<T: schemars::JsonSchema>() -> String {
+    json::pretty(&schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<T>())
 }
 
 /// The files built into this program under `folder`, each with `prefix` before its path.

@@ -215,12 +215,16 @@ impl RuleRecord {
         }
     }
 
+    pub fn is_manual(&self) -> bool {
+        matches!(self.verdict, Verdict::Unmarked | Verdict::Marked)
+    }
+
     /// Takes the place of any mark that it had. Its record must then be totalled again.
     pub fn set_mark(&mut self, mark: Mark) {
-        if matches!(self.verdict, Verdict::Unmarked | Verdict::Marked) {
+        if self.is_manual() {
             self.verdict = if mark.points.is_some() { Verdict::Marked } else { Verdict::Unmarked };
         }
-        self.score = mark.points.or(self.judges_score());
+        self.score = mark.points.map(|points| points.min(self.max_score)).or(self.judges_score());
         self.mark = Some(mark);
     }
 

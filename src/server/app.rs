@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use tokio::sync::Semaphore;
 
 use super::accounts::Gate;
@@ -12,7 +13,9 @@ use super::quota::Quota;
 use super::refusal::Refusal;
 use super::site::Site;
 use super::stop::Stop;
-use super::store::{Store, StoredSubmission, User};
+use super::store::{Stage, Store, StoredSubmission, User};
+use super::term::with_marks;
+use crate::outcome::{RuleRecord, Verdict};
 
 pub struct App {
     pub store: Store,
@@ -33,18 +36,37 @@ pub struct App {
 
 impl App {
     /// Those that `user` may see, in order of their ids.
-    pub fn problems(&self, _user: &User) -> Vec<Arc<Version>> {
-        self.catalogue.now().versions.values().cloned().collect()
+    pub fn problems(&self, user: &User) -> Vec<Arc<Version>> {
+        let (offer, now) = (self.catalogue.now(), Timestamp::now());
+        let seen = offer.versions.iter().filter(|(id, _)| user.is_staff || offer.is_open(id, now));
+        seen.map(|(_, version)| version.clone()).collect()
     }
 
-    pub fn problem(&self, _user: &User, id: &str) -> Result<Arc<Version>, Refusal> {
-        self.catalogue.now().versions.get(id).cloned().ok_or_else(|| Refusal::not_found("problem"))
+    /// One that has not opened is as good as not there.
+    pub fn problem(&self, user: &User, id: &str) -> Result<Arc<Version>, Refusal> {
+        let offer = self.catalogue.now();
+        let seen = offer.versions.get(id).filter(|_| user.is_staff || offer.is_open(id, Timestamp::now()));
+        seen.cloned().ok_or_else(|| Refusal::not_found("problem"))
     }
 
-    /// Another student's is as good as not there.
+    /// With staff's marks, and as far as `user` may know of it. Another student's is as good as not there.
     pub async fn submission(&self, user: &User, id: i64) -> Result<StoredSubmission, Refusal> {
-        let found = self.store.submission(id).await?;
-        found.filter(|its| user.is_staff || its.line.user_id == user.id).ok_or_else(|| Refusal::not_found("submission"))
+        let found = self.store.submission(id).await?.filter(|its| user.is_staff || its.line.user_id == user.id);
+        let mut submission = found.ok_or_else(|| Refusal::not_found("submission"))?;
+        let line = &submission.line;
+        if let Stage::Done { record, .. } = &mut submission.stage
+            && submission.has_marks
+            && !line.is_run
+        {
+            *record =
+                with_marks(std::mem::take(record), Some(id), &self.store.marks(line.user_id, &line.problem).await?);
+        }
+        let offer = self.catalogue.now();
+        let is_limited = offer.syllabus.assignment_with(&line.problem).is_some_and(|its| its.attempts.is_some());
+        if is_limited && !user.is_staff && line.score.is_none() {
+            withhold_hidden_verdicts(&mut submission.stage);
+        }
+        Ok(submission)
     }
 
     /// Takes in what has been saved in the course's folder. Gives how long to pause before the next time.
@@ -52,5 +74,20 @@ impl App {
         let published = self.publisher.publish_changes().await;
         self.catalogue.refresh(&self.store, &self.library).await?;
         published
+    }
+}
+
+/// An attempt that ends with no grade is not spent, so it must tell nothing that only a spent one would.
+fn withhold_hidden_verdicts(stage: &mut Stage) {
+    match stage {
+        Stage::Queued => {}
+        Stage::Running(record) => record.rules.truncate(record.rules.iter().take_while(|rule| !rule.hidden).count()),
+        Stage::Done { record, .. } if record.score.is_some() => {}
+        Stage::Done { record, .. } => {
+            for rule in record.rules.iter_mut().filter(|rule| rule.hidden && !rule.is_manual()) {
+                let (name, max_score) = (std::mem::take(&mut rule.name), rule.max_score);
+                *rule = RuleRecord { name, max_score, hidden: true, ..RuleRecord::default() }.judged(Verdict::Ungraded);
+            }
+        }
     }
 }

@@ -12,6 +12,7 @@ use super::http::{body, off_the_runtime};
 use super::limits::{self, MB};
 use super::refusal::Refusal;
 use super::store::{HandingIn, NewSubmission, User};
+use super::term::Terms;
 use super::work::Work;
 use crate::digest;
 
@@ -67,11 +68,23 @@ pub async fn hand_in(
         return if earlier_digest == request_digest { Ok(Accepted::Before(id)) } else { Err(misused()) };
     }
     let language = language?;
+    if !is_run && !user.is_staff {
+        check_terms(app, &mut turn, &problem, received_at).await?;
+    }
     check_share(&turn)?;
     let key = key.map(|key| (key, request_digest.as_str()));
     let id = turn.finish(NewSubmission { problem: &problem, language, is_run, received_at, files, key }).await?;
     app.news.queue.notify_one();
     Ok(Accepted::Now(id))
+}
+
+/// Within their `turn`, so that two requests at once cannot both have the last attempt.
+async fn check_terms(app: &App, turn: &mut HandingIn, problem: &str, received_at: Timestamp) -> Result<(), Refusal> {
+    let offer = app.catalogue.now();
+    let Some(assignment) = offer.syllabus.assignment_with(problem) else { return Ok(()) };
+    let terms = Terms::of(assignment, turn.extension(&assignment.id).await?, offer.syllabus.zone());
+    let spent = if terms.attempts.is_some() { turn.attempts_spent(problem).await? } else { 0 };
+    terms.refusal_at(received_at, spent).map_or(Ok(()), |reason| Err(Refusal::forbidden(reason)))
 }
 
 /// Keeps one account from taking the whole queue, or the whole disk.

@@ -15,6 +15,7 @@ mod store;
 
 mod problems;
 
+mod term;
 mod worker;
 
 mod refusal;
@@ -24,6 +25,7 @@ mod accounts;
 mod app;
 
 mod description;
+mod extending;
 mod following;
 mod handing_in;
 mod http;

@@ -27,8 +27,7 @@ mod shapes;
 mod source;
 mod step;
 mod step_reader;
-#[cfg(feature = "server")]
-mod syllabus;
+pub mod syllabus;
 mod typed;
 mod validator;
 mod yaml;
@@ -47,5 +46,4 @@ pub use inputs::MAX_DATA_FILE_MB;
 pub use names::is_builtin;
 pub use problem::{Catches, Implementation, Problem, Rule, RuleKind, SourceCheck, Validator};
 pub use step::{Expect, Prints, Step, lowered};
-#[cfg(feature = "server")]
 pub use syllabus::Syllabus;

@@ -71,6 +71,16 @@ impl Remote {
         self.connection.get(&path).unwrap_or_else(|_| ProblemSummary::unknown(problem))
     }
 
+    /// What to know before handing in to `problem` now.
+    pub fn warning(&self, problem: &str) -> Result<Option<String>> {
+        #[derive(Deserialize)]
+        struct Standing {
+            warning: Option<String>,
+        }
+        let path = format!("/problems/{}/standing", utf8_percent_encode(problem, NON_ALPHANUMERIC));
+        Ok(self.connection.get::<Standing>(&path)?.warning)
+    }
+
     /// Gives the submission's id. However often it has to be sent, it is handed in once.
     pub fn hand_in(&self, problem: &str, work: &Work, is_run: bool) -> Result<u64> {
         #[derive(Serialize)]

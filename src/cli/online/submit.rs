@@ -1,15 +1,15 @@
 //! `grade submit`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use ureq::http::StatusCode;
 
 use super::connection::RequestError;
 use super::remote::Remote;
-use super::{logins, own_files};
+use super::{logins, own_files, prompt};
 use crate::cli::answers::Answers;
 use crate::cli::console;
 use crate::cli::exit::Exit;
@@ -30,6 +30,9 @@ pub struct Args {
     /// Only try the visible rules, which counts for nothing
     #[arg(long)]
     run: bool,
+    /// Do not ask before a late or a last attempt
+    #[arg(long, short)]
+    yes: bool,
     #[command(flatten)]
     output: Output,
     /// For how long to keep trying while the server is away or busy
@@ -86,11 +89,26 @@ struct HandedIn {
 impl Errand<'_> {
     fn send(&self, problem: &str, files: &[File]) -> Result<HandedIn> {
         let (work, notes) = Work::of_answer(files, self.answers.found.entry.as_deref())?;
+        if !self.args.run {
+            self.confirm(problem)?;
+        }
         let id = self.remote.hand_in(problem, &work, self.args.run)?;
         if !self.args.run {
             let _ = writeln!(io::stderr(), "Handed in {}: {}", text::inert(problem), self.remote.page_of(id));
         }
         Ok(HandedIn { id, notes: [&self.answers.found.notes[..], &notes].concat() })
+    }
+
+    /// Only someone at a terminal can be asked. A script is told, and goes on.
+    fn confirm(&self, problem: &str) -> Result<()> {
+        let Some(warning) = self.remote.warning(problem)? else { return Ok(()) };
+        console::warn(&format!("{problem}: {warning}"), self.common);
+        if self.args.yes || !io::stdin().is_terminal() {
+            return Ok(());
+        }
+        let answer = prompt::ask("Hand it in? [y/N]").unwrap_or_default();
+        ensure!(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()), "nothing was handed in");
+        Ok(())
     }
 
     fn wait_for(&self, handed_in: &HandedIn, results: &mut Results) -> Result<Record> {

@@ -1,6 +1,7 @@
 //! The JSON API: a file for each kind of thing, with its endpoints and what they take and give.
 
 mod accounts;
+mod assignments;
 mod drafts;
 mod endpoint;
 mod grades;
@@ -19,6 +20,7 @@ pub fn routes() -> Vec<Route> {
     let endpoints = || {
         [
             accounts::endpoints(),
+            assignments::endpoints(),
             problems::endpoints(),
             submissions::endpoints(),
             drafts::endpoints(),

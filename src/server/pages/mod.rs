@@ -10,6 +10,7 @@ mod mathematics;
 mod problem;
 mod progress;
 mod result;
+mod standing;
 mod statement;
 mod submission;
 

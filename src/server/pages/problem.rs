@@ -10,12 +10,14 @@ use serde_json::{Value, json};
 
 use super::layout::{Layout, Scripted};
 use super::progress::Progress;
+use super::standing::StandingView;
 use super::{files, statement};
 use crate::server::app::App;
 use crate::server::description::{CaseLimits, Description};
 use crate::server::http::{Access, Route, off_the_runtime};
 use crate::server::refusal::Refusal;
 use crate::server::store::{Draft, User};
+use crate::server::term::Grade;
 
 pub fn routes() -> Vec<Route> {
     vec![Route::get("/problems/{problem}", Access::Member, show)]
@@ -30,6 +32,7 @@ struct ProblemPage<'a> {
     /// As HTML.
     statement: String,
     progress: Progress,
+    standing: StandingView,
     /// For staff: why what is in the course's folder is not what is shown.
     mistake: Option<String>,
 }
@@ -41,7 +44,8 @@ async fn show(
 ) -> Result<Response, Refusal> {
     let version = app.problem(&user, &id)?;
     let drafts = app.store.drafts(&user, &id).await?;
-    let standings = app.store.standings_of(&user).await?;
+    let ledger = app.store.ledger(user.id).await?;
+    let grade = Grade::on(&version.problem, &app.catalogue.now().syllabus, &ledger);
     off_the_runtime(move || {
         let problem = Description::of(&version).map_err(Refusal::our_fault)?;
         let heading = &problem.heading;
@@ -53,7 +57,8 @@ async fn show(
             layout: Layout::new(&app, &heading.title, Some(&user)).under("/"),
             scripted: &scripted,
             statement: statement::to_html(&problem.statement, &heading.title, &|link| files::address(&version, link)),
-            progress: Progress::of(standings.get(&id), heading.max_score),
+            progress: Progress::of(&grade, &version.problem),
+            standing: StandingView::of(grade, &id, &ledger),
             mistake: app.catalogue.now().mistakes.get(&id).filter(|_| user.is_staff).cloned(),
             problem,
         })

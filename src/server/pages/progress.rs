@@ -1,24 +1,27 @@
 //! How far someone has come with a problem, in a word or two.
 
 use crate::points::Points;
-use crate::server::store::Standing;
+use crate::server::term::Grade;
+use crate::spec::Problem;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Progress {
     New,
-    /// With the best score, if any has been given.
+    /// With the grade, if any has been given.
     Tried(Option<Points>),
-    Solved,
+    /// With the grade, if it is not full marks for all that.
+    Solved(Option<Points>),
 }
 
 impl Progress {
-    pub fn of(standing: Option<&Standing>, max_score: Points) -> Progress {
-        match standing {
-            None => Progress::New,
-            // The problem's points have changed since.
-            Some(Standing { out_of, .. }) if *out_of != Some(max_score) => Progress::Tried(None),
-            Some(Standing { best: Some(best), .. }) if *best >= max_score => Progress::Solved,
-            Some(standing) => Progress::Tried(standing.best),
+    pub fn of(grade: &Grade, problem: &Problem) -> Progress {
+        if grade.is_solved(problem) {
+            Progress::Solved(grade.score.filter(|score| *score < grade.out_of))
+        } else if grade.submissions == 0 && grade.score == Some(Points::ZERO) {
+            Progress::New
+        } else {
+            // The problem's points may have changed since.
+            Progress::Tried(grade.score.filter(|_| grade.out_of == problem.rules.iter().map(|rule| rule.points).sum()))
         }
     }
 
@@ -27,7 +30,7 @@ impl Progress {
         match self {
             Progress::New => "new",
             Progress::Tried(_) => "tried",
-            Progress::Solved => "solved",
+            Progress::Solved(_) => "solved",
         }
     }
 }

@@ -1,7 +1,10 @@
 //! The problems that are on offer now, as the store has them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
+
+use jiff::Timestamp;
 
 use super::library::Library;
 use super::version::{Version, VersionError};
@@ -20,13 +23,30 @@ pub struct Offer {
     pub mistakes: BTreeMap<String, String>,
 }
 
+impl Offer {
+    /// Whether students may know of the problem `id` at `time`.
+    pub fn is_open(&self, id: &str, time: Timestamp) -> bool {
+        let assignment = self.syllabus.assignment_with(id);
+        self.syllabus.assignments.is_empty() || assignment.is_some_and(|assignment| assignment.is_open_at(time))
+    }
+
+    /// Those that count toward a grade, opened or not: in the order of the assignments, or else all.
+    pub fn set_problems(&self) -> Vec<Arc<Version>> {
+        if self.syllabus.assignments.is_empty() {
+            return self.versions.values().cloned().collect();
+        }
+        let ids = self.syllabus.assignments.iter().flat_map(|assignment| &assignment.problems);
+        ids.filter_map(|id| self.versions.get(id)).cloned().collect()
+    }
+}
+
 impl Catalogue {
     pub fn now(&self) -> Arc<Offer> {
         self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub async fn refresh(&self, store: &Store, library: &Library) -> Result<(), VersionError> {
-        let syllabus = Syllabus::parse(&store.setting(Setting::Syllabus).await?.unwrap_or_default())?;
+        let syllabus = Syllabus::parse(store.setting(Setting::Syllabus).await?.unwrap_or_default())?;
         let mut offer = Offer { syllabus, ..Offer::default() };
         if let Some(mistake) = store.setting(Setting::SyllabusMistake).await?.filter(|mistake| !mistake.is_empty()) {
             offer.mistakes.insert(Syllabus::FILE.to_owned(), mistake);
@@ -43,6 +63,10 @@ impl Catalogue {
             if let Some(mistake) = mistake {
                 offer.mistakes.insert(problem.id, mistake);
             }
+        }
+        let ids: Vec<&str> = offer.versions.keys().chain(offer.mistakes.keys()).map(String::as_str).collect();
+        if let Err(mistake) = offer.syllabus.check_problems(Path::new(Syllabus::FILE), &ids) {
+            offer.mistakes.entry(Syllabus::FILE.to_owned()).or_insert(mistake.to_string());
         }
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(offer);
         Ok(())

@@ -7,7 +7,7 @@ mod survey;
 mod trial;
 mod version;
 
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, Offer};
 pub use library::Library;
 pub use publisher::Publisher;
 pub use version::{Version, VersionError};

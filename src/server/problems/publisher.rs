@@ -58,7 +58,10 @@ impl Publisher {
     async fn publish_syllabus(&self) -> Result<(), VersionError> {
         let mut published = self.syllabus.lock().await;
         let home = block_in_place(|| Course::open(&self.root))?.home();
-        let read = || block_in_place(|| Syllabus::source_in(&home)).map_err(|mistake| mistake.to_string());
+        let read = || match block_in_place(|| Syllabus::in_folder(&home)) {
+            Ok(syllabus) => Ok(syllabus.source().to_owned()),
+            Err(mistake) => Err(mistake.to_string()),
+        };
         let found = read();
         if published.as_ref() == Some(&found) {
             return Ok(());

@@ -1,60 +1,114 @@
-//! How each account stands on each problem.
+//! All that is stored toward grades. What it comes to is worked out in `term/`.
 
 use std::collections::HashMap;
 
-use sqlx::Row;
-use sqlx::any::AnyRow;
+use jiff::Timestamp;
+use sqlx::any::{AnyArguments, AnyRow};
+use sqlx::query::Query;
+use sqlx::{Any, AssertSqlSafe, Row};
 
 use super::columns::Columns;
 use super::database::Store;
 use super::error::Result;
-use super::users::User;
+use super::extensions::Extension;
+use super::marks::StoredMark;
+use crate::outcome::Record;
 use crate::points::Points;
 
-/// Of someone who has handed in at least once.
-#[derive(Clone, Copy)]
-pub struct Standing {
-    /// `None` while nothing of theirs has a grade.
-    pub best: Option<Points>,
-    /// What that is out of, which is not the problem's maximum if its points have changed since.
-    pub out_of: Option<Points>,
-    pub submissions: i64,
-    /// Those that are waiting, are ungraded, or are yet to be rejudged. Any of them may change the best.
-    pub unsettled: i64,
+/// How many accounts one query asks about.
+const BATCH: usize = 100;
+
+/// A submission, as far as it bears on a grade.
+#[derive(Clone)]
+pub struct Attempt {
+    pub id: i64,
+    pub received_at: Timestamp,
+    pub is_judged: bool,
+    /// The judge's, before marks and penalties. `None` while it waits, and if it is ungraded.
+    pub score: Option<Points>,
+    pub max_score: Option<Points>,
+    /// Whether it is yet to be rejudged.
+    pub is_outdated: bool,
 }
 
-impl Standing {
-    fn of(row: &AnyRow) -> Result<Standing> {
-        let (submissions, graded): (i64, i64) = (row.try_get("submissions")?, row.try_get("graded")?);
-        Ok(Standing {
-            best: row.points("best")?,
-            out_of: row.points("out_of")?,
-            submissions,
-            unsettled: submissions - graded,
+/// One account's.
+#[derive(Default)]
+pub struct Ledger {
+    /// By problem, the earliest first.
+    pub attempts: HashMap<String, Vec<Attempt>>,
+    /// The earliest first.
+    pub marks: Vec<StoredMark>,
+    /// By submission, the results of those that have a mark.
+    pub marked_records: HashMap<i64, Record>,
+    /// By assignment.
+    pub extensions: HashMap<String, Extension>,
+}
+
+impl Attempt {
+    fn of(row: &AnyRow) -> Result<Attempt> {
+        Ok(Attempt {
+            id: row.try_get("id")?,
+            received_at: row.time("received_at")?,
+            is_judged: row.flag("is_judged")?,
+            score: row.points("score")?,
+            max_score: row.points("max_score")?,
+            is_outdated: row.flag("is_outdated")?,
         })
     }
 }
 
 impl Store {
-    /// By problem. Asking for `is_run = 0` would tempt SQLite to use the index that runs through everyone's.
-    pub async fn standings_of(&self, user: &User) -> Result<HashMap<String, Standing>> {
-        let query = sqlx::query(
-            "SELECT problem, MAX(score) AS best, MAX(max_score) AS out_of, COUNT(*) AS submissions,
-             COUNT(CASE WHEN is_outdated = 0 THEN score END) AS graded
-             FROM submissions WHERE user_id = $1 AND is_run <> 1 GROUP BY problem",
-        );
-        let rows = query.bind(user.id).fetch_all(&self.readers).await?;
-        rows.iter().map(|row| Ok((row.try_get("problem")?, Standing::of(row)?))).collect()
+    pub async fn ledger(&self, user_id: i64) -> Result<Ledger> {
+        Ok(self.ledgers(&[user_id]).await?.remove(&user_id).unwrap_or_default())
     }
 
-    /// By the account's id.
-    pub async fn standings_on(&self, problem: &str) -> Result<HashMap<i64, Standing>> {
-        let query = sqlx::query(
-            "SELECT user_id, MAX(score) AS best, MAX(max_score) AS out_of, COUNT(*) AS submissions,
-             COUNT(CASE WHEN is_outdated = 0 THEN score END) AS graded
-             FROM submissions WHERE is_run = 0 AND problem = $1 GROUP BY user_id",
-        );
-        let rows = query.bind(problem).fetch_all(&self.readers).await?;
-        rows.iter().map(|row| Ok((row.try_get("user_id")?, Standing::of(row)?))).collect()
+    /// By the account's id. Each of `user_ids` has one.
+    pub async fn ledgers(&self, user_ids: &[i64]) -> Result<HashMap<i64, Ledger>> {
+        let mut ledgers: HashMap<i64, Ledger> = user_ids.iter().map(|id| (*id, Ledger::default())).collect();
+        for batch in user_ids.chunks(BATCH) {
+            self.add_attempts(batch, &mut ledgers).await?;
+            self.add_marks(batch, &mut ledgers).await?;
+            for row in among("SELECT * FROM extensions WHERE user_id IN (IDS)", batch).fetch_all(&self.readers).await? {
+                let ledger = ledgers.entry(row.try_get("user_id")?).or_default();
+                ledger.extensions.insert(row.try_get("assignment")?, Extension::of(&row)?);
+            }
+        }
+        Ok(ledgers)
     }
+
+    async fn add_attempts(&self, user_ids: &[i64], ledgers: &mut HashMap<i64, Ledger>) -> Result<()> {
+        let sql = "SELECT user_id, problem, id, received_at, score, max_score, is_outdated,
+                   CAST(CASE WHEN status IS NULL THEN 0 ELSE 1 END AS BIGINT) AS is_judged
+                   FROM submissions WHERE user_id IN (IDS) AND is_run = 0 ORDER BY user_id, problem, id";
+        for row in among(sql, user_ids).fetch_all(&self.readers).await? {
+            let ledger = ledgers.entry(row.try_get("user_id")?).or_default();
+            ledger.attempts.entry(row.try_get("problem")?).or_default().push(Attempt::of(&row)?);
+        }
+        Ok(())
+    }
+
+    async fn add_marks(&self, user_ids: &[i64], ledgers: &mut HashMap<i64, Ledger>) -> Result<()> {
+        let sql = "SELECT marks.*, record FROM marks LEFT JOIN submissions ON submissions.id = submission_id
+                   WHERE marks.user_id IN (IDS) ORDER BY marked_at, submission_id";
+        for row in among(sql, user_ids).fetch_all(&self.readers).await? {
+            let (ledger, mark) = (ledgers.entry(row.try_get("user_id")?).or_default(), StoredMark::of(&row)?);
+            if let Some(id) = mark.submission.filter(|id| !ledger.marked_records.contains_key(id))
+                && let Some(record) = row.json("record")?
+            {
+                ledger.marked_records.insert(id, record);
+            }
+            ledger.marks.push(mark);
+        }
+        Ok(())
+    }
+}
+
+/// `sql` with a placeholder for each of `ids` in place of `IDS`. The two databases have no kind of list in common.
+pub(super) fn among(sql: &'static str, ids: &[i64]) -> Query<'static, Any, AnyArguments> {
+    let placeholders: Vec<String> = (1..=ids.len()).map(|number| format!("${number}")).collect();
+    let mut query = sqlx::query(AssertSqlSafe(sql.replace("IDS", &placeholders.join(", "))));
+    for id in ids {
+        query = query.bind(*id);
+    }
+    query
 }

@@ -10,6 +10,7 @@ use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit};
 use super::columns::{Columns, now};
 use super::database::{Store, Transaction};
 use super::error::Result;
+use super::extensions::{self, Extension};
 use super::users::User;
 use crate::outcome::{Record, Status};
 use crate::points::Points;
@@ -50,6 +51,8 @@ pub struct StoredSubmission {
     /// Its author's.
     pub login: String,
     pub stage: Stage,
+    /// Whether staff have marked any of its author's work on this problem.
+    pub has_marks: bool,
 }
 
 /// One that is being rejudged stays done.
@@ -107,7 +110,9 @@ impl Store {
 
     pub async fn submission(&self, id: i64) -> Result<Option<StoredSubmission>> {
         let query = sqlx::query(
-            "SELECT submissions.*, login FROM submissions JOIN users ON users.id = user_id WHERE submissions.id = $1",
+            "SELECT submissions.*, login, (
+                 SELECT COUNT(*) FROM marks WHERE marks.user_id = users.id AND marks.problem = submissions.problem
+             ) AS has_marks FROM submissions JOIN users ON users.id = user_id WHERE submissions.id = $1",
         );
         let Some(row) = query.bind(id).fetch_optional(&self.readers).await? else { return Ok(None) };
         let stage = match row.json("record")? {
@@ -117,7 +122,8 @@ impl Store {
             }
             None => Stage::Queued,
         };
-        Ok(Some(StoredSubmission { line: SubmissionLine::of(&row)?, login: row.try_get("login")?, stage }))
+        let (line, login) = (SubmissionLine::of(&row)?, row.try_get("login")?);
+        Ok(Some(StoredSubmission { line, login, stage, has_marks: row.flag("has_marks")? }))
     }
 
     pub async fn work(&self, id: i64) -> Result<Work> {
@@ -154,6 +160,20 @@ impl HandingIn {
         let query =
             sqlx::query_as("SELECT id, request_digest FROM submissions WHERE user_id = $1 AND idempotency_key = $2");
         Ok(query.bind(self.user_id).bind(key).fetch_optional(&mut *self.transaction).await?)
+    }
+
+    pub async fn extension(&mut self, assignment: &str) -> Result<Extension> {
+        extensions::of_student(&mut self.transaction, self.user_id, assignment).await
+    }
+
+    /// Their submissions to `problem` that have a grade, or may yet get one.
+    pub async fn attempts_spent(&mut self, problem: &str) -> Result<u32> {
+        let query = sqlx::query_scalar(
+            "SELECT COUNT(*) FROM submissions
+             WHERE user_id = $1 AND is_run = 0 AND problem = $2 AND (status IS NULL OR score IS NOT NULL)",
+        );
+        let count: i64 = query.bind(self.user_id).bind(problem).fetch_one(&mut *self.transaction).await?;
+        Ok(count as u32)
     }
 
     /// Gives its id, once it is on disk and in the queue.

@@ -52,6 +52,9 @@ const ROUTES: &[(&str, [Reception; 4])] = &[
     ("GET /api/v1/openapi.json", ANYONE),
     ("GET /api/v1/problems", MEMBERS),
     ("GET /api/v1/problems/{problem}", MEMBERS),
+    ("GET /api/v1/problems/{problem}/standing", MEMBERS),
+    ("PUT /api/v1/assignments/{assignment}/extensions/{login}", STAFF),
+    ("DELETE /api/v1/assignments/{assignment}/extensions/{login}", STAFF),
     ("GET /api/v1/problems/{problem}/drafts", MEMBERS),
     ("PUT /api/v1/problems/{problem}/drafts/{language}", MEMBERS),
     ("POST /api/v1/problems/{problem}/rejudge", STAFF),
@@ -68,7 +71,9 @@ const ROUTES: &[(&str, [Reception; 4])] = &[
     ("DELETE /api/v1/tokens/current", MEMBERS),
 ];
 
-const PLACEHOLDERS: [(&str, &str); 6] = [
+const PLACEHOLDERS: [(&str, &str); 8] = [
+    ("{assignment}", "lab"),
+    ("{login}", "s1"),
     ("{problem}", "p"),
     ("{id}", "1"),
     ("{language}", "python"),
@@ -99,7 +104,7 @@ fn each_visitor_gets_only_what_is_theirs() {
     let course = Course::new(PROBLEM);
     course
         .write("problems/p/reference/main.py", "def f(okapi): return 2 * okapi")
-        .write("course.yaml", "sign_up: true");
+        .write("course.yaml", "{sign_up: true, assignments: {lab: {problems: [p]}}}");
     course.write("problems/broken.yaml", "rules: [{name: R, hidden: true, cases: {c: 'zebra( -> 1'}}]");
     let tokens = ["s1", "s2", "t1 --staff"].map(|login| account(&course, login));
     let served = Served::start(&course, &[]);

@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod deadlines;
 mod durability;
 mod editing;
 mod guards;

@@ -1,8 +1,10 @@
 // Run and Submit.
 
+import { agrees } from "./dialogs.js";
 import { byId, element, notice, parse } from "./dom.js";
 import { uniqueWord } from "./page.js";
 import { api, delayInWords, messageOf, persist, request } from "./server.js";
+import { localiseTimes } from "./times.js";
 import { isSame } from "./work.js";
 import { addressWith } from "./workspace.js";
 
@@ -28,8 +30,9 @@ export class HandingIn {
     const { work } = draft;
     // A second click must not spend a second attempt.
     if (this.#isSending || (this.#awaited?.to === to && isSame(this.#awaited.work, work))) return;
-    const awaited = (this.#awaited = { to, work });
     draft.save();
+    if (to === "submissions" && !(await this.#isStillWanted())) return;
+    const awaited = (this.#awaited = { to, work });
     this.#workspace.hush();
     const id = await this.#send(to, work);
     if (id !== undefined) {
@@ -41,6 +44,28 @@ export class HandingIn {
     this.#awaited = undefined;
     // On a narrow screen, the result begins below the buttons.
     if (document.activeElement?.closest(".actions")) byId("outcome").scrollIntoView({ block: "nearest" });
+  }
+
+  /** Asks first, if it would be late or the last attempt. The server's clock is the one that counts. */
+  async #isStillWanted() {
+    this.#setSending(true);
+    try {
+      const standing = await persist(
+        () => api(`/problems/${encodeURIComponent(this.#workspace.problem)}/standing`),
+        (error) => this.#sayDelayed(error),
+      );
+      return !standing.warning || (await agrees("Submit now?", standing.warning, "Submit"));
+    } catch {
+      // Sending it will meet the same refusal, and tell of it.
+      return true;
+    } finally {
+      this.#setSending(false);
+    }
+  }
+
+  /** @param {import("./server.js").RequestError} error */
+  #sayDelayed(error) {
+    this.#panel.say(notice("warning", "Not confirmed yet, so keep this tab open. ", ...delayInWords(error)));
   }
 
   /**
@@ -59,8 +84,7 @@ export class HandingIn {
     try {
       const receipt = await persist(
         () => api(`/${to}`, options),
-        (error) =>
-          this.#panel.say(notice("warning", "Not confirmed yet, so keep this tab open. ", ...delayInWords(error))),
+        (error) => this.#sayDelayed(error),
       );
       return receipt.id;
     } catch (error) {
@@ -82,6 +106,7 @@ export class HandingIn {
 
 /** If this fails, the next visit puts it right. */
 async function refreshProgress() {
-  const fresh = parse(await request(location.pathname).catch(() => "")).getElementById("progress");
-  if (fresh) byId("progress").replaceWith(fresh);
+  const page = parse(await request(location.pathname).catch(() => ""));
+  for (const id of ["progress", "standing"]) byId(id).replaceWith(page.getElementById(id) ?? byId(id));
+  localiseTimes();
 }

@@ -7,6 +7,7 @@ import { HandingIn } from "./handing-in.js";
 import { page } from "./page.js";
 import { ResultPanel } from "./result.js";
 import { finishStatement } from "./statement.js";
+import { localiseTimes } from "./times.js";
 import { upload } from "./upload.js";
 import { Workspace, addressWith } from "./workspace.js";
 
@@ -53,6 +54,7 @@ function takeDroppedFiles(event) {
 byId("workspace").addEventListener("dragover", takeDroppedFiles, true);
 byId("workspace").addEventListener("drop", takeDroppedFiles, true);
 
+localiseTimes();
 finishStatement(byId("brief"));
 makeMovable(byId("divider"));
 

@@ -1,0 +1,38 @@
+-- One student's own terms for an assignment.
+CREATE TABLE extensions (
+    user_id BIGINT NOT NULL REFERENCES users (id),
+    assignment TEXT NOT NULL,
+    due BIGINT,
+    extra_attempts BIGINT NOT NULL,
+    PRIMARY KEY (user_id, assignment)
+);
+
+CREATE TABLE marks (
+    user_id BIGINT NOT NULL REFERENCES users (id),
+    problem TEXT NOT NULL REFERENCES problems (id),
+    rule TEXT NOT NULL,
+    -- The one that staff were looking at, or 0 if there was none.
+    submission_id BIGINT NOT NULL,
+    -- Null for a comment alone.
+    points DOUBLE PRECISION,
+    comment TEXT NOT NULL,
+    marked_at BIGINT NOT NULL,
+    PRIMARY KEY (user_id, problem, rule, submission_id)
+);
+
+-- What staff have done to grades. A row is never changed or removed.
+CREATE TABLE grade_changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    made_at BIGINT NOT NULL,
+    staff_id BIGINT NOT NULL REFERENCES users (id),
+    -- Null if it concerns everyone.
+    user_id BIGINT REFERENCES users (id),
+    -- A problem's id, or an assignment's.
+    subject TEXT NOT NULL,
+    words TEXT NOT NULL
+);
+CREATE INDEX grade_changes_by_user ON grade_changes (user_id, id);
+
+-- All that a grade is worked out from, so that no result need be read for it.
+CREATE INDEX submissions_for_grades
+    ON submissions (user_id, is_run, problem, id, received_at, status, score, max_score, is_outdated);

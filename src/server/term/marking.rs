@@ -1,0 +1,30 @@
+//! Which of staff's marks hold for a submission.
+//!
+//! A manual rule's latest mark holds for all of a student's submissions, so that to hand in again loses none. An
+//! override is of one verdict, and holds only where it was given.
+
+use crate::outcome::{Mark, Record, Verdict};
+use crate::server::store::StoredMark;
+
+/// `record` is the result of `submission`, or stands for none having come. `marks` are its author's, the earliest first.
+pub fn with_marks(mut record: Record, submission: Option<i64>, marks: &[StoredMark]) -> Record {
+    let mut has_changed = false;
+    for rule in &mut record.rules {
+        let is_manual = rule.verdict == Verdict::Unmarked;
+        let holds = |stored: &&StoredMark| {
+            stored.problem == record.problem
+                && stored.rule == rule.name
+                && (is_manual || stored.submission == submission)
+        };
+        if let Some(stored) = marks.iter().rfind(holds).filter(|stored| stored.mark != Mark::default()) {
+            rule.set_mark(stored.mark.clone());
+            has_changed = true;
+        }
+    }
+    if has_changed { record.totalled() } else { record }
+}
+
+/// The mark that holds for a manual `rule`.
+pub fn latest<'a>(marks: &'a [StoredMark], problem: &str, rule: &str) -> Option<&'a Mark> {
+    Some(&marks.iter().rfind(|stored| stored.problem == problem && stored.rule == rule)?.mark)
+}

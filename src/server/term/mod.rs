@@ -1,0 +1,9 @@
+//! Grades, worked out afresh from the syllabus and from what is stored. So a changed deadline needs nothing run again.
+
+mod grade;
+mod marking;
+mod terms;
+
+pub use grade::Grade;
+pub use marking::with_marks;
+pub use terms::Terms;
