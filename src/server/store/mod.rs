@@ -13,6 +13,7 @@ mod marks;
 mod migrate;
 mod problems;
 mod queue;
+mod rejudges;
 mod settings;
 mod submissions;
 mod users;

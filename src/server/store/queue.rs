@@ -13,7 +13,7 @@ use crate::points::Points;
 /// Short, since it is also how long a job waits after its worker has been killed.
 const LEASE_TIME: Duration = Duration::from_secs(5);
 /// Later than any live job's turn.
-const REJUDGE_TURN: i64 = 1 << 60;
+pub(super) const REJUDGE_TURN: i64 = 1 << 60;
 
 /// The right to give a submission its next result.
 #[derive(Clone, Copy)]
@@ -129,22 +129,5 @@ impl Store {
              WHERE own.id = $1 AND other.leased_until <= $2",
         );
         Ok(query.bind(submission).bind(now()).fetch_one(&self.readers).await?)
-    }
-
-    /// Queues every submission to `problem` behind all live work, and gives how many. One that is running starts over.
-    pub async fn rejudge(&self, problem: &str) -> Result<u64> {
-        let mut transaction = self.begin().await?;
-        let query = sqlx::query(
-            "UPDATE submissions SET turn = COALESCE(turn, $1), tries = 0, lease = 0, leased_until = 0, is_outdated = 1
-             WHERE is_run = 0 AND problem = $2",
-        );
-        let count = query.bind(REJUDGE_TURN).bind(problem).execute(&mut *transaction).await?.rows_affected();
-        let query = sqlx::query(
-            "INSERT INTO earlier_results SELECT id, judged_at, version, seed, score, record FROM submissions
-             WHERE is_run = 0 AND problem = $1 AND status IS NOT NULL ON CONFLICT DO NOTHING",
-        );
-        query.bind(problem).execute(&mut *transaction).await?;
-        transaction.commit().await?;
-        Ok(count)
     }
 }
