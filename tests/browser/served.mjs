@@ -112,6 +112,13 @@ export async function asStudent(path, use, options = {}) {
   }
 }
 
+/** Saves files in the course's folder, and waits for `words` to show that the server has taken them in. */
+export async function editCourse(page, files, words) {
+  writeAll(folder, files);
+  for (let tries = 0; tries < 200 && !(await page.content()).includes(words); tries++) await page.reload();
+  await shows(page, words);
+}
+
 export const click = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
 export const shows = (page, words) => page.getByText(words).filter({ visible: true }).first().waitFor();
 export const saved = (page) => shows(page, "Draft saved");

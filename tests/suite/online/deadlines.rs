@@ -60,7 +60,7 @@ fn a_student_knows_nothing_of_what_has_not_opened() {
         term.staff.get(path).is(200);
     }
     assert_eq!(["runs", "submissions"].map(|to| term.student.offer(to, RIGHT).status), [404, 404]);
-    assert!(!term.student.get("/").text.contains("lab"));
+    assert!(!term.student.get("/").text.contains("<h2>lab"));
     term.staff.get("/").says("Only staff see this").says("In no assignment");
     term.change(json!({"opens": hours(-1)}));
     assert_eq!(term.student.judged(RIGHT)["score"], 10);

@@ -146,7 +146,7 @@ fn the_catalogue_filters_and_shows_progress() {
     let (_served, student, _) = serve(&course, &[]);
     student.judged(SQUARE);
     for query in ["search=SUMS+doub", "difficulty=easy", "topic=sums", "progress=tried"] {
-        omits(student.get(&format!("/?{query}")).says("Best 1/10"), &["/problems/q"]);
+        omits(student.get(&format!("/?{query}")).says("Grade 1/10"), &["/problems/q"]);
     }
     student.judged(RIGHT);
     student.get("/").says("1 of 2 solved").says("/problems/q");
