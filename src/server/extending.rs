@@ -31,12 +31,24 @@ pub async fn extend(
     wish: Option<Wish>,
 ) -> Result<(), Refusal> {
     let offer = app.catalogue.now();
-    let assignment = offer.syllabus.assignment(assignment).ok_or_else(|| Refusal::not_found("assignment"))?;
-    let (wanted, words) = match wish {
-        Some(wish) => granted(&wish, assignment, &offer.syllabus)?,
-        None => (Extending::Withdraw, "Withdrew the extension".to_owned()),
+    let set = offer.syllabus.assignment(assignment);
+    let (wanted, words) = match (wish, set) {
+        (Some(wish), Some(set)) => granted(&wish, set, &offer.syllabus)?,
+        (None, Some(_)) => withdrawn(),
+        // One may outlast its assignment.
+        (None, None) if has_any(app, students, assignment).await? => withdrawn(),
+        (_, None) => return Err(Refusal::not_found("assignment")),
     };
-    Ok(app.store.extend(staff, &assignment.id, students, wanted, &words).await?)
+    Ok(app.store.extend(staff, assignment, students, wanted, &words).await?)
+}
+
+async fn has_any(app: &App, students: &[User], assignment: &str) -> Result<bool, Refusal> {
+    let ledgers = app.store.ledgers(&students.iter().map(|student| student.id).collect::<Vec<_>>()).await?;
+    Ok(ledgers.values().any(|ledger| ledger.extensions.contains_key(assignment)))
+}
+
+fn withdrawn() -> (Extending, String) {
+    (Extending::Withdraw, "Withdrew the extension".to_owned())
 }
 
 /// With words for the record of changes.

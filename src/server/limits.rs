@@ -46,6 +46,7 @@ pub const TOKENS: i64 = 50;
 pub const LOGIN_CHARS: usize = 128;
 /// A name, an e-mail address, an id or a token's label.
 pub const LINE_CHARS: usize = 200;
+pub const COMMENT_CHARS: usize = 10_000;
 pub const SHORTEST_PASSWORD: usize = 8;
 pub const LONGEST_PASSWORD: usize = 256;
 pub const ROSTER_MB: usize = 16;

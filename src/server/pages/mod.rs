@@ -10,6 +10,7 @@ mod mathematics;
 mod problem;
 mod progress;
 mod result;
+mod staff;
 mod standing;
 mod statement;
 mod submission;
@@ -27,6 +28,7 @@ pub fn routes() -> Vec<Route> {
     routes.extend(history::routes());
     routes.extend(problem::routes());
     routes.extend(result::routes());
+    routes.extend(staff::routes());
     routes.extend(submission::routes());
     routes
 }

@@ -33,6 +33,9 @@ impl StoredMark {
 
     fn in_words(&self) -> String {
         let place = self.submission.map(|id| format!(" in submission {id}")).unwrap_or_default();
+        if self.mark == Mark::default() {
+            return format!("Took back the mark for “{}”{place}", self.rule);
+        }
         let points = self.mark.points.map_or("no points of their own".to_owned(), |points| format!("{points} points"));
         let comment =
             if self.mark.comment.is_empty() { String::new() } else { format!(", saying: {}", self.mark.comment) };
@@ -41,9 +44,22 @@ impl StoredMark {
 }
 
 impl Store {
-    /// All of them or none.
-    pub async fn set_marks(&self, staff: &User, student: &User, marks: &[StoredMark]) -> Result<()> {
+    /// All of them or none. Gives `false`, with none set, unless the student's present marks `are_as_seen`.
+    pub async fn set_marks(
+        &self,
+        staff: &User,
+        student: &User,
+        marks: &[StoredMark],
+        are_as_seen: impl Fn(&[StoredMark]) -> bool,
+    ) -> Result<bool> {
         let mut transaction = self.begin().await?;
+        // Locks their row, so that two who mark one student take turns.
+        sqlx::query("UPDATE users SET name = name WHERE id = $1").bind(student.id).execute(&mut *transaction).await?;
+        let query = sqlx::query("SELECT * FROM marks WHERE user_id = $1 ORDER BY marked_at, submission_id");
+        let rows = query.bind(student.id).fetch_all(&mut *transaction).await?;
+        if !are_as_seen(&rows.iter().map(StoredMark::of).collect::<Result<Vec<_>>>()?) {
+            return Ok(false);
+        }
         for stored in marks {
             sqlx::query(
                 "INSERT INTO marks VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (user_id, problem, rule, submission_id)
@@ -60,7 +76,8 @@ impl Store {
             .await?;
             changes::note(&mut transaction, staff, Some(student.id), &stored.problem, &stored.in_words()).await?;
         }
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        Ok(true)
     }
 
     /// The earliest first.

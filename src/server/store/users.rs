@@ -174,6 +174,6 @@ pub(super) async fn fill_blanks(transaction: &mut AnyConnection, account: &Accou
 }
 
 /// Without case, accents or punctuation, which the databases do not ignore alike. That leaves no wildcard either.
-fn search_text(details: &[&str]) -> String {
+pub(super) fn search_text(details: &[&str]) -> String {
     details.join(" ").nfkd().filter(|c| c.is_alphanumeric() || *c == ' ').flat_map(char::to_lowercase).collect()
 }

@@ -5,6 +5,7 @@
 
 use crate::outcome::{Mark, Record, Verdict};
 use crate::server::store::StoredMark;
+use crate::spec::Rule;
 
 /// `record` is the result of `submission`, or stands for none having come. `marks` are its author's, the earliest first.
 pub fn with_marks(mut record: Record, submission: Option<i64>, marks: &[StoredMark]) -> Record {
@@ -27,4 +28,11 @@ pub fn with_marks(mut record: Record, submission: Option<i64>, marks: &[StoredMa
 /// The mark that holds for a manual `rule`.
 pub fn latest<'a>(marks: &'a [StoredMark], problem: &str, rule: &str) -> Option<&'a Mark> {
     Some(&marks.iter().rfind(|stored| stored.problem == problem && stored.rule == rule)?.mark)
+}
+
+/// The mark that holds for `rule` in `submission`. It is empty if there is none.
+pub fn holding(marks: &[StoredMark], problem: &str, rule: &Rule, submission: Option<i64>) -> Mark {
+    let mut given = marks.iter().filter(|stored| stored.problem == problem && stored.rule == rule.name);
+    let stored = given.rfind(|stored| rule.is_manual() || stored.submission == submission);
+    stored.map(|stored| stored.mark.clone()).unwrap_or_default()
 }

@@ -5,6 +5,7 @@ mod accounts;
 mod deadlines;
 mod durability;
 mod editing;
+mod gradebook;
 mod guards;
 mod guessing;
 mod judging;

@@ -1,0 +1,51 @@
+//! `/staff/changes`: who changed a grade, and when.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Extension;
+use axum::extract::{Query, State};
+use axum::response::Html;
+use serde::Deserialize;
+
+use super::paging::ON_A_PAGE;
+use super::student;
+use crate::server::app::App;
+use crate::server::pages::layout::{Layout, render};
+use crate::server::refusal::Refusal;
+use crate::server::store::{GradeChange, User};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Wanted {
+    /// A login, or empty for the whole course.
+    student: String,
+    before: Option<i64>,
+}
+
+#[derive(Template)]
+#[template(path = "book/changes.html")]
+struct Page {
+    layout: Layout,
+    wanted: Wanted,
+    changes: Vec<GradeChange>,
+    /// The `before` of the next page.
+    older: Option<i64>,
+}
+
+pub async fn show(
+    State(app): State<Arc<App>>,
+    Extension(staff): Extension<User>,
+    Query(wanted): Query<Wanted>,
+) -> Result<Html<String>, Refusal> {
+    let student = match wanted.student.as_str() {
+        "" => None,
+        login => Some(student::named(&app, login).await?.id),
+    };
+    let mut changes = app.store.grade_changes(student, wanted.before.unwrap_or(i64::MAX), ON_A_PAGE + 1).await?;
+    let has_more = changes.len() > ON_A_PAGE as usize;
+    changes.truncate(ON_A_PAGE as usize);
+    let older = changes.last().filter(|_| has_more).map(|change| change.id);
+    let layout = Layout::new(&app, "Changes to grades", Some(&staff)).under("/staff/gradebook");
+    render(&Page { layout, wanted, changes, older })
+}

@@ -1,0 +1,79 @@
+//! `/staff/gradebook`: students by problems, a page at a time.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Extension;
+use axum::extract::{Query, State};
+use axum::response::Html;
+use serde::Deserialize;
+
+use super::cell::{Cell, total, worth};
+use super::paging::{ON_A_PAGE, Paging, encoded};
+use crate::points::Points;
+use crate::server::app::App;
+use crate::server::pages::layout::{Layout, render};
+use crate::server::problems::Offer;
+use crate::server::refusal::Refusal;
+use crate::server::store::User;
+use crate::spec::{Problem, Rule};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Wanted {
+    search: String,
+    /// Empty for all.
+    assignment: String,
+    page: u32,
+    /// The problem on which a round of marking has just ended.
+    ended: String,
+}
+
+#[derive(Template)]
+#[template(path = "book/gradebook.html")]
+struct Page<'a> {
+    layout: Layout,
+    wanted: Wanted,
+    offer: &'a Offer,
+    problems: Vec<&'a Problem>,
+    out_of: Points,
+    /// How many students there are on all pages.
+    found: usize,
+    rows: Vec<(User, Vec<Cell>)>,
+    paging: Paging,
+}
+
+pub async fn show(
+    State(app): State<Arc<App>>,
+    Extension(staff): Extension<User>,
+    Query(wanted): Query<Wanted>,
+) -> Result<Html<String>, Refusal> {
+    let offer = app.catalogue.now();
+    let versions = offer.set_problems();
+    let mut problems: Vec<&Problem> = versions.iter().map(|version| version.problem.as_ref()).collect();
+    if !wanted.assignment.is_empty() {
+        let chosen = offer.syllabus.assignment(&wanted.assignment).ok_or_else(|| Refusal::not_found("assignment"))?;
+        problems.retain(|problem| chosen.problems.contains(&problem.id));
+    }
+
+    let found = app.store.count_students_matching(&wanted.search).await?;
+    let last = (found - 1).max(0) / ON_A_PAGE + 1;
+    let number = i64::from(wanted.page).clamp(1, last);
+    let query = format!("search={}&assignment={}", encoded(&wanted.search), encoded(&wanted.assignment));
+    let paging = Paging { number, has_more: number < last, query };
+
+    let students = app.store.students_matching(&wanted.search, paging.skipped(), ON_A_PAGE).await?;
+    let mut ledgers = app.store.ledgers(&students.iter().map(|student| student.id).collect::<Vec<_>>()).await?;
+    let mut rows = Vec::new();
+    for student in students {
+        let ledger = ledgers.remove(&student.id).unwrap_or_default();
+        rows.push((student, problems.iter().map(|problem| Cell::of(problem, &offer, &ledger)).collect()));
+    }
+    let layout = Layout::new(&app, "Gradebook", Some(&staff)).under("/staff/gradebook");
+    let out_of = problems.iter().copied().map(worth).sum();
+    render(&Page { layout, wanted, offer: &offer, problems, out_of, found: found as usize, rows, paging })
+}
+
+fn is_marked_by_hand(problem: &Problem) -> bool {
+    problem.rules.iter().any(Rule::is_manual)
+}

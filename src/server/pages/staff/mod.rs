@@ -1,0 +1,10 @@
+//! Staff's pages for running a term.
+
+mod book;
+use crate::server::http::Route;
+
+pub fn routes() -> Vec<Route> {
+    let mut routes = Vec::new();
+    routes.extend(book::routes());
+    routes
+}
