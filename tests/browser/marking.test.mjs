@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { RIGHT } from "./fixture.mjs";
-import { asStudent, assertAccessible, click, code, inCourse, shows } from "./served.mjs";
+import { asStaff, assertAccessible, click, code, editCourse, grade, shows } from "./served.mjs";
 
 const COURSE = {
   "problems/essay.yaml": `
@@ -17,8 +17,8 @@ rules:
 };
 
 async function handIn(page, login) {
-  inCourse.run("users", "add", login);
-  const headers = { Authorization: `Bearer ${inCourse.run("users", "token", login)}` };
+  grade("users", "add", login);
+  const headers = { Authorization: `Bearer ${grade("users", "token", login)}` };
   const data = { problem: "essay", files: { "main.py": `# by ${login}\n${RIGHT}` } };
   const { id } = await (await page.request.post("/api/v1/submissions", { headers, data })).json();
   await page.request.get(`/api/v1/submissions/${id}?wait=60`);
@@ -30,11 +30,7 @@ async function mark(page, points) {
 }
 
 async function markAndExtend(page) {
-  inCourse.write(COURSE);
-  for (let tries = 0; tries < 100 && !(await page.content()).includes('value="lab"'); tries++) {
-    await page.waitForTimeout(200);
-    await page.reload();
-  }
+  await editCourse(page, COURSE, "Assignment");
   for (const login of ["pupil-a", "pupil-b"]) await handIn(page, login);
   await page.reload();
   await assertAccessible(page);
@@ -69,4 +65,4 @@ async function markAndExtend(page) {
 }
 
 test("staff mark two students and give them an extension", () =>
-  asStudent("/staff/gradebook", markAndExtend, { isStaff: true, timezoneId: "UTC", locale: "en-US" }));
+  asStaff("/staff/gradebook", markAndExtend, { timezoneId: "UTC", locale: "en-US" }));

@@ -77,10 +77,13 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
+/** Runs a command in the course's folder, and gives what it prints. */
+export const grade = (...words) => execFileSync(GRADE, words, { cwd: folder, stdio: "pipe" }).toString().trim();
+
 /** Runs `use` on a new student's page, and fails if a page meanwhile complains, or asks another host for anything. */
-export async function asStudent(path, use, options = {}) {
+export async function asStudent(path, use, { isStaff = false, ...options } = {}) {
   const login = `s${++students}`;
-  const link = execFileSync(GRADE, ["users", "add", login], { cwd: folder, stdio: "pipe" }).toString().trim();
+  const link = grade("users", "add", login, ...(isStaff ? ["--staff"] : []));
   const [contexts, surprises] = [[], []];
   async function openPage() {
     const viewport = { width: 1280, height: 800 };
@@ -119,6 +122,7 @@ export async function editCourse(page, files, words) {
   await shows(page, words);
 }
 
+export const asStaff = (path, use, options) => asStudent(path, use, { ...options, isStaff: true });
 export const click = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
 export const shows = (page, words) => page.getByText(words).filter({ visible: true }).first().waitFor();
 export const saved = (page) => shows(page, "Draft saved");
