@@ -74,7 +74,7 @@ pub async fn hand_in(
     check_share(&turn)?;
     let key = key.map(|key| (key, request_digest.as_str()));
     let id = turn.finish(NewSubmission { problem: &problem, language, is_run, received_at, files, key }).await?;
-    app.news.queue.notify_one();
+    app.news.announce_job();
     Ok(Accepted::Now(id))
 }
 

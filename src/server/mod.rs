@@ -14,6 +14,7 @@ mod work;
 mod store;
 
 mod problems;
+mod relay;
 
 mod term;
 mod worker;
@@ -37,11 +38,15 @@ mod routes;
 
 mod serve;
 
+mod working;
+
 pub use accounts::roster;
 pub use person::{Login, Person};
 pub use routes::served_routes;
 pub use serve::{Config, Server};
 pub use site::{DEFAULT_ADDRESS, PublicUrl, link_to};
 pub use stop::Stop;
-pub use store::{CredentialKind, Entry, Granting, Proof, Setting, Store, User};
+pub use store::{CredentialKind, Entry, Granting, Location, Proof, Setting, Store, User};
 pub use work::{Work, WorkError};
+pub use worker::installed_languages;
+pub use working::{WorkerConfig, run_worker};

@@ -65,10 +65,16 @@ impl Refusal {
 
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Refusal {
-        let StoreError::Full = error else { return Refusal::our_fault(error) };
-        tracing::error!("{error}");
-        let message = "The server's disk is full, so nothing was saved. Keep your own copy, and tell the staff.";
-        Refusal::new(StatusCode::INSUFFICIENT_STORAGE, message)
+        match error {
+            StoreError::Full => {
+                tracing::error!("{error}");
+                let message =
+                    "The server's disk is full, so nothing was saved. Keep your own copy, and tell the staff.";
+                Refusal::new(StatusCode::INSUFFICIENT_STORAGE, message)
+            }
+            StoreError::Nul => Refusal::explaining(&error),
+            _ => Refusal::our_fault(error),
+        }
     }
 }
 

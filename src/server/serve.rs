@@ -9,12 +9,14 @@ use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
+use tokio::task::block_in_place;
 use tokio::time::{sleep, timeout};
 
 use super::app::App;
 use super::http::listener;
 use super::problems::{Library, Publisher, VersionError};
 use super::quota::Quota;
+use super::relay::relay;
 use super::site::{PublicUrl, Site, link_to};
 use super::stop::Stop;
 use super::store::{Setting, Store, StoreError};
@@ -99,14 +101,21 @@ impl Server {
     pub async fn run(self) -> Result<(), ServeError> {
         let Server { app, listener, judging } = self;
         let App { store, library, news, stop, .. } = &*app;
-        let worker = Worker { store: store.clone(), library: library.clone(), news: news.clone(), stop: stop.clone() };
         // Each is a task of its own, since looking at the course's files blocks.
         let tasks = [
             tokio::spawn(listener::serve(listener, routes::router(app.clone()), stop.clone())),
             tokio::spawn(keep_reloading(app.clone())),
             tokio::spawn(keep_tidying(app.clone())),
+            tokio::spawn(relay(store.clone(), news.clone(), stop.clone())),
         ];
         if let Some((engine, cores)) = judging {
+            let languages = if store.is_embedded() {
+                worker::all_languages()
+            } else {
+                block_in_place(|| worker::installed_languages(&engine))
+            };
+            let (store, library, news, stop) = (store.clone(), library.clone(), news.clone(), stop.clone());
+            let worker = Worker { store, library, news, stop, languages: languages.into() };
             worker::work(worker, engine, cores).await.map_err(ServeError::Judges)?;
         }
         for task in tasks {

@@ -12,7 +12,12 @@ use serde_json::Value;
 pub const GRADE: &str = env!("CARGO_BIN_EXE_grade");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
-pub struct Course(tempfile::TempDir);
+pub struct Course {
+    folder: tempfile::TempDir,
+    /// Its URL, if it is on PostgreSQL. It is made when a command first needs it.
+    #[cfg(all(feature = "server", not(feature = "plain-unix")))]
+    pub database: std::sync::OnceLock<Option<String>>,
+}
 
 pub struct Run {
     pub code: i32,
@@ -23,7 +28,11 @@ pub struct Run {
 
 impl Course {
     pub fn empty() -> Course {
-        Course(tempfile::tempdir().unwrap())
+        Course {
+            folder: tempfile::tempdir().unwrap(),
+            #[cfg(all(feature = "server", not(feature = "plain-unix")))]
+            database: Default::default(),
+        }
     }
 
     /// A course whose one problem is `p`.
@@ -34,7 +43,7 @@ impl Course {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
+        self.folder.path().join(path)
     }
 
     pub fn write(&self, path: &str, text: &str) -> &Course {
@@ -65,8 +74,14 @@ impl Course {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(GRADE);
-        command.args(args).current_dir(self.0.path()).stdin(Stdio::null());
+        command.args(args).current_dir(self.folder.path()).stdin(Stdio::null());
         isolate(&mut command);
+        #[cfg(all(feature = "server", not(feature = "plain-unix")))]
+        if let ["serve" | "users" | "worker", ..] = args
+            && let Some(url) = self.postgres()
+        {
+            command.env("GRADE_DATABASE", url);
+        }
         command
     }
 

@@ -2,14 +2,17 @@
 
 mod connection;
 mod database;
+mod log;
 mod login;
 mod logins;
+mod move_database;
 mod own_files;
 mod prompt;
 mod remote;
 mod serve;
 mod submit;
 mod users;
+mod worker;
 
 use anyhow::Result;
 
@@ -29,6 +32,10 @@ pub enum Command {
     Serve(serve::Args),
     /// Make accounts and tokens for the online judge
     Users(users::Args),
+    /// Judge for the servers that share a database
+    Worker(worker::Args),
+    /// Copy the online judge's database into PostgreSQL
+    MoveDatabase(move_database::Args),
 }
 
 pub fn run(command: &Command, common: &Common) -> Result<Exit> {
@@ -38,5 +45,7 @@ pub fn run(command: &Command, common: &Common) -> Result<Exit> {
         Command::Logout => login::logout(),
         Command::Serve(args) => serve::run(args, common),
         Command::Users(args) => users::run(args, common),
+        Command::Worker(args) => worker::run(args, common),
+        Command::MoveDatabase(args) => move_database::run(args, common),
     }
 }

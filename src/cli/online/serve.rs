@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::database::Database;
+use super::log;
 use crate::cli::console;
 use crate::cli::exit::Exit;
 use crate::cli::options::Common;
@@ -32,9 +33,12 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
         "without the sandbox, anyone who can reach the server could run code as you\n\
          help: leave out --no-sandbox and GRADE_NO_SANDBOX, or listen on 127.0.0.1 with no --public-url"
     );
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let places = NonZero::new(common.jobs.unwrap_or(cores));
+    if places.is_some() {
+        args.database.check_confinement(common)?;
+    }
+    log::start();
     // A machine that judges nothing need not have a sandbox.
     let engine =
         Arc::new(if places.is_some() { common.engine() } else { common.engine_with(Confinement::LimitsOnly) }?);
@@ -50,7 +54,8 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let stopping = stop.clone();
     common.interrupts.first_ask(move || stopping.request());
     args.database.with(common, async |store| {
-        engine.keep_private(&[&config.problems, &args.database.file(common)?])?;
+        engine.keep_private(&[&config.problems])?;
+        engine.keep_private(args.database.location(common)?.file().as_slice())?;
         let server = Server::open(store.clone(), config, stop).await?;
         let mut greeting = format!("Listening on http://{}\n", server.address());
         if let Some(link) = server.first_link().await? {

@@ -14,7 +14,7 @@ use crate::cli::options::Common;
 use crate::server::limits::{MB, ROSTER_MB, TOKENS};
 use crate::server::roster::{Enrolment, Invitees, Roster};
 use crate::server::{
-    CredentialKind, DEFAULT_ADDRESS, Entry, Granting, Login, Person, Proof, Setting, Store, User, link_to,
+    CredentialKind, DEFAULT_ADDRESS, Entry, Granting, Location, Login, Person, Proof, Setting, Store, User, link_to,
 };
 use crate::text;
 
@@ -65,24 +65,20 @@ enum Command {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Exit> {
-    let (database, file) = (&args.database, args.database.file(common)?);
+    let database = &args.database;
     let may_be_first = matches!(args.command, Command::Add { .. } | Command::Import { .. });
-    ensure!(
-        may_be_first || file.exists(),
-        "there is no database at {}\nhelp: name the one that `grade serve` uses with --database",
-        file.display()
-    );
+    let location = if may_be_first { database.location(common) } else { database.existing(common) }?;
     match &args.command {
         Command::Add { login, name, email, staff } => {
             let person = Person::parse(login, name, email)?;
             let entry = if *staff { Entry::Staff } else { Entry::Student };
-            database.with(common, async |store| add(store, &person, entry, &url(store, &file, common).await?).await)
+            database.with(common, async |store| add(store, &person, entry, &url(store, &location, common).await?).await)
         }
         Command::Import { roster, reinvite } => {
             let roster = read_roster(roster)?;
             let invitees = if *reinvite { Invitees::NotJoined } else { Invitees::New };
             database.with(common, async |store| {
-                let url = url(store, &file, common).await?;
+                let url = url(store, &location, common).await?;
                 report(&Enrolment::of(roster, invitees, store).await?, &url, common)
             })
         }
@@ -93,7 +89,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
             database.with(common, async |store| token(store, &existing(store, login).await?).await)
         }
         Command::Reset { login } => database.with(common, async |store| {
-            let (user, url) = (existing(store, login).await?, url(store, &file, common).await?);
+            let (user, url) = (existing(store, login).await?, url(store, &location, common).await?);
             console::finish(&format!("{}\n", link_to(&url, &store.reset(&user).await?)))
         }),
         Command::Revoke { login } => database.with(common, async |store| {
@@ -161,14 +157,13 @@ async fn token(store: &Store, user: &User) -> Result<Exit> {
 }
 
 /// What links begin with.
-async fn url(store: &Store, file: &Path, common: &Common) -> Result<String> {
+async fn url(store: &Store, location: &Location, common: &Common) -> Result<String> {
     if let Some(url) = store.setting(Setting::Url).await? {
         return Ok(url);
     }
     let warning = format!(
-        "no server has used the database {} yet, so links name the default address\n\
-         help: if the course is being served, name its database with --database",
-        file.display()
+        "no server has used the database {location} yet, so links name the default address\n\
+         help: if the course is being served, name its database with --database"
     );
     console::warn(&warning, common);
     Ok(format!("http://{DEFAULT_ADDRESS}"))

@@ -60,6 +60,6 @@ async fn rejudge(
         return Err(Refusal::invalid(format!("Its files have a mistake, so nothing was rejudged:\n{mistake}")));
     }
     let submissions = app.store.rejudge(&id).await?;
-    app.news.queue.notify_one();
+    app.news.announce_job();
     Ok((StatusCode::ACCEPTED, Json(Rejudging { submissions })))
 }

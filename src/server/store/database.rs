@@ -2,66 +2,152 @@
 
 use std::fs::{DirBuilder, File};
 use std::io;
+use std::ops::{Deref, DerefMut};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
-use sqlx::any::AnyPoolOptions;
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::pool::PoolConnection;
 use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions, Connection};
-use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, Semaphore};
+use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, OwnedMutexGuard, Semaphore};
+use tokio::time::timeout;
 
+use super::dialect::Dialect;
 use super::error::{Result, StoreError};
+use super::location::Location;
 use super::migrate;
 
-const READERS: u32 = 4;
+const POOL_SIZE: u32 = 4;
 const PATIENCE: Duration = Duration::from_secs(20);
+/// A connection to PostgreSQL that has rested this long is tried before use, as there may have been a restart.
+const RESTED: Duration = Duration::from_millis(100);
+
 /// With `FULL`, what has been committed survives a power cut.
-const SETTINGS: &str = "PRAGMA busy_timeout = 15000; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 15000; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
+/// A frozen process loses its locks, and whoever has waited for a lock sees what was done under it.
+const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '15s';
+    SET default_transaction_isolation = 'read committed'; SET jit = off";
+/// A queue's statistics are always out of date, so the planner is held to the indexes.
+const POSTGRES_CLERK_SETTINGS: &str =
+    "SET synchronous_commit = off; SET enable_seqscan = off; SET enable_sort = off; SET jit = off;
+    SET default_transaction_isolation = 'read committed'";
+/// The number spells "grade".
+const POSTGRES_BEGIN: &str = "BEGIN; DO 'BEGIN PERFORM pg_advisory_xact_lock(444300616805); END'";
 
 pub(super) type Transaction = sqlx::Transaction<'static, Any>;
 
 #[derive(Clone)]
 pub struct Store {
+    pub(super) location: Arc<Location>,
+    pub(super) dialect: Dialect,
     pub(super) readers: AnyPool,
     /// SQLite has one writer at a time, and our own queue for it is fairer and quicker than its sleeping.
     pub(super) writer: AnyPool,
     /// A rush of submissions waits here, so that results, leases and drafts need not wait behind it for the writer.
     pub(super) door: Arc<Semaphore>,
-    /// For leases and results, once it has been opened. Whoever holds it keeps the workers from writing.
-    pub(super) clerk: Arc<Mutex<Option<AnyConnection>>>,
+    clerks: Clerks,
+}
+
+/// The connections for leases and results.
+#[derive(Clone)]
+enum Clerks {
+    /// SQLite's, once it has been opened. Whoever holds it keeps the workers from writing.
+    One(Arc<Mutex<Option<AnyConnection>>>),
+    Many(AnyPool),
+}
+
+pub(super) enum Clerk<'a> {
+    Only(MappedMutexGuard<'a, AnyConnection>),
+    Pooled(PoolConnection<Any>),
 }
 
 impl Store {
-    /// Makes the file if there is none, for its owner's eyes only.
-    pub async fn open(path: &Path) -> Result<Store> {
-        let unusable = |error| StoreError::Unusable(path.to_owned(), error);
-        let file = std::path::absolute(path).map_err(unusable)?;
-        create(&file).map_err(unusable)?;
+    /// Makes the tables if there are none, and likewise a file, for its owner's eyes only.
+    pub async fn open(location: &Location) -> Result<Store> {
         sqlx::any::install_default_drivers();
-        let url = format!("sqlite:{}", percent_encode(file.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC));
-        let store = Store {
-            readers: pool(&url, READERS)?,
-            writer: pool(&url, 1)?,
-            door: Arc::new(Semaphore::new(1)),
-            clerk: Arc::default(),
+        let store = match location {
+            Location::File(path) => Store::in_file(path)?,
+            Location::Postgres(url) => Store::on_postgres(url).await?,
         };
         let mut transaction = store.begin().await?;
-        migrate::run(&mut transaction).await?;
+        migrate::run(&mut transaction, store.dialect).await?;
         transaction.commit().await?;
-        // Readers then never wait for the writer.
-        sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&store.writer).await?;
+        if store.dialect == Dialect::Sqlite {
+            // Readers then never wait for the writer.
+            sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&store.writer).await?;
+        }
         Ok(store)
     }
 
+    fn in_file(path: &Path) -> Result<Store> {
+        let unusable = |error| StoreError::Unusable(path.to_owned(), error);
+        let file = std::path::absolute(path).map_err(unusable)?;
+        create(&file).map_err(unusable)?;
+        let url = format!("sqlite:{}", percent_encode(file.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC));
+        let options = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
+        Ok(Store {
+            location: Arc::new(Location::File(path.to_owned())),
+            dialect: Dialect::Sqlite,
+            readers: pool(POOL_SIZE, SQLITE_SETTINGS).connect_lazy_with(options.clone()),
+            writer: pool(1, SQLITE_SETTINGS).connect_lazy_with(options),
+            door: Arc::new(Semaphore::new(1)),
+            clerks: Clerks::One(Arc::default()),
+        })
+    }
+
+    async fn on_postgres(url: &str) -> Result<Store> {
+        let location = Location::Postgres(url.to_owned());
+        let unreachable = |error| StoreError::Unreachable(location.to_string(), error);
+        let options = url.parse::<AnyConnectOptions>().map_err(unreachable)?.disable_statement_logging();
+        // A pool would keep trying, and then not say what was wrong.
+        let connecting = timeout(PATIENCE, options.connect()).await;
+        let connected = connecting.unwrap_or_else(|_| Err(io::Error::from(io::ErrorKind::TimedOut).into()));
+        let mut first = connected.map_err(unreachable)?;
+        let encoding: String = sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut first).await?;
+        first.close().await?;
+        if !matches!(encoding.as_str(), "UTF8" | "SQL_ASCII") {
+            return Err(StoreError::Encoding(encoding));
+        }
+        Ok(Store {
+            location: Arc::new(location),
+            dialect: Dialect::Postgres,
+            readers: postgres_pool(&options, POSTGRES_SETTINGS),
+            writer: postgres_pool(&options, POSTGRES_SETTINGS),
+            door: Arc::new(Semaphore::new(POOL_SIZE as usize - 1)),
+            clerks: Clerks::Many(postgres_pool(&options, POSTGRES_CLERK_SETTINGS)),
+        })
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        self.dialect == Dialect::Sqlite
+    }
+
+    /// It waits for any other that was begun this way, in any process.
     pub(super) async fn begin(&self) -> Result<Transaction> {
-        Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
+        let statement = if self.is_embedded() { "BEGIN IMMEDIATE" } else { POSTGRES_BEGIN };
+        Ok(self.writer.begin_with(statement).await?)
+    }
+
+    /// On PostgreSQL, it waits only for those that have locked the same account.
+    pub(super) async fn begin_for_account(&self, user_id: i64) -> Result<Transaction> {
+        if self.is_embedded() {
+            return self.begin().await;
+        }
+        let mut transaction = self.writer.begin().await?;
+        let lock = sqlx::query("SELECT id FROM users WHERE id = $1 FOR NO KEY UPDATE");
+        lock.bind(user_id).execute(&mut *transaction).await?;
+        Ok(transaction)
     }
 
     /// It does not wait for the disk: a power cut could only make a job be judged again.
-    pub(super) async fn clerk(&self) -> Result<MappedMutexGuard<'_, AnyConnection>> {
-        let mut clerk = self.clerk.lock().await;
+    pub(super) async fn clerk(&self) -> Result<Clerk<'_>> {
+        let mut clerk = match &self.clerks {
+            Clerks::One(clerk) => clerk.lock().await,
+            Clerks::Many(pool) => return Ok(Clerk::Pooled(pool.acquire().await?)),
+        };
         let connection = match clerk.take() {
             Some(connection) => connection,
             None => {
@@ -70,7 +156,15 @@ impl Store {
                 connection
             }
         };
-        Ok(MutexGuard::map(clerk, |clerk| clerk.insert(connection)))
+        Ok(Clerk::Only(MutexGuard::map(clerk, |clerk| clerk.insert(connection))))
+    }
+
+    /// Taking turns here is quicker than meeting at SQLite's lock, where the loser sleeps. PostgreSQL needs none.
+    pub(super) async fn hold_off_clerk(&self) -> Option<OwnedMutexGuard<Option<AnyConnection>>> {
+        match &self.clerks {
+            Clerks::One(clerk) => Some(clerk.clone().lock_owned().await),
+            Clerks::Many(_) => None,
+        }
     }
 
     pub async fn check(&self) -> Result<()> {
@@ -78,13 +172,38 @@ impl Store {
         Ok(())
     }
 
-    /// Leaves everything in the one file.
+    /// Leaves everything in the one file, if it is in a file.
     pub async fn close(&self) {
-        if let Some(clerk) = self.clerk.lock().await.take() {
-            let _ = clerk.close().await;
+        match &self.clerks {
+            Clerks::One(clerk) => {
+                if let Some(clerk) = clerk.lock().await.take() {
+                    let _ = clerk.close().await;
+                }
+            }
+            Clerks::Many(pool) => pool.close().await,
         }
         self.readers.close().await;
         self.writer.close().await;
+    }
+}
+
+impl Deref for Clerk<'_> {
+    type Target = AnyConnection;
+
+    fn deref(&self) -> &AnyConnection {
+        match self {
+            Clerk::Only(connection) => connection,
+            Clerk::Pooled(connection) => connection,
+        }
+    }
+}
+
+impl DerefMut for Clerk<'_> {
+    fn deref_mut(&mut self) -> &mut AnyConnection {
+        match self {
+            Clerk::Only(connection) => connection,
+            Clerk::Pooled(connection) => connection,
+        }
     }
 }
 
@@ -97,11 +216,16 @@ fn create(file: &Path) -> io::Result<()> {
     File::options().create(true).append(true).mode(0o600).open(file).map(drop)
 }
 
-fn pool(url: &str, connections: u32) -> Result<AnyPool> {
-    let options = url.parse::<sqlx::any::AnyConnectOptions>()?.disable_statement_logging();
+fn pool(connections: u32, settings: &'static str) -> AnyPoolOptions {
     let pool = AnyPoolOptions::new().max_connections(connections).acquire_timeout(PATIENCE).test_before_acquire(false);
-    let pool = pool.after_connect(|connection, _| {
-        Box::pin(async move { sqlx::raw_sql(SETTINGS).execute(connection).await.map(drop) })
+    pool.after_connect(move |connection, _| {
+        Box::pin(async move { sqlx::raw_sql(settings).execute(connection).await.map(drop) })
+    })
+}
+
+fn postgres_pool(options: &AnyConnectOptions, settings: &'static str) -> AnyPool {
+    let pool = pool(POOL_SIZE, settings).before_acquire(|connection, about| {
+        Box::pin(async move { Ok(about.idle_for < RESTED || connection.ping().await.is_ok()) })
     });
-    Ok(pool.connect_lazy_with(options))
+    pool.connect_lazy_with(options.clone())
 }

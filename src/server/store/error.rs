@@ -5,11 +5,21 @@ use std::path::PathBuf;
 
 /// SQLite's `SQLITE_FULL`, and PostgreSQL's `disk_full`.
 const DISK_FULL: [&str; 2] = ["13", "53100"];
+/// PostgreSQL's `character_not_in_repertoire`, which valid UTF-8 gets only for a NUL.
+const BAD_CHARACTER: &str = "22021";
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("the database's disk is full")]
     Full,
+    #[error("the database cannot keep text that holds a NUL character")]
+    Nul,
+    #[error("the database {0} cannot be opened: {1}")]
+    Unreachable(String, sqlx::Error),
+    #[error("the database's encoding is {0}\nhelp: make one with `createdb --encoding UTF8 --template template0`")]
+    Encoding(String),
+    #[error("{0} is not empty, so nothing was copied: its table `{1}` has rows\nhelp: make a new one with `createdb`")]
+    NotEmpty(String, String),
     #[error("the database failed: {0}")]
     Database(sqlx::Error),
     #[error("the database holds something that cannot be read: {0}")]
@@ -25,10 +35,10 @@ pub enum StoreError {
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> StoreError {
         let code = error.as_database_error().and_then(|error| error.code());
-        if code.is_some_and(|code| DISK_FULL.contains(&&*code)) {
-            StoreError::Full
-        } else {
-            StoreError::Database(error)
+        match code.as_deref() {
+            Some(code) if DISK_FULL.contains(&code) => StoreError::Full,
+            Some(BAD_CHARACTER) => StoreError::Nul,
+            _ => StoreError::Database(error),
         }
     }
 }

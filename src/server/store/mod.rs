@@ -2,16 +2,20 @@
 
 mod admission;
 mod changes;
+mod channel;
 mod columns;
 mod credentials;
 mod database;
+mod dialect;
 mod drafts;
 mod error;
 mod extensions;
 mod gradebook;
 mod grades;
+mod location;
 mod marks;
 mod migrate;
+mod moving;
 mod problems;
 mod queue;
 mod rejudges;
@@ -28,6 +32,7 @@ pub use error::StoreError;
 pub use extensions::{Extending, Extension};
 pub use gradebook::GivenExtension;
 pub use grades::{Attempt, Ledger};
+pub use location::Location;
 pub use marks::StoredMark;
 pub use problems::VersionFile;
 pub use queue::{Job, Lease};

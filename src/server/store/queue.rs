@@ -1,7 +1,5 @@
 //! The queue. A job is leased, and one whose lease runs out is there for the taking again.
 
-use std::time::Duration;
-
 use sqlx::Row;
 
 use super::columns::{Columns, now};
@@ -11,7 +9,7 @@ use crate::outcome::{ForStaff, Record};
 use crate::points::Points;
 
 /// Short, since it is also how long a job waits after its worker has been killed.
-const LEASE_TIME: Duration = Duration::from_secs(5);
+const LEASE_MILLISECONDS: i64 = 5000;
 /// Later than any live job's turn.
 pub(super) const REJUDGE_TURN: i64 = 1 << 60;
 
@@ -36,31 +34,27 @@ pub struct Job {
     pub files: String,
 }
 
-fn lease_end() -> i64 {
-    now() + LEASE_TIME.as_millis() as i64
-}
-
 impl Store {
-    /// The first job in turn, of those whose student has none running.
-    pub async fn take_job(&self, may_rejudge: bool) -> Result<Option<Job>> {
+    /// The first job in turn, of those in one of `languages` whose student has none running.
+    pub async fn take_job(&self, languages: &[&str], may_rejudge: bool) -> Result<Option<Job>> {
         let number: i64 = rand::random();
-        let query = sqlx::query(
-            "UPDATE submissions SET lease = $1, leased_until = $2, tries = tries + 1, progress = NULL
+        let query = sqlx::query(self.dialect.sql(
+            "UPDATE submissions SET lease = $1, leased_until = NOW + $2, tries = tries + 1, progress = NULL
              WHERE id = (
-                 SELECT id FROM submissions AS next WHERE turn < $4 AND leased_until <= $3 AND NOT EXISTS (
-                     SELECT 1 FROM submissions WHERE status IS NULL AND user_id = next.user_id AND leased_until > $3
-                 ) ORDER BY turn, id LIMIT 1
+                 SELECT id FROM submissions AS next WHERE turn < $4 AND leased_until <= NOW
+                 AND $3 LIKE '% ' || language || ' %' AND NOT EXISTS (
+                     SELECT 1 FROM submissions WHERE status IS NULL AND user_id = next.user_id AND leased_until > NOW
+                 ) ORDER BY turn, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
              ) RETURNING id, turn, tries, problem, is_run,
                  (SELECT login FROM users WHERE users.id = user_id) AS login,
                  (SELECT problems.version FROM problems WHERE problems.id = problem) AS version,
                  (SELECT problems.seed FROM problems WHERE problems.id = problem) AS seed,
                  (SELECT files FROM works WHERE submission_id = submissions.id) AS files",
-        );
-        // The lease begins once the wait for the clerk is over.
-        let mut clerk = self.clerk().await?;
-        let query = query.bind(number).bind(lease_end()).bind(now()).bind(REJUDGE_TURN + i64::from(may_rejudge));
+        ));
+        let query = query.bind(number).bind(LEASE_MILLISECONDS).bind(format!(" {} ", languages.join(" ")));
+        let query = query.bind(REJUDGE_TURN + i64::from(may_rejudge));
         // All of its rows, since SQLite commits only after the last.
-        let taken = query.fetch_all(&mut *clerk).await?;
+        let taken = query.fetch_all(&mut *self.clerk().await?).await?;
         let Some(row) = taken.first() else { return Ok(None) };
         Ok(Some(Job {
             lease: Lease { submission: row.try_get("id")?, number },
@@ -77,9 +71,10 @@ impl Store {
 
     /// Tells whether the job is still this lease's.
     pub async fn renew(&self, lease: Lease, progress: &Record) -> Result<bool> {
-        let query = sqlx::query("UPDATE submissions SET leased_until = $1, progress = $2 WHERE id = $3 AND lease = $4");
+        let sql = "UPDATE submissions SET leased_until = NOW + $1, progress = $2 WHERE id = $3 AND lease = $4";
+        let query = sqlx::query(self.dialect.sql(sql));
+        let query = query.bind(LEASE_MILLISECONDS).bind(serde_json::to_string(&ForStaff(progress))?);
         let mut clerk = self.clerk().await?;
-        let query = query.bind(lease_end()).bind(serde_json::to_string(&ForStaff(progress))?);
         Ok(query.bind(lease.submission).bind(lease.number).execute(&mut *clerk).await?.rows_affected() == 1)
     }
 
@@ -123,11 +118,11 @@ impl Store {
 
     /// From 1, for the job that is next.
     pub async fn place_in_queue(&self, submission: i64) -> Result<i64> {
-        let query = sqlx::query_scalar(
+        let query = sqlx::query_scalar(self.dialect.sql(
             "SELECT COUNT(*) + 1 FROM submissions AS own JOIN submissions AS other
              ON other.turn IS NOT NULL AND (other.turn, other.id) < (own.turn, own.id)
-             WHERE own.id = $1 AND other.leased_until <= $2",
-        );
-        Ok(query.bind(submission).bind(now()).fetch_one(&self.readers).await?)
+             WHERE own.id = $1 AND other.leased_until <= NOW",
+        ));
+        Ok(query.bind(submission).fetch_one(&self.readers).await?)
     }
 }

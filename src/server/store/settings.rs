@@ -26,7 +26,8 @@ impl Setting {
 impl Store {
     pub async fn set(&self, setting: Setting, value: &str) -> Result<()> {
         let query = sqlx::query("INSERT INTO settings VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2");
-        query.bind(setting.name()).bind(value).execute(&self.writer).await?;
+        // A mistake may quote a NUL, which PostgreSQL would refuse.
+        query.bind(setting.name()).bind(value.replace('\0', "\u{fffd}")).execute(&self.writer).await?;
         Ok(())
     }
 

@@ -66,12 +66,11 @@ pub enum Stage {
     },
 }
 
-/// A turn at handing in. No other submission is taken until it ends.
+/// A turn at handing in. No server takes another submission from that account until it ends.
 pub struct HandingIn {
     transaction: Transaction,
     _door: Option<OwnedSemaphorePermit>,
-    /// Taking turns here is quicker than meeting at SQLite's lock, where the loser sleeps.
-    _clerk: OwnedMutexGuard<Option<AnyConnection>>,
+    _clerk: Option<OwnedMutexGuard<Option<AnyConnection>>>,
     user_id: i64,
     pub waiting_jobs: i64,
     pub bytes_today: i64,
@@ -96,8 +95,8 @@ impl SubmissionLine {
 impl Store {
     pub async fn begin_handing_in(&self, user: &User) -> Result<HandingIn> {
         let _door = self.door.clone().acquire_owned().await.ok();
-        let _clerk = self.clerk.clone().lock_owned().await;
-        let mut transaction = self.begin().await?;
+        let _clerk = self.hold_off_clerk().await;
+        let mut transaction = self.begin_for_account(user.id).await?;
         let query = sqlx::query_as(
             "SELECT (SELECT COUNT(*) FROM submissions WHERE status IS NULL AND user_id = $1),
              CAST(COALESCE(SUM(bytes), 0) AS BIGINT)
@@ -109,15 +108,15 @@ impl Store {
     }
 
     pub async fn submission(&self, id: i64) -> Result<Option<StoredSubmission>> {
-        let query = sqlx::query(
-            "SELECT submissions.*, login, (
+        let query = sqlx::query(self.dialect.sql(
+            "SELECT submissions.*, login, NOW AS asked_at, (
                  SELECT COUNT(*) FROM marks WHERE marks.user_id = users.id AND marks.problem = submissions.problem
              ) AS has_marks FROM submissions JOIN users ON users.id = user_id WHERE submissions.id = $1",
-        );
+        ));
         let Some(row) = query.bind(id).fetch_optional(&self.readers).await? else { return Ok(None) };
         let stage = match row.json("record")? {
             Some(record) => Stage::Done { record, version: row.try_get("version")? },
-            None if row.try_get::<i64, _>("leased_until")? > now() => {
+            None if row.try_get::<i64, _>("leased_until")? > row.try_get("asked_at")? => {
                 Stage::Running(row.json("progress")?.unwrap_or_default())
             }
             None => Stage::Queued,

@@ -59,7 +59,7 @@ pub async fn work(worker: Worker, engine: Arc<Engine>, cores: NonZero<usize>) ->
 /// `None` once it has been asked to stop.
 async fn next_job(worker: &Worker, rejudges: &Semaphore) -> Option<Job> {
     while !worker.stop.is_requested() {
-        match worker.store.take_job(rejudges.available_permits() > 0).await {
+        match worker.store.take_job(&worker.languages, rejudges.available_permits() > 0).await {
             Ok(Some(job)) => return Some(job),
             Ok(None) => _ = timeout(LOOK_AGAIN, worker.news.queue.notified()).await,
             Err(error) => {

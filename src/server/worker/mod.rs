@@ -2,7 +2,9 @@
 
 mod dispatch;
 mod judges;
+mod languages;
 mod tending;
 
 pub use dispatch::work;
+pub use languages::{all_languages, installed_languages};
 pub use tending::Worker;

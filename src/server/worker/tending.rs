@@ -31,6 +31,8 @@ pub struct Worker {
     pub library: Arc<Library>,
     pub news: Arc<News>,
     pub stop: Stop,
+    /// By name, those whose jobs it takes.
+    pub languages: Arc<[&'static str]>,
 }
 
 impl Worker {

@@ -178,7 +178,8 @@ fn signing_up_is_by_leave_and_takes_nobodys_login() {
 
 #[test]
 fn no_secret_is_in_the_database_or_the_log() {
-    let (course, mut served) = site(&[]);
+    let course = Course::new(PROBLEM).embedded();
+    let mut served = Served::start(&course, &[]);
     let (first_link, link) = (link_in(&served.next_line()), course.invite(&["s1"]));
     let joined = served.stranger().fill_in(&link, &[("password", PASSWORD)]);
     let token = served.stranger().ask_for_token("s1", PASSWORD).text;

@@ -112,7 +112,7 @@ fn a_full_disk_refuses_plainly_and_keeps_what_it_took() {
 
 #[test]
 fn a_database_from_a_newer_version_is_left_alone() {
-    let course = Course::new(PROBLEM);
+    let course = Course::new(PROBLEM).embedded();
     account(&course, "s1");
     course.query("INSERT INTO migrations VALUES (99) RETURNING number");
     let before = std::fs::read(course.path(".grade/grade.db")).unwrap();

@@ -71,7 +71,7 @@ fn one_account_can_wait_on_only_so_many_results() {
 
 #[test]
 fn a_submission_cannot_read_the_database_or_the_problem() {
-    let course = Course::new("rules: [{name: R, cases: {c: 'f() -> []'}}]");
+    let course = Course::new("rules: [{name: R, cases: {c: 'f() -> []'}}]").embedded();
     let token = account(&course, "s1");
     let served = Served::start(&course, &[]);
     let paths = [".grade/grade.db", ".grade/grade.db-wal", "problems/p/problem.yaml"].map(|path| course.path(path));

@@ -7,6 +7,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use ureq::http::{HeaderMap, Request};
 
+use super::postgres::numbers;
 use crate::course::Course;
 
 pub const PROBLEM: &str = "
@@ -54,16 +55,9 @@ pub fn account(course: &Course, login: &str) -> String {
 
 impl Course {
     /// One number from its database, for what no page shows.
-    pub fn query(&self, sql: &'static str) -> i64 {
-        use sqlx::Connection;
-        sqlx::any::install_default_drivers();
-        let url = format!("sqlite:{}", self.path(".grade/grade.db").display());
-        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-            let mut connection = sqlx::AnyConnection::connect(&url).await.unwrap();
-            let numbers = sqlx::query_scalar(sql).fetch_all(&mut connection).await.unwrap();
-            connection.close().await.unwrap();
-            numbers[0]
-        })
+    pub fn query(&self, sql: &str) -> i64 {
+        let file = format!("sqlite:{}", self.path(".grade/grade.db").display());
+        numbers(self.postgres().unwrap_or(&file), sql)[0]
     }
 }
 
@@ -72,12 +66,16 @@ impl Served {
         Served::by(course.command(&[&["serve", "--listen", "127.0.0.1:0"], options].concat()), course)
     }
 
-    /// Its log goes to `serve.log`.
-    pub fn by(mut command: Command, course: &Course) -> Served {
+    /// A server or a worker. Its log goes to `serve.log`.
+    pub fn spawn(mut command: Command, course: &Course) -> Served {
         let log = std::fs::File::options().create(true).append(true).open(course.path("serve.log")).unwrap();
         let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
-        let mut served =
-            Served { url: String::new(), printed: BufReader::new(process.stdout.take().unwrap()), process };
+        Served { url: String::new(), printed: BufReader::new(process.stdout.take().unwrap()), process }
+    }
+
+    /// Returns once it is listening.
+    pub fn by(command: Command, course: &Course) -> Served {
+        let mut served = Served::spawn(command, course);
         let line = served.next_line();
         served.url =
             line.strip_prefix("Listening on ").unwrap_or_else(|| panic!("{}", course.read("serve.log"))).to_owned();
