@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import java
+import machines
 import native
 import typescript
 import workloads
@@ -273,6 +274,13 @@ def server(folder: Path) -> None:
         print(f"| The server's memory: {served.peak_megabytes():.0f} MB | | | | | 150 MB |")
 
 
+def workers(folder: Path) -> None:
+    seconds = machines.measure(GRADE, folder, submissions=1000, empty_jobs=10_000)
+    row("PostgreSQL: 1,000 on two one-core workers", seconds.two_workers, "one worker", seconds.one_worker, "1.7x")
+    rate = 10_000 / seconds.queue_alone
+    row(f"PostgreSQL: 10,000 jobs with nothing to judge, {rate:,.0f} a second", seconds.queue_alone, target="5,000 ms")
+
+
 def authoring(folder: Path) -> None:
     write(folder, {f"problems/p{n}.yaml": workloads.problem() for n in range(500)})
     check, mutate, listing = in_turns(
@@ -313,7 +321,7 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
-    every = (python, typing, languages, tsx, junit, gcc, classes, packages, server, authoring, scaling)
+    every = (python, typing, languages, tsx, junit, gcc, classes, packages, server, workers, authoring, scaling)
     sections = {section.__name__: section for section in every}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(sections)}")
