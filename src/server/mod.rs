@@ -30,8 +30,10 @@ mod extending;
 mod following;
 mod handing_in;
 mod http;
+mod rejudging;
 
 mod api;
+mod metrics;
 mod pages;
 
 mod routes;
@@ -46,7 +48,7 @@ pub use routes::served_routes;
 pub use serve::{Config, Server};
 pub use site::{DEFAULT_ADDRESS, PublicUrl, link_to};
 pub use stop::Stop;
-pub use store::{CredentialKind, Entry, Granting, Location, Proof, Setting, Store, User};
+pub use store::{CredentialKind, Entry, Granting, Location, Proof, Setting, Store, User, back_up};
 pub use work::{Work, WorkError};
 pub use worker::installed_languages;
 pub use working::{WorkerConfig, run_worker};

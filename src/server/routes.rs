@@ -14,10 +14,10 @@ use axum::{Json, Router};
 use super::app::App;
 use super::http::{Access, Route, access, body, guard};
 use super::refusal::Refusal;
-use super::{api, limits, pages};
+use super::{api, limits, metrics, pages};
 
 fn all() -> Vec<Route> {
-    let mut routes = vec![Route::get("/healthz", Access::Anyone, health)];
+    let mut routes = vec![Route::get("/healthz", Access::Anyone, health), metrics::route()];
     routes.extend(api::routes());
     routes.extend(pages::routes());
     routes
@@ -90,7 +90,7 @@ async fn dressed(app: &App, response: Response, uri: &Uri, headers: &HeaderMap) 
         words if words.is_empty() => head.status.canonical_reason().unwrap_or_default().into(),
         words => words,
     };
-    let mut dressed = if uri.path().starts_with("/api/") {
+    let mut dressed = if uri.path().starts_with("/api/") || uri.path() == metrics::PATH {
         (head.status, Json(api::Error { message: &message })).into_response()
     } else {
         let user = access::visitor(app, headers).await.unwrap_or_default();

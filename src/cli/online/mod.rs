@@ -1,5 +1,6 @@
 //! The commands of the online judge.
 
+mod backup;
 mod connection;
 mod database;
 mod log;
@@ -36,6 +37,8 @@ pub enum Command {
     Worker(worker::Args),
     /// Copy the online judge's database into PostgreSQL
     MoveDatabase(move_database::Args),
+    /// Copy the online judge's database, even while it serves
+    Backup(backup::Args),
 }
 
 pub fn run(command: &Command, common: &Common) -> Result<Exit> {
@@ -47,5 +50,6 @@ pub fn run(command: &Command, common: &Common) -> Result<Exit> {
         Command::Users(args) => users::run(args, common),
         Command::Worker(args) => worker::run(args, common),
         Command::MoveDatabase(args) => move_database::run(args, common),
+        Command::Backup(args) => backup::run(args, common),
     }
 }

@@ -14,7 +14,8 @@ use crate::server::description::{Description, Heading};
 use crate::server::http::Access::{Member, Staff};
 use crate::server::http::Route;
 use crate::server::refusal::Refusal;
-use crate::server::store::User;
+use crate::server::rejudging;
+use crate::server::store::{Scope, User};
 
 pub fn endpoints() -> Vec<Endpoint> {
     vec![
@@ -53,13 +54,6 @@ async fn rejudge(
     Extension(user): Extension<User>,
     Path(id): Path<String>,
 ) -> Result<(StatusCode, Json<Rejudging>), Refusal> {
-    // The mended file may have been saved only a moment ago.
-    app.reload().await.map_err(Refusal::our_fault)?;
-    app.problem(&user, &id)?;
-    if let Some(mistake) = app.catalogue.now().mistakes.get(&id) {
-        return Err(Refusal::invalid(format!("Its files have a mistake, so nothing was rejudged:\n{mistake}")));
-    }
-    let submissions = app.store.rejudge(&id).await?;
-    app.news.announce_job();
-    Ok((StatusCode::ACCEPTED, Json(Rejudging { submissions })))
+    let begun = rejudging::begin(&app, &user, &id, Scope::All).await?;
+    Ok((StatusCode::ACCEPTED, Json(Rejudging { submissions: begun.queued })))
 }

@@ -7,6 +7,7 @@ mod files;
 mod history;
 mod layout;
 mod mathematics;
+mod paging;
 mod problem;
 mod progress;
 mod result;

@@ -4,18 +4,21 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::Extension;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use serde_json::json;
 
 use super::layout::{Layout, Scripted};
+use super::paging::{Paged, Paging};
 use super::result::{ResultView, USUAL_COLUMNS};
 use crate::server::app::App;
 use crate::server::following::{self, Patience};
 use crate::server::http::{Access, Route};
 use crate::server::problems::Version;
 use crate::server::refusal::Refusal;
-use crate::server::store::{Stage, StoredSubmission, User};
+use crate::server::store::{EarlierResult, Stage, StoredSubmission, User};
+
+const EARLIER_ON_A_PAGE: usize = 10;
 
 pub fn routes() -> Vec<Route> {
     vec![Route::get("/submissions/{id}", Access::Member, show)]
@@ -33,16 +36,24 @@ struct SubmissionPage<'a> {
     /// For staff: the digest of the version that gave the result.
     judged_by: Option<&'a str>,
     result: ResultView,
+    /// For staff.
+    earlier: Option<Paged<EarlierResult>>,
 }
 
 async fn show(
     State(app): State<Arc<App>>,
     Extension(user): Extension<User>,
     Path(id): Path<i64>,
+    Query(paging): Query<Paging>,
 ) -> Result<Response, Refusal> {
     let followed = following::follow(&app, &user, id, Patience::default()).await?;
     let submission = &followed.submission;
     let title = format!("{} {id}", if submission.line.is_run { "Run" } else { "Submission" });
+    let mut earlier = None;
+    if user.is_staff {
+        let fetch = |skipped, most| app.store.earlier_results(id, skipped, most);
+        earlier = Some(paging.of(EARLIER_ON_A_PAGE, fetch).await?).filter(|paged| !paged.items.is_empty());
+    }
     let scripted = Scripted::new(&user, json!({"submission": id}));
     scripted.render(&SubmissionPage {
         layout: Layout::new(&app, &title, Some(&user)).under("/submissions"),
@@ -55,5 +66,6 @@ async fn show(
             _ => None,
         },
         result: ResultView::of(&followed, user.reader(), USUAL_COLUMNS),
+        earlier,
     })
 }

@@ -1,5 +1,6 @@
 //! The points and comments that staff give.
 
+use serde::{Deserialize, Serialize};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
@@ -11,7 +12,7 @@ use super::users::User;
 use crate::outcome::Mark;
 use crate::points::Points;
 
-#[derive(Clone)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct StoredMark {
     pub problem: String,
     pub rule: String,

@@ -1,6 +1,7 @@
 //! All that the server keeps, and every query. Each file adds the methods for one kind of thing to [`Store`].
 
 mod admission;
+mod backup;
 mod changes;
 mod channel;
 mod columns;
@@ -16,6 +17,7 @@ mod location;
 mod marks;
 mod migrate;
 mod moving;
+mod oversight;
 mod problems;
 mod queue;
 mod rejudges;
@@ -24,6 +26,7 @@ mod submissions;
 mod users;
 
 pub use admission::{Arrival, Founding};
+pub use backup::back_up;
 pub use changes::GradeChange;
 pub use credentials::{Credential, CredentialKind, Granting, Proof};
 pub use database::Store;
@@ -34,8 +37,10 @@ pub use gradebook::GivenExtension;
 pub use grades::{Attempt, Ledger};
 pub use location::Location;
 pub use marks::StoredMark;
+pub use oversight::{HEARTBEAT, QueueLine, SeenWorker, Ungraded, WorkerProfile};
 pub use problems::VersionFile;
 pub use queue::{Job, Lease};
+pub use rejudges::{Baseline, ChangedGrade, EarlierResult, NewRejudge, Rejudge, Scope, Score};
 pub use settings::Setting;
 pub use submissions::{HandingIn, NewSubmission, Stage, StoredSubmission, SubmissionLine};
 pub use users::{Account, Entry, HashedPassword, Membership, User};

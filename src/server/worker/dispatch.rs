@@ -9,6 +9,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::{JoinSet, block_in_place};
 use tokio::time::{sleep, timeout};
 
+use super::heartbeat;
 use super::judges::Judges;
 use super::tending::Worker;
 use crate::engine::Engine;
@@ -30,6 +31,8 @@ const AFTER_TROUBLE: Duration = Duration::from_secs(2);
 pub async fn work(worker: Worker, engine: Arc<Engine>, cores: NonZero<usize>) -> io::Result<()> {
     let most = cores.get().saturating_mul(JOBS_AT_ONCE);
     let judges = Arc::new(Judges::start(engine, most)?);
+    let heartbeat =
+        heartbeat::start(&worker, cores, crate::language::ALL.iter().map(|its| its.name().to_owned()).collect());
     // One more, so that no core idles while the store is asked for the next.
     let places = Arc::new(Semaphore::new(cores.get() + 1));
     // However slow they are, they leave room for live work.
@@ -50,6 +53,7 @@ pub async fn work(worker: Worker, engine: Arc<Engine>, cores: NonZero<usize>) ->
         }
     }
     while running.join_next().await.is_some() {}
+    let _ = heartbeat.await;
     if let Some(judges) = Arc::into_inner(judges) {
         block_in_place(|| judges.finish());
     }

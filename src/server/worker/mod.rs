@@ -1,6 +1,7 @@
 //! Takes jobs from the store's queue, judges them, and stores their results.
 
 mod dispatch;
+mod heartbeat;
 mod judges;
 mod languages;
 mod tending;

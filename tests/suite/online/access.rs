@@ -25,6 +25,7 @@ const STAFF: [Reception; 4] = [SentToSignIn, Forbidden, Forbidden, LetIn];
 
 const ROUTES: &[(&str, [Reception; 4])] = &[
     ("GET /healthz", ANYONE),
+    ("GET /metrics", STAFF),
     ("GET /assets/{digest}/{*path}", NOBODY),
     ("GET /", MEMBERS),
     ("GET /problems/{problem}", MEMBERS),
@@ -50,6 +51,9 @@ const ROUTES: &[(&str, [Reception; 4])] = &[
     ("GET /staff/extensions", STAFF),
     ("POST /staff/extensions", STAFF),
     ("GET /staff/changes", STAFF),
+    ("GET /staff/judge", STAFF),
+    ("POST /staff/judge", STAFF),
+    ("GET /staff/judge/rejudges/{id}", [SentToSignIn, Forbidden, Forbidden, NotThere]),
     ("GET /staff/people", STAFF),
     ("GET /staff/people/add", STAFF),
     ("POST /staff/people/add", STAFF),

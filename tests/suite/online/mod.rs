@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod backups;
 mod deadlines;
 mod durability;
 mod editing;
@@ -10,8 +11,10 @@ mod guards;
 mod guessing;
 mod judging;
 mod machines;
+mod oversight;
 mod pages;
 mod postgres;
+mod rejudging;
 mod roster;
 mod served;
 mod terminal;

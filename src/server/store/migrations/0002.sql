@@ -36,3 +36,39 @@ CREATE INDEX grade_changes_by_user ON grade_changes (user_id, id);
 -- All that a grade is worked out from, so that no result need be read for it.
 CREATE INDEX submissions_for_grades
     ON submissions (user_id, is_run, problem, id, received_at, status, score, max_score, is_outdated);
+
+CREATE TABLE rejudges (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    problem TEXT NOT NULL REFERENCES problems (id),
+    staff_id BIGINT NOT NULL REFERENCES users (id),
+    asked_at BIGINT NOT NULL,
+    is_of_ungraded BIGINT NOT NULL,
+    -- The problem's version, and `course.yaml`, as they were then.
+    version TEXT NOT NULL,
+    syllabus TEXT NOT NULL,
+    queued BIGINT NOT NULL,
+    -- Null until its grades have been compared. It is 0 unless a later rejudge took over.
+    left_over BIGINT
+);
+
+CREATE TABLE rejudge_grades (
+    rejudge_id BIGINT NOT NULL REFERENCES rejudges (id),
+    user_id BIGINT NOT NULL REFERENCES users (id),
+    -- As JSON: the grade when the rejudge was asked for, and what it rested on.
+    baseline TEXT NOT NULL,
+    -- As JSON. Null unless the rejudge changed the grade.
+    changed_to TEXT,
+    PRIMARY KEY (rejudge_id, user_id)
+);
+
+CREATE TABLE workers (
+    id BIGINT PRIMARY KEY,
+    name TEXT NOT NULL,
+    cores BIGINT NOT NULL,
+    -- As JSON.
+    languages TEXT NOT NULL,
+    seen_at BIGINT NOT NULL
+);
+
+CREATE INDEX submissions_ungraded ON submissions (is_run, problem, id)
+    WHERE turn IS NULL AND (score IS NULL OR is_outdated = 1);
