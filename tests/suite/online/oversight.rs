@@ -69,8 +69,8 @@ fn the_log_holds_no_code_password_token_or_link() {
 
     // The problem's own code now fails, with what the student's code gave it in its message.
     student.judged("def f(n): return 'walrus'");
-    course.write("problems/p/checks.py", "def fits(value):\n    return int(value) == 4\n");
-    course.write("problems/p/problem.yaml", "rules: [{name: R, cases: {c: 'f(2) -> checked by fits'}}]");
+    course.write("problems/p/checks.py", "def fits(value, n):\n    return int(value) == 4\n");
+    course.write("problems/p/problem.yaml", "rules: [{name: R, cases: {c: 'f(2) -> satisfies(fits)'}}]");
     staff.post("/api/v1/problems/p/rejudge", &json!({})).is(202);
     eventually("the rejudge", || staff.get("/staff/judge/rejudges/1").text.contains("Done:").then_some(()));
 
