@@ -8,12 +8,14 @@ use sqlx::Row;
 use super::columns::{Columns, now};
 use super::database::Store;
 use super::error::Result;
-use crate::outcome::Record;
+use crate::outcome::{Record, Verdict};
+use crate::text;
 
 /// How often a worker says that it is there.
 pub const HEARTBEAT: Duration = Duration::from_secs(10);
 const SILENT_AFTER: Duration = Duration::from_secs(30);
 const FORGOTTEN_AFTER: Duration = Duration::from_hours(1);
+const LONGEST_REASON: usize = 300;
 
 /// The jobs in one language.
 #[derive(Default)]
@@ -47,8 +49,16 @@ pub struct Ungraded {
     pub login: String,
     pub problem: String,
     pub received_at: Timestamp,
-    /// If that try was a rejudge, this may be the earlier result, with its grade.
-    pub record: Record,
+    /// Whether that try was a rejudge, and an earlier grade stands.
+    pub has_grade: bool,
+    pub reason: String,
+}
+
+fn reason_in(record: &Record) -> String {
+    let ungraded = record.rules.iter().filter(|rule| rule.verdict == Verdict::Ungraded);
+    let failure = ungraded.flat_map(|rule| &rule.failures).chain(&record.fault).next();
+    let first_line = failure.and_then(|failure| failure.message.lines().next()).unwrap_or_default();
+    text::inert(&text::clip(first_line, LONGEST_REASON))
 }
 
 fn ago(time: Duration) -> i64 {
@@ -111,6 +121,12 @@ impl Store {
         Ok(workers)
     }
 
+    pub async fn note_why_ungraded(&self, submission: i64, record: &Record) -> Result<()> {
+        let query = sqlx::query("UPDATE submissions SET why_ungraded = $1 WHERE id = $2");
+        query.bind(reason_in(record)).bind(submission).execute(&self.writer).await?;
+        Ok(())
+    }
+
     /// By problem, for those that have any.
     pub async fn ungraded_counts(&self) -> Result<Vec<(String, i64)>> {
         let query = sqlx::query_as(
@@ -123,18 +139,22 @@ impl Store {
     /// By problem, and then the earliest first.
     pub async fn ungraded(&self, skipped: i64, most: i64) -> Result<Vec<Ungraded>> {
         let query = sqlx::query(
-            "SELECT id, problem, received_at, record, (SELECT login FROM users WHERE users.id = user_id) AS login
+            "SELECT id, problem, received_at, record, why_ungraded,
+             (SELECT login FROM users WHERE users.id = user_id) AS login
              FROM submissions WHERE is_run = 0 AND turn IS NULL AND (score IS NULL OR is_outdated = 1)
              ORDER BY problem, id LIMIT $1 OFFSET $2",
         );
         let mut ungraded = Vec::new();
         for row in query.bind(most).bind(skipped).fetch_all(&self.readers).await? {
+            let record: Record = row.json("record")?.unwrap_or_default();
+            let noted: Option<String> = row.try_get("why_ungraded")?;
             ungraded.push(Ungraded {
                 id: row.try_get("id")?,
                 login: row.try_get("login")?,
                 problem: row.try_get("problem")?,
                 received_at: row.time("received_at")?,
-                record: row.json("record")?.unwrap_or_default(),
+                has_grade: record.score.is_some(),
+                reason: noted.unwrap_or_else(|| reason_in(&record)),
             });
         }
         Ok(ungraded)

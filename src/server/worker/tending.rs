@@ -14,7 +14,6 @@ use crate::server::news::News;
 use crate::server::problems::Library;
 use crate::server::stop::Stop;
 use crate::server::store::{Job, Lease, Store};
-use crate::text;
 
 const MOST_TRIES: i64 = 4;
 const GIVEN_UP: &str =
@@ -98,10 +97,11 @@ impl Worker {
     async fn store_result(&self, job: &Job, record: Record) {
         let submission = job.lease.submission;
         if record.status == Status::Ungraded {
-            let ungraded = record.rules.iter().filter(|rule| rule.verdict == Verdict::Ungraded);
-            let failure = ungraded.flat_map(|rule| &rule.failures).chain(&record.fault).next();
-            let reason = text::inert(failure.and_then(|its| its.message.lines().next()).unwrap_or_default());
-            tracing::warn!("submission {submission} could not be graded, and keeps any earlier grade: {reason}");
+            // The reason may quote the student's code or its output, so it stays out of the log.
+            tracing::warn!(
+                "submission {submission} could not be graded, and keeps any earlier grade; see /staff/judge"
+            );
+            let _ = self.store.note_why_ungraded(submission, &record).await;
         }
         let mut pause = BEAT;
         while let Err(error) = self.store.finish(job, &record).await {

@@ -42,7 +42,7 @@ fn a_rejudge_that_gives_no_grade_takes_none_away() {
     eventually("the rejudge", || (course.query("SELECT COUNT(turn) FROM submissions") == 0).then_some(()));
     let grade = staff.grade_of("s1");
     assert_eq!([&grade["score"], &grade["unsettled"]], [10, 1]);
-    assert!(course.read("serve.log").contains("this problem takes"));
+    staff.get("/staff/judge").says("this problem takes").says("Its earlier grade stands");
 }
 
 #[test]

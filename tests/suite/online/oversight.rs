@@ -10,12 +10,14 @@ use crate::course::{Course, eventually};
 #[test]
 fn the_queue_and_broken_files_are_on_the_page_and_in_the_metrics() {
     let course = Course::new(PROBLEM);
-    course.write("problems/torn.yaml", "rules: <b>").write("course.yaml", "titel: x");
+    course.write("problems/torn.yaml", "rules: <b>");
     let (student, staff) = (account(&course, "okapi"), account(&course, "t1 --staff"));
     let served = Served::start(&course, &["--jobs", "0"]);
     served.client(&student).hand_in(RIGHT);
     served.client(&student).hand_in(RIGHT);
-    let page = served.client(&staff).get("/staff/judge");
+    course.write("course.yaml", "titel: x");
+    let look = || Some(served.client(&staff).get("/staff/judge")).filter(|page| page.text.contains("titel"));
+    let page = eventually("the mistake", look);
     page.says("torn has a mistake").says("course.yaml has a mistake").says("No worker is running").says(">2</td>");
     assert!(!page.text.contains("<b>"));
 
@@ -73,6 +75,8 @@ fn the_log_holds_no_code_password_token_or_link() {
     course.write("problems/p/problem.yaml", "rules: [{name: R, cases: {c: 'f(2) -> satisfies(fits)'}}]");
     staff.post("/api/v1/problems/p/rejudge", &json!({})).is(202);
     eventually("the rejudge", || staff.get("/staff/judge/rejudges/1").text.contains("Done:").then_some(()));
+
+    staff.get("/staff/judge").says("walrus");
 
     let new_link = secret_in(&staff.fill_in("/staff/people/1", &[("action", "reset")]).text);
     let log = course.read("serve.log");

@@ -9,7 +9,6 @@ use axum::response::{Html, Redirect};
 use axum::{Extension, Form};
 use serde::Deserialize;
 
-use crate::outcome::{Record, Verdict};
 use crate::server::app::App;
 use crate::server::http::Access::Staff;
 use crate::server::http::Route;
@@ -24,7 +23,6 @@ use crate::text;
 const SECTION: &str = "/staff/judge";
 const ON_A_PAGE: usize = 50;
 const REJUDGES_ON_A_PAGE: usize = 10;
-const LONGEST_REASON: usize = 300;
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -123,16 +121,6 @@ async fn show_rejudge(
         ungraded: counts.iter().find(|(problem, _)| *problem == rejudge.problem).map_or(0, |(_, count)| *count),
         rejudge,
     })
-}
-
-fn why_ungraded(record: &Record) -> String {
-    if record.score.is_some() {
-        return "A rejudge gave it no grade, so its earlier one stands. The worker's log says why.".to_owned();
-    }
-    let ungraded = record.rules.iter().filter(|rule| rule.verdict == Verdict::Ungraded);
-    let failure = ungraded.flat_map(|rule| &rule.failures).chain(&record.fault).next();
-    let first_line = failure.and_then(|failure| failure.message.lines().next()).unwrap_or_default();
-    text::inert(&text::clip(first_line, LONGEST_REASON))
 }
 
 fn wait_in_words(wait: &Duration) -> String {

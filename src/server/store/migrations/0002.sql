@@ -70,5 +70,7 @@ CREATE TABLE workers (
     seen_at BIGINT NOT NULL
 );
 
+-- Of the last try that gave no grade. If that was a rejudge, `record` may still be the earlier result.
+ALTER TABLE submissions ADD COLUMN why_ungraded TEXT;
 CREATE INDEX submissions_ungraded ON submissions (is_run, problem, id)
     WHERE turn IS NULL AND (score IS NULL OR is_outdated = 1);
