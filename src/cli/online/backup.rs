@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use super::database::Database;
 use crate::cli::console;
 use crate::cli::exit::Exit;
 use crate::cli::options::Common;
-use crate::{server, text};
+use crate::server::{self, Location};
+use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,11 +20,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Exit> {
-    let source = args.database.file(common)?;
-    ensure!(
-        !source.starts_with("postgres:") && !source.starts_with("postgresql:"),
-        "this copies only the embedded database\nhelp: for PostgreSQL, run `pg_dump --format=custom --file=FILE URL`"
-    );
+    let Location::File(source) = args.database.location(common)? else {
+        bail!(
+            "this copies only the embedded database\nhelp: for PostgreSQL, run `pg_dump --format=custom --file=FILE URL`"
+        )
+    };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(server::back_up(&source, &args.file))?;
     console::finish(&format!("Wrote {}\n", text::inert(&args.file.to_string_lossy())))

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use sqlx::Row;
 
-use super::columns::{Columns, now};
+use super::columns::Columns;
 use super::database::Store;
 use super::error::Result;
 use crate::outcome::{Record, Verdict};
@@ -13,8 +13,8 @@ use crate::text;
 
 /// How often a worker says that it is there.
 pub const HEARTBEAT: Duration = Duration::from_secs(10);
-const SILENT_AFTER: Duration = Duration::from_secs(30);
-const FORGOTTEN_AFTER: Duration = Duration::from_hours(1);
+const SILENT_AFTER_MS: i64 = 30_000;
+const FORGOTTEN_AFTER_MS: i64 = 3_600_000;
 const LONGEST_REASON: usize = 300;
 
 /// The jobs in one language.
@@ -61,11 +61,12 @@ fn reason_in(record: &Record) -> String {
     text::inert(&text::clip(first_line, LONGEST_REASON))
 }
 
-fn ago(time: Duration) -> i64 {
-    now() - time.as_millis() as i64
-}
-
 impl Store {
+    /// The database's, as machines' own clocks may differ.
+    async fn clock(&self) -> Result<i64> {
+        Ok(sqlx::query_scalar(self.dialect.sql("SELECT NOW")).fetch_one(&self.readers).await?)
+    }
+
     pub async fn queue_lines(&self) -> Result<Vec<QueueLine>> {
         let query = sqlx::query(
             "SELECT language, COUNT(*) AS jobs, COUNT(CASE WHEN leased_until > $1 THEN 1 END) AS running,
@@ -73,7 +74,7 @@ impl Store {
              COALESCE(MIN(CASE WHEN leased_until <= $1 AND status IS NULL THEN received_at END), $1) AS since
              FROM submissions WHERE turn IS NOT NULL GROUP BY language ORDER BY language",
         );
-        let (now, mut lines) = (now(), Vec::new());
+        let (now, mut lines) = (self.clock().await?, Vec::new());
         for row in query.bind(now).fetch_all(&self.readers).await? {
             let (running, waiting) = (row.try_get("running")?, row.try_get("waiting")?);
             let waited = now - row.try_get::<i64, _>("since")?;
@@ -94,21 +95,21 @@ impl Store {
              ON CONFLICT (id) DO UPDATE SET languages = $4, seen_at = $5",
         );
         let query = query.bind(worker.id).bind(&worker.name).bind(worker.cores);
-        query.bind(serde_json::to_string(&worker.languages)?).bind(now()).execute(&self.writer).await?;
+        query.bind(serde_json::to_string(&worker.languages)?).bind(self.clock().await?).execute(&self.writer).await?;
         Ok(())
     }
 
     /// Also forgets those that have long been silent.
     pub async fn forget_worker(&self, id: i64) -> Result<()> {
         let query = sqlx::query("DELETE FROM workers WHERE id = $1 OR seen_at < $2");
-        query.bind(id).bind(ago(FORGOTTEN_AFTER)).execute(&self.writer).await?;
+        query.bind(id).bind(self.clock().await? - FORGOTTEN_AFTER_MS).execute(&self.writer).await?;
         Ok(())
     }
 
     pub async fn workers(&self) -> Result<Vec<SeenWorker>> {
         let query = sqlx::query("SELECT * FROM workers WHERE seen_at >= $1 ORDER BY name, id");
-        let mut workers = Vec::new();
-        for row in query.bind(ago(FORGOTTEN_AFTER)).fetch_all(&self.readers).await? {
+        let (now, mut workers) = (self.clock().await?, Vec::new());
+        for row in query.bind(now - FORGOTTEN_AFTER_MS).fetch_all(&self.readers).await? {
             let profile = WorkerProfile {
                 id: row.try_get("id")?,
                 name: row.try_get("name")?,
@@ -116,7 +117,7 @@ impl Store {
                 languages: row.json("languages")?.unwrap_or_default(),
             };
             let seen_at = row.time("seen_at")?;
-            workers.push(SeenWorker { profile, seen_at, is_silent: seen_at.as_millisecond() < ago(SILENT_AFTER) });
+            workers.push(SeenWorker { profile, seen_at, is_silent: seen_at.as_millisecond() < now - SILENT_AFTER_MS });
         }
         Ok(workers)
     }

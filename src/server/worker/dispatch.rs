@@ -31,8 +31,7 @@ const AFTER_TROUBLE: Duration = Duration::from_secs(2);
 pub async fn work(worker: Worker, engine: Arc<Engine>, cores: NonZero<usize>) -> io::Result<()> {
     let most = cores.get().saturating_mul(JOBS_AT_ONCE);
     let judges = Arc::new(Judges::start(engine, most)?);
-    let heartbeat =
-        heartbeat::start(&worker, cores, crate::language::ALL.iter().map(|its| its.name().to_owned()).collect());
+    let heartbeat = heartbeat::start(&worker, cores);
     // One more, so that no core idles while the store is asked for the next.
     let places = Arc::new(Semaphore::new(cores.get() + 1));
     // However slow they are, they leave room for live work.

@@ -15,7 +15,7 @@ fn names_in(course: &Course) -> Vec<String> {
 
 #[test]
 fn a_backup_made_under_load_is_restored_with_all_that_was_accepted() {
-    let course = Course::new(PROBLEM);
+    let course = Course::new(PROBLEM).embedded();
     let (students, staff) = (["s1", "s2", "s3"].map(|login| account(&course, login)), account(&course, "t1 --staff"));
     let served = Served::start(&course, &[]);
     let accepted = Mutex::new(Vec::new());
@@ -39,7 +39,7 @@ fn a_backup_made_under_load_is_restored_with_all_that_was_accepted() {
     assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
     // With the problem's own file broken, only the snapshot in the backup can judge.
-    let elsewhere = Course::new("rules: [");
+    let elsewhere = Course::new("rules: [").embedded();
     std::fs::copy(copy, elsewhere.path("restored.db")).unwrap();
     let restored = Served::start(&elsewhere, &["--database", "restored.db"]);
     for id in promised {
@@ -50,7 +50,7 @@ fn a_backup_made_under_load_is_restored_with_all_that_was_accepted() {
 
 #[test]
 fn a_backup_that_is_refused_leaves_everything_as_it_was() {
-    let course = Course::new(PROBLEM);
+    let course = Course::new(PROBLEM).embedded();
     course.write("taken.db", "mine").write("old.db-wal", "stale").write("empty.db", "");
     let before = names_in(&course);
     course.run(&["backup", "copy.db", "--database", "missing.db"]).exits(2).says(&["there is no database at"]);
