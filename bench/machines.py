@@ -72,7 +72,7 @@ class Site:
 
     def drain(self, workers: int, jobs: int, files: str, status: str) -> float:
         """The seconds from the first result to the last. `files` is SQL for a job's work."""
-        self.ask("TRUNCATE submissions CASCADE")
+        self.ask("SET client_min_messages = warning; TRUNCATE submissions CASCADE")
         with self.workers(workers):
             self.ask(f"""
                 INSERT INTO submissions (user_id, problem, language, is_run, received_at, bytes, turn)

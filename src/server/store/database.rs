@@ -31,8 +31,8 @@ const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 15000; PRAGMA synchronous =
 const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '15s';
     SET default_transaction_isolation = 'read committed'; SET jit = off";
 /// A queue's statistics are always out of date, so the planner is held to the indexes.
-const POSTGRES_CLERK_SETTINGS: &str =
-    "SET synchronous_commit = off; SET enable_seqscan = off; SET enable_sort = off; SET jit = off;
+const POSTGRES_CLERK_SETTINGS: &str = "SET synchronous_commit = off;
+    SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off; SET jit = off;
     SET default_transaction_isolation = 'read committed'";
 /// The number spells "grade".
 const POSTGRES_BEGIN: &str = "BEGIN; DO 'BEGIN PERFORM pg_advisory_xact_lock(444300616805); END'";

@@ -38,12 +38,13 @@ impl Store {
     /// The first job in turn, of those in one of `languages` whose student has none running.
     pub async fn take_job(&self, languages: &[&str], may_rejudge: bool) -> Result<Option<Job>> {
         let number: i64 = rand::random();
+        // With `NOT EXISTS` for the count, PostgreSQL would read the whole queue for each job.
         let query = sqlx::query(self.dialect.sql(
             "UPDATE submissions SET lease = $1, leased_until = NOW + $2, tries = tries + 1, progress = NULL
              WHERE id = (
                  SELECT id FROM submissions AS next WHERE turn < $4 AND leased_until <= NOW
-                 AND $3 LIKE '% ' || language || ' %' AND NOT EXISTS (
-                     SELECT 1 FROM submissions WHERE status IS NULL AND user_id = next.user_id AND leased_until > NOW
+                 AND $3 LIKE '% ' || language || ' %' AND 0 = (
+                     SELECT COUNT(*) FROM submissions WHERE status IS NULL AND user_id = next.user_id AND leased_until > NOW
                  ) ORDER BY turn, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
              ) RETURNING id, turn, tries, problem, is_run,
                  (SELECT login FROM users WHERE users.id = user_id) AS login,

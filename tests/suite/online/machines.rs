@@ -80,6 +80,24 @@ fn two_servers_keep_one_attempt_limit_and_one_key() {
 }
 
 #[test]
+fn a_nul_is_no_fault_of_the_servers() {
+    let course = Course::new(PROBLEM);
+    let token = account(&course, "t1 --staff");
+    let served = Served::start(&course, &[]);
+    let staff = served.client(&token);
+    assert_eq!(staff.judged(&format!("print('\\0')\n{RIGHT}"))["score"], 10);
+    let answers = [
+        served.stranger().ask_for_token("t\0", "a password"),
+        staff.get("/api/v1/submissions?problem=%00"),
+        staff.get("/api/v1/problems/%00/drafts"),
+        staff.get("/staff/people?search=%00"),
+    ];
+    for answer in answers {
+        assert!(answer.status < 500, "{}", answer.text);
+    }
+}
+
+#[test]
 fn no_error_shows_a_password() {
     let course = Course::new(PROBLEM);
     for (url, cause) in [
