@@ -10,7 +10,7 @@ use super::database::Store;
 use super::error::Result;
 use super::extensions::Extension;
 use super::marks::StoredMark;
-use super::users::{User, search_text};
+use super::users::{Account, User, search_text};
 
 pub struct GivenExtension {
     pub student: User,
@@ -20,10 +20,17 @@ pub struct GivenExtension {
 
 impl Store {
     /// In order of their logins, those who match `search`, as in [`Store::accounts`].
-    pub async fn students_matching(&self, search: &str, skipped: i64, most: i64) -> Result<Vec<User>> {
+    pub async fn students_matching(&self, search: &str, skipped: i64, most: i64) -> Result<Vec<Account>> {
         let sql = "SELECT * FROM users WHERE search_text LIKE $1 AND search_text LIKE $2 AND search_text LIKE $3
                    AND is_staff = 0 ORDER BY login LIMIT $4 OFFSET $5";
-        searching(sql, search).bind(most).bind(skipped).fetch_all(&self.readers).await?.iter().map(User::of).collect()
+        searching(sql, search)
+            .bind(most)
+            .bind(skipped)
+            .fetch_all(&self.readers)
+            .await?
+            .iter()
+            .map(Account::of)
+            .collect()
     }
 
     pub async fn count_students_matching(&self, search: &str) -> Result<i64> {

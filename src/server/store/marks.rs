@@ -37,10 +37,10 @@ impl StoredMark {
         if self.mark == Mark::default() {
             return format!("Took back the mark for “{}”{place}", self.rule);
         }
-        let points = self.mark.points.map_or("no points of their own".to_owned(), |points| format!("{points} points"));
+        let points = self.mark.points.map_or("a comment alone".to_owned(), |points| format!("{points} points"));
         let comment =
             if self.mark.comment.is_empty() { String::new() } else { format!(", saying: {}", self.mark.comment) };
-        format!("Gave “{}”{place} {points}{comment}", self.rule)
+        format!("Gave {points} for “{}”{place}{comment}", self.rule)
     }
 }
 

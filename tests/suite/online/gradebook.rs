@@ -71,7 +71,7 @@ fn marks_reach_the_student_and_the_grades_and_outlast_a_rejudge() {
     check();
     class.staff.get("/staff/gradebook").says(">overridden<");
     class.staff.get("/staff/gradebook/s1").says("6.3/22");
-    class.staff.get("/staff/changes?student=s1").says("t1").says("1.5 points, saying: Tidy");
+    class.staff.get("/staff/changes?student=s1").says("t1").says("1.5 points for “Style”").says("saying: Tidy");
     assert!(!class.staff.get("/staff/changes?student=s2").is(200).text.contains("Tidy"));
 }
 
@@ -96,6 +96,8 @@ fn someone_who_handed_in_nothing_can_be_marked() {
     class.staff.fill_in(MARKING, &[("points:Style", "2"), ("points:H", "8"), ("comment:H", "On paper")]).is(303);
     assert_eq!(class.score("s1"), 10);
     class.students[0].get("/problems/p").says("On paper");
+    class.staff.fill_in("/staff/people/1", &[("action", "revoke")]).is(303);
+    class.staff.get("/staff/gradebook?search=s1").says(">dropped<").says("<strong>10<");
 }
 
 #[test]

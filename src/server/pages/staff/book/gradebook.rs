@@ -15,7 +15,7 @@ use crate::server::app::App;
 use crate::server::pages::layout::{Layout, render};
 use crate::server::problems::Offer;
 use crate::server::refusal::Refusal;
-use crate::server::store::User;
+use crate::server::store::{Account, Membership, User};
 use crate::spec::{Problem, Rule};
 
 #[derive(Default, Deserialize)]
@@ -39,7 +39,7 @@ struct Page<'a> {
     out_of: Points,
     /// How many students there are on all pages.
     found: usize,
-    rows: Vec<(User, Vec<Cell>)>,
+    rows: Vec<(Account, Vec<Cell>)>,
     paging: Paging,
 }
 
@@ -63,10 +63,10 @@ pub async fn show(
     let paging = Paging { number, has_more: number < last, query };
 
     let students = app.store.students_matching(&wanted.search, paging.skipped(), ON_A_PAGE).await?;
-    let mut ledgers = app.store.ledgers(&students.iter().map(|student| student.id).collect::<Vec<_>>()).await?;
+    let mut ledgers = app.store.ledgers(&students.iter().map(|student| student.user.id).collect::<Vec<_>>()).await?;
     let mut rows = Vec::new();
     for student in students {
-        let ledger = ledgers.remove(&student.id).unwrap_or_default();
+        let ledger = ledgers.remove(&student.user.id).unwrap_or_default();
         rows.push((student, problems.iter().map(|problem| Cell::of(problem, &offer, &ledger)).collect()));
     }
     let layout = Layout::new(&app, "Gradebook", Some(&staff)).under("/staff/gradebook");
