@@ -34,6 +34,12 @@ impl Points {
         if percent.is_zero() { self } else { Points(rounded.min(self.0)) }
     }
 
+    /// 0 of a `whole` that is nothing.
+    #[cfg(feature = "server")]
+    pub fn fraction_of(self, whole: Points) -> Decimal {
+        self.0.checked_div(whole.0).unwrap_or_default()
+    }
+
     /// The nearest float, which prints as the same digits.
     pub fn as_float(self) -> f64 {
         self.to_string().parse().unwrap_or_default()

@@ -84,6 +84,7 @@ fn withhold_hidden_verdicts(stage: &mut Stage) {
         Stage::Running(record) => record.rules.truncate(record.rules.iter().take_while(|rule| !rule.hidden).count()),
         Stage::Done { record, .. } if record.score.is_some() => {}
         Stage::Done { record, .. } => {
+            record.time_ms = 0;
             for rule in record.rules.iter_mut().filter(|rule| rule.hidden && !rule.is_manual()) {
                 let (name, max_score) = (std::mem::take(&mut rule.name), rule.max_score);
                 *rule = RuleRecord { name, max_score, hidden: true, ..RuleRecord::default() }.judged(Verdict::Ungraded);

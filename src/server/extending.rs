@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use super::app::App;
 use super::refusal::Refusal;
-use super::store::{Extending, User};
+use super::store::{Extending, Extension, User};
+use super::term::Terms;
 use crate::spec::Syllabus;
 use crate::spec::syllabus::{Assignment, Deadline};
 use crate::text;
@@ -66,10 +67,17 @@ fn granted(wish: &Wish, assignment: &Assignment, syllabus: &Syllabus) -> Result<
         return Err(Refusal::invalid("Give a later `due`, or `extra_attempts`."));
     } else if due.is_some() && assignment.due.is_none() {
         return Err(Refusal::invalid(format!("{} has no deadline to extend.", assignment.title)));
+    } else if let Some(usual) = assignment.due.filter(|usual| due.is_some_and(|due| due < *usual)) {
+        let usual = usual.in_words(&syllabus.zone());
+        return Err(Refusal::invalid(format!("That is before the class's own deadline, which is {usual}.")));
     } else if wish.extra_attempts > Some(0) && assignment.attempts.is_none() {
         return Err(Refusal::invalid(format!("{} has no limit on attempts.", assignment.title)));
     } else if wish.extra_attempts > Some(MOST_EXTRA_ATTEMPTS) {
         return Err(Refusal::invalid(format!("There can be up to {MOST_EXTRA_ATTEMPTS} extra attempts.")));
     }
-    Ok((Extending::Grant { due, extra_attempts: wish.extra_attempts }, format!("Gave {}", parts.join(", and "))))
+    let closes = due.and(Terms::of(assignment, Extension { due, ..Extension::default() }, syllabus.zone()).closes);
+    Ok((
+        Extending::Grant { due, closes, extra_attempts: wish.extra_attempts },
+        format!("Gave {}", parts.join(", and ")),
+    ))
 }

@@ -1,7 +1,6 @@
 //! The problems that are on offer now, as the store has them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use jiff::Timestamp;
@@ -63,10 +62,6 @@ impl Catalogue {
             if let Some(mistake) = mistake {
                 offer.mistakes.insert(problem.id, mistake);
             }
-        }
-        let ids: Vec<&str> = offer.versions.keys().chain(offer.mistakes.keys()).map(String::as_str).collect();
-        if let Err(mistake) = offer.syllabus.check_problems(Path::new(Syllabus::FILE), &ids) {
-            offer.mistakes.entry(Syllabus::FILE.to_owned()).or_insert(mistake.to_string());
         }
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(offer);
         Ok(())

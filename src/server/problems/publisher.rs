@@ -16,7 +16,8 @@ use super::version::{self, Version, VersionError};
 use crate::engine::Engine;
 use crate::server::limits;
 use crate::server::store::{Setting, Store, VersionFile};
-use crate::spec::{Course, Syllabus};
+use crate::spec::syllabus::Assignment;
+use crate::spec::{Course, SpecError, Syllabus};
 use crate::{digest, text};
 
 /// A save is several writes. Files that are the same after this long are taken to be whole.
@@ -57,11 +58,8 @@ impl Publisher {
     /// A mistake is an error only if there is no earlier syllabus to go on with.
     async fn publish_syllabus(&self) -> Result<(), VersionError> {
         let mut published = self.syllabus.lock().await;
-        let home = block_in_place(|| Course::open(&self.root))?.home();
-        let read = || match block_in_place(|| Syllabus::in_folder(&home)) {
-            Ok(syllabus) => Ok(syllabus.source().to_owned()),
-            Err(mistake) => Err(mistake.to_string()),
-        };
+        let course = block_in_place(|| Course::open(&self.root))?;
+        let read = || block_in_place(|| read_syllabus(&course)).map_err(|mistake| mistake.to_string());
         let found = read();
         if published.as_ref() == Some(&found) {
             return Ok(());
@@ -71,14 +69,20 @@ impl Publisher {
                 return Ok(());
             }
         }
-        match &found {
-            Ok(source) => self.store.set(Setting::Syllabus, source).await?,
-            Err(mistake) if self.store.setting(Setting::Syllabus).await?.is_none() => {
-                return Err(VersionError::NoSyllabusYet(mistake.clone()));
+        let last_good = self.store.setting(Setting::Syllabus).await?;
+        let mut verdict = found.clone();
+        if let (Ok(source), Some(last_good)) = (&found, &last_good) {
+            let (old, new) = (Syllabus::parse(last_good.clone())?, Syllabus::parse(source.clone())?);
+            if let Some(objection) = objection(&old, &new, &self.store.extended_assignments().await?) {
+                verdict = Err(objection);
             }
+        }
+        match &verdict {
+            Ok(source) => self.store.set(Setting::Syllabus, source).await?,
+            Err(mistake) if last_good.is_none() => return Err(VersionError::NoSyllabusYet(mistake.clone())),
             Err(mistake) => tracing::warn!("the last good course.yaml stays:\n{mistake}"),
         }
-        self.store.set(Setting::SyllabusMistake, found.as_ref().err().map_or("", String::as_str)).await?;
+        self.store.set(Setting::SyllabusMistake, verdict.as_ref().err().map_or("", String::as_str)).await?;
         *published = Some(found);
         Ok(())
     }
@@ -169,6 +173,31 @@ impl Publisher {
         let named = course.outline(id)?.cases().flat_map(|(_, case)| case.contents()).filter_map(|data| data.path());
         Ok(listing.keys().cloned().chain(named.map(Path::to_owned)).collect())
     }
+}
+
+/// Its text, once it is known to be sound.
+fn read_syllabus(course: &Course) -> Result<String, Box<SpecError>> {
+    let syllabus = Syllabus::in_folder(&course.home())?;
+    syllabus.check_problems(&course.home().join(Syllabus::FILE), &course.names().collect::<Vec<_>>())?;
+    Ok(syllabus.source().to_owned())
+}
+
+/// What would be lost, by what is far more likely a slip than meant. `extended` assignments have extensions.
+fn objection(old: &Syllabus, new: &Syllabus, extended: &[String]) -> Option<String> {
+    if !old.assignments.is_empty() && new.is_blank() {
+        return Some(
+            "It is empty or gone, which would open every problem. For that, write `assignments: {}`.".to_owned(),
+        );
+    }
+    let is_renamed = |assignment: &&Assignment| {
+        new.assignment(&assignment.id).is_none()
+            && assignment.problems.iter().any(|id| new.assignment_with(id).is_some())
+    };
+    let renamed = old.assignments.iter().filter(|assignment| extended.contains(&assignment.id)).find(is_renamed)?;
+    Some(format!(
+        "`{}` has extensions, which would be lost. Keep its id, and give it a `title`.",
+        text::inert(&renamed.id)
+    ))
 }
 
 fn read(file: &Path) -> Result<Vec<u8>, VersionError> {

@@ -67,7 +67,8 @@ impl Store {
 
     /// Of the students who match `search`, in order of their logins.
     pub async fn given_extensions(&self, search: &str, skipped: i64, most: i64) -> Result<Vec<GivenExtension>> {
-        let sql = "SELECT users.*, assignment, due, extra_attempts FROM extensions JOIN users ON users.id = user_id
+        let sql =
+            "SELECT users.*, assignment, due, closes, extra_attempts FROM extensions JOIN users ON users.id = user_id
                    WHERE search_text LIKE $1 AND search_text LIKE $2 AND search_text LIKE $3
                    ORDER BY login, assignment LIMIT $4 OFFSET $5";
         let mut given = Vec::new();

@@ -50,9 +50,13 @@ impl Grade {
         // It may have closed earlier since they were taken.
         let in_time: Vec<&Attempt> = all.iter().filter(|attempt| !terms.is_closed_at(attempt.received_at)).collect();
         let ManualMarks { by_hand, unmarked, are_any } = ManualMarks::on(problem, ledger);
+        let max_score = problem.rules.iter().map(|rule| rule.points).sum();
+        // Until a rejudge, some may have been judged when the problem had other points.
+        let merit = |it: &Counted| it.score(by_hand).fraction_of(it.max_score.unwrap_or(max_score));
+        let is_settled = |it: &Attempt| it.score.is_some() && !it.is_outdated && it.max_score == Some(max_score);
         let graded = in_time.iter().filter_map(|attempt| Counted::of(attempt, &terms, ledger));
         let counted = match terms.counts {
-            Counts::Best => graded.max_by_key(|it| (it.score(by_hand), std::cmp::Reverse(it.days_late), it.id)),
+            Counts::Best => graded.max_by_key(|it| (merit(it), std::cmp::Reverse(it.days_late), it.id)),
             Counts::Last => graded.max_by_key(|it| (it.received_at, it.id)),
         };
         let score = match &counted {
@@ -60,7 +64,6 @@ impl Grade {
             None if in_time.is_empty() => Some([by_hand, overrides_without_work(problem, ledger)].into_iter().sum()),
             None => None,
         };
-        let max_score = problem.rules.iter().map(|rule| rule.points).sum();
         Grade {
             score,
             out_of: counted.as_ref().and_then(|it| it.max_score).filter(|_| !are_any).unwrap_or(max_score),
@@ -68,7 +71,7 @@ impl Grade {
             unmarked: unmarked.filter(|_| !in_time.is_empty()),
             submissions: all.len(),
             attempts_spent: all.iter().filter(|attempt| !attempt.is_judged || attempt.score.is_some()).count() as u32,
-            unsettled: in_time.iter().filter(|attempt| attempt.score.is_none() || attempt.is_outdated).count(),
+            unsettled: in_time.iter().filter(|attempt| !is_settled(attempt)).count(),
             counted,
             terms,
         }

@@ -50,6 +50,7 @@ impl Terms {
             terms.closes = assignment.closes.map(|closes| closes.moved(usual, own, &terms.zone));
             (terms.due, terms.is_extended) = (Some(own), true);
         }
+        terms.closes = terms.closes.map(|closes| closes.max(extension.closes.unwrap_or(closes)));
         terms
     }
 
@@ -99,7 +100,7 @@ impl Terms {
         if spent > 0 {
             sentences.push(match self.counts {
                 Counts::Best => "Your best score counts, so it cannot lower your grade.".to_owned(),
-                Counts::Last => "It will replace your present grade, even if it scores less.".to_owned(),
+                Counts::Last => "Its score will replace your present grade, even if it is less.".to_owned(),
             });
         }
         Some(sentences.join(" "))

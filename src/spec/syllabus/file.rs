@@ -1,7 +1,7 @@
 //! `course.yaml` as it is written. Its schema is made from these types, and their comments.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::spec::scalars::{Named, Texts};
 
@@ -26,10 +26,13 @@ pub struct AssignmentFile {
     pub title: Option<String>,
     pub problems: Texts,
     /// Such as `2027-02-01 09:00`. The default is at once.
+    #[serde(default, deserialize_with = "time")]
     pub opens: Option<String>,
     /// Work is on time to the end of that minute or, for a date alone, of that day.
+    #[serde(default, deserialize_with = "time")]
     pub due: Option<String>,
     /// Late work is taken until then. The default is `due`.
+    #[serde(default, deserialize_with = "time")]
     pub closes: Option<String>,
     /// Such as `10%`: of the score, for each day begun.
     pub late_penalty: Option<String>,
@@ -48,4 +51,9 @@ pub enum Counts {
     #[default]
     Best,
     Last,
+}
+
+/// A key with nothing after it is a time that is yet to be written, and must not pass for none.
+fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(String::deserialize(input)?).filter(|text| !matches!(text.as_str(), "null" | "~")))
 }

@@ -70,6 +70,12 @@ impl Syllabus {
         &self.source
     }
 
+    /// Whether it is missing, empty or cut off just before its assignments.
+    pub fn is_blank(&self) -> bool {
+        let source = self.source.trim();
+        source.is_empty() || source.lines().last() == Some("assignments:")
+    }
+
     /// The zone in which times are told to someone whose own is not known.
     pub fn zone(&self) -> TimeZone {
         self.time_zone.clone().unwrap_or(TimeZone::UTC)

@@ -1,6 +1,6 @@
 //! Times as staff write them, and deadlines.
 
-use jiff::civil::Time;
+use jiff::civil::{DateTime, Time};
 use jiff::fmt::temporal::{Pieces, PiecesOffset};
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use jiff::{SignedDuration, Span, Timestamp};
@@ -24,6 +24,8 @@ pub enum TimeError {
     Twice(Offset, Offset),
     #[error("this time never comes, as the clocks go forward")]
     Skipped,
+    #[error("this could be two times, or a time in another zone")]
+    Span,
 }
 
 impl TimeError {
@@ -39,6 +41,7 @@ impl TimeError {
             TimeError::Twice(first, second) => {
                 format!("end it with {} for the first, or {} for the second", written(first), written(second))
             }
+            TimeError::Span => "give one time, with seconds if an offset follows it".to_owned(),
             TimeError::Skipped => "choose an earlier or a later one".to_owned(),
         }
     }
@@ -53,10 +56,15 @@ fn parse(text: &str, course_zone: Option<&TimeZone>, usual_time: Time) -> Result
     let text = tidied(text);
     let pieces = Pieces::parse(&text).ok().filter(|pieces| YEARS.contains(&pieces.date().year()));
     let pieces = pieces.ok_or(TimeError::Unreadable)?;
+    // `09:00-11:00` is more likely two hours than an offset.
+    let is_like_a_span = text.split_once(' ').is_some_and(|(_, time)| time.len() == 11 && time.find('-') == Some(5));
     let written = pieces.date().to_datetime(pieces.time().unwrap_or(usual_time));
     let own_zone = pieces.to_time_zone().map_err(|_| TimeError::Unreadable)?;
     let offset =
         match (pieces.offset().as_ref().map(PiecesOffset::to_numeric_offset), own_zone.as_ref().or(course_zone)) {
+            (Some(offset), Some(zone)) if is_like_a_span && !has_offset(zone, written, offset) => {
+                return Err(TimeError::Span);
+            }
             (Some(offset), _) => offset,
             (None, None) => return Err(TimeError::NoZone),
             (None, Some(zone)) => match zone.to_ambiguous_timestamp(written).offset() {
@@ -66,6 +74,10 @@ fn parse(text: &str, course_zone: Option<&TimeZone>, usual_time: Time) -> Result
             },
         };
     offset.to_timestamp(written).map_err(|_| TimeError::Unreadable)
+}
+
+fn has_offset(zone: &TimeZone, time: DateTime, offset: Offset) -> bool {
+    offset.to_timestamp(time).is_ok_and(|moment| zone.to_offset(moment) == offset)
 }
 
 /// As ISO 8601 has it: with one space at most, an hour of two digits, and `Z` for `UTC`.
@@ -153,7 +165,7 @@ mod tests {
         {
             assert_eq!(due(text).time().to_string(), "2027-02-08T22:59:00Z", "{text}");
         }
-        assert_eq!(due("2027-02-08 9:05 -05:00").time().to_string(), "2027-02-08T14:05:00Z");
+        assert_eq!(due("2027-02-08 9:05:00 -05:00").time().to_string(), "2027-02-08T14:05:00Z");
         for text in ["", "8/2/2027", "2027-02-30 10:00", "2027-02-08 11:59 pm", "2027-02-08 24:00", "9999-01-01"] {
             assert!(matches!(Deadline::parse(text, Some(&berlin())), Err(TimeError::Unreadable)), "{text}");
         }

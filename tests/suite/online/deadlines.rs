@@ -104,7 +104,7 @@ fn attempts_run_out_and_the_last_may_be_the_one_that_counts() {
     term.course.submit("main.py", SQUARE);
     let mut submit = term.course.command(&["submit", "mine"]);
     let run = Run::of(submit.env("GRADE_SERVER", &term.served.url).env("GRADE_TOKEN", &term.token));
-    run.exits(1).says(&["This is your last attempt", "even if it scores less"]);
+    run.exits(1).says(&["This is your last attempt", "even if it is less"]);
     assert_eq!((term.score(), term.standing()["attempts_left"].take()), (json!(1), json!(0)));
     term.student.offer("submissions", RIGHT).is(403).says("all 2 of your attempts");
     term.change(json!({"attempts": 2}));
@@ -136,7 +136,7 @@ fn an_ungraded_attempt_is_not_spent_and_tells_no_hidden_verdict() {
     let served = Served::start(&course, &[]);
     let (student, staff) = (served.client(&student), served.client(&staff));
     let (right, square) = (student.judged(RIGHT), student.hand_in(SQUARE));
-    assert_eq!(right["status"], "ungraded");
+    assert_eq!((&right["status"], &right["time_ms"]), (&json!("ungraded"), &json!(0)));
     assert_eq!(right["rules"][1], student.result(square)["rules"][1]);
     assert_eq!(staff.result(square)["rules"][1]["verdict"], "wrong-answer");
     assert_eq!(staff.grade_of("s1")["score"], Value::Null);
@@ -155,6 +155,8 @@ fn check_shows_a_mistake_in_the_syllabus_at_its_line() {
     for (line, reason) in [
         ("due: 2027-10-31 02:30", "comes twice"),
         ("opens: 2027-03-28 02:30", "never comes"),
+        ("opens:", "not a date and time"),
+        ("due: 2027-01-02 09:00-11:00", "could be two times"),
         ("due: next Friday", "not a date and time"),
         ("closes: 2027-01-01\n    due: 2027-01-02", "before `due`"),
         ("opens: 2027-01-03\n    due: 2027-01-02", "after it is due"),
@@ -170,4 +172,34 @@ fn check_shows_a_mistake_in_the_syllabus_at_its_line() {
     check("UTC", "\n  two: {problems: [p]}").exits(2).says(&["course.yaml:6:", "in `lab` already"]);
     check("UTC", "\n  two: {problems: [q]}").exits(2).says(&["course.yaml:6:", "no problem `q`"]);
     assert!(course.run(&["schema", "--course"]).json()["properties"]["assignments"].is_object());
+}
+
+#[test]
+fn a_slip_in_the_syllabus_opens_nothing_and_costs_no_extension() {
+    let term = Term::begin(PROBLEM, json!({"due": hours(-120), "closes": hours(-48), "late_penalty": "10%"}));
+    term.staff.put(EXTENSION, &json!({"due": hours(-200)})).is(422).says("before the class");
+    term.staff.put(EXTENSION, &json!({"due": hours(-60)})).is(204);
+    term.student.judged(RIGHT);
+    term.change(json!({"due": hours(-70), "closes": hours(-48), "late_penalty": "10%"}));
+    for (source, reason) in [
+        ("", "would open every problem"),
+        ("assignments: {lab1: {problems: [p]}}", "has extensions"),
+        ("assignments: {lab: {problems: [pp]}}", "no problem `pp`"),
+    ] {
+        term.course.write("course.yaml", source);
+        eventually(reason, || term.staff.get("/").text.contains(reason).then_some(()));
+        term.student.get("/problems/exam").is(404);
+        assert_eq!(term.score(), 7);
+    }
+}
+
+#[test]
+fn the_best_is_by_its_share_of_the_points_that_there_were() {
+    let term = Term::begin(&PROBLEM.replace("name: R", "name: R\n    points: 50"), json!({}));
+    term.student.judged(SQUARE);
+    term.course.write("problems/p/problem.yaml", PROBLEM);
+    eventually("the new points", || (term.staff.get("/api/v1/problems/p").json()["max_score"] == 10).then_some(()));
+    term.student.judged(RIGHT);
+    let grade = term.staff.grade_of("s1");
+    assert_eq!([&grade["score"], &grade["max_score"], &grade["unsettled"]], [10, 10, 1]);
 }

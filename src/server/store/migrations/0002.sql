@@ -4,6 +4,8 @@ CREATE TABLE extensions (
     assignment TEXT NOT NULL,
     due BIGINT,
     extra_attempts BIGINT NOT NULL,
+    -- What `closes` moved to when `due` was given.
+    closes BIGINT,
     PRIMARY KEY (user_id, assignment)
 );
 
