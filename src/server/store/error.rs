@@ -14,7 +14,7 @@ pub enum StoreError {
     Full,
     #[error("the database cannot keep text that holds a NUL character")]
     Nul,
-    #[error("the database {0} cannot be opened: {1}")]
+    #[error("the database {} cannot be opened: {}", .0, cause_of(.1))]
     Unreachable(String, sqlx::Error),
     #[error("the database's encoding is {0}\nhelp: make one with `createdb --encoding UTF8 --template template0`")]
     Encoding(String),
@@ -41,6 +41,11 @@ impl From<sqlx::Error> for StoreError {
             _ => StoreError::Database(error),
         }
     }
+}
+
+/// Without the line of PostgreSQL's own source, which sqlx adds.
+fn cause_of(error: &sqlx::Error) -> String {
+    error.as_database_error().map_or_else(|| error.to_string(), |refusal| refusal.message().to_owned())
 }
 
 pub type Result<T> = std::result::Result<T, StoreError>;
