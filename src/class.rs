@@ -221,7 +221,8 @@ fn refused(problem: &ProblemSummary, error: &SubmissionError) -> Record {
     problem.unjudged(if error.is_our_trouble() { Verdict::Ungraded } else { Verdict::NotLoaded }, &error.to_string())
 }
 
-fn sources(submission: &Submission) -> Vec<Source> {
+/// What the report shows of it.
+pub fn sources(submission: &Submission) -> Vec<Source> {
     let (mut sources, mut room) = (Vec::new(), MAX_SOURCE_CHARACTERS);
     for path in &submission.own {
         let Some(text) = submission.code.text(path).filter(|_| room > 0) else { continue };

@@ -74,6 +74,9 @@ pub struct Student {
     pub logins: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    /// Whether staff have dropped them from a course that is served.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub dropped: bool,
     /// Why what they handed in could not be read, or could not be matched to a problem.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trouble: Option<String>,
@@ -106,6 +109,8 @@ pub enum Lms {
     /// The name is a username.
     Blackboard,
     Brightspace,
+    /// An account on our own server. The id is Canvas's, and the logins are all else that staff know it by.
+    Grade,
 }
 
 /// One student's results on all the problems.
@@ -244,7 +249,7 @@ impl ProblemSummary {
         )
     }
 
-    fn missing(&self, student: &Student) -> Record {
+    pub fn missing(&self, student: &Student) -> Record {
         let reason = match (&student.trouble, &student.other_files[..]) {
             (Some(trouble), _) => return self.unjudged(Verdict::NotLoaded, trouble),
             (None, []) => "Nothing was handed in for this problem.".to_owned(),

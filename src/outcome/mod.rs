@@ -20,6 +20,8 @@ pub use failure::{Failure, FailureKind, Frame};
 pub use groups::{FailureGroup, failure_groups};
 pub use judged::{CaseOutcome, CaseResult, Outcome, RuleOutcome};
 pub use proof::{Proof, Solution, Survivor};
+#[cfg(feature = "server")]
+pub use record::LatePenalty;
 pub use record::{DiffLine, Explanation, FORMAT_VERSION, ForStaff, Mark, Record, RuleRecord, Source};
 pub use redacted::{Reader, Redacted};
 pub use verdict::{Status, Tally, Verdict};

@@ -26,6 +26,9 @@ pub struct Record {
     /// `None` when ungraded. It leaves out what is unmarked.
     pub score: Option<Points>,
     pub max_score: Points,
+    /// Only in a server's results for a class. It has been taken off `score`, and off no rule's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late_penalty: Option<LatePenalty>,
     pub time_ms: u64,
     /// What is worth knowing about how the files were read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -38,6 +41,14 @@ pub struct Record {
     /// In a class's results, for its report.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Source>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct LatePenalty {
+    pub days: u32,
+    /// For all of those days together.
+    pub percent: Points,
+    pub score_before: Points,
 }
 
 /// Like a [`Record`], it is not `Serialize`.
@@ -171,8 +182,9 @@ impl Serialize for ForStaff<'_> {
 }
 
 impl Record {
-    /// Works out the status and the score from the rules.
+    /// Works out the status and the score from the rules alone.
     pub fn totalled(mut self) -> Record {
+        self.late_penalty = None;
         self.max_score = self.rules.iter().map(|rule| rule.max_score).sum();
         let settled = self.rules.iter().filter(|rule| rule.verdict != Verdict::Unmarked);
         self.score = settled.map(|rule| rule.score).sum::<Option<Points>>().filter(|_| !self.rules.is_empty());

@@ -78,7 +78,7 @@ pub fn write(folder: &Path, class: &Class, extras: &[Extra], given: &[PathBuf]) 
     refuse_foreign(folder, &before, &feedback, &extra_names)?;
     let staging = folder.join(STAGING);
     let _ = fs::remove_dir_all(&staging);
-    let result = stage(&staging, class, &feedback, extras).and_then(|now| publish(folder, &staging, &before, &now));
+    let result = stage(&staging, class, extras).and_then(|now| publish(folder, &staging, &before, &now));
     let _ = fs::remove_dir_all(&staging);
     result.map_err(failed)
 }
@@ -117,23 +117,29 @@ fn refuse_foreign(folder: &Path, ours: &Manifest, feedback: &[String], extras: &
     Ok(())
 }
 
-fn stage(staging: &Path, class: &Class, feedback_names: &[String], extras: &[Extra]) -> io::Result<Manifest> {
+fn stage(staging: &Path, class: &Class, extras: &[Extra]) -> io::Result<Manifest> {
     fs::create_dir_all(staging.join("feedback"))?;
     let mut manifest = Manifest::new();
     let mut create = |name: &str, content: &[u8]| {
         manifest.insert(name.to_owned(), manifest_line(name, content));
         fs::write(staging.join(name), content)
     };
-    create("results.json", &serde_json::to_vec(class)?)?;
-    create("grades.csv", &csv::grades(class)?)?;
-    create("report.html", html::report(class)?.as_bytes())?;
+    each_file(class, &mut create)?;
     for extra in extras {
         create(&extra.name, &extra.content)?;
     }
-    for (row, name) in class.rows().zip(feedback_names) {
-        create(name, feedback::plain(&row).as_bytes())?;
-    }
     Ok(manifest)
+}
+
+/// Gives `create` the name and the content of each file that every run writes.
+pub fn each_file(class: &Class, mut create: impl FnMut(&str, &[u8]) -> io::Result<()>) -> io::Result<()> {
+    create("results.json", &serde_json::to_vec(class)?)?;
+    create("grades.csv", &csv::grades(class)?)?;
+    create("report.html", html::report(class)?.as_bytes())?;
+    for (row, name) in class.rows().zip(feedback_names(class.students.iter())) {
+        create(&name, feedback::plain(&row).as_bytes())?;
+    }
+    Ok(())
 }
 
 fn publish(folder: &Path, staging: &Path, before: &Manifest, now: &Manifest) -> io::Result<()> {

@@ -22,6 +22,9 @@ pub fn grades(class: &Class) -> io::Result<Vec<u8>> {
         header.push(as_text(&problem.id));
         header.extend(problem.rules.iter().map(|rule| as_text(&format!("{}: {}", problem.id, rule.name))));
     }
+    if class.students.iter().any(|student| student.dropped) {
+        header.push("dropped".to_owned());
+    }
     csv.write_record(&header)?;
     // An empty cell, never a zero, where there is no grade.
     let number = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
@@ -36,6 +39,9 @@ pub fn grades(class: &Class) -> io::Result<Vec<u8>> {
         for outcome in row.results {
             cells.push(number(outcome.final_score()));
             cells.extend(outcome.rules.iter().map(|rule| number(rule.score)));
+        }
+        if student.dropped {
+            cells.push("dropped".to_owned());
         }
         cells.resize(header.len(), String::new());
         csv.write_record(&cells)?;

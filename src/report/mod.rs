@@ -24,6 +24,8 @@ mod wording;
 #[cfg(feature = "server")]
 pub use failure::origin;
 #[cfg(feature = "server")]
+pub use html::served_report;
+#[cfg(feature = "server")]
 pub use page::Line;
 pub use page::{Page, Style, Tone};
 pub use wording::{Detail, record, rule_record};

@@ -69,6 +69,9 @@ impl Report {
         let (tone, summary) = summary(record);
         let time = if record.time_ms > 0 { format!(" · {} ms", record.time_ms) } else { String::new() };
         self.page.blank();
+        if let Some(words) = penalty_words(record) {
+            self.page.prose(2, Tone::Warning, &words);
+        }
         self.page.line(2, &[(tone, &summary), (Tone::Quiet, &time)]);
         self.page.take()
     }
@@ -178,6 +181,13 @@ pub fn override_words(rule: &RuleRecord) -> Option<String> {
     let given = rule.score.filter(|_| rule.is_overridden())?;
     let judged = rule.judges_score().map_or("no grade".to_owned(), |score| score.to_string());
     Some(format!("Staff changed these points from {judged} to {given}."))
+}
+
+/// What being late has cost, if anything.
+pub fn penalty_words(record: &Record) -> Option<String> {
+    let (penalty, score) = (record.late_penalty.as_ref()?, record.score?);
+    let (days, percent, before) = (text::count(penalty.days as usize, "day"), penalty.percent, penalty.score_before);
+    Some(format!("This was {days} late, so {percent}% was taken off: from {before} to {score}."))
 }
 
 /// What is said beside a rule's name. It may be nothing.

@@ -51,7 +51,8 @@ impl App {
 
     /// With staff's marks, and as far as `user` may know of it. Another student's is as good as not there.
     pub async fn submission(&self, user: &User, id: i64) -> Result<StoredSubmission, Refusal> {
-        let found = self.store.submission(id).await?.filter(|its| user.is_staff || its.line.user_id == user.id);
+        let may_see_all = user.is_staff || user.is_previewing;
+        let found = self.store.submission(id).await?.filter(|its| may_see_all || its.line.user_id == user.id);
         let mut submission = found.ok_or_else(|| Refusal::not_found("submission"))?;
         let line = &submission.line;
         if let Stage::Done { record, .. } = &mut submission.stage

@@ -51,3 +51,6 @@ pub const SHORTEST_PASSWORD: usize = 8;
 pub const LONGEST_PASSWORD: usize = 256;
 pub const ROSTER_MB: usize = 16;
 pub const ROSTER_PEOPLE: usize = 20_000;
+
+/// Of the files in one download of a class's submissions, which is made in memory.
+pub const SUBMISSIONS_ZIP_MB: usize = 512;

@@ -25,6 +25,7 @@ mod accounts;
 
 mod app;
 
+mod classwork;
 mod description;
 mod extending;
 mod following;

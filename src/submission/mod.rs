@@ -31,6 +31,8 @@ pub use error::SubmissionError;
 pub use file::File;
 pub use files::Files;
 #[cfg(feature = "server")]
+pub use lms::is_one_students;
+#[cfg(feature = "server")]
 pub use parcel::{Capacity, Parcel};
 pub use problems::Problems;
 pub use roster::{HandIn, Roster};

@@ -60,8 +60,9 @@ enum Command {
     Token { login: String },
     /// End an account's password, sign-ins, tokens and links, and print a new link
     Reset { login: String },
-    /// Shut an account out until it is reset; its work stays
-    Revoke { login: String },
+    /// Shut an account out until it is reset; its work and grades stay
+    #[command(alias = "revoke")]
+    Drop { login: String },
 }
 
 pub fn run(args: &Args, common: &Common) -> Result<Exit> {
@@ -92,10 +93,13 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
             let (user, url) = (existing(store, login).await?, url(store, &location, common).await?);
             console::finish(&format!("{}\n", link_to(&url, &store.reset(&user).await?)))
         }),
-        Command::Revoke { login } => database.with(common, async |store| {
+        Command::Drop { login } => database.with(common, async |store| {
             let user = existing(store, login).await?;
             store.revoke(&user).await?;
-            console::finish(&format!("{0} is shut out. `grade users reset {0}` lets them in again.\n", user.login))
+            console::finish(&format!(
+                "{0} is dropped, and keeps their grades. `grade users reset {0}` takes them back.\n",
+                user.login
+            ))
         }),
     }
 }
@@ -148,7 +152,7 @@ async fn token(store: &Store, user: &User) -> Result<Exit> {
     let login = &user.login;
     match store.grant(CredentialKind::Token, user, "grade users token", Proof::Operator).await? {
         Granting::Granted(token) => console::finish(&format!("{}\n", token.reveal())),
-        Granting::ProofLapsed => bail!("{login} is shut out\nhelp: let them in again with `grade users reset {login}`"),
+        Granting::ProofLapsed => bail!("{login} was dropped\nhelp: take them back with `grade users reset {login}`"),
         Granting::TooManyTokens => bail!(
             "{login} has {TOKENS} tokens, which is the limit\n\
              help: they can revoke some on their account's page, and `grade users reset {login}` ends all"

@@ -91,6 +91,7 @@ impl<'a> Index<'a> {
             Some(Lms::Blackboard) => {
                 self.only([&student.name].into_iter().chain(&student.logins).map(|login| account_key(login)))
             }
+            Some(Lms::Grade) => self.account_rows(student),
             // Another system's id means nothing here.
             Some(_) => self.only([name_key(name)]),
             None => {
@@ -112,6 +113,17 @@ impl<'a> Index<'a> {
             Student { id: Some(_), .. } => Some(self.sheet.lms),
             _ => None,
         }
+    }
+
+    /// Never by name, nor by the start of an e-mail address: a whole gradebook may hold someone else with the same.
+    fn account_rows(&self, student: &Student) -> Rows {
+        let keys = || student.logins.iter().map(|login| account_key(login));
+        if self.sheet.lms == Lms::Canvas && student.id.is_some() {
+            let (by_id, by_account) = (self.by_id(student), self.only(keys()));
+            return if by_account.is_subset(&by_id) { by_id } else { Rows::new() };
+        }
+        let is_theirs = |account: &String| keys().any(|key| key == account_key(account));
+        self.only(keys()).into_iter().filter(|at| self.sheet.people[*at].accounts.iter().any(is_theirs)).collect()
     }
 
     /// A group's download has one member's id. The rest are known only if a column of groups was added.

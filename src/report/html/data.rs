@@ -11,7 +11,7 @@ use crate::outcome::{
 use crate::points::Points;
 use crate::report::failure;
 use crate::report::figures::{self, Concern, Rate, Scores};
-use crate::report::text::override_words;
+use crate::report::text::{override_words, penalty_words};
 use crate::report::wording::part;
 
 #[derive(Serialize)]
@@ -58,7 +58,7 @@ struct Work<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<usize>,
     not_loaded: bool,
-    notes: &'a [String],
+    notes: Vec<String>,
     /// The entry file comes first.
     sources: Vec<Listing<'a>>,
     rules: Vec<Cell<'a>>,
@@ -158,7 +158,7 @@ fn work<'a>(record: &'a Record, explanations: &mut Explanations) -> Work<'a> {
         score: record.score,
         fault: explanations.position_of(record.fault.as_slice()),
         not_loaded: figures::load_fault(record).is_some(),
-        notes: &record.notes,
+        notes: penalty_words(record).into_iter().chain(record.notes.iter().cloned()).collect(),
         sources: record.sources.iter().map(listing).collect(),
         rules: record.rules.iter().map(|rule| cell(record, rule, explanations)).collect(),
     }

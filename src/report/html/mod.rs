@@ -5,6 +5,7 @@ mod data;
 use crate::outcome::Class;
 
 const PAGE: &str = include_str!("page.html");
+const SITE_LINKS: &str = "<!-- site links -->";
 const STYLES: &str = concat!(
     include_str!("../../server/pages/assets/styles/colours.css"),
     include_str!("styles/elements.css"),
@@ -36,8 +37,20 @@ const SCRIPT: &str = concat!(
 );
 
 pub fn report(class: &Class) -> serde_json::Result<String> {
+    filled(&PAGE.replace(SITE_LINKS, ""), class)
+}
+
+/// For a server whose policy allows only what bears `nonce`. `links` is the markup of its way back.
+#[cfg(feature = "server")]
+pub fn served_report(class: &Class, nonce: &str, links: &str) -> serde_json::Result<String> {
+    let page = PAGE.replace("<style>", &format!("<style nonce=\"{nonce}\">"));
+    let page = page.replace("<script>", &format!("<script nonce=\"{nonce}\">"));
+    filled(&page.replace(SITE_LINKS, links), class)
+}
+
+fn filled(page: &str, class: &Class) -> serde_json::Result<String> {
     // With no `<` in it, nothing in the data can end its element.
     let data = serde_json::to_string(&data::Data::of(class))?.replace('<', "\\u003c");
-    let page = PAGE.replace("/* styles */", STYLES).replace("/* script */", SCRIPT);
+    let page = page.replace("/* styles */", STYLES).replace("/* script */", SCRIPT);
     Ok(page.replacen("/* data */", &data, 1))
 }

@@ -35,6 +35,8 @@ pub fn endpoints() -> Vec<Endpoint> {
 #[derive(JsonSchema, Serialize)]
 struct Line {
     student: String,
+    /// Whether staff have dropped them. They keep their grades.
+    dropped: bool,
     problem: String,
     /// After marks and deadlines. Null if they have handed in, and none of it has a grade.
     #[schemars(with = "Option<f64>")]
@@ -70,6 +72,7 @@ impl Line {
     fn of(student: &User, problem: &str, grade: &Grade) -> Line {
         Line {
             student: student.login.clone(),
+            dropped: false,
             problem: problem.to_owned(),
             score: grade.score,
             max_score: grade.out_of,
@@ -84,13 +87,14 @@ impl Line {
 
 async fn list(State(app): State<Arc<App>>) -> Result<Json<Vec<Line>>, Refusal> {
     let (offer, mut lines) = (app.catalogue.now(), Vec::new());
-    let versions = offer.set_problems();
+    let (versions, dropped) = (offer.set_problems(), app.store.dropped_ids().await?);
     for students in app.store.students().await?.chunks(BATCH) {
         let mut ledgers = app.store.ledgers(&students.iter().map(|student| student.id).collect::<Vec<_>>()).await?;
         for student in students {
             let ledger = ledgers.remove(&student.id).unwrap_or_default();
             for problem in versions.iter().map(|version| &version.problem) {
-                lines.push(Line::of(student, &problem.id, &Grade::on(problem, &offer.syllabus, &ledger)));
+                let line = Line::of(student, &problem.id, &Grade::on(problem, &offer.syllabus, &ledger));
+                lines.push(Line { dropped: dropped.contains(&student.id), ..line });
             }
         }
     }

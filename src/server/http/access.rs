@@ -28,7 +28,8 @@ pub async fn admit(app: &App, access: Access, headers: &HeaderMap) -> Result<Opt
         return Err(Refusal::new(StatusCode::UNAUTHORIZED, "Someone else has signed in here since."));
     }
     if access == Access::Staff && !user.is_staff {
-        return Err(Refusal::forbidden("This is for staff only."));
+        let advice = if user.is_previewing { " Leave the student view to see it." } else { "" };
+        return Err(Refusal::forbidden(format!("This is for staff only.{advice}")));
     }
     Ok(Some(user))
 }
@@ -36,7 +37,13 @@ pub async fn admit(app: &App, access: Access, headers: &HeaderMap) -> Result<Opt
 pub async fn visitor(app: &App, headers: &HeaderMap) -> Result<Option<User>, Refusal> {
     Ok(match (bearer_token(headers), sign_in(app, headers)) {
         (Some(token), _) => app.store.holder_of(CredentialKind::Token, &token).await?,
-        (None, Some(cookie)) => app.store.holder_of(CredentialKind::SignIn, &cookie).await?,
+        (None, Some(secret)) => match app.store.holder_of(CredentialKind::SignIn, &secret).await? {
+            // It only takes rights away, so it needs no proof.
+            Some(user) if user.is_staff && cookie(headers, &preview_cookie(app)) == Some("on") => {
+                Some(User { is_staff: false, is_previewing: true, ..user })
+            }
+            user => user,
+        },
         (None, None) => None,
     })
 }
@@ -48,8 +55,17 @@ pub fn bearer_token(headers: &HeaderMap) -> Option<Secret> {
 
 /// What the browser's cookie holds.
 pub fn sign_in(app: &App, headers: &HeaderMap) -> Option<Secret> {
-    let start = format!("{}=", app.site.cookie_name());
+    cookie(headers, &app.site.cookie_name()).map(Secret::given)
+}
+
+/// The name of the cookie that keeps staff in the student view.
+pub fn preview_cookie(app: &App) -> String {
+    format!("{}-preview", app.site.cookie_name())
+}
+
+fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    let start = format!("{name}=");
     // Another site on this host may have set cookies that are not ASCII.
     let cookies = headers.get_all(COOKIE).iter().flat_map(|header| header.as_bytes().split(|byte| *byte == b';'));
-    cookies.filter_map(|cookie| str::from_utf8(cookie).ok()?.trim().strip_prefix(&start)).map(Secret::given).next()
+    cookies.filter_map(|cookie| str::from_utf8(cookie).ok()?.trim().strip_prefix(&start)).next()
 }

@@ -1,5 +1,7 @@
 //! Accounts: making and finding them.
 
+use std::collections::HashSet;
+
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 use unicode_normalization::UnicodeNormalization;
@@ -17,6 +19,8 @@ pub struct User {
     /// May be empty.
     pub name: String,
     pub is_staff: bool,
+    /// Set for staff in the student view, for whom `is_staff` is then unset. It is never stored.
+    pub is_previewing: bool,
 }
 
 /// All that staff may see of a user.
@@ -36,7 +40,7 @@ pub enum Membership {
     /// They have yet to choose a password.
     Invited,
     Joined,
-    /// Shut out until staff reset the account.
+    /// Dropped: shut out until staff reset the account. Their work and grades stay.
     Revoked,
 }
 
@@ -55,7 +59,7 @@ pub struct HashedPassword(pub String);
 impl User {
     pub(super) fn of(row: &AnyRow) -> Result<User> {
         let (id, login, name) = (row.try_get("id")?, row.try_get("login")?, row.try_get("name")?);
-        Ok(User { id, login, name, is_staff: row.flag("is_staff")? })
+        Ok(User { id, login, name, is_staff: row.flag("is_staff")?, is_previewing: false })
     }
 
     pub fn reader(&self) -> Reader {
@@ -86,7 +90,7 @@ impl Membership {
         match self {
             Membership::Invited => "invited",
             Membership::Joined => "joined",
-            Membership::Revoked => "revoked",
+            Membership::Revoked => "dropped",
         }
     }
 }
@@ -126,6 +130,11 @@ impl Store {
         let rows =
             sqlx::query("SELECT * FROM users WHERE is_staff = 0 ORDER BY login").fetch_all(&self.readers).await?;
         rows.iter().map(User::of).collect()
+    }
+
+    pub async fn dropped_ids(&self) -> Result<HashSet<i64>> {
+        let ids = sqlx::query_scalar("SELECT id FROM users WHERE is_revoked = 1").fetch_all(&self.readers).await?;
+        Ok(ids.into_iter().collect())
     }
 
     pub async fn has_staff(&self) -> Result<bool> {

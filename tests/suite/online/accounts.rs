@@ -137,13 +137,13 @@ fn an_account_holds_only_so_many_credentials() {
 }
 
 #[test]
-fn staff_reset_and_revoke_an_account() {
+fn staff_reset_and_drop_an_account() {
     let (course, served) = site(&[]);
     let staff = served.join(&course.invite(&["t1", "--staff"]));
     let mut link = link_in(&staff.fill_in("/staff/people/add", &[("login", "s1")]).is(200).text);
     staff.fill_in("/staff/people/add", &[("login", "S1")]).is(409);
-    staff.fill_in("/staff/people/1", &[("action", "revoke")]).is(422);
-    for action in ["reset", "revoke"] {
+    staff.fill_in("/staff/people/1", &[("action", "drop")]).is(422);
+    for action in ["reset", "drop"] {
         let (browser, script) = (served.join(&link), token_for(&served, "s1"));
         browser.fill_in("/staff/people/1", &[("action", action)]).is(403);
         let answer = staff.fill_in("/staff/people/2", &[("action", action)]);
@@ -153,8 +153,8 @@ fn staff_reset_and_revoke_an_account() {
             link = link_in(&answer.text);
         }
     }
-    course.run(&["users", "token", "s1"]).exits(2).says(&["shut out"]);
-    course.run(&["users", "list", "s1"]).says(&["revoked"]).omits(&["t1"]);
+    course.run(&["users", "token", "s1"]).exits(2).says(&["was dropped"]);
+    course.run(&["users", "list", "s1"]).says(&["dropped"]).omits(&["t1"]);
     let browser = served.join(&link_in(&course.run(&["users", "reset", "s1"]).out));
     course.run(&["users", "revoke", "s1"]).exits(0);
     assert!(!browser.is_let_in());

@@ -15,6 +15,7 @@ mod oversight;
 mod pages;
 mod postgres;
 mod rejudging;
+mod reports;
 mod roster;
 mod served;
 mod terminal;

@@ -44,6 +44,7 @@ pub struct Answer {
     pub status: u16,
     pub headers: HeaderMap,
     pub text: String,
+    pub bytes: Vec<u8>,
 }
 
 /// Makes the account, and gives its token. `login` may be followed by options.
@@ -125,8 +126,9 @@ impl Client {
             _ => self.agent.run(request.body(body).unwrap()),
         };
         let (head, mut body) = response.unwrap().into_parts();
-        let text = String::from_utf8_lossy(&body.with_config().read_to_vec().unwrap()).into_owned();
-        Answer { status: head.status.as_u16(), headers: head.headers, text }
+        let bytes = body.with_config().read_to_vec().unwrap();
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        Answer { status: head.status.as_u16(), headers: head.headers, text, bytes }
     }
 
     pub fn get(&self, path: &str) -> Answer {

@@ -6,7 +6,7 @@
  * @typedef {{name: string, points: number, hidden: boolean}} Rule
  * @typedef {{id: string, title: string, rules: Rule[]}} Problem
  * @typedef {{path: string, text: string}} Source
- * @typedef {{name: string, id?: string, email?: string, late?: boolean, trouble?: string, results: Work[]}} Student
+ * @typedef {{name: string, id?: string, email?: string, late?: boolean, dropped?: boolean, trouble?: string, results: Work[]}} Student
  * @typedef {{problem: number, rule: number | null, headline: string, students: number[], other_rules: number[]}} Group
  * @typedef {{problem: number, rule: number, passed: number, failed: number[]}} Rate
  * @typedef {{graded: number, mean: string, median: string, lowest: number, highest: number}} Scores

@@ -58,6 +58,7 @@ function standing(row) {
     verdict !== "unmarked" && isUnmarked(row) && make("span.tag", "to be marked"),
     isOverridden(row) && make("span.tag", "overridden"),
     student.late && make("span.tag", "late"),
+    student.dropped && make("span.tag", "dropped"),
     student.trouble && Object.assign(make("span.tag.warning", "check files"), { title: visible(student.trouble) }),
   ];
 }

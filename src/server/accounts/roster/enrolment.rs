@@ -106,12 +106,14 @@ impl Enrolment {
     }
 }
 
-/// Why `account` may not be this person's after all.
+/// Why `account` is left as it is: it was dropped, or may not be this person's after all.
 fn doubt_about(account: &Account, person: &Person) -> Option<String> {
     let (login, known, given) = (&account.user.login, &account.school_id, &person.school_id);
     // A spreadsheet drops leading zeros.
     let is_same_id = known.trim_start_matches('0').eq_ignore_ascii_case(given.trim_start_matches('0'));
-    if account.signed_up {
+    if account.membership == Membership::Revoked {
+        Some(format!("{login} was dropped, and has not been invited again. To take them back, reset the account."))
+    } else if account.signed_up {
         Some(format!("{login} was made by signing up, so anyone may hold it. If in doubt, reset it."))
     } else if !known.is_empty() && !given.is_empty() && !is_same_id {
         Some(format!("{login} has the student id {known} here, but {given} in the roster. It was left as it is."))

@@ -1,4 +1,4 @@
-//! `/staff/people/ID`: one account, to reset or revoke.
+//! `/staff/people/ID`: one account, to reset or drop.
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ struct Page {
 #[serde(rename_all = "kebab-case", tag = "action")]
 pub enum Action {
     Reset,
-    Revoke,
+    Drop,
 }
 
 async fn page(app: &App, staff: &User, id: i64) -> Result<Page, Refusal> {
@@ -60,9 +60,9 @@ pub async fn submit(
             tracing::info!("{} reset the account {}", staff.login, account.user.login);
             Ok(render(&Page { new_link: Some(link), ..page(&app, &staff, id).await? })?.into_response())
         }
-        Action::Revoke => {
+        Action::Drop => {
             app.store.revoke(&account.user).await?;
-            tracing::info!("{} revoked the account {}", staff.login, account.user.login);
+            tracing::info!("{} dropped the account {}", staff.login, account.user.login);
             Ok(Redirect::to(&format!("/staff/people/{id}")).into_response())
         }
     }

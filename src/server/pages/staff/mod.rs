@@ -2,6 +2,9 @@
 
 mod book;
 mod judge;
+mod lms;
+mod preview;
+mod reports;
 
 use crate::server::http::Route;
 
@@ -9,5 +12,8 @@ pub fn routes() -> Vec<Route> {
     let mut routes = Vec::new();
     routes.extend(book::routes());
     routes.extend(judge::routes());
+    routes.extend(lms::routes());
+    routes.extend(preview::routes());
+    routes.extend(reports::routes());
     routes
 }
