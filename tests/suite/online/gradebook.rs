@@ -96,7 +96,7 @@ fn someone_who_handed_in_nothing_can_be_marked() {
     class.staff.fill_in(MARKING, &[("points:Style", "2"), ("points:H", "8"), ("comment:H", "On paper")]).is(303);
     assert_eq!(class.score("s1"), 10);
     class.students[0].get("/problems/p").says("On paper");
-    class.staff.fill_in("/staff/people/1", &[("action", "revoke")]).is(303);
+    class.staff.fill_in("/staff/people/1", &[("action", "drop")]).is(303);
     class.staff.get("/staff/gradebook?search=s1").says(">dropped<").says("<strong>10<");
 }
 

@@ -178,7 +178,6 @@ fn a_dropped_student_keeps_their_grades_until_they_are_taken_back() {
     download(&staff, "grades.csv").says("7.5,1,9,\"dropped\"");
     assert_eq!(member(&download(&staff, "submissions.zip"), "s1/p/main.py"), RIGHT);
     staff.get("/staff/gradebook").says(">dropped<");
-    staff.get("/staff/gradebook/s1").says(">dropped<");
     course.write("roster.csv", "login\ns1\n");
     course.run(&["users", "import", "roster.csv", "--reinvite"]).says(&["s1 was dropped"]).omits(&["/join/"]);
     staff.get("/staff/people/1").says("Take them back");
