@@ -14,7 +14,7 @@ use super::refusal::Refusal;
 use super::site::Site;
 use super::stop::Stop;
 use super::store::{Stage, Store, StoredSubmission, User};
-use super::term::with_marks;
+use super::term::{with_marks, with_todays_manual_rules};
 use crate::outcome::{RuleRecord, Verdict};
 
 pub struct App {
@@ -54,15 +54,17 @@ impl App {
         let may_see_all = user.is_staff || user.is_previewing;
         let found = self.store.submission(id).await?.filter(|its| may_see_all || its.line.user_id == user.id);
         let mut submission = found.ok_or_else(|| Refusal::not_found("submission"))?;
-        let line = &submission.line;
+        let (line, offer) = (&submission.line, self.catalogue.now());
         if let Stage::Done { record, .. } = &mut submission.stage
             && submission.has_marks
             && !line.is_run
         {
+            if let Some(version) = offer.versions.get(&line.problem) {
+                *record = with_todays_manual_rules(std::mem::take(record), &version.problem);
+            }
             *record =
                 with_marks(std::mem::take(record), Some(id), &self.store.marks(line.user_id, &line.problem).await?);
         }
-        let offer = self.catalogue.now();
         let is_limited = offer.syllabus.assignment_with(&line.problem).is_some_and(|its| its.attempts.is_some());
         if is_limited && !user.is_staff && line.score.is_none() {
             withhold_hidden_verdicts(&mut submission.stage);

@@ -58,7 +58,7 @@ async fn show(
             scripted: &scripted,
             statement: statement::to_html(&problem.statement, &heading.title, &|link| files::address(&version, link)),
             progress: Progress::of(&grade, &version.problem),
-            standing: StandingView::of(grade, &id, &ledger),
+            standing: StandingView::of(grade, &version.problem, &ledger),
             mistake: app.catalogue.now().mistakes.get(&id).filter(|_| user.is_staff).cloned(),
             problem,
         })

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use crate::outcome::Mark;
 use crate::server::store::Ledger;
 use crate::server::term::{Grade, Terms};
+use crate::spec::Problem;
 use crate::spec::syllabus::Counts;
 use crate::text;
 
@@ -36,9 +37,10 @@ impl DeadlineView {
 }
 
 impl StandingView {
-    pub fn of(grade: Grade, problem: &str, ledger: &Ledger) -> StandingView {
+    pub fn of(grade: Grade, problem: &Problem, ledger: &Ledger) -> StandingView {
         let is_loose = |submission: Option<i64>| submission.is_none() && grade.counted.is_none();
-        let marks = ledger.marks.iter().filter(|it| it.problem == problem && is_loose(it.submission));
+        let marks = ledger.marks.iter().filter(|it| it.problem == problem.id && is_loose(it.submission));
+        let marks = marks.filter(|it| problem.rules.iter().any(|rule| rule.name == it.rule));
         let loose_marks =
             marks.filter(|it| it.mark != Mark::default()).map(|it| (it.rule.clone(), it.mark.clone())).collect();
         StandingView { deadline: DeadlineView::of(&grade.terms), grade, loose_marks }

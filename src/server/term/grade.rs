@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use super::marking::{self, with_marks};
 use super::terms::Terms;
 use crate::points::Points;
-use crate::server::store::{Attempt, Ledger};
+use crate::server::store::{Attempt, Ledger, StoredMark};
 use crate::spec::syllabus::Counts;
 use crate::spec::{Problem, Syllabus};
 
@@ -64,11 +64,15 @@ impl Grade {
             None if in_time.is_empty() => Some([by_hand, overrides_without_work(problem, ledger)].into_iter().sum()),
             None => None,
         };
+        // A rule that has been renamed has lost its mark, which must not pass for a zero.
+        let is_for_no_rule = |stored: &StoredMark| problem.rules.iter().all(|rule| rule.name != stored.rule);
+        let mut marks = ledger.marks.iter().filter(|stored| stored.problem == problem.id);
+        let needs_marking = !in_time.is_empty() || marks.any(is_for_no_rule);
         Grade {
             score,
             out_of: counted.as_ref().and_then(|it| it.max_score).filter(|_| !are_any).unwrap_or(max_score),
             by_hand,
-            unmarked: unmarked.filter(|_| !in_time.is_empty()),
+            unmarked: unmarked.filter(|_| needs_marking),
             submissions: all.len(),
             attempts_spent: all.iter().filter(|attempt| !attempt.is_judged || attempt.score.is_some()).count() as u32,
             unsettled: in_time.iter().filter(|attempt| !is_settled(attempt)).count(),

@@ -3,8 +3,9 @@
 //! A manual rule's latest mark holds for all of a student's submissions, so that to hand in again loses none. An
 //! override is of one verdict, and holds only where it was given.
 
-use crate::outcome::{Mark, Record, Verdict};
+use crate::outcome::{Mark, Record, RuleRecord, Verdict};
 use crate::server::store::StoredMark;
+use crate::spec::Problem;
 use crate::spec::Rule;
 
 /// `record` is the result of `submission`, or stands for none having come. `marks` are its author's, the earliest first.
@@ -35,4 +36,15 @@ pub fn holding(marks: &[StoredMark], problem: &str, rule: &Rule, submission: Opt
     let mut given = marks.iter().filter(|stored| stored.problem == problem && stored.rule == rule.name);
     let stored = given.rfind(|stored| rule.is_manual() || stored.submission == submission);
     stored.map(|stored| stored.mark.clone()).unwrap_or_default()
+}
+
+/// Manual rules need no rejudge, so those that `record` was judged with give way to the `problem`'s own.
+pub fn with_todays_manual_rules(mut record: Record, problem: &Problem) -> Record {
+    record.rules.retain(|rule| !rule.is_manual());
+    for (at, rule) in problem.rules.iter().enumerate().filter(|(_, rule)| rule.is_manual()) {
+        let (name, max_score, hidden) = (rule.name.clone(), rule.points, rule.hidden);
+        let unmarked = RuleRecord { name, max_score, hidden, ..RuleRecord::default() }.judged(Verdict::Unmarked);
+        record.rules.insert(at.min(record.rules.len()), unmarked);
+    }
+    record.totalled()
 }

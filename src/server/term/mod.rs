@@ -5,5 +5,5 @@ mod marking;
 mod terms;
 
 pub use grade::Grade;
-pub use marking::{holding, with_marks};
+pub use marking::{holding, with_marks, with_todays_manual_rules};
 pub use terms::Terms;

@@ -168,3 +168,19 @@ fn every_list_is_paged() {
     class.staff.get("/staff/gradebook").says("The Exam");
     assert!(!class.staff.get("/staff/gradebook?assignment=lab").is(200).text.contains("The Exam"));
 }
+
+#[test]
+fn a_renamed_rule_is_unmarked_until_it_is_marked_again() {
+    let class = Class::begin(json!({}));
+    let id = class.students[0].hand_in(RIGHT);
+    class.students[0].result(id);
+    class.staff.fill_in("/staff/marking/p/s2", &[("points:Style", "2")]).is(303);
+    class
+        .course
+        .write("problems/p/problem.yaml", &format!("{PROBLEM}  - {{name: Tidiness, manual: true, points: 2}}\n"));
+    eventually("the new name", || (class.staff.grade_of("s2")["unmarked"] == true).then_some(()));
+    assert_eq!(class.staff.grade_of("s3")["unmarked"], false);
+    class.staff.fill_in(MARKING, &[("points:Tidiness", "1"), ("comment:Tidiness", "Shorter lines")]).is(303);
+    assert_eq!([class.score("s1"), class.students[0].result(id)["score"].take()], [11, 11]);
+    class.students[0].get(&format!("/submissions/{id}")).says("Shorter lines");
+}
