@@ -7,6 +7,11 @@ use std::thread;
 /// Room for the deepest values and expressions that are allowed.
 const STACK_BYTES: usize = 8 << 20;
 
+/// One that can judge.
+pub fn thread() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_BYTES)
+}
+
 pub fn map<'a, T: Sync, R: Send>(
     items: &'a [T],
     jobs: Option<NonZero<usize>>,
@@ -20,9 +25,7 @@ pub fn map<'a, T: Sync, R: Send>(
     };
     let mut done = thread::scope(|scope| {
         // This thread works too, so it does no harm if the system refuses some.
-        let others: Vec<_> = (1..jobs)
-            .filter_map(|_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).ok())
-            .collect();
+        let others: Vec<_> = (1..jobs).filter_map(|_| thread().spawn_scoped(scope, worker).ok()).collect();
         let mut done = worker();
         for other in others {
             done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

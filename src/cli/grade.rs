@@ -27,6 +27,9 @@ pub struct Args {
     /// Stop at the first rule that fails
     #[arg(long)]
     fail_fast: bool,
+    /// Run every rule, even after two have run out of time in the same place
+    #[arg(long)]
+    all_rules: bool,
     /// Grade again on every save
     #[arg(long, short)]
     watch: bool,
@@ -158,9 +161,11 @@ impl<'a> Run<'a> {
                 return Prepared::Refused(ProblemSummary::unknown(id).unreadable().into());
             }
         };
+        let Args { fail_fast, all_rules, watch, ref output, .. } = *self.args;
         let options = Options {
-            fail_fast: self.args.fail_fast,
-            has_spare_cores: true,
+            fail_fast,
+            stops_at_endless_loop: !all_rules && (watch || output.is_for_a_terminal()),
+            spare_cores: self.common.jobs.map_or(usize::MAX, |jobs| jobs.saturating_sub(1)),
             ..self.args.selection.options(self.common)
         };
         let summary = options.summary(&problem);
@@ -198,6 +203,6 @@ impl<'a> Run<'a> {
             };
         })?;
         printing?;
-        Ok(report::record(&outcome, detail))
+        Ok(report::record_with_remedy(&outcome, detail, "Add --all-rules to run them."))
     }
 }

@@ -23,7 +23,7 @@ pub struct Common {
     /// Draw other generated cases, and other random numbers for the submission
     #[arg(long, value_name = "N", default_value_t = 0, global = true)]
     pub seed: u64,
-    /// How many submissions to grade at once [default: all cores]
+    /// How many cores to grade on [default: all]
     #[arg(long, short, value_name = "N", global = true)]
     pub jobs: Option<usize>,
     /// Run code that you trust without the sandbox; limits still apply [env: GRADE_NO_SANDBOX=1]

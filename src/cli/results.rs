@@ -1,6 +1,6 @@
 //! Prints one student's results, wherever they are judged: text as it comes, and any other format at the end.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 
@@ -22,6 +22,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// Whether a person is waiting to read it, so that it is no grade that counts.
+    pub fn is_for_a_terminal(&self) -> bool {
+        self.format == Format::Text && io::stdout().is_terminal()
+    }
+
     /// Gradescope needs results even where an `error` left nothing to grade.
     pub fn report(&self, error: &anyhow::Error) -> io::Result<()> {
         match error.downcast_ref::<SubmissionError>().filter(|_| self.format == Format::Gradescope) {

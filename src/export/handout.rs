@@ -125,7 +125,7 @@ impl Handout {
             }
             (RuleKind::Cases(_) | RuleKind::Generate(_), _) => {
                 let mut cases = Vec::new();
-                for case in context.answered_cases(index)? {
+                for case in context.answered_cases(index)?.into_owned() {
                     self.note_checks(&case);
                     cases.push((case.name.clone(), literal(&case, &mut self.files)?));
                 }

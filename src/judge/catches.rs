@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::grading::RuleRun;
 use super::ungraded::{Ungraded, tried_twice};
@@ -19,7 +19,14 @@ use crate::text;
 
 /// What one submission's tests have made of each solution, by its path, so that no rule repeats another's runs.
 #[derive(Default)]
-pub struct Trials(Mutex<Vec<(String, Limits, Trial)>>);
+pub struct Trials(Mutex<Vec<Tried>>);
+
+struct Tried {
+    name: String,
+    limits: Limits,
+    trial: Trial,
+    time: Duration,
+}
 
 impl Trials {
     pub fn judge(&self, run: RuleRun, catches: &Catches) -> Result<Vec<CaseOutcome>, Ungraded> {
@@ -39,6 +46,11 @@ impl Trials {
             cases.push(CaseOutcome::unnamed(fault));
         }
         Ok(cases)
+    }
+
+    /// That of all the runs so far.
+    pub fn time(&self) -> Duration {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().map(|tried| tried.time).sum()
     }
 
     fn fault_on_right_code(&self, run: RuleRun, catches: &Catches) -> Result<Option<Failure>, Ungraded> {
@@ -107,13 +119,14 @@ impl Trials {
         code: impl FnOnce() -> Result<Code, Ungraded>,
     ) -> Result<Trial, Ungraded> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((.., trial)) = known.iter().find(|(its, limits, _)| its == name && *limits == run.limits) {
-            return Ok(trial.clone());
+        if let Some(tried) = known.iter().find(|tried| tried.name == name && tried.limits == run.limits) {
+            return Ok(tried.trial.clone());
         }
+        let started = Instant::now();
         let (code, suite) = (code()?, suite_of(run.context.problem, run.submission));
         let subject = Subject { code: &code, ..run.subject() };
         let trial = tried_twice(|| Ok(runner(run)?.try_own(subject, &suite, run.limits)?))?;
-        known.push((name.to_owned(), run.limits, trial.clone()));
+        known.push(Tried { name: name.to_owned(), limits: run.limits, trial: trial.clone(), time: started.elapsed() });
         Ok(trial)
     }
 }

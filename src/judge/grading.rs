@@ -1,13 +1,17 @@
 //! What every part of the judge is given: one job, and within it one submission and one rule.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::answer_key::{AnswerKey, AnswerKeys};
+use super::hangs::{Hang, Hangs};
+use super::lanes::Cores;
 use super::options::Options;
 use super::reference::Reference;
 use super::ungraded::Ungraded;
 use crate::language::{Job, Runner, Subject};
-use crate::sandbox::Limits;
+use crate::outcome::Failure;
+use crate::sandbox::{Cancel, Limits};
 use crate::spec::{Case, Problem, Rule, RuleKind};
 use crate::submission::Submission;
 
@@ -19,11 +23,19 @@ pub struct Context<'a> {
     keys: &'a AnswerKeys,
     /// Looked up only if a rule needs it, as that takes the problem's digest.
     key: OnceLock<Arc<AnswerKey>>,
+    pub(super) cores: Cores,
+    pub(super) hangs: Hangs,
 }
 
 impl<'a> Context<'a> {
     pub fn new(runner: Runner<'a>, keys: &'a AnswerKeys, problem: &'a Problem, options: &'a Options) -> Context<'a> {
-        Context { runner, problem, options, keys, key: OnceLock::new() }
+        let (cores, hangs) = (Cores::new(options.spare_cores), Hangs::default());
+        Context { runner, problem, options, keys, key: OnceLock::new(), cores, hangs }
+    }
+
+    /// The same job, begun afresh, for `cancel` to stop.
+    pub(super) fn stopped_by(&self, cancel: &'a Cancel) -> Context<'a> {
+        Context::new(Runner { cancel, ..self.runner }, self.keys, self.problem, self.options)
     }
 
     pub(super) fn answers(&self) -> Result<(&AnswerKey, Reference<'_>), Ungraded> {
@@ -38,9 +50,9 @@ impl<'a> Context<'a> {
     }
 
     /// The cases of the rule at `index`, with the reference's answers written in.
-    pub fn answered_cases(&self, index: usize) -> Result<Vec<Case>, Ungraded> {
+    pub fn answered_cases(&self, index: usize) -> Result<Cow<'a, [Case]>, Ungraded> {
         if !needs_reference(&self.problem.rules[index]) {
-            return Ok(self.problem.rules[index].cases().to_vec());
+            return Ok(self.problem.rules[index].cases().into());
         }
         let (key, reference) = self.answers()?;
         Ok(key.all(&reference, index)?.iter().map(|drawn| drawn.case.clone()).collect())
@@ -68,6 +80,12 @@ impl<'a> RuleRun<'a> {
         let rule = &context.problem.rules[index];
         let time = context.options.time_limits.get(index).map_or(rule.limits.time, |time| rule.limits.time.min(*time));
         RuleRun { context, submission, job, index, rule, limits: Limits { time, ..rule.limits } }
+    }
+
+    /// For the `failure` of a case that has hung blindly.
+    pub fn note_hang(&self, case: &Case, failure: &Failure) {
+        let (is_program, is_secret) = (case.is_program(), self.rule.hidden);
+        self.context.hangs.note(Hang { is_program, limits: self.limits, is_secret, failure: failure.clone() });
     }
 
     pub fn subject(&self) -> Subject<'a> {

@@ -4,6 +4,7 @@ use std::mem::discriminant;
 use std::ops::ControlFlow;
 
 use super::grading::Context;
+use super::hangs::Hang;
 use super::ungraded::{Ungraded, tried_twice};
 use super::{places, stop};
 use crate::language::{Cause, Code, Job, Opened, Reply, Request, Session, Task};
@@ -15,38 +16,29 @@ use crate::spec::{Case, Problem, Rule, RuleKind};
 /// Judges the rule at an index, which is a suite of tests.
 pub type JudgeSuite<'a> = &'a dyn Fn(usize) -> Result<Vec<CaseOutcome>, Ungraded>;
 
-pub enum Loading<'s> {
-    Loaded(Box<Session<'s>>),
-    /// It does not load by itself, but may with input to read, or with what a test sets up.
-    FailedBare {
-        session: Box<Session<'s>>,
-        failure: Failure,
-        /// The names of the rules that get past the failure.
-        unaffected: Vec<String>,
-    },
-    Failed(Failure),
+#[derive(Default)]
+pub struct Loading<'s> {
+    /// `None` if no rule can be judged in one.
+    pub session: Option<Session<'s>>,
+    pub failed_cells: Vec<FailedCell>,
+    failure: Option<Failure>,
+    /// The names of the rules that get past the failure, with input to read or with what a test sets up.
+    unaffected: Vec<String>,
 }
 
-impl<'s> Loading<'s> {
-    pub fn failed_cells(&self) -> Vec<FailedCell> {
-        match self {
-            Loading::Loaded(session) => places::failed_cells(session),
-            Loading::FailedBare { .. } | Loading::Failed(_) => Vec::new(),
-        }
+impl Loading<'_> {
+    pub fn failed(failure: impl Into<Failure>) -> Self {
+        Loading { failure: Some(failure.into()), ..Loading::default() }
     }
 
-    /// The session to judge `rule` in, or the failure that stands for it.
-    pub fn for_rule(&mut self, rule: &Rule) -> Result<&mut Session<'s>, &Failure> {
-        match self {
-            Loading::Loaded(session) => Ok(session),
-            Loading::FailedBare { session, unaffected, .. } if unaffected.contains(&rule.name) => Ok(session),
-            Loading::FailedBare { failure, .. } | Loading::Failed(failure) => Err(failure),
-        }
+    /// The failure that stands for `rule`, if one does.
+    pub fn failure_for(&self, rule: &Rule) -> Option<&Failure> {
+        self.failure.as_ref().filter(|_| !self.unaffected.contains(&rule.name))
     }
 }
 
 pub fn load<'s>(context: &Context<'s>, code: &'s Code, job: Job<'s>, judge_suite: JudgeSuite) -> Loading<'s> {
-    tried_twice(|| try_loading(context, code, job, judge_suite)).unwrap_or_else(|error| Loading::Failed(error.into()))
+    tried_twice(|| try_loading(context, code, job, judge_suite)).unwrap_or_else(Loading::failed)
 }
 
 fn try_loading<'s>(
@@ -56,8 +48,8 @@ fn try_loading<'s>(
     judge_suite: JudgeSuite,
 ) -> Result<Loading<'s>, Ungraded> {
     let mut session = match Session::open(context.runner, code, job)? {
-        Opened::Ready(session) => session,
-        Opened::Rejected(words) => return Ok(Loading::Failed(FailureKind::NotCompiled(Excerpt::of(&words)).into())),
+        Opened::Ready(session) => *session,
+        Opened::Rejected(words) => return Ok(Loading::failed(FailureKind::NotCompiled(Excerpt::of(&words)))),
     };
     if context.options.new_processes {
         session.never_reuse();
@@ -75,7 +67,8 @@ fn try_loading<'s>(
         ControlFlow::Continue(())
     })?;
     if loaded && matches!(run.ending, Ending::Answered { .. }) {
-        return Ok(Loading::Loaded(session));
+        let failed_cells = places::failed_cells(&session);
+        return Ok(Loading { session: Some(session), failed_cells, ..Loading::default() });
     }
     session.rule_out_the_machine()?;
     let unloadable = raised.as_ref().filter(|error| error.cause == Cause::Unloadable);
@@ -85,7 +78,10 @@ fn try_loading<'s>(
     let failure = stop::failure(&session.stop(raised, run.ending, limits), code, job.interface);
     let failure = Failure { phase: Phase::Loading, ..failure };
     if !runs_it {
-        return Ok(Loading::Failed(failure));
+        return Ok(Loading::failed(failure));
+    }
+    if run.has_hung_blindly {
+        context.hangs.note(Hang { is_program: false, limits, is_secret: false, failure: failure.clone() });
     }
 
     let suite_gets_past = |index: usize| tests_may_help && !is_all_one_failure(&judge_suite(index), &failure);
@@ -103,7 +99,7 @@ fn try_loading<'s>(
             unaffected.push(rule.name.clone());
         }
     }
-    Ok(Loading::FailedBare { session, failure, unaffected })
+    Ok(Loading { session: Some(session), unaffected, ..Loading::failed(failure) })
 }
 
 /// The most that any rule allows, since a failure here stands for them all.

@@ -20,8 +20,10 @@ pub struct Options {
     pub only_what_is_there: bool,
     /// Leave the hidden rules unrun.
     pub visible_only: bool,
-    /// Use other cores meanwhile, for what needs no run of the submission.
-    pub has_spare_cores: bool,
+    /// Leave the rest unrun once two rules have run out of time in the same place. Never for a grade that counts.
+    pub stops_at_endless_loop: bool,
+    /// How many cores it may use besides its own, if the machine has them.
+    pub spare_cores: usize,
     /// Never use a process for a second case. It is slower, and should change no verdict.
     pub new_processes: bool,
     /// For each of the problem's rules, a time limit to use if it is the tighter.

@@ -23,6 +23,7 @@ pub struct Finish {
     pub ending: Ending,
     pub raised: Option<Box<Raised>>,
     pub time: Duration,
+    pub has_hung_blindly: bool,
     /// Only in a rule that has an interactor, or an interactive validator.
     pub talk: Option<Talk>,
 }
@@ -92,7 +93,13 @@ fn run_with(
     // None of the submission has run until the last of those steps has.
     match case.before().get(steps_done) {
         Some(step) if ran.ending != Ending::Dismissed => Err(Ungraded::in_step(&step.call(), raised.as_deref())),
-        _ => Ok(Finish { ending: ran.ending, raised, time: ran.charged, talk: None }),
+        _ => Ok(Finish {
+            ending: ran.ending,
+            raised,
+            time: ran.charged,
+            has_hung_blindly: ran.has_hung_blindly && case.before().is_empty(),
+            talk: None,
+        }),
     }
 }
 
@@ -127,6 +134,9 @@ pub fn judge(run: RuleRun, session: &mut Session, case: &Case) -> Result<CaseOut
     });
     if let (Some(failure), Some(talk)) = (&mut failure, finish.talk) {
         add_talk(failure, talk);
+    }
+    if let Some(failure) = failure.as_ref().filter(|_| finish.has_hung_blindly) {
+        run.note_hang(case, failure);
     }
     Ok(CaseOutcome::new(&case.name, finish.time, failure))
 }

@@ -1,8 +1,10 @@
 //! Judges one rule's cases in turn, and stops at the first that fails unless there is partial credit.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::grading::{RuleRun, needs_reference};
+use super::lanes::Lanes;
 use super::ungraded::{Ungraded, tried_twice};
 use super::{program, shrink, steps};
 use crate::language::Session;
@@ -11,8 +13,12 @@ use crate::spec::{Case, RuleKind};
 
 /// Adds to `outcomes` as it goes, so that they stand even if a later case cannot be graded.
 pub fn judge_cases(run: RuleRun, session: &mut Session, outcomes: &mut Vec<CaseOutcome>) -> Result<(), Ungraded> {
+    let listed = run.rule.cases();
+    if !listed.is_empty() && listed.iter().all(Case::is_program) {
+        return judge_programs(run, session, outcomes);
+    }
     if !needs_reference(run.rule) {
-        return run.rule.cases().iter().try_for_each(|case| judge_next(run, session, case, outcomes));
+        return listed.iter().try_for_each(|case| judge_next(run, session, case, outcomes));
     }
     let (key, reference) = run.context.answers()?;
     loop {
@@ -28,20 +34,46 @@ pub fn judge_cases(run: RuleRun, session: &mut Session, outcomes: &mut Vec<CaseO
     }
 }
 
+/// Each needs a process of its own anyway, so they can as well run side by side.
+fn judge_programs(run: RuleRun, session: &mut Session, outcomes: &mut Vec<CaseOutcome>) -> Result<(), Ungraded> {
+    let cases = tried_twice(|| run.context.answered_cases(run.index))?;
+    session.retire();
+    let stop = &run.context.runner.cancel.part();
+    let another = &|| session.sibling(stop);
+    let lanes = Lanes { cores: &run.context.cores, head_start: Duration::ZERO, first: another(), another, stop };
+    let mut trouble = None;
+    let judge = |session: &mut Session, case: &Case| tried_twice(|| judge_case(run, session, case, &[]));
+    lanes.run(&cases, judge, |judged| {
+        match judged {
+            Ok(outcome) => outcomes.push(outcome),
+            Err(error) => trouble = Some(error),
+        }
+        if trouble.is_none() && goes_on(run, outcomes) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    trouble.map_or(Ok(()), Err)?;
+    outcomes.extend(cases[outcomes.len()..].iter().map(not_run));
+    Ok(())
+}
+
 fn judge_next(
     run: RuleRun,
     session: &mut Session,
     case: &Case,
     outcomes: &mut Vec<CaseOutcome>,
 ) -> Result<(), Ungraded> {
-    let goes_on = run.rule.partial && !run.context.options.verdicts_only;
-    let outcome = if goes_on || outcomes.last().is_none_or(|last| matches!(last.result, CaseResult::Passed)) {
-        tried_twice(|| judge_case(run, session, case, outcomes))?
-    } else {
-        CaseOutcome { name: case.name.clone(), time: Duration::ZERO, result: CaseResult::NotRun }
-    };
+    let outcome =
+        if goes_on(run, outcomes) { tried_twice(|| judge_case(run, session, case, outcomes))? } else { not_run(case) };
     outcomes.push(outcome);
     Ok(())
+}
+
+fn goes_on(run: RuleRun, so_far: &[CaseOutcome]) -> bool {
+    let counts_each = run.rule.partial && !run.context.options.verdicts_only;
+    counts_each || so_far.last().is_none_or(|last| matches!(last.result, CaseResult::Passed))
+}
+
+fn not_run(case: &Case) -> CaseOutcome {
+    CaseOutcome { name: case.name.clone(), time: Duration::ZERO, result: CaseResult::NotRun }
 }
 
 fn judge_case(
@@ -50,6 +82,9 @@ fn judge_case(
     case: &Case,
     earlier: &[CaseOutcome],
 ) -> Result<CaseOutcome, Ungraded> {
+    if let Some(outcome) = run.context.hangs.foretell(run, case) {
+        return Ok(outcome);
+    }
     if case.is_program() {
         let outcome = program::judge(run, session, case)?;
         if outcome.failure().is_some() {

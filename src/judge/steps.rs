@@ -66,6 +66,9 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
             Some(Failure { phase: if is_repeating { Phase::Repeating } else { Phase::Running }, ..failure })
         }
     };
+    if let Some(failure) = failure.as_ref().filter(|_| ran.has_hung_blindly && !result.loaded) {
+        run.note_hang(case, failure);
+    }
     let is_wrong = failure.as_ref().is_some_and(|it| matches!(it.verdict(), Verdict::WrongAnswer | Verdict::Error));
     if is_wrong && ran.has_guessed && !are_guesses_proven(run, session)? {
         return Err(Ungraded::UnknownIdentity(session.code.language.name()));

@@ -1,5 +1,7 @@
 //! Judges one submission, rule by rule.
 
+use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -7,15 +9,20 @@ use std::time::{Duration, Instant};
 use super::catches::Trials;
 use super::conclusion::{concluded, rule_outcome};
 use super::grading::{Context, RuleRun, needs_reference};
+use super::lanes::Lanes;
 use super::loading::{self, Loading};
 use super::options::Options;
 use super::ungraded::{Ungraded, tried_twice};
-use super::{rule, source, suite};
+use super::{hangs, rule, source, suite};
 use crate::language::{Job, Session};
 use crate::outcome::failure::FailedCell;
 use crate::outcome::{CaseOutcome, Failure, FailureKind, Outcome, RuleOutcome, Verdict};
+use crate::parallel;
 use crate::spec::{Catches, Problem, Rule, RuleKind, SourceCheck};
 use crate::submission::Submission;
+
+/// Quicker rules are done before a second process would have started.
+const WORTH_ANOTHER_PROCESS: Duration = Duration::from_millis(100);
 
 /// Results, as they come.
 pub enum Event<'a> {
@@ -36,16 +43,26 @@ struct Grading<'a> {
     trials: Trials,
 }
 
-pub fn grade(context: &Context, submission: &Submission, events: &mut dyn FnMut(Event)) -> Outcome {
-    let Context { problem, options, .. } = context;
+pub fn grade(whole: &Context, submission: &Submission, events: &mut dyn FnMut(Event)) -> Outcome {
+    let Context { problem, options, .. } = whole;
     let job = Job { seed: options.submission_seed.unwrap_or(options.seed), ..problem.job() };
     let readings = problem.rules.iter().map(|_| OnceLock::new()).collect();
-    let grading = Grading { context, submission, job, readings, trials: Trials::default() };
+    let stop = whole.runner.cancel.part();
+    let grading = Grading { context: &whole.stopped_by(&stop), submission, job, readings, trials: Trials::default() };
+    // What a cancelled job has found since is only that its processes were stopped.
+    let mut tell = |event: Event| {
+        if !whole.runner.cancel.is_cancelled() {
+            events(event);
+        }
+    };
     thread::scope(|scope| {
-        if options.has_spare_cores && !options.fail_fast {
+        if options.spare_cores > 0 {
             grading.work_ahead(scope);
         }
-        grading.judge(events)
+        let outcome = grading.judge(&mut tell);
+        // Work ahead that has not been needed.
+        stop.cancel();
+        outcome
     })
 }
 
@@ -57,79 +74,102 @@ pub fn ungraded(problem: &Problem, submission: &Submission, options: &Options, r
 }
 
 impl Grading<'_> {
-    /// Checks types, and asks the reference, on other threads. If none can be had, that is done when it is needed.
+    /// Starts the tools, and asks the reference, on other threads. If none can be had, that is done when it is needed.
     fn work_ahead<'s>(&'s self, scope: &'s thread::Scope<'s, '_>) {
-        let (mut type_checks, mut answered) = (Vec::new(), Vec::new());
+        let (mut for_tools, mut answered) = (Vec::new(), Vec::new());
         for (index, rule) in self.context.options.selected(self.context.problem) {
             match &rule.kind {
-                _ if !self.is_run(rule) => {}
-                RuleKind::Source(check @ SourceCheck::Types { .. }) => type_checks.push((index, check)),
+                _ if !self.is_run(rule) || !self.submission.has_solution() => {}
+                RuleKind::Source(SourceCheck::Types { .. }) | RuleKind::Suite(_) => for_tools.push(index),
                 _ if needs_reference(rule) => answered.push(index),
                 _ => {}
             }
         }
-        if !type_checks.is_empty() {
-            let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                for (index, check) in type_checks {
-                    let _ = self.read_source(index, check);
-                }
-            });
+        if !for_tools.is_empty() {
+            let read_all = || for_tools.into_iter().for_each(|index| _ = self.reading(index));
+            let _ = parallel::thread().spawn_scoped(scope, read_all);
         }
         if !answered.is_empty() {
-            let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                for index in answered {
-                    let _ = self.context.answers().and_then(|(key, reference)| key.all(&reference, index));
-                }
-            });
+            let answer = |index| _ = self.context.answers().and_then(|(key, reference)| key.all(&reference, index));
+            let _ = parallel::thread().spawn_scoped(scope, move || answered.into_iter().for_each(answer));
         }
     }
 
-    fn judge(&self, events: &mut dyn FnMut(Event)) -> Outcome {
-        let (started, Context { problem, options, runner, .. }) = (Instant::now(), self.context);
-        let is_run = |rule: &Rule| self.is_run(rule);
+    fn judge(&self, tell: &mut dyn FnMut(Event)) -> Outcome {
+        let (started, Context { problem, options, .. }) = (Instant::now(), self.context);
+        let rules: Vec<(usize, &Rule)> = options.selected(problem).collect();
         let (of_tests, of_solution): (Vec<_>, Vec<_>) =
-            options.selected(problem).filter(|(_, rule)| is_run(rule)).partition(|(_, rule)| rule.catches().is_some());
-        let mut loading = (!of_solution.is_empty()).then(|| self.load());
-        let solution_failure = of_solution.iter().find_map(|(_, rule)| loading.as_mut()?.for_rule(rule).err().cloned());
-        // How long the student's tests take on a secret solution is not told.
-        let mut untold = Duration::ZERO;
-        let tests_failure = match of_tests.first() {
-            Some(&(index, _)) if solution_failure.is_none() => timed(&mut untold, || self.tests_load_failure(index)),
-            _ => None,
-        };
-        let load_failure = solution_failure.or_else(|| tests_failure.clone());
-        let mut failed_cells = loading.as_ref().map(Loading::failed_cells).unwrap_or_default();
-        if let Some(&(index, _)) = of_tests.first() {
-            failed_cells.extend(timed(&mut untold, || self.failed_cell_of_tests(index)));
+            rules.iter().filter(|(_, rule)| self.is_run(rule)).partition(|(_, rule)| rule.catches().is_some());
+        let mut loading = if of_solution.is_empty() { Loading::default() } else { self.load() };
+        let session = loading.session.take();
+        let solution_failure = of_solution.iter().find_map(|&&(_, rule)| loading.failure_for(rule).cloned());
+        let (mut tests_failure, mut failed_cells) = (None, loading.failed_cells.clone());
+        if let Some(&&(index, _)) = of_tests.first() {
+            tests_failure = solution_failure.is_none().then(|| self.tests_load_failure(index)).flatten();
+            failed_cells.extend(self.failed_cell_of_tests(index));
         }
+        let load_failure = solution_failure.or_else(|| tests_failure.clone());
         let mut outcome = Outcome { failed_cells, ..opening(problem, self.submission, load_failure) };
-        // What a cancelled job has found since is only that its processes were stopped.
-        let mut tell = |event: Event| {
-            if !runner.cancel.is_cancelled() {
-                events(event);
-            }
-        };
         tell(Event::Opened(&outcome));
-        let (is_starter, mut given_up) = (self.is_made_starter(), false);
-        for (index, rule) in options.selected(problem) {
-            let unjudged = |verdict| rule_outcome(rule, verdict, Vec::new());
-            let judged = match (&rule.kind, loading.as_mut().map(|loading| loading.for_rule(rule))) {
-                (RuleKind::Manual, _) => unjudged(Verdict::Unmarked),
-                _ if matches!(rule.kind, RuleKind::Withheld) || !is_run(rule) => unjudged(Verdict::NotRun),
-                (RuleKind::Catches(catches), _) => match &tests_failure {
-                    Some(failure) => unjudged(failure.verdict()),
-                    None if given_up => unjudged(Verdict::NotRun),
-                    None => timed(&mut untold, || self.judge_tests(index, catches)),
-                },
-                (_, Some(Err(failure))) => unjudged(failure.verdict()),
-                (_, Some(Ok(session))) if !given_up => self.judge_rule(session, index, is_starter),
-                _ => unjudged(Verdict::NotRun),
-            };
-            given_up |= (options.fail_fast && judged.verdict.is_failure()) || runner.cancel.is_cancelled();
+
+        // The verdict of a rule that needs no judging.
+        let settled = |rule: &Rule| match rule.kind {
+            RuleKind::Manual => Some(Verdict::Unmarked),
+            _ if matches!(rule.kind, RuleKind::Withheld) || !self.is_run(rule) => Some(Verdict::NotRun),
+            RuleKind::Catches(_) => tests_failure.as_ref().map(Failure::verdict),
+            _ => loading.failure_for(rule).map(Failure::verdict),
+        };
+        let mut add = |judged: RuleOutcome| {
             tell(Event::Judged(&judged));
             outcome.rules.push(judged);
+        };
+        let (judged, has_endless_loop) = self.judge_rules(&rules, session, &settled, &mut add);
+        let mut is_cut_short = false;
+        for (_, rule) in &rules[judged..] {
+            is_cut_short |= has_endless_loop && settled(rule).is_none();
+            add(rule_outcome(rule, settled(rule).unwrap_or(Verdict::NotRun), Vec::new()));
         }
-        Outcome { time: started.elapsed().saturating_sub(untold), ..outcome }
+        // How long the student's tests take on a secret solution is not told.
+        Outcome { time: started.elapsed().saturating_sub(self.trials.time()), is_cut_short, ..outcome }
+    }
+
+    /// Passes each outcome to `add` until there is reason to stop. Gives how many, and whether an endless loop is why.
+    fn judge_rules(
+        &self,
+        rules: &[(usize, &Rule)],
+        session: Option<Session>,
+        settled: &(dyn Fn(&Rule) -> Option<Verdict> + Sync),
+        add: &mut dyn FnMut(RuleOutcome),
+    ) -> (usize, bool) {
+        let Context { options, cores, runner, .. } = self.context;
+        let model = session.as_ref().map(|session| session.sibling(runner.cancel));
+        let another = &|| model.as_ref().map(|model| model.sibling(runner.cancel));
+        let head_start = match rules.iter().any(|(_, rule)| rule.catches().is_some()) {
+            // Their time could not be left untold if other rules ran meanwhile.
+            true => Duration::MAX,
+            false if self.job.program => Duration::ZERO,
+            false => WORTH_ANOTHER_PROCESS,
+        };
+        let is_starter = self.is_made_starter();
+        let judge = |session: &mut Option<Session>, &(index, rule): &(usize, &Rule)| match (
+            settled(rule),
+            rule.catches(),
+            session,
+        ) {
+            (None, Some(catches), _) => self.judge_tests(index, catches),
+            (None, None, Some(session)) => self.judge_rule(session, index, is_starter),
+            (verdict, ..) => rule_outcome(rule, verdict.unwrap_or(Verdict::NotRun), Vec::new()),
+        };
+        let (mut count, mut time_outs, mut has_endless_loop) = (0, HashSet::new(), false);
+        Lanes { cores, head_start, first: session, another, stop: runner.cancel }.run(rules, judge, |judged| {
+            let place = hangs::place_of_time_out(&judged, &self.submission.code);
+            has_endless_loop = options.stops_at_endless_loop && place.is_some_and(|place| !time_outs.insert(place));
+            let is_enough = has_endless_loop || (options.fail_fast && judged.verdict.is_failure());
+            count += 1;
+            add(judged);
+            if is_enough || runner.cancel.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        (count, has_endless_loop)
     }
 
     fn is_run(&self, rule: &Rule) -> bool {
@@ -146,9 +186,9 @@ impl Grading<'_> {
         let code = &self.submission.code;
         if !self.submission.has_solution() {
             let message = format!("There is no {}, only tests", code.language.file_name(&code.module));
-            return Loading::Failed(FailureKind::Missing(message).into());
+            return Loading::failed(FailureKind::Missing(message));
         }
-        loading::load(self.context, code, self.job, &|index| self.run_suite(index))
+        loading::load(self.context, code, self.job, &|index| self.reading(index))
     }
 
     /// Trouble of ours is left for the rule at `index` to meet again.
@@ -172,8 +212,7 @@ impl Grading<'_> {
         let run = RuleRun::new(self.context, self.submission, self.job, index);
         let mut cases = Vec::new();
         let result = match &run.rule.kind {
-            RuleKind::Source(check) => self.read_source(index, check).map(|found| cases = found),
-            RuleKind::Suite(_) => self.run_suite(index).map(|found| cases = found),
+            RuleKind::Source(_) | RuleKind::Suite(_) => self.reading(index).map(|found| cases = found),
             _ => rule::judge_cases(run, session, &mut cases),
         };
         if let Err(error) = result {
@@ -187,15 +226,14 @@ impl Grading<'_> {
         concluded(run.rule, cases)
     }
 
-    fn read_source(&self, index: usize, check: &SourceCheck) -> Result<Vec<CaseOutcome>, Ungraded> {
+    fn reading(&self, index: usize) -> Result<Vec<CaseOutcome>, Ungraded> {
         let run = RuleRun::new(self.context, self.submission, self.job, index);
-        self.readings[index].get_or_init(|| tried_twice(|| source::judge(run, check))).clone()
-    }
-
-    fn run_suite(&self, index: usize) -> Result<Vec<CaseOutcome>, Ungraded> {
-        let run = RuleRun::new(self.context, self.submission, self.job, index);
-        let Some(suite) = run.rule.suite() else { return Ok(Vec::new()) };
-        self.readings[index].get_or_init(|| tried_twice(|| suite::judge(run, suite))).clone()
+        let read = || match &run.rule.kind {
+            RuleKind::Source(check) => source::judge(run, check),
+            RuleKind::Suite(suite) => suite::judge(run, suite),
+            _ => Ok(Vec::new()),
+        };
+        self.readings[index].get_or_init(|| tried_twice(read)).clone()
     }
 
     /// Whether all that there is of it is the starter that we make from the interface.
@@ -207,14 +245,6 @@ impl Grading<'_> {
     }
 }
 
-/// Adds the time that `work` takes to `total`.
-fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
-    let started = Instant::now();
-    let result = work();
-    *total += started.elapsed();
-    result
-}
-
 fn opening(problem: &Problem, submission: &Submission, load_failure: Option<Failure>) -> Outcome {
     Outcome {
         problem: problem.id.clone(),
@@ -224,6 +254,7 @@ fn opening(problem: &Problem, submission: &Submission, load_failure: Option<Fail
         notes: submission.notes.clone(),
         failed_cells: Vec::new(),
         time: Duration::ZERO,
+        is_cut_short: false,
         load_failure,
         rules: Vec::new(),
     }

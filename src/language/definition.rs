@@ -77,7 +77,7 @@ pub enum Build {
 }
 
 /// Code that is ready to be started, any number of times.
-pub trait Runnable: Send {
+pub trait Runnable: Send + Sync {
     /// How to start the harness. It is `metered` if it will be asked to weigh its live memory.
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command>;
 

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::io;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -19,7 +20,9 @@ use super::rewritten::{restore_frames, restore_lines};
 use super::runtimes::Runner;
 use crate::call::{Action, Calls};
 use crate::sandbox::written::{self, Written};
-use crate::sandbox::{Ending, Launch, Limits, Partner, Process, SandboxError, Shortage, SourceFile, Stdin};
+use crate::sandbox::{
+    Cancel, Ending, Launch, Limit, Limits, Partner, Process, SandboxError, Shortage, SourceFile, Stdin,
+};
 use crate::value::{Prompt, Transcript};
 
 /// A case this long may leave garbage for the next to collect on its own clock, and a new process costs little beside it.
@@ -53,7 +56,11 @@ impl<T> Request<'_, T> {
 
     /// Whether it is given anything that a process gets only as it starts.
     fn has_inputs(&self) -> bool {
-        !(self.stdin.is_empty() && self.args.is_empty() && self.files.is_empty() && self.absent.is_empty())
+        !(self.stdin.is_empty() && self.has_only_stdin())
+    }
+
+    pub fn has_only_stdin(&self) -> bool {
+        self.args.is_empty() && self.files.is_empty() && self.absent.is_empty()
     }
 }
 
@@ -65,6 +72,8 @@ pub struct Exchange {
     pub charged: Duration,
     /// Whether the harness had to guess which object a name stands for.
     pub has_guessed: bool,
+    /// Whether it ran out of time having seen nothing that it was given, and so would with any other input.
+    pub has_hung_blindly: bool,
 }
 
 /// What a process leaves to explain a failure by.
@@ -98,7 +107,7 @@ pub struct Session<'a> {
     runner: Runner<'a>,
     pub code: &'a Code,
     job: Job<'a>,
-    runnable: Box<dyn Runnable>,
+    runnable: Arc<dyn Runnable>,
     may_reuse: bool,
     live: Option<Live<'a>>,
     /// What the last request's process was short of, if that has been retired.
@@ -137,10 +146,20 @@ impl<'a> Session<'a> {
             code,
             job,
             may_reuse: runnable.may_reuse_process(),
-            runnable,
+            runnable: runnable.into(),
             live: None,
             retired_short: None,
         }
+    }
+
+    /// Another for the same build, with processes of its own that `cancel` stops.
+    pub fn sibling<'s>(&self, cancel: &'s Cancel) -> Session<'s>
+    where
+        'a: 's,
+    {
+        let Session { code, job, may_reuse, .. } = *self;
+        let (runner, runnable) = (Runner { cancel, ..self.runner }, self.runnable.clone());
+        Session { runner, code, job, runnable, may_reuse, live: None, retired_short: None }
     }
 
     pub fn never_reuse(&mut self) {
@@ -214,9 +233,13 @@ impl<'a> Session<'a> {
         let is_clean =
             self.may_reuse && !needs_own_process && (charged < LONG_CASE || request.task.keeps_its_process());
         let is_reusable = is_clean && ending == Ending::Answered { reusable: true };
+        let has_hung_blindly = ending == Ending::Exceeded(Limit::Time)
+            && !metered
+            && request.has_only_stdin()
+            && process.has_left_its_input_unread();
         let LineSorter { prompts, failed_cells, has_guessed, .. } = reader;
         self.live = Some(Live { process, setup, has_seen_secret: request.secret, is_reusable, prompts, failed_cells });
-        Ok(Exchange { ending, reused, charged, has_guessed })
+        Ok(Exchange { ending, reused, charged, has_guessed, has_hung_blindly })
     }
 
     /// Runs a task that replies with findings, and must finish.

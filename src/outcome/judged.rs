@@ -19,6 +19,8 @@ pub struct Outcome {
     /// Those of a notebook, when it was loaded with no case in sight.
     pub failed_cells: Vec<FailedCell>,
     pub time: Duration,
+    /// Whether rules were left unrun because others had run out of time in the same place.
+    pub is_cut_short: bool,
     /// What kept the submission from loading. It stands for each failed rule that has no cases.
     pub load_failure: Option<Failure>,
     pub rules: Vec<RuleOutcome>,

@@ -28,4 +28,4 @@ pub use html::served_report;
 #[cfg(feature = "server")]
 pub use page::Line;
 pub use page::{Page, Style, Tone};
-pub use wording::{Detail, record, rule_record};
+pub use wording::{Detail, record, record_with_remedy, rule_record};

@@ -15,6 +15,8 @@ pub struct Report {
     page: Page,
     /// The errors that have been explained, so that each is told once.
     told: Vec<ToldError>,
+    /// How many of the record's notes have been. More may come while it is judged.
+    notes_told: usize,
 }
 
 #[derive(PartialEq)]
@@ -35,7 +37,7 @@ pub fn whole(record: &Redacted<Record>, style: Style) -> String {
 
 impl Report {
     pub fn new(style: Style) -> Report {
-        Report { page: Page::new(style), told: Vec::new() }
+        Report { page: Page::new(style), told: Vec::new(), notes_told: 0 }
     }
 
     pub fn opening(&mut self, record: &Redacted<Record>) -> String {
@@ -69,6 +71,7 @@ impl Report {
         let (tone, summary) = summary(record);
         let time = if record.time_ms > 0 { format!(" · {} ms", record.time_ms) } else { String::new() };
         self.page.blank();
+        self.write_notes(record, 2);
         if let Some(words) = penalty_words(record) {
             self.page.prose(2, Tone::Warning, &words);
         }
@@ -94,7 +97,8 @@ impl Report {
     }
 
     fn write_notes(&mut self, record: &Record, indent: usize) {
-        for note in record.notes.iter().take(10) {
+        let told = std::mem::replace(&mut self.notes_told, record.notes.len());
+        for note in record.notes.iter().skip(told).take(10) {
             self.page.labelled(indent, (Tone::Warning, "note: "), Tone::Plain, note);
         }
     }

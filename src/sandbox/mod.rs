@@ -23,6 +23,7 @@ mod folders;
 mod fork_server;
 mod host;
 mod inbox;
+mod input;
 mod keyboard;
 mod launch;
 mod leftovers;

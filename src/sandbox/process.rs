@@ -17,6 +17,7 @@ use super::disk::{DiskWatch, Room};
 use super::error::{SandboxError, Shortage};
 use super::fork_server::PATIENCE;
 use super::inbox::{Inbox, Listener};
+use super::input::Input;
 use super::keyboard::Keyboard;
 use super::launch::{Ending, Launch, Limit, Limits, Role, Stdin};
 use super::os::{self, Conduct, Holdings, MAX_THREADS, Meter};
@@ -52,6 +53,7 @@ pub struct Process<'a> {
     ended: Option<Ending>,
     /// It was seen to pass a limit that no shortage could have made it pass.
     has_overstepped: bool,
+    input: Option<Input>,
     /// For piped input, until the dialogue takes it.
     pub(super) keyboard: Option<Keyboard>,
     bell: UnixStream,
@@ -84,10 +86,10 @@ impl<'a> Process<'a> {
         launch: &Launch,
         cancel: &Cancel,
     ) -> Result<Process<'a>, SandboxError> {
-        let (input, requests) = (os::anonymous_file()?, os::anonymous_file()?);
-        let mut keyboard = None;
+        let requests = os::anonymous_file()?;
+        let (mut input, mut keyboard) = (None, None);
         let stdin = match launch.stdin {
-            Stdin::Whole(bytes) => input.write_all_at(bytes, 0).map(|()| input.as_fd())?,
+            Stdin::Whole(bytes) => input.insert(Input::new(bytes)?).file.as_fd(),
             Stdin::Piped => keyboard.insert(Keyboard::new()?).theirs.as_fd(),
         };
         let (stdout, stderr, replies) = (Stream::new()?, Stream::new()?, Stream::new()?);
@@ -111,6 +113,7 @@ impl<'a> Process<'a> {
             disk: DiskWatch::new(&spawner.disk_alarms),
             ended: None,
             has_overstepped: false,
+            input,
             keyboard,
             bell,
             requests,
@@ -185,6 +188,11 @@ impl<'a> Process<'a> {
     ) -> Result<Ending, SandboxError> {
         inbox.deliver(&self.replies, &self.stdout, listener)?;
         if inbox.closed == Some(Ending::Garbled) { Ok(Ending::Garbled) } else { self.review(ending, limits) }
+    }
+
+    /// For one that has ended. It can be asked only once.
+    pub fn has_left_its_input_unread(&mut self) -> bool {
+        self.input.take().is_some_and(Input::is_surely_unread)
     }
 
     /// What the machine could not give it. Ask only once it has failed: this takes a while, and a pass stands anyway.

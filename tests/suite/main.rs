@@ -21,6 +21,7 @@ mod sandboxed {
     pub mod data_files;
     pub mod docs;
     pub mod downloads;
+    pub mod endless;
     pub mod exports;
     pub mod files;
     pub mod first_steps;

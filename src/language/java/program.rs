@@ -1,9 +1,9 @@
 //! A compiled submission, and how to run it.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::collections::HashSet;
 use std::os::unix::fs::PermissionsExt;
+use std::sync::Mutex;
 use std::{fs, io};
 
 use super::javac::BUNDLE;
@@ -60,7 +60,7 @@ pub struct Program {
     generator_flags: Vec<&'static str>,
     may_reuse: bool,
     is_for_a_contest: bool,
-    started: Cell<Option<Started>>,
+    started: Mutex<Option<Started>>,
 }
 
 /// A JVM that has run none of the submission, and reads its classes only once it gets a request.
@@ -89,7 +89,7 @@ impl Program {
             generator_flags,
             may_reuse,
             is_for_a_contest: !job.sanitize,
-            started: Cell::default(),
+            started: Mutex::default(),
         }
     }
 
@@ -100,14 +100,17 @@ impl Program {
         let command = self.command(limits, false).into_owned();
         let (folder, stdin) = (&code.folder, Stdin::Whole(&[]));
         let launch = Launch { command: &command, folder, files: &self.files, stdin, limits, warm: &[] };
-        if let Ok(process) = runner.runtimes.sandbox.start_lasting(&launch, runner.cancel) {
-            self.started.set(Some(Started { process, command, limits }));
+        if let Ok(process) = runner.runtimes.sandbox.start_lasting(&launch, runner.cancel)
+            && let Ok(mut started) = self.started.lock()
+        {
+            *started = Some(Started { process, command, limits });
         }
     }
 
     pub fn with_classes(mut self, bundle: SourceFile) -> Program {
-        let started = self.started.get_mut();
-        if started.as_ref().is_some_and(|started| lay(&bundle, &started.process).is_err()) {
+        if let Ok(started) = self.started.get_mut()
+            && started.as_ref().is_some_and(|started| lay(&bundle, &started.process).is_err())
+        {
             *started = None;
         }
         self.files.push(bundle);
@@ -162,7 +165,7 @@ impl Runnable for Program {
     }
 
     fn take_started(&self, launch: &Launch) -> Option<Process<'static>> {
-        let Started { process, command, limits } = self.started.take()?;
+        let Started { process, command, limits } = self.started.lock().ok()?.take()?;
         // Time is limited for each request.
         let is_limited_alike = limits == Limits { time: limits.time, ..launch.limits };
         let has_no_input = matches!(launch.stdin, Stdin::Whole([])) && launch.files == self.files;

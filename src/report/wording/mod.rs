@@ -14,4 +14,4 @@ mod shapes;
 
 pub use failure::Detail;
 pub use place::{part, place};
-pub use record::{record, rule_record};
+pub use record::{record, record_with_remedy, rule_record};

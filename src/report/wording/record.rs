@@ -35,6 +35,15 @@ pub fn record(outcome: &Outcome, detail: Detail) -> Record {
     record.totalled()
 }
 
+/// For an outcome that may have been cut short. The `remedy` tells how to have every rule run.
+pub fn record_with_remedy(outcome: &Outcome, detail: Detail, remedy: &str) -> Record {
+    let mut record = record(outcome, detail);
+    if outcome.is_cut_short {
+        record.notes.push(format!("Two rules ran out of time in the same place, so the rest were not run. {remedy}"));
+    }
+    record
+}
+
 /// `entry` is the outcome's.
 pub fn rule_record(rule: &RuleOutcome, entry: &str, detail: Detail) -> RuleRecord {
     let record = RuleRecord {

@@ -84,6 +84,6 @@ impl Task {
                 record.rules.push(report::rule_record(rule, &request.submission.code.entry, Detail::Usual));
             }),
         });
-        Some(report::record(&outcome.ok()?, Detail::Usual))
+        Some(report::record_with_remedy(&outcome.ok()?, Detail::Usual, "Submit runs them all."))
     }
 }

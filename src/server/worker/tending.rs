@@ -63,7 +63,13 @@ impl Worker {
         cancel: &Cancel,
         progress: watch::Sender<Record>,
     ) -> Option<Record> {
-        let options = Options { seed: job.seed, visible_only: job.is_run, has_spare_cores, ..Options::default() };
+        let options = Options {
+            seed: job.seed,
+            visible_only: job.is_run,
+            stops_at_endless_loop: job.is_run,
+            spare_cores: has_spare_cores.into(),
+            ..Options::default()
+        };
         let version = self.library.version(&job.problem, &job.version).await;
         if job.tries > MOST_TRIES {
             tracing::error!("submission {} is ungraded: no worker came back from it", job.lease.submission);
