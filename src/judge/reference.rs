@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::answers::{CaseAnswers, Shelf};
+use super::answers::{self, CaseAnswers};
 use super::asking::Asking;
 use super::conversation::Interactor;
 use super::ungraded::Ungraded;
-use crate::language::{Code, Extent, Job, Opened, Runner, Session, Subject, TestEnd, TestId};
+use crate::language::{Code, Extent, Job, Opened, Runner, Session, Shelf, Subject, TestEnd, TestId};
 use crate::spec::{Case, Draw, Drawn, Expect, Generator, Problem, Rule, RuleKind};
 use crate::submission::Submission;
 use crate::syntax::SyntaxError;
@@ -52,7 +52,7 @@ impl<'a> Reference<'a> {
         let has_value = |case: &Case| case.steps().iter().any(|step| matches!(step.expect, Some(Expect::Value(_))));
         let mut gives_values = known.iter().any(|drawn| has_value(&drawn.case));
         let shelf = self.shelf(rule).filter(|_| known.is_empty());
-        let mut answers = shelf.as_ref().and_then(Shelf::read).unwrap_or_default();
+        let mut answers: Vec<CaseAnswers> = shelf.as_ref().and_then(answers::recall).unwrap_or_default();
         let mut session = None;
         for (at, drawn) in self.unanswered(rule).skip(known.len()).enumerate() {
             let mut drawn = drawn.map_err(|error| Ungraded::Cases(error.message))?;
@@ -68,15 +68,14 @@ impl<'a> Reference<'a> {
             let reason = "it raises an error on every step (if that is meant, end the step with `-> raises(TYPE)`)";
             return Err(Ungraded::Reference(reason.to_owned()));
         }
-        if let Some(shelf) = shelf.filter(|_| session.is_some()) {
-            // Without them, the next run only has to ask again.
-            let _ = shelf.write(&answers);
+        if let Some(shelf) = shelf.filter(|_| session.is_some() && answers.iter().all(CaseAnswers::can_be_stored)) {
+            answers::store(&shelf, &answers);
         }
         Ok(())
     }
 
     fn shelf(&self, rule: &Rule) -> Option<Shelf<'a>> {
-        Shelf::of(self.runner, self.problem, &rule.name, self.code().ok()??, self.job.seed)
+        answers::shelf(self.runner, self.problem, rule, self.code().ok()??, self.job.seed)
     }
 
     fn unanswered(&self, rule: &'a Rule) -> Box<dyn Iterator<Item = Result<Drawn, SyntaxError>> + 'a> {
@@ -104,12 +103,22 @@ impl<'a> Reference<'a> {
     pub fn passed_tests(&self, index: usize) -> Result<Vec<TestId>, Ungraded> {
         let (code, rule) = (self.existing_code()?, &self.problem.rules[index]);
         let (Some(runner), Some(suite)) = (code.language.test_runner(), rule.suite()) else { return Ok(Vec::new()) };
+        let shelf = self.shelf(rule);
+        if let Some(tests) = shelf.as_ref().and_then(answers::recall) {
+            return Ok(tests);
+        }
         let subject = Subject { runner: self.runner, code, job: self.job };
         let results = runner.run(subject, suite, None, rule.limits, Extent::UntilStopped)?;
         match results.iter().find(|result| !matches!(result.end, TestEnd::Passed)) {
             Some(failed) if failed.id.name.is_empty() => Err(Ungraded::Reference(format!("it fails {}", suite.target))),
             Some(failed) => Err(Ungraded::Reference(format!("it fails {}", text::clip(&failed.id.name, 200)))),
-            None => Ok(results.into_iter().map(|result| result.id).collect()),
+            None => {
+                let tests = results.into_iter().map(|result| result.id).collect();
+                if let Some(shelf) = shelf {
+                    answers::store(&shelf, &tests);
+                }
+                Ok(tests)
+            }
         }
     }
 

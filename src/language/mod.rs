@@ -20,6 +20,7 @@ mod rewritten;
 mod runtimes;
 mod rust;
 mod session;
+mod shelf;
 mod spelling;
 mod toolchain;
 mod tools;
@@ -39,6 +40,7 @@ pub use registry::{
 pub use requirement::Requirement;
 pub use runtimes::{Runner, Runtimes};
 pub use session::{Aftermath, Opened, Request, Session, Stop};
+pub use shelf::{MAX_SHELVED_BYTES, Shelf};
 pub use tools::{
     Demand, Extent, Finding, Mutant, OwnSuite, Package, Setting, SnippetLine, Subject, Suite, SuitePlace, TOOL_LIMITS,
     TestEnd, TestId, TestRunner, Trial, TrialEnd, Usage,

@@ -229,7 +229,7 @@ impl Suite {
 }
 
 /// What tells a test in one run from the others, and finds it again in the next.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct TestId {
     /// With its parameters. Empty where the trouble is not any one test's.
     pub name: String,

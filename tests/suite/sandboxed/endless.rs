@@ -20,7 +20,8 @@ def same(n):
 ";
 
 fn course(steps: &[&str]) -> Course {
-    let rules: String = (1..).zip(steps).map(|(n, step)| format!("  - {{name: R{n}, cases: {{c: '{step}'}}}}\n")).collect();
+    let rules: String =
+        (1..).zip(steps).map(|(n, step)| format!("  - {{name: R{n}, cases: {{c: '{step}'}}}}\n")).collect();
     let course = Course::new(&format!("limits: {{time_ms: 150}}\nrules:\n{rules}"));
     course.write("main.py", LOOPS);
     course

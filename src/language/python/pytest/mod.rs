@@ -1,6 +1,7 @@
 //! Runs a pytest suite, an instructor's or a student's: which tests count, and whose fault it is when none can run.
 
 mod blame;
+mod bytecode;
 mod driver;
 mod files;
 mod mentions;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::blame::STAND_IN;
 use super::driver::{Answer, Driver, End, PYTESTS_TIME, Step};
-use super::files;
+use super::{bytecode, files};
 use crate::interface::Interface;
 use crate::language::definition::Code;
 use crate::language::error::LanguageError;
@@ -61,6 +61,7 @@ pub fn trial(subject: Subject, suite: &OwnSuite, limits: Limits) -> Result<Trial
     }
     let laid = Suite { target: String::new(), files: suite.files.iter().map(in_folder).collect(), runs_program: false };
     let code = files::laid_over_as(subject.code, &laid, |file| is_source(&file.path));
+    let code = bytecode::added_to(code, subject)?;
     let mut driver = Driver::new(subject, &code)?;
 
     let collecting = driver.ask(Step::Collect { targets: &targets }, Limits { time: total_time(limits), ..limits })?;

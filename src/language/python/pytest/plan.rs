@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
 use super::driver::{Answer, Collected, Driver, End, PYTESTS_TIME, Step};
-use super::files;
+use super::{bytecode, files};
 use crate::language::error::LanguageError;
 use crate::language::session::Stop;
 use crate::language::tools::{Extent, Subject, Suite, TestEnd, TestId, TestResult};
@@ -53,7 +53,7 @@ pub fn run(
     limits: Limits,
     extent: Extent,
 ) -> Result<SuiteRun, LanguageError> {
-    let code = files::laid_over(subject.code, suite);
+    let code = bytecode::added_to(files::laid_over(subject.code, suite), subject)?;
     let generous = Limits { time: limits.time + PYTESTS_TIME, ..limits };
     let start = || -> Result<(Driver, Answer), LanguageError> {
         let mut driver = Driver::new(subject, &code)?;
@@ -137,7 +137,7 @@ pub fn unexcused(
     tests: &[Excused],
     limits: Limits,
 ) -> Result<Vec<TestId>, LanguageError> {
-    let code = files::laid_over(subject.code, suite);
+    let code = bytecode::added_to(files::laid_over(subject.code, suite), subject)?;
     let mut driver = Driver::new(subject, &code)?;
     let generous = Limits { time: limits.time + PYTESTS_TIME, ..limits };
     let Answer { collected, mut can_go_on, .. } = driver.ask(Step::Collect { targets: &[&suite.target] }, generous)?;

@@ -11,6 +11,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import FrameType, ModuleType
 from typing import Any
 
+from _pytest.assertion.rewrite import AssertionRewritingHook
+
 from ...finding import ALIAS
 from .layout import INSTALLED, PACKAGES, Layout
 
@@ -37,7 +39,8 @@ class Border:
         self.plain_import, self.plain_import_module = builtins.__import__, importlib.import_module
 
     def install(self) -> None:
-        sys.meta_path.insert(0, self)
+        # pytest's own stays first, or the suite's `assert`s would not be rewritten.
+        sys.meta_path.insert(isinstance(sys.meta_path[0], AssertionRewritingHook), self)
         builtins.__import__ = self.import_statement
         importlib.import_module = self.import_module
 

@@ -43,7 +43,8 @@ class Driver:
         self.send({kind: outcomes.facts_of(error, self.submission, self.layout)})
 
     def give_up(self, error: BaseException) -> NoReturn:
-        """Before pytest can print its own account."""
+        if isinstance(error, ConftestImportFailure):
+            error = error.cause
         self.send_error(error, is_skipped=self.is_collecting and isinstance(error, outcomes.EXCUSES))
         while True:
             self.channel.answer(reusable=False)
@@ -64,21 +65,6 @@ class Driver:
                 random.setstate(before)
             if seal.is_broken():
                 self.send("tampered")
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_load_initial_conftests(self) -> Generator[None, object, object]:
-        try:
-            return (yield)
-        except BaseException as error:
-            self.give_up(error.cause if isinstance(error, ConftestImportFailure) else error)
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_collection(self) -> Generator[None, object, object]:
-        gc.enable()
-        try:
-            return (yield)
-        except BaseException as error:
-            self.give_up(error)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
