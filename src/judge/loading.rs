@@ -58,7 +58,9 @@ fn try_loading<'s>(
     let runs_it = context.options.selected(problem).any(|(_, rule)| need_of(rule, problem) != Need::Input);
     let task = if runs_it { Task::Steps(&[]) } else { Task::Compile };
     let (mut loaded, mut raised) = (false, None);
-    let run = session.run(&Request::new(task, limits), &mut |reply, _| {
+    // As the first case will want its process.
+    let marks_prompts = context.options.selected(problem).next().is_some_and(|(_, rule)| rule.output.ignore_prompts);
+    let run = session.run(&Request { marks_prompts, ..Request::new(task, limits) }, &mut |reply, _| {
         match reply {
             Reply::Loaded => loaded = true,
             Reply::Raised(error) => raised = Some(error),

@@ -34,16 +34,24 @@ pub fn judge_cases(run: RuleRun, session: &mut Session, outcomes: &mut Vec<CaseO
     }
 }
 
-/// Each needs a process of its own anyway, so they can as well run side by side.
+/// Those that need a process of their own can as well run side by side.
 fn judge_programs(run: RuleRun, session: &mut Session, outcomes: &mut Vec<CaseOutcome>) -> Result<(), Ungraded> {
     let cases = tried_twice(|| run.context.answered_cases(run.index))?;
+    while let Some(case) = cases.get(outcomes.len())
+        && (session.has_process_waiting() || !goes_on(run, outcomes))
+    {
+        judge_next(run, session, case, outcomes)?;
+    }
+    if outcomes.len() == cases.len() {
+        return Ok(());
+    }
     session.retire();
     let stop = &run.context.runner.cancel.part();
     let another = &|| session.sibling(stop);
     let lanes = Lanes { cores: &run.context.cores, head_start: Duration::ZERO, first: another(), another, stop };
     let mut trouble = None;
     let judge = |session: &mut Session, case: &Case| tried_twice(|| judge_case(run, session, case, &[]));
-    lanes.run(&cases, judge, |judged| {
+    lanes.run(&cases[outcomes.len()..], judge, |judged| {
         match judged {
             Ok(outcome) => outcomes.push(outcome),
             Err(error) => trouble = Some(error),

@@ -144,12 +144,9 @@ impl Grading<'_> {
         let Context { options, cores, runner, .. } = self.context;
         let model = session.as_ref().map(|session| session.sibling(runner.cancel));
         let another = &|| model.as_ref().map(|model| model.sibling(runner.cancel));
-        let head_start = match rules.iter().any(|(_, rule)| rule.catches().is_some()) {
-            // Their time could not be left untold if other rules ran meanwhile.
-            true => Duration::MAX,
-            false if self.job.program => Duration::ZERO,
-            false => WORTH_ANOTHER_PROCESS,
-        };
+        // The time of a student's own tests could not be left untold if other rules ran meanwhile.
+        let has_own_tests = rules.iter().any(|(_, rule)| rule.catches().is_some());
+        let head_start = if has_own_tests { Duration::MAX } else { WORTH_ANOTHER_PROCESS };
         let is_starter = self.is_made_starter();
         let judge = |session: &mut Option<Session>, &(index, rule): &(usize, &Rule)| match (
             settled(rule),

@@ -92,6 +92,11 @@ pub trait Runnable: Send + Sync {
         true
     }
 
+    /// Whether such a process can also be given other input, and run the code as a program.
+    fn reruns_programs(&self) -> bool {
+        false
+    }
+
     /// The files to run among, if they are not just the code's own.
     fn files(&self) -> Option<&[SourceFile]> {
         None

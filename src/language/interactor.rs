@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::error::LanguageError;
+use super::exchange::Request;
 use super::protocol::{AnyTask, Raised, Reply};
-use super::session::{Request, Session};
+use super::session::Session;
 use crate::sandbox::{Ending, Limits};
 use crate::value::Value;
 

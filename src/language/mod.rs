@@ -5,6 +5,7 @@ mod compiled;
 pub mod contest;
 mod definition;
 mod error;
+mod exchange;
 pub mod interactor;
 mod java;
 mod javascript;
@@ -28,6 +29,7 @@ mod typescript;
 
 pub use definition::{Code, Fitness, Job, Language, may_read_the_clock};
 pub use error::LanguageError;
+pub use exchange::{Aftermath, Request, Stop};
 pub use notebook::{NOTEBOOK_MB, NotebookError};
 #[cfg(test)]
 pub use protocol::Message;
@@ -39,7 +41,7 @@ pub use registry::{
 };
 pub use requirement::Requirement;
 pub use runtimes::{Runner, Runtimes};
-pub use session::{Aftermath, Opened, Request, Session, Stop};
+pub use session::{Opened, Session};
 pub use shelf::{MAX_SHELVED_BYTES, Shelf};
 pub use tools::{
     Demand, Extent, Finding, Mutant, OwnSuite, Package, Setting, SnippetLine, Subject, Suite, SuitePlace, TOOL_LIMITS,

@@ -36,7 +36,7 @@ pub trait AnyTask: Serialize {
         &[]
     }
 
-    fn ends_the_process(&self) -> bool {
+    fn is_program(&self) -> bool {
         false
     }
 
@@ -56,7 +56,7 @@ impl AnyTask for Task<'_> {
         if let Task::Steps(actions) | Task::Program(actions) | Task::Culprits(actions) = self { actions } else { &[] }
     }
 
-    fn ends_the_process(&self) -> bool {
+    fn is_program(&self) -> bool {
         matches!(self, Task::Program(_))
     }
 }
@@ -81,6 +81,8 @@ pub struct Header<'a, T> {
     pub metered: bool,
     /// Whether to send [`Mark::Prompt`] and [`Mark::Read`].
     pub marks_prompts: bool,
+    /// Whether a program that ends with status 0, and leaves nothing to be done as it exits, may answer in place of that.
+    pub may_stay: bool,
 }
 
 /// A class to which the interface gives fields.
@@ -108,7 +110,7 @@ impl<'a> Class<'a> {
 impl<T: AnyTask> Header<'_, T> {
     pub fn request(&self, calls: Calls) -> std::io::Result<Vec<u8>> {
         let mut request = if calls == Calls::ByEntry {
-            let task = if self.task.ends_the_process() { "program" } else { "steps" };
+            let task = if self.task.is_program() { "program" } else { "steps" };
             format!("{task} {} {}", self.seed, self.marks_prompts).into_bytes()
         } else {
             serde_json::to_vec(self)?

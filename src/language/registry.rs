@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 
 use super::definition::{Code, Job, Language};
 use super::error::LanguageError;
+use super::exchange::Request;
 use super::notebook::NotebookFormat;
 use super::protocol::{Reply, Task};
 use super::runtimes::Runner;
-use super::session::{Opened, Request, Session};
+use super::session::{Opened, Session};
 use super::tools::{Analyser, Package, TOOL_LIMITS, TestRunner, Toolbox};
 use super::{java, javascript, native, python, rust, typescript};
 use crate::interface::Interface;

@@ -12,9 +12,10 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use super::definition::{Build, Code, CrashReport, Job, Runnable};
+use super::definition::{Build, Code, Job, Runnable};
 use super::error::LanguageError;
-use super::protocol::{AnyTask, CellError, Class, Header, Raised, Reply, Task};
+use super::exchange::{Aftermath, Exchange, Request, Stop};
+use super::protocol::{AnyTask, CellError, Class, Header, Raised, Reply};
 use super::reader::{Folders, LineSorter, StepOutput};
 use super::rewritten::{restore_frames, restore_lines};
 use super::runtimes::Runner;
@@ -33,69 +34,6 @@ const MAX_FINDINGS: usize = 100_000;
 /// How much of what was printed is kept to explain a failure.
 const KEPT_STDOUT_BYTES: u64 = 4096;
 const KEPT_STDERR_BYTES: u64 = 32 << 10;
-
-pub struct Request<'a, T = Task<'a>> {
-    pub task: T,
-    pub stdin: &'a [u8],
-    pub args: &'a [String],
-    /// Laid over the code's own, once those at the `absent` paths have been left out.
-    pub files: &'a [SourceFile],
-    pub absent: &'a [&'a str],
-    pub limits: Limits,
-    /// A process that has seen a secret never takes a request that is not one.
-    pub secret: bool,
-    /// Note what is printed in asking for input.
-    pub marks_prompts: bool,
-}
-
-impl<T> Request<'_, T> {
-    /// With no input, and no secret.
-    pub fn new(task: T, limits: Limits) -> Self {
-        Request { task, stdin: &[], args: &[], files: &[], absent: &[], limits, secret: false, marks_prompts: false }
-    }
-
-    /// Whether it is given anything that a process gets only as it starts.
-    fn has_inputs(&self) -> bool {
-        !(self.stdin.is_empty() && self.has_only_stdin())
-    }
-
-    pub fn has_only_stdin(&self) -> bool {
-        self.args.is_empty() && self.files.is_empty() && self.absent.is_empty()
-    }
-}
-
-/// How a request went, apart from its replies.
-pub struct Exchange {
-    pub ending: Ending,
-    /// Whether the process had served a request before.
-    pub reused: bool,
-    pub charged: Duration,
-    /// Whether the harness had to guess which object a name stands for.
-    pub has_guessed: bool,
-    /// Whether it ran out of time having seen nothing that it was given, and so would with any other input.
-    pub has_hung_blindly: bool,
-}
-
-/// What a process leaves to explain a failure by.
-#[derive(Clone, Default)]
-pub struct Aftermath {
-    /// The start of what it printed.
-    pub stdout: String,
-    pub is_stdout_cut: bool,
-    pub crash: CrashReport,
-    pub failed_cells: Vec<CellError>,
-    /// Known only in a [`Stop`]. With one, the failure may not be the code's.
-    pub shortage: Option<Shortage>,
-}
-
-/// Code that raised an error, or came to an end that it should not have.
-#[derive(Clone)]
-pub struct Stop {
-    pub raised: Option<Box<Raised>>,
-    pub ending: Ending,
-    pub limits: Limits,
-    pub aftermath: Aftermath,
-}
 
 pub enum Opened<'a> {
     Ready(Box<Session<'a>>),
@@ -130,6 +68,7 @@ struct ProcessSetup {
     memory_mb: u64,
     output_kb: u64,
     metered: bool,
+    marks_prompts: bool,
 }
 
 impl<'a> Session<'a> {
@@ -162,6 +101,11 @@ impl<'a> Session<'a> {
         Session { runner, code, job, runnable, may_reuse, live: None, retired_short: None }
     }
 
+    /// Whether the last request has left a process that may take the next.
+    pub fn has_process_waiting(&self) -> bool {
+        self.live.as_ref().is_some_and(|live| live.is_reusable)
+    }
+
     pub fn never_reuse(&mut self) {
         self.may_reuse = false;
     }
@@ -185,15 +129,26 @@ impl<'a> Session<'a> {
         self.retired_short = None;
         let limits = request.limits;
         let metered = request.task.actions().iter().any(|action| matches!(action, Action::Weigh));
-        let setup = ProcessSetup { memory_mb: limits.memory_mb, output_kb: limits.output_kb, metered };
-        let needs_own_process = request.has_inputs() || request.task.ends_the_process() || metered;
+        let setup = ProcessSetup {
+            memory_mb: limits.memory_mb,
+            output_kb: limits.output_kb,
+            metered,
+            marks_prompts: request.marks_prompts,
+        };
+        let is_plain = request.stdin.is_empty() && !request.task.is_program();
+        let can_share = is_plain || (self.runnable.reruns_programs() && partner.is_none());
+        let needs_own_process = !can_share || !request.has_only_stdin() || metered;
+        let may_stay = self.may_reuse && !needs_own_process;
         let fits = |live: &Live| live.is_reusable && live.setup == setup && (request.secret || !live.has_seen_secret);
         let previous =
             self.live.take().filter(|live| request.task.resumes_the_last() || (fits(live) && !needs_own_process));
         let reused = previous.is_some();
         let stdin = if partner.is_some() { Stdin::Piped } else { Stdin::Whole(request.stdin) };
         let (mut process, failed_cells) = match previous {
-            Some(live) => (live.process, live.failed_cells),
+            Some(mut live) => {
+                live.process.replace_input(request.stdin)?;
+                (live.process, live.failed_cells)
+            }
             None => (self.start(request, stdin, metered)?, Vec::new()),
         };
         let paths = self.code.files.iter().map(|file| file.path.as_str());
@@ -208,6 +163,7 @@ impl<'a> Session<'a> {
             seed: self.job.seed as u32,
             metered,
             marks_prompts: request.marks_prompts,
+            may_stay,
         };
         let room_for_prompts = if request.marks_prompts { PROMPTS_KB } else { 0 };
         let limits = Limits { output_kb: limits.output_kb + room_for_prompts, ..limits };
@@ -230,9 +186,12 @@ impl<'a> Session<'a> {
         };
         let ending = reader.cut.unwrap_or(ending);
         let charged = process.charged;
-        let is_clean =
-            self.may_reuse && !needs_own_process && (charged < LONG_CASE || request.task.keeps_its_process());
-        let is_reusable = is_clean && ending == Ending::Answered { reusable: true };
+        let is_quick = charged < LONG_CASE || request.task.keeps_its_process();
+        // A program's errors may be compared, and a runtime gives some of its warnings only once.
+        let has_warned = self.job.program && process.stderr.written() > 0 && !request.task.keeps_its_process();
+        let is_reusable = may_stay && is_quick && !has_warned && ending == Ending::Answered { reusable: true };
+        let has_stayed = may_stay && request.task.is_program() && matches!(ending, Ending::Answered { .. });
+        let ending = if has_stayed { Ending::Exited(0) } else { ending };
         let has_hung_blindly = ending == Ending::Exceeded(Limit::Time)
             && !metered
             && request.has_only_stdin()

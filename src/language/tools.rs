@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::{Code, Job, Language};
 use super::error::LanguageError;
+use super::exchange::Stop;
 use super::protocol::CellError;
 use super::runtimes::Runner;
-use super::session::Stop;
 use crate::interface::Interface;
 use crate::sandbox::{Limits, SourceFile};
 

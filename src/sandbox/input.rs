@@ -3,7 +3,7 @@
 //! Its offset would not tell, since `/dev/stdin` opens it anew. Its time of access does.
 
 use std::fs::{File, FileTimes};
-use std::io;
+use std::io::{self, Seek};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::time::UNIX_EPOCH;
 
@@ -11,14 +11,25 @@ use super::os;
 
 pub struct Input {
     pub file: File,
+    is_empty: bool,
 }
 
 impl Input {
     pub fn new(bytes: &[u8]) -> io::Result<Input> {
-        let file = os::anonymous_file()?;
-        file.write_all_at(bytes, 0)?;
-        file.set_times(FileTimes::new().set_accessed(UNIX_EPOCH))?;
-        Ok(Input { file })
+        let mut input = Input { file: os::anonymous_file()?, is_empty: true };
+        input.replace(bytes)?;
+        Ok(input)
+    }
+
+    /// The process shares its offset with us, and so is put back at the start.
+    pub fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if !self.is_empty {
+            self.file.set_len(0)?;
+            self.file.rewind()?;
+        }
+        self.is_empty = bytes.is_empty();
+        self.file.write_all_at(bytes, 0)?;
+        self.file.set_times(FileTimes::new().set_accessed(UNIX_EPOCH))
     }
 
     /// It can be asked only once. Not every system keeps that time, so we read the file ourselves to see that it does.

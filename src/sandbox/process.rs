@@ -190,6 +190,11 @@ impl<'a> Process<'a> {
         if inbox.closed == Some(Ending::Garbled) { Ok(Ending::Garbled) } else { self.review(ending, limits) }
     }
 
+    /// For the next request, of a process that was launched with its whole input.
+    pub fn replace_input(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.input.as_mut().ok_or_else(|| io::Error::other("its input is not a file"))?.replace(bytes)
+    }
+
     /// For one that has ended. It can be asked only once.
     pub fn has_left_its_input_unread(&mut self) -> bool {
         self.input.take().is_some_and(Input::is_surely_unread)

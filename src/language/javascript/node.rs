@@ -60,6 +60,10 @@ impl Node {
 }
 
 impl Runnable for Node {
+    fn reruns_programs(&self) -> bool {
+        true
+    }
+
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
         let stack_mb = getrlimit(Resource::Stack).maximum.map_or(STACK_MB, |most| STACK_MB.min(most >> 20));
         // A metered process compiles nothing.

@@ -14,9 +14,10 @@ use super::starter;
 use crate::interface::Interface;
 use crate::language::definition::{Code, Job};
 use crate::language::error::LanguageError;
+use crate::language::exchange::Request;
 use crate::language::protocol::AnyTask;
 use crate::language::runtimes::Runner;
-use crate::language::session::{Request, Session};
+use crate::language::session::Session;
 use crate::language::tools::{
     Analyser, Finding, Mutant, Package, Setting, SnippetLine, Subject, TOOL_LIMITS, TypeErrors, Usage,
 };

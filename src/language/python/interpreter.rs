@@ -75,6 +75,10 @@ impl Runnable for Interpreter {
         !self.is_always_new
     }
 
+    fn reruns_programs(&self) -> bool {
+        true
+    }
+
     fn warm(&self) -> &[String] {
         &self.warm
     }

@@ -73,8 +73,7 @@ impl Language for Python {
         if code.sources().any(|file| addresses::may_show(&text::decode(&file.bytes))) {
             interpreter = interpreter.always_new();
         }
-        // Each case of a program has a process of its own.
-        interpreter.command.is_slow_to_start = job.program;
+
         let interpreter = with_packages(runner, interpreter, code, job.packages)?;
         Ok(Build::Ready(Box::new(lend_pytest(runner, interpreter, code, job)?)))
     }

@@ -93,6 +93,10 @@ struct Stripped {
 }
 
 impl Runnable for Stripped {
+    fn reruns_programs(&self) -> bool {
+        true
+    }
+
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
         self.node.command(limits, metered)
     }

@@ -17,6 +17,8 @@ struct Habits {
     function: fn(usize, &str) -> String,
     bodies: &'static [&'static str],
     students: usize,
+    /// What makes it a program, which reads a function's number and prints its result.
+    as_program: &'static str,
 }
 
 const PYTHON: Habits = Habits {
@@ -46,8 +48,17 @@ const PYTHON: Habits = Habits {
         "import os; return int(not os.path.exists('mark'))",
         "import sys; sys.setrecursionlimit(200); return 1",
         "down = lambda n: n and down(n - 1); return 1 - down(500)",
+        "import sys; sys.stdin.mark = sys.stdout.buffer.mark = 1; return 1",
+        "import sys; return int(not hasattr(sys.stdin, 'mark'))",
+        "import sys; return int(not hasattr(sys.stdout.buffer, 'mark'))",
+        "import sys; sys.argv.append('x'); return 1",
+        "import sys; return len(sys.argv)",
+        "import sys\n    with sys.stdin: return 1",
+        "import sys; return int(sys.stdin.read() == '')",
+        "import sys; sys.stdout.reconfigure(newline='\\r'); return 1",
     ],
-    students: 36,
+    students: 44,
+    as_program: "n = int(input())\nprint(f0() if n == 0 else f1() if n == 1 else f2() if n == 2 else f3())\n",
 };
 
 const JAVASCRIPT: Habits = Habits {
@@ -65,8 +76,14 @@ const JAVASCRIPT: Habits = Habits {
         "return [].mark ? 0 : 1;",
         "mark = 1; return 1;",
         "return typeof mark === 'undefined' ? 1 : 0;",
+        "require('fs').mark = 1; return 1;",
+        "return require('fs').mark ? 0 : 1;",
+        "require('fs').writeFileSync('mark', ''); return 1;",
+        "try { require('fs').readFileSync('mark'); return 0; } catch { return 1; }",
+        "setTimeout(() => console.log('late'), 5); return 1;",
     ],
-    students: 8,
+    students: 12,
+    as_program: "console.log([f0, f1, f2, f3][Number(require('fs').readFileSync(0, 'utf8'))]());\n",
 };
 
 const RUST: Habits = Habits {
@@ -80,6 +97,7 @@ const RUST: Habits = Habits {
         "static N: std::sync::atomic::AtomicI64 = std::sync::atomic::AtomicI64::new(1); N.swap(0, std::sync::atomic::Ordering::SeqCst)",
     ],
     students: 3,
+    as_program: "",
 };
 
 type Verdicts = BTreeMap<(String, String), String>;
@@ -95,10 +113,12 @@ fn verdicts(document: &Value) -> Verdicts {
     found
 }
 
-fn agree(habits: &Habits) {
+fn agree(habits: &Habits, as_programs: bool) {
     let stubs: String = (0..RULES).map(|n| format!("  def f{n}() -> int\n")).collect();
+    let case = |n| if as_programs { format!("{{stdin: '{n}', stdout: '1'}}") } else { format!("f{n}() -> 1") };
     let rules: String =
-        (0..RULES).map(|n| format!("  - {{name: R{n}, cases: {{a: f{n}() -> 1, b: f{n}() -> 1}}}}\n")).collect();
+        (0..RULES).map(|n| format!("  - {{name: R{n}, cases: {{a: {0}, b: {0}}}}}\n", case(n))).collect();
+    let closing = if as_programs { habits.as_program } else { "" };
     let course = Course::new(&format!("languages: [python, javascript, rust]\ninterface: |\n{stubs}rules:\n{rules}"));
     let mut random = ChaCha8Rng::seed_from_u64(11);
     let students: Vec<String> = (0..habits.students).map(|n| format!("class/s{n}")).collect();
@@ -106,7 +126,7 @@ fn agree(habits: &Habits) {
         // Neighbours in the list, so that what one rule leaves behind is often what the next looks for.
         let first = random.next_u32() as usize;
         let body = |n: usize| (habits.function)(n, habits.bodies[(first + n) % habits.bodies.len()]);
-        let source = habits.opening.to_owned() + &(0..RULES).map(body).collect::<String>();
+        let source = habits.opening.to_owned() + &(0..RULES).map(body).collect::<String>() + closing;
         course.write(&format!("{student}/{}", habits.file), &source);
     }
     let in_class = |options: &[&str]| {
@@ -131,15 +151,17 @@ fn agree(habits: &Habits) {
 
 #[test]
 fn python_gets_the_same_verdicts_however_it_is_graded() {
-    agree(&PYTHON);
+    agree(&PYTHON, false);
+    agree(&PYTHON, true);
 }
 
 #[test]
 fn javascript_gets_the_same_verdicts_however_it_is_graded() {
-    agree(&JAVASCRIPT);
+    agree(&JAVASCRIPT, false);
+    agree(&JAVASCRIPT, true);
 }
 
 #[test]
 fn rust_gets_the_same_verdicts_however_it_is_graded() {
-    agree(&RUST);
+    agree(&RUST, false);
 }

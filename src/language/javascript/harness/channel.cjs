@@ -14,6 +14,7 @@ const { exit, fstatSync, readSync, utf8Slice, writeSync } = require("./host.cjs"
  * @property {number} seed
  * @property {boolean} metered
  * @property {boolean} marks_prompts
+ * @property {boolean} may_stay
  */
 
 const [STDOUT, BELL, REPLIES, REQUESTS] = [1, 3, 4, 5];

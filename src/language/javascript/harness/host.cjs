@@ -31,7 +31,7 @@ module.exports = {
   /** @type {(this: Uint8Array, start: number, end: number) => string} */
   utf8Slice: /** @type {any} */ (Buffer.prototype).utf8Slice,
 
-  ...{ Error, Map, Object, Set, eval, parseJson: JSON.parse, objectPrototype: Object.prototype, functionPrototype },
+  ...{ Buffer, Error, Map, Object, Set, eval, parseJson: JSON.parse, objectPrototype: Object.prototype, functionPrototype },
   mapMethods: { entries, keys, values },
   /** @type {() => any[]} */
   newArray: () => [],

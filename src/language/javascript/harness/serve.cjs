@@ -46,6 +46,10 @@ function onUncaught(error) {
 
 /** A program is not called from a promise, so that its ticks and promises run in their usual order. */
 function runProgram() {
+  nextLine();
+  // Watching takes a while, and would be in vain for these.
+  const mayStay = header.may_stay && !sources.mention(/\b(import\s*\(|process|readline)/);
+  if (mayStay) freshness.beginCase();
   seedRandom(header.seed);
   process.argv[1] = sources.path(sources.entry);
   for (const argument of header.args) process.argv.push(argument);
@@ -56,25 +60,38 @@ function runProgram() {
         throw error;
       }),
     );
+  } else if (mayStay) {
+    setImmediate(async () => {
+      if (await freshness.endCase()) takeNext(true);
+    });
   }
 }
 
-/** Under steps, the process must not end before the case does. */
-function reportEarlyEnds() {
-  /** @type {(facts: object) => never} */
-  const stop = (facts) => {
-    if (isCaseOver) answer(false);
-    else report(explained(new Error(), facts));
-    return exit(1);
-  };
-  process.exit = host.adopt((code) => stop({ cause: "exit", message: String(code ?? "") }));
-  let hasIdled = false;
-  process.on("beforeExit", () => {
-    if (hasIdled) stop({ cause: "missing", message: "This promise never settles" });
-    // Input that was held back is given now, and may yet settle it.
-    hasIdled = true;
-    setImmediate(() => {});
-  });
+/** @type {(facts: object) => never} */
+const endEarly = (facts) => {
+  if (isCaseOver) answer(false);
+  else report(explained(new Error(), facts));
+  return exit(1);
+};
+const exitUnderSteps = host.adopt((/** @type {unknown} */ code) => endEarly({ cause: "exit", message: String(code ?? "") }));
+const exitOfProgram = process.exit;
+let hasIdled = false;
+
+function onIdle() {
+  if (hasIdled) endEarly({ cause: "missing", message: "This promise never settles" });
+  // Input that was held back is given now, and may yet settle it.
+  hasIdled = true;
+  setImmediate(() => {});
+}
+
+/**
+ * Under steps, the process must not end before the case does.
+ * @param {boolean} isUnderSteps
+ */
+function reportEarlyEnds(isUnderSteps) {
+  if (isUnderSteps === (process.exit === exitUnderSteps)) return;
+  process.exit = isUnderSteps ? exitUnderSteps : exitOfProgram;
+  process[isUnderSteps ? "on" : "off"]("beforeExit", onIdle);
 }
 
 function checkSyntax() {
@@ -104,21 +121,29 @@ async function runSteps() {
 }
 
 async function serve() {
-  reportEarlyEnds();
-  for (;;) {
-    isCaseOver = false;
-    try {
-      if (header.task === "compile") checkSyntax();
-      else await runSteps();
-    } catch (error) {
-      freshness.spoil();
-      report(error);
-    }
-    isCaseOver = true;
-    header = answer(await freshness.endCase());
+  try {
+    if (header.task === "compile") checkSyntax();
+    else await runSteps();
+  } catch (error) {
+    freshness.spoil();
+    report(error);
   }
+  isCaseOver = true;
+  takeNext(await freshness.endCase());
+}
+
+/** @param {boolean} isReusable */
+function takeNext(isReusable) {
+  header = answer(isReusable);
+  begin();
+}
+
+function begin() {
+  isCaseOver = false;
+  reportEarlyEnds(header.task !== "program");
+  if (header.task === "program") setImmediate(runProgram);
+  else serve();
 }
 
 process.on("uncaughtException", onUncaught);
-if (header.task === "program") runProgram();
-else serve();
+begin();

@@ -1,7 +1,7 @@
 // Tells when a property is first used.
 "use strict";
 
-const { adopt } = require("./host.cjs");
+const { adopt, newObject } = require("./host.cjs");
 
 /** @type {WeakSet<Function>} */
 const wires = new WeakSet();
@@ -38,4 +38,19 @@ function isUntouched(owner, key) {
   return get !== undefined && wires.has(get);
 }
 
-module.exports = { isUntouched, onFirstTouch };
+/**
+ * A copy of `original` that tells of the use of any property but the `harmless` ones.
+ * @param {object} original
+ * @param {string[]} harmless
+ * @param {() => void} onOtherUse
+ */
+function wiredCopy(original, harmless, onOtherUse) {
+  const copy = newObject();
+  for (const key of Object.getOwnPropertyNames(original)) {
+    Reflect.defineProperty(copy, key, { ...Reflect.getOwnPropertyDescriptor(original, key), configurable: true });
+    if (!harmless.includes(key)) onFirstTouch(copy, key, onOtherUse);
+  }
+  return copy;
+}
+
+module.exports = { isUntouched, onFirstTouch, wiredCopy };

@@ -6,8 +6,8 @@
 use super::plan::{self, SuiteRun};
 use crate::language::definition::Code;
 use crate::language::error::LanguageError;
+use crate::language::exchange::Stop;
 use crate::language::protocol::Place;
-use crate::language::session::Stop;
 use crate::language::tools::{Extent, Subject, Suite, TestEnd, TestId};
 use crate::sandbox::{Limits, SourceFile};
 use crate::text;

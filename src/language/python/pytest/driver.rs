@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::language::definition::Code;
 use crate::language::error::LanguageError;
+use crate::language::exchange::{Request, Stop};
 use crate::language::protocol::{AnyTask, CellError, Raised, Reply};
 use crate::language::python::install::with_pytest;
 use crate::language::python::interpreter::Interpreter;
 use crate::language::python::packages::with_packages;
-use crate::language::session::{Request, Session, Stop};
+use crate::language::session::Session;
 use crate::language::tools::{Subject, TestId};
 use crate::sandbox::{Ending, Limits};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::driver::{Answer, Collected, Driver, End, PYTESTS_TIME, Step};
 use super::{bytecode, files};
 use crate::language::error::LanguageError;
-use crate::language::session::Stop;
+use crate::language::exchange::Stop;
 use crate::language::tools::{Extent, Subject, Suite, TestEnd, TestId, TestResult};
 use crate::sandbox::Limits;
 

@@ -12,7 +12,7 @@ const { Snapshot } = require("./snapshot.cjs");
 class Freshness {
   isSpoilt = false;
   /**
-   * Set up by the first case, since a whole program has no use for them.
+   * Set up by the first case, since many a whole program has no use for them.
    * @type {{snapshot: Snapshot, globals: Globals, garbage: Garbage} | undefined}
    */
   watches;
@@ -33,6 +33,11 @@ class Freshness {
    */
   watch(value) {
     if (!this.isSpoilt) this.watches?.snapshot.add(value);
+  }
+
+  /** Whether the process is being watched, and may yet be used again. */
+  get isHopeful() {
+    return !this.isSpoilt && this.watches !== undefined;
   }
 
   beginCase() {

@@ -2,7 +2,7 @@
 "use strict";
 
 const host = require("../host.cjs");
-const { onFirstTouch } = require("../tripwire.cjs");
+const { onFirstTouch, wiredCopy } = require("../tripwire.cjs");
 
 const { global } = host;
 
@@ -55,7 +55,8 @@ class Globals {
   onUse(name) {
     const isStandard = name in globalThis && !OPAQUE.includes(name);
     if (!isStandard && name !== "structuredClone") return this.watcher.spoil();
-    if (name === "console") global.console = printOnlyConsole(global.console, this.watcher.spoil);
+    // Its counters, timers and groups are hidden.
+    if (name === "console") global.console = wiredCopy(global.console, PRINTERS, this.watcher.spoil);
     if (/Array/.test(name)) this.watcher.expectBuffers();
     this.watcher.watch(global[name]);
     this.remember(name);
@@ -83,20 +84,6 @@ class Globals {
 function isStill(key, expected) {
   const actual = Reflect.getOwnPropertyDescriptor(global, key);
   return actual !== undefined && Object.is(actual.value, expected.value) && actual.get === expected.get;
-}
-
-/**
- * A copy of the console that tells of any use but printing, as its counters, timers and groups are hidden.
- * @param {Console} console
- * @param {() => void} onOtherUse
- */
-function printOnlyConsole(console, onOtherUse) {
-  const copy = host.newObject();
-  for (const key of Object.getOwnPropertyNames(console)) {
-    Reflect.defineProperty(copy, key, { ...Reflect.getOwnPropertyDescriptor(console, key), configurable: true });
-    if (!PRINTERS.includes(key)) onFirstTouch(copy, key, onOtherUse);
-  }
-  return copy;
 }
 
 module.exports = { Globals };

@@ -3,7 +3,7 @@
 
 const host = require("../host.cjs");
 const { intercept } = require("../intercept.cjs");
-const { onFirstTouch } = require("../tripwire.cjs");
+const { onFirstTouch, wiredCopy } = require("../tripwire.cjs");
 
 /** Those whose state is all in their properties. */
 const TRANSPARENT = ["assert", "path"];
@@ -14,6 +14,8 @@ class BuiltInModules {
    * @type {((path: string) => unknown) | undefined}
    */
   createRequire;
+  /** @type {object | undefined} */
+  readOnlyFs;
 
   /**
    * Those that have yet to be applied, by the module's name.
@@ -52,10 +54,28 @@ class BuiltInModules {
   get(name) {
     const [family] = name.replace(/^node:/, "").split("/");
     const exports = host.require(name);
+    this.adapt(family);
+    const isWatchedFs = exports === host.require("node:fs") && (this.readOnlyFs || this.freshness.isHopeful);
+    if (isWatchedFs) return (this.readOnlyFs ??= this.makeReadOnlyFs(exports));
     if (TRANSPARENT.includes(family)) this.freshness.watch(exports);
     else this.freshness.spoil();
-    this.adapt(family);
     return exports;
+  }
+
+  /**
+   * To read a whole file, as most programs read their input, leaves no trace.
+   * @param {object} fs
+   */
+  makeReadOnlyFs(fs) {
+    const spoil = () => this.freshness.spoil();
+    const copy = wiredCopy(fs, ["readFileSync"], spoil);
+    intercept(copy, "readFileSync", (proceed, [, options]) => {
+      if (options?.flag) spoil();
+      return proceed();
+    });
+    this.freshness.watch(copy);
+    this.freshness.watch(host.Buffer);
+    return copy;
   }
 
   /** @param {string} name */

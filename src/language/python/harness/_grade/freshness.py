@@ -5,6 +5,8 @@ it reaches things only through attributes that it names. Those few things are wa
 """
 
 import builtins
+import sys
+from _io import _IOBase
 from _operator import is_not
 from gc import get_referents
 from sys import modules
@@ -18,11 +20,11 @@ if TYPE_CHECKING:
 STATELESS = {
     *("__future__", "abc", "array", "bisect", "cmath", "collections", "collections.abc", "copy", "dataclasses"),
     *("datetime", "enum", "fractions", "functools", "heapq", "itertools", "json", "math", "numbers", "operator"),
-    *("random", "re", "statistics", "string", "time", "typing"),
+    *("random", "re", "statistics", "string", "sys", "time", "typing"),
 }
 STATEFUL_NAMES = {
     # The world outside.
-    *("open", "input", "help", "breakpoint", "sys"),
+    *("open", "help", "breakpoint"),
     # Code that we have not seen, or that runs when the case is over.
     *("__import__", "eval", "exec", "__code__", "get_type_hints", "ForwardRef", "evaluate_forward_ref", "__del__"),
     # Attributes that are not named.
@@ -34,6 +36,12 @@ STATEFUL_NAMES = {
     # An abstract class keeps its register out of sight.
     "register",
 }
+# `sys` is among them for the sake of these alone. Each request puts the input and the recursion limit back.
+HARMLESS_IN_SYS = {
+    *("stdin", "stdout", "stderr", "argv", "exit", "maxsize", "float_info", "getrecursionlimit", "setrecursionlimit"),
+    *("__name__", "__doc__"),
+}
+STATEFUL_IN_A_STREAM = {"close", "detach", "reconfigure", "seek", "truncate", "raw", "_CHUNK_SIZE"}
 # Packages that are as good as stateless to code that has no name for their settings, their plots or their files.
 NEARLY_STATELESS = {"numpy", "numpy.linalg", "numpy.random", "numpy.typing", "pandas"}
 THEIR_STATEFUL_NAMES = {
@@ -56,11 +64,18 @@ BUILTINS: "dict[str, object]" = vars(builtins)
 class Watch:
     def __init__(self) -> None:
         self.is_tainted = False
+        self.reaches_sys = False
         # Every name that the code mentions.
         self.names: set[str] = set()
         self.borrowed: set[str] = set()
         # By address: each thing that could be changed, and what it held when it was first within reach.
         self.watched: dict[int, tuple[object, list[object]]] = {}
+
+    def reaches_input(self) -> bool:
+        return self.reaches_sys or "input" in self.names
+
+    def may_print(self) -> bool:
+        return self.is_tainted or self.reaches_input() or "print" in self.names
 
     def mention(self, names: "Iterable[str]") -> None:
         """Before the code that mentions them runs."""
@@ -102,6 +117,14 @@ class Watch:
         if isinstance(thing, Module) and not is_stateless(thing.__name__):
             self.is_tainted = True
             return []
+        if thing is sys:
+            self.reaches_sys = True
+            self.is_tainted |= not self.names.isdisjoint(vars(sys).keys() - HARMLESS_IN_SYS | STATEFUL_IN_A_STREAM)
+            if self.is_tainted:
+                return []
+        if isinstance(thing, _IOBase):
+            # What it holds changes as it is used. What is set on it must not.
+            return [vars(thing), getattr(thing, "buffer", None)]
         attributes = getattr(thing, "__dict__", {})
         for part in (thing, attributes):
             if id(part) not in self.watched and not isinstance(part, Module | type):
@@ -116,11 +139,17 @@ class Watch:
         return reached
 
     def check(self) -> None:
+        # `with` closes one without a word of it.
+        self.is_tainted |= self.reaches_sys and any(map(is_closed, (sys.__stdin__, sys.__stdout__, sys.__stderr__)))
         for thing, before in self.watched.values():
             now = contents(thing)
             # Not `==`, which could run the submission's code, and takes `True` for 1.
             if len(now) != len(before) or (any(map(is_not, before, now)) and not are_only_imported(before, now)):
                 self.is_tainted = True
+
+
+def is_closed(stream: "Any") -> bool:
+    return bool(stream.closed)
 
 
 def is_stateless(module: str) -> bool:

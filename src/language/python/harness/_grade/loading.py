@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # Without an import of their own, these would be there only when something else had happened to need them.
 IMPLIED_IMPORTS = {"collections": ["collections.abc"], "importlib": ["importlib.machinery", "importlib.util"]}
+OWN_MAIN = modules["__main__"]
 
 
 class Submission(Sources):
@@ -86,6 +87,7 @@ class Submission(Sources):
     def unload(self) -> None:
         for name in self.module_names:
             modules.pop(name, None)
+        modules["__main__"] = OWN_MAIN
         for module in self.loaded.values():
             vars(module).clear()
         self.module_names.clear()

@@ -35,6 +35,9 @@ class Prompts:
         for name in sys.modules.keys() & {"posix", "os"}:
             vars(sys.modules[name])["read"] = self.read
 
+    def restart(self) -> None:
+        self.marked, self.room = self.channel.flush_output(), MAX_PROMPT_BYTES
+
     def mark_read(self) -> None:
         end = self.channel.flush_output()
         if end != self.marked:

@@ -1,4 +1,4 @@
-"""The standard input, which a case that is run twice reads twice."""
+"""The standard input, which is read again by a case that is run twice, and by the next case."""
 
 import sys
 from posix import dup, dup2, lseek
@@ -9,6 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from .prompts import Prompts
+
 
 class Stdin:
     def __init__(self, channel: Channel) -> None:
@@ -16,20 +18,21 @@ class Stdin:
         # A copy, since `open(0).read()` closes the original.
         self.descriptor = dup(0)
         self.stream: Any = sys.stdin
-        self.open: Any = open
+        self.prompts: Prompts | None = None
 
     def mark_prompts(self) -> None:
-        """There is no need to undo it, as code that can read never gets a process that has been used."""
-        if self.open is open:
+        """There is no need to undo it, as a process gets either requests that want this or ones that do not."""
+        if not self.prompts:
             from .prompts import Prompts
 
-            prompts = Prompts(self.channel, self.descriptor)
-            prompts.install()
-            self.open = prompts.open
+            self.prompts = Prompts(self.channel, self.descriptor)
+            self.prompts.install()
             self.reopen()
+        self.prompts.restart()
 
     def reopen(self) -> None:
-        self.stream = self.open(0, encoding="utf-8", errors="surrogateescape", newline="\n", closefd=False)
+        opener: Any = self.prompts.open if self.prompts else open
+        self.stream = opener(0, encoding="utf-8", errors="surrogateescape", newline="\n", closefd=False)
         vars(sys).update(stdin=self.stream, __stdin__=self.stream)
 
     def rewind(self) -> None:

@@ -5,14 +5,14 @@ import sys
 from time import monotonic, process_time
 
 from . import chance, faults
-from .channel import Channel
+from .channel import Channel, flush
 from .loading import Submission
 from .stdin import Stdin
 from .steps import Steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any
 
 TOOL_MODULES = {"mypy": "type_check", "pytest": "unit_tests"}
 # What takes this many seconds to build takes a while to tear down, and the case would be charged for it.
@@ -28,10 +28,6 @@ def serve() -> None:
     worker = Worker(channel, submission)
     # The collector then runs at the same points, whatever came before.
     gc.collect()
-    if header["task"] == "program":
-        worker.run_program(header)
-    # So that what was printed before a crash is not lost with it.
-    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     while True:
         worker.handle(header)
         header = channel.answer(reusable=not submission.tainted)
@@ -58,9 +54,25 @@ class Worker:
         self.stdin = Stdin(channel)
         # Kept, so that what a case has built is freed only if the process is to be used again.
         self.steps: Steps | None = None
+        self.recursion_limit = sys.getrecursionlimit()
+        self.stdout: Any = sys.stdout
 
     def handle(self, header: "dict[str, Any]") -> None:
-        started = monotonic()
+        started, is_program = monotonic(), header["task"] == "program"
+        # So that what steps printed before a crash is not lost with it. A program may print far more.
+        if self.stdout.line_buffering == is_program:
+            self.stdout.reconfigure(line_buffering=not is_program)
+        if is_program:
+            self.run_program(header)
+        else:
+            self.run_task(header)
+        self.submission.tainted |= monotonic() - started > LONG_CASE and process_time() > LONG_CASE
+        if not self.submission.tainted:
+            self.steps = None
+            sys.setrecursionlimit(self.recursion_limit)
+            self.submission.unload()
+
+    def run_task(self, header: "dict[str, Any]") -> None:
         try:
             if header["task"] == "steps":
                 self.run_steps(header)
@@ -71,13 +83,11 @@ class Worker:
         except BaseException as error:
             self.submission.tainted = True
             self.report(error)
-        self.submission.tainted |= monotonic() - started > LONG_CASE and process_time() > LONG_CASE
-        if not self.submission.tainted:
-            self.steps = None
-            self.submission.unload()
 
     def begin(self, header: "dict[str, Any]") -> None:
         chance.restart(header["seed"])
+        if self.submission.watch.reaches_input():
+            self.stdin.rewind()
         if header["marks_prompts"]:
             self.stdin.mark_prompts()
 
@@ -108,15 +118,13 @@ class Worker:
         for action in channel.actions():
             try:
                 reply = steps.act(action)
-                # While it is not tainted, `print` is its only way to write.
-                channel.send(reply, watch.is_tainted or "print" in watch.names)
+                channel.send(reply, watch.may_print())
             except BaseException as error:
                 self.report(error)
 
-    def run_program(self, header: "dict[str, Any]") -> "NoReturn":
-        """Leaves through the interpreter's own exit, which waits for threads and flushes files."""
+    def run_program(self, header: "dict[str, Any]") -> None:
+        """If it may have threads to wait for or files to flush, it leaves through the interpreter's own exit."""
         self.begin(header)
-        self.submission.tainted = True
         try:
             self.submission.install()
             sys.argv += header["args"]
@@ -131,4 +139,7 @@ class Worker:
         except BaseException as error:
             self.report(error)
             raise SystemExit(1) from None
-        raise SystemExit
+        if self.submission.tainted or not header["may_stay"]:
+            raise SystemExit
+        self.channel.flush_output()
+        flush(sys.stderr)
