@@ -5,7 +5,6 @@ use super::metadata::{Metadata, Settings};
 use super::package::Package;
 use super::remarks::Remarks;
 use crate::spec::MAX_DATA_FILE_MB;
-use crate::text;
 
 pub const SAMPLE: &str = "sample";
 pub const SECRET: &str = "secret";
@@ -65,8 +64,11 @@ pub fn read(package: &Package, metadata: &Metadata, remarks: &mut Remarks) -> Re
         }
     }
     if root.find(SECRET).is_none() {
-        let found = text::listed(package.names_in("data")?);
-        return Err(ImportError::invalid("data", format!("there are no cases in data/secret; data/ holds: {found}")));
+        let help = match package.has("generators") {
+            true => "run the package's generators first, as none is run here",
+            false => "each case is a NAME.in with a NAME.ans beside it",
+        };
+        return Err(ImportError::invalid("data", format!("there are no cases in data/secret\nhelp: {help}")));
     }
     Ok(root)
 }
@@ -84,16 +86,17 @@ impl Reader<'_> {
 
     fn settings_of(&self, folder: &str) -> Result<Settings, ImportError> {
         let later = format!("{folder}/test_group.yaml");
-        self.settings_in(&if self.package.has(&later) { later } else { format!("{folder}/testdata.yaml") })
+        let own = self.settings_in(&if self.package.has(&later) { later } else { format!("{folder}/testdata.yaml") })?;
+        if own.words("grading") == ["custom"] {
+            return unsupported(format!("{folder} is graded by a custom grader"));
+        }
+        Ok(own)
     }
 
     fn group(&mut self, name: &str, outer: &Settings) -> Result<Option<Group>, ImportError> {
         let folder = format!("data/{name}");
         let own = self.settings_of(&folder)?;
         let settings = own.clone().over(outer).under(&self.metadata.grading);
-        if settings.words("grading") == ["custom"] {
-            return unsupported(format!("{folder} is graded by a custom grader"));
-        }
         let mut group = Group { name: name.to_owned(), own, settings, cases: Vec::new(), groups: Vec::new() };
         for entry in self.package.names_in(&folder)? {
             let path = format!("{folder}/{entry}");

@@ -169,11 +169,20 @@ fn credits(file: &Settings) -> Vec<String> {
 
 impl Constants {
     fn of(written: &Settings) -> Constants {
-        let value = |value: &Value| scalar(value).or_else(|| scalar(value.get("value")?));
-        Constants(written.keys.iter().filter_map(|(name, its)| scalar(name).zip(value(its))).collect())
+        let mut constants = BTreeMap::new();
+        for name in written.keys.keys().filter_map(scalar) {
+            let variants = written.inner(&name);
+            for variant in variants.keys.keys().filter_map(scalar) {
+                constants.extend(variants.text(&variant).map(|text| (format!("{name}.{variant}"), text)));
+            }
+            if let Some(value) = written.text(&name).or(variants.text("value")) {
+                constants.extend([(format!("{name}.value"), value.clone()), (name, value)]);
+            }
+        }
+        Constants(constants)
     }
 
-    /// With each `{{name}}` written out.
+    /// With each `{{name}}` and `{{name.variant}}` written out.
     pub fn fill(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
     }

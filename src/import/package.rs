@@ -39,7 +39,7 @@ impl Package {
                 root = inner;
             }
         }
-        if !root.join("data").is_dir() {
+        if !root.join("data").is_dir() && !root.join("generators").is_dir() {
             return Err(ImportError::NotAPackage(shown));
         }
         let id = name.to_string_lossy().replace(|c: char| !c.is_alphanumeric() && c != '_', "-");

@@ -1,7 +1,7 @@
 //! Has the reading of a `bool` that was never set fail, and the copying of one pass.
 //!
 //! Unset memory holds junk, which the sanitiser refuses to load as a `bool`. But GCC starts a lone local one as false,
-//! and checks a load that only copies a member like any other.
+//! and checks a load that only copies a member or an item like any other.
 
 use std::fmt::Write;
 
@@ -9,7 +9,7 @@ use super::dialect::Dialect;
 use super::insertions::Insertion;
 use super::sources::Sources;
 use super::stubs::quoted;
-use super::tokens::{Lexed, Token, contains, outermost, split_at_commas, statement_around, text_at};
+use super::tokens::{Lexed, Token, contains, is_word_part, outermost, split_at_commas, statement_around, text_at};
 
 /// Statements that fill each local `bool` with junk, if it is declared with no value. In the order of their places.
 pub fn junk_for_locals(sources: &Sources, dialect: Dialect) -> Vec<Insertion> {
@@ -77,7 +77,7 @@ fn opens_a_class(head: &[Token]) -> bool {
     !has_parameters && ["struct", "class", "union"].iter().any(|word| contains(head, word))
 }
 
-/// The table of the places where a member is only copied, which `harness/bools.c` reads.
+/// The table of the places where a member or an item is only copied, which `harness/bools.c` reads.
 pub fn table_of_copies(sources: &Sources) -> String {
     let mut rows = String::new();
     for file in sources.files {
@@ -104,6 +104,7 @@ fn copy_at<'t, 's>(tokens: &'t [Token<'s>], at: usize) -> Option<&'t [Token<'s>]
         // One with no name of its own is placed at its `typedef`'s.
         "}" if text(at + 2) == ";" => tokens.get(at..=at + 2).filter(|words| words[1].is_name()),
         "default" if text(at.wrapping_sub(1)) == "=" => Some(statement_around(tokens, at)),
+        "=" if copies_an_item(tokens, at) => Some(statement_around(tokens, at)),
         // As in `done = other.done;` and `done(other.done)`.
         member if tokens[at].is_name() && matches!(text(at + 1), "=" | "(" | "{") && text(at + 2) != "=" => {
             let is_in_a_path = |it: &&Token| it.is_name() || matches!(it.text, "." | "->" | "[" | "]");
@@ -112,5 +113,21 @@ fn copy_at<'t, 's>(tokens: &'t [Token<'s>], at: usize) -> Option<&'t [Token<'s>]
             tokens.get(at..=end).filter(|_| is_the_same_member && matches!(text(end), ";" | "," | ")" | "}"))
         }
         _ => None,
+    }
+}
+
+/// Whether the `=` is that of `new[i][j] = old->items[i][j];` or `*to++ = *from++;`, as when a whole array is copied.
+fn copies_an_item(tokens: &[Token], equals: usize) -> bool {
+    let statement = statement_around(tokens, equals);
+    let mut sides = statement.split(|token| std::ptr::eq(token, &tokens[equals]));
+    let mut side = || sides.next().unwrap_or_default().iter().map(|token| token.text).collect::<String>();
+    let (to, from) = (side(), side());
+    let is_a_word = |word: &str| word.chars().all(is_word_part);
+    let is_a_path = |path: &str| path.split("->").flat_map(|it| it.split('.')).all(is_a_word);
+    match from.find('[').map(|open| from.split_at(open)) {
+        Some((array, subscripts)) => {
+            is_a_path(array) && to.strip_suffix(subscripts).is_some_and(|array| !array.ends_with(']'))
+        }
+        None => to.ends_with("++") && from.strip_prefix('*').and_then(|it| it.strip_suffix("++")).is_some_and(is_a_word),
     }
 }

@@ -198,6 +198,11 @@ impl<'s> CStubs<'s> {
         let inputs = theirs.parameters.len().checked_sub(list_depth(&result))?;
         let (declared, outputs) = theirs.parameters.split_at(inputs);
         let (mut before, mut after, mut names) = (String::new(), String::new(), Vec::new());
+        let is_a_function = theirs.kind == Kind::Function;
+        if is_a_function && !theirs.has_body {
+            let complaint = stubs::quoted(&format!("`{}` is declared, but is not defined anywhere", theirs.name));
+            let _ = writeln!(before, "_grade_demand_definition({}, {complaint});", theirs.name);
+        }
         for (position, (given, parameter)) in
             arguments::arrange(&wanted, declared)?.into_iter().zip(declared).enumerate()
         {
@@ -251,7 +256,6 @@ impl<'s> CStubs<'s> {
         if result == Type::None {
             return Some(format!("{before}{call}{after}return _grade_new(_GRADE_NONE);"));
         }
-        let is_a_function = theirs.kind == Kind::Function;
         let check = if is_a_function { format!("_GRADE_CHECK_ENDING({});\n", theirs.name) } else { String::new() };
         Some(format!("{before}__auto_type _grade_result = {call}{check}{after}{}", self.returning(&result, &lengths)))
     }

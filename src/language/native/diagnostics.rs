@@ -169,7 +169,28 @@ impl Error {
         for note in notes.take(MAX_NOTES) {
             words.push_str(&note.rendered(code));
         }
+        if let Some(help) = self.help() {
+            words.push_str(&format!("help: {help}\n"));
+        }
         words
+    }
+
+    /// For code that an older compiler or another system takes, and whose error does not say what to do.
+    fn help(&self) -> Option<&'static str> {
+        let says = |words: &str| self.remark.text.contains(words);
+        let lacks = |headers: &[&str]| headers.iter().any(|header| says(&format!(" {header}: No such file")));
+        Some(match () {
+            () if lacks(&["conio.h", "windows.h", "Windows.h", "stdafx.h"]) => {
+                "only Windows has that header. Remove it, and calls such as `getch()` that need it"
+            }
+            () if lacks(&["iostream", "bits/stdc++.h", "cstdio"]) => "that header is for C++, and this file is C",
+            () if says("'gets' was not declared") => "C++ no longer has `gets`. Use `fgets` or `std::getline`",
+            () if says("dynamic exception specifications") => "remove the `throw(...)` after the parameters",
+            () if says("reference to") && self.notes.iter().any(|note| note.text.contains(" std::")) => {
+                "`using namespace std` brings in that name too, so give yours another"
+            }
+            () => return None,
+        })
     }
 }
 

@@ -41,7 +41,9 @@ impl Dialect {
     /// All that a precompiled header must have in common with the code that uses it, but for the standard.
     pub fn flags(self, job: Job, gcc: &Toolchain) -> Vec<&'static str> {
         // Protected symbols are reached as fast as a program's own, and the harness can still find `main`.
-        let mut flags = vec!["-pipe", "-g1", "-gdwarf-4", "-fPIC", "-fvisibility=protected", "-pthread"];
+        let mut flags = vec!["-pipe", "-fPIC", "-fvisibility=protected", "-pthread"];
+        // Only lines and functions. In the other order, the format would bring all the types back.
+        flags.extend(["-gdwarf-4", "-g1"]);
         // Without the second, a huge local array would reach past the end of the stack unnoticed.
         flags.extend(["-DONLINE_JUDGE", "-fstack-clash-protection"]);
         if job.sanitize {

@@ -2,7 +2,7 @@
 
 use crate::language::compiled::Accident;
 use crate::language::definition::{Code, CrashReport};
-use crate::language::protocol::{Cause, Raised};
+use crate::language::protocol::{Cause, Place, Raised};
 use crate::text;
 
 const MEMORY: &str = "Memory error";
@@ -30,15 +30,34 @@ pub fn read_error(raised: &mut Raised, code: &Code) {
         Cause::Slip => {
             let (kind, sentence) = fault(&raised.kind, &raised.message);
             (raised.kind, raised.message) = (kind.to_owned(), format!("{sentence}."));
-            let has_a_line = raised.frames.iter().any(|frame| code.text(&frame.file).is_some());
-            if kind == LEAK && !has_a_line {
-                raised.help = "Was it given something, such as a node, that it dropped without freeing?".to_owned();
-            } else if kind == MEMORY && !has_a_line {
-                raised.help = "Did it return a pointer to a local variable, or to what it had freed?".to_owned();
+            if let Some(question) = likely_cause(kind, &raised.frames, code) {
+                raised.help = question.to_owned();
             }
         }
         Cause::Raised => read_exception(raised, code),
         _ => {}
+    }
+}
+
+/// `frames` end with the innermost.
+fn likely_cause(kind: &str, frames: &[Place], code: &Code) -> Option<&'static str> {
+    let Some((at, source)) = frames.iter().enumerate().rev().find_map(|(at, it)| Some((at, code.text(&it.file)?)))
+    else {
+        return match kind {
+            LEAK => Some("Was it given something, such as a node, that it dropped without freeing?"),
+            MEMORY => Some("Did it return a pointer to a local variable, or to what it had freed?"),
+            _ => None,
+        };
+    };
+    let line = source.lines().nth(frames[at].line.checked_sub(1)?)?;
+    // In a library, it is what the line passed that was wrong.
+    let is_in_a_library = frames.get(at + 1).is_some() && matches!(kind, MEMORY | SEGFAULT);
+    let calls = |function: &str| is_in_a_library && line.contains(function);
+    match () {
+        () if calls("scanf") => Some("Does each number that `scanf` reads have an `&`, and each `%` fit its variable?"),
+        () if calls("printf") => Some("Does each `%` fit its value, and each string end in `'\\0'` and have room?"),
+        () if calls("sort(") => Some("Is the range right, and does the comparison give false for equal items?"),
+        () => None,
     }
 }
 
@@ -71,7 +90,7 @@ fn fault(kind: &str, detail: &str) -> (&'static str, String) {
         _ if kind.ends_with("param-overlap") => (MEMORY, "it copied between areas that overlap, which takes `memmove`"),
         "null-pointer" => (SEGFAULT, "it used a null pointer"),
         "wild-pointer" => (SEGFAULT, "it used a pointer or an index that leads nowhere, or was never set"),
-        "read-only" => (SEGFAULT, "it touched memory that it may not, as in changing a string literal"),
+        "read-only" => (SEGFAULT, "it touched memory that it may not, by a stray pointer or in a string literal"),
         "division" | "integer-divide-by-zero" => ("Arithmetic error", "it divided an integer by zero"),
         "signed-integer-overflow" => return ("Integer overflow", overflow(detail)),
         "missing-return" => (UNDEFINED, "this function reached its end without returning a value"),

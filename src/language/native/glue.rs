@@ -1,16 +1,18 @@
 //! The source that we compile: the student's entry file, included so that even what is `static` can be called, and then
 //! our stubs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
 
 use super::dialect::Dialect;
+use super::lookup::are_alike;
 use super::sources::Sources;
-use super::tokens::contains;
+use super::tokens::{Directive, contains};
 use super::{bools, clocks, spelling, stubs};
 use crate::interface::Interface;
 use crate::language::compiled::Body;
+use crate::text;
 
 pub const FILE: &str = ".grade-glue";
 /// With a number after it, this is the file that the compiler believes a stub to be in.
@@ -47,13 +49,39 @@ impl Glue<'_> {
             let _ = writeln!(source, "#include \"{}\"", header.display());
         }
         for (at, path) in self.included.iter().enumerate() {
-            if at > 0 && self.sources.main_in(path).is_some() {
-                let _ = writeln!(source, "#undef main\n#define main _grade_main_{at}");
+            if at > 0 {
+                let _ = writeln!(source, "#undef int\n#undef main\n#define main _grade_main_{at}");
             }
-            let _ = writeln!(source, "#include \"{path}\"\n#undef int");
+            let _ = writeln!(source, "#include \"{path}\"");
         }
+        let ours = self.ours(bodies);
+        for name in self.macros_in_the_way(&ours) {
+            let _ = writeln!(source, "#undef {name}");
+        }
+        source + &ours
+    }
+
+    /// Those of theirs that would change `our` words or the headers that we include, as `#define List vector` would.
+    fn macros_in_the_way(&self, ours: &str) -> BTreeSet<&str> {
+        let words: BTreeSet<&str> = text::words(ours).chain(["int", "long", "float", "double"]).collect();
+        let directives = self.sources.files.iter().flat_map(|file| &file.directives);
+        let mut macros: BTreeSet<&str> =
+            directives.filter_map(Directive::defined).filter(|name| words.contains(name)).collect();
+        let is_asked_for = |name: &str| self.interface.entries().any(|entry| are_alike(&entry.item.name, name));
+        for theirs in self.sources.declarations.iter().filter(|it| is_asked_for(it.name)) {
+            macros.remove(theirs.name);
+            // A stub in C spells each parameter's type as they did.
+            if self.dialect == Dialect::C {
+                macros.retain(|name| !theirs.parameters.iter().any(|parameter| contains(parameter, name)));
+            }
+        }
+        macros
+    }
+
+    /// What follows their code.
+    fn ours(&self, bodies: &[Body]) -> String {
         // This does not compile within a bracket that they left open.
-        source.push_str(match self.dialect {
+        let mut source = String::from(match self.dialect {
             Dialect::C => "static void _grade_end(void) {}\n",
             Dialect::Cpp => "namespace _grade_end {}\n",
         });
@@ -98,19 +126,8 @@ impl Glue<'_> {
             let _ =
                 writeln!(stubs, "static _grade_value *_grade_stub_{at}(_grade_value **_grade_given) {{\n{body}\n}}");
         }
-        // Their macros must not change our words, as `#define int long long` would.
-        let mut source = String::new();
-        for word in ["int", "long", "double", "float", "count", "items", "kind", "first", "rest", "to", "self", "pass"]
-        {
-            let is_asked_for = self.interface.item(word).is_some();
-            if !is_asked_for {
-                let _ = writeln!(source, "#undef {word}");
-            }
-        }
-        if self.dialect == Dialect::Cpp {
-            source.push_str(&spelling::includes_for(&stubs));
-        }
-        format!("{source}{stubs}#line 1 \"{FILE}\"\n{}", stubs::tables(self.interface))
+        let includes = if self.dialect == Dialect::Cpp { spelling::includes_for(&stubs) } else { String::new() };
+        format!("{includes}{stubs}#line 1 \"{FILE}\"\n{}", stubs::tables(self.interface))
     }
 }
 

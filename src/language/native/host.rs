@@ -18,13 +18,14 @@ pub const HOST: &str = "host";
 pub const LIBRARY: &str = "libgrade_harness.so";
 /// What a build is called in the folder that it runs in.
 pub const SUBMISSION: &str = ".submission";
-const SHARED_SOURCES: [&str; 10] = [
+const SHARED_SOURCES: [&str; 11] = [
     "server.c",
     "serve.c",
     "channel.c",
     "faults.c",
     "bools.c",
     "memory.c",
+    "limit.c",
     "chance.c",
     "steps.c",
     "values.c",

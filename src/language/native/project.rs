@@ -271,6 +271,10 @@ impl<'s> Units<'s> {
         for folder in self.sources.include_folders() {
             args.extend([format!("-iquote{folder}"), format!("-idirafter{folder}")]);
         }
+        // Or else GCC would answer for a function of theirs that is named like the library's, as `abs` is.
+        for item in &self.job.interface.items {
+            args.push(format!("-fno-builtin-{}", item.name));
+        }
         args.push(format!("-x{}", self.dialect.gcc_name()));
         // So that no name is taken for an option.
         args.extend(units.iter().map(|path| format!("./{path}")));

@@ -1,9 +1,11 @@
 //! C lets a function end with no `return`, so long as its caller does not look at the result. This has the program
 //! stop where one does look. `harness/calls.h` declares what is inserted.
 
+use std::collections::BTreeSet;
+
 use super::insertions::Insertion;
 use super::lookup::are_alike;
-use super::outline::Declaration;
+use super::outline::{Declaration, Kind};
 use super::sources::Sources;
 use super::tokens::{Lexed, Token, contains, past_group, statement_around, text_at};
 use crate::interface::{Interface, Type};
@@ -20,27 +22,61 @@ enum Fate {
     Unknown,
 }
 
-/// For the `functions` that GCC says may end with no `return`.
-pub fn checks(functions: &[&Declaration], sources: &Sources, interface: &Interface) -> Vec<Insertion> {
-    let (mut insertions, mut watched) = (Vec::new(), Vec::new());
-    for function in functions.iter().filter(|function| !function.is_main()) {
-        let Some([open, .., close]) = sources.file(function.file).and_then(|file| body_of(function, file)) else {
-            continue;
-        };
-        if is_never_dropped(function.name, sources, interface) {
-            insertions.push(Insertion::before(function.file, close, "_grade_missing_return();".to_owned()));
-        } else {
+/// A function that returns what a call of `callee` gives, and so uses that only if its own result is used.
+struct Wrapper<'s> {
+    name: &'s str,
+    callee: &'s str,
+}
+
+/// For the functions that GCC says may end with no `return`.
+pub fn checks(unfinished: &[&Declaration], sources: &Sources, interface: &Interface) -> Vec<Insertion> {
+    let functions = sources.declarations.iter().filter(|it| it.has_body && it.kind == Kind::Function && !it.is_main());
+    let bodies: Vec<(&Declaration, &[Token])> =
+        functions.filter_map(|it| Some((it, body_of(it, sources.file(it.file)?)?))).collect();
+    let wrappers: Vec<Wrapper> = bodies.iter().flat_map(|(function, body)| wrappers_in(function, body)).collect();
+    let names = unfinished.iter().map(|function| function.name).collect();
+    let may_give_nothing = spread(names, wrappers.iter().map(|it| (it.callee, it.name)));
+    let dropped = may_give_nothing.iter().copied().filter(|name| !is_never_dropped(name, sources, interface));
+    let mut watched = spread(dropped.collect(), wrappers.iter().map(|it| (it.name, it.callee)));
+    watched.retain(|name| may_give_nothing.contains(name));
+
+    let mut insertions = Vec::new();
+    for (function, body) in &bodies {
+        let [open, .., close] = body else { continue };
+        if watched.contains(function.name) {
             insertions.push(Insertion::after(function.file, open, format!(" _GRADE_WATCH({});", function.name)));
             insertions.push(Insertion::before(function.file, close, "_GRADE_FALL_OFF();".to_owned()));
-            watched.push(*function);
+        } else if unfinished.iter().any(|it| std::ptr::eq(*it, *function)) {
+            insertions.push(Insertion::before(function.file, close, "_grade_missing_return();".to_owned()));
         }
     }
+    let watched: Vec<_> = bodies.into_iter().filter(|(function, _)| watched.contains(function.name)).collect();
     if !watched.is_empty() {
         for file in sources.files {
             insertions.extend(checks_of_calls(file, &watched, sources));
         }
     }
     insertions
+}
+
+fn wrappers_in<'s>(function: &Declaration<'s>, body: &[Token<'s>]) -> Vec<Wrapper<'s>> {
+    let calls = (0..body.len()).filter(|at| body[*at].is_name() && text_at(body, at + 1) == "(");
+    let returned = calls.filter(|at| is_returned(body, *at, past_group(body, at + 1)));
+    returned.map(|at| Wrapper { name: function.name, callee: body[at].text }).collect()
+}
+
+/// The `names`, and all that `links` lead to from them.
+fn spread<'s>(mut names: BTreeSet<&'s str>, links: impl Iterator<Item = (&'s str, &'s str)>) -> BTreeSet<&'s str> {
+    let links: BTreeSet<(&str, &str)> = links.collect();
+    let mut pending: Vec<&str> = names.iter().copied().collect();
+    while let Some(name) = pending.pop() {
+        for (_, next) in links.range((name, "")..).take_while(|(from, _)| *from == name) {
+            if names.insert(next) {
+                pending.push(next);
+            }
+        }
+    }
+    names
 }
 
 /// With its braces.
@@ -63,12 +99,10 @@ fn is_never_dropped(function: &str, sources: &Sources, interface: &Interface) ->
     !steps_drop_it && !sources.files.iter().any(may_drop_it)
 }
 
-fn checks_of_calls(file: &Lexed, watched: &[&Declaration], sources: &Sources) -> Vec<Insertion> {
+fn checks_of_calls(file: &Lexed, watched: &[(&Declaration, &[Token])], sources: &Sources) -> Vec<Insertion> {
     let tokens = &file.tokens[..];
-    let mut callees: Vec<&str> = watched.iter().map(|function| function.name).collect();
+    let mut callees: Vec<&str> = watched.iter().map(|(function, _)| function.name).collect();
     callees.extend(function_pointers(tokens));
-    let bodies: Vec<&[Token]> =
-        watched.iter().filter(|it| it.file == file.path).filter_map(|it| body_of(it, file)).collect();
     // These may print the text of their arguments.
     let with_a_hash = sources.files.iter().flat_map(|file| &file.directives).filter(|it| it.rest.contains('#'));
     let quoting: Vec<&str> = with_a_hash.filter_map(|directive| directive.defined()).chain(["assert"]).collect();
@@ -82,7 +116,7 @@ fn checks_of_calls(file: &Lexed, watched: &[&Declaration], sources: &Sources) ->
             continue;
         }
         let end = past_group(tokens, at + 1);
-        let is_in_watched = bodies.iter().any(|body| body.as_ptr_range().contains(&std::ptr::from_ref(callee)));
+        let is_in_watched = watched.iter().any(|(_, body)| body.as_ptr_range().contains(&std::ptr::from_ref(callee)));
         let check = if is_in_watched && is_returned(tokens, at, end) { "_GRADE_PASSED_ON" } else { "_GRADE_USED" };
         insertions.push(Insertion::before(file.path, callee, format!(" {check}({}, ", callee.text)));
         insertions.push(Insertion::before(file.path, &tokens[end - 1], ")".to_owned()));

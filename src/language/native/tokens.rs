@@ -87,7 +87,7 @@ impl<'s> Lexed<'s> {
     }
 }
 
-fn is_word_part(c: char) -> bool {
+pub fn is_word_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 

@@ -33,7 +33,6 @@ pub fn may_be_called_for(stderr: &str) -> bool {
     stderr.contains("[-Wreturn-")
 }
 
-/// In the order of their places.
 pub fn called_for(stderr: &str, files: &[SourceFile], sources: &Sources, interface: &Interface) -> Vec<Insertion> {
     let (mut traps, mut unfinished) = (Vec::new(), Vec::new());
     for warning in warnings(stderr, files) {
@@ -45,10 +44,9 @@ pub fn called_for(stderr: &str, files: &[SourceFile], sources: &Sources, interfa
     }
     traps.sort();
     traps.dedup();
-    unfinished.sort_by_key(|function| (function.file, function.name));
-    unfinished.dedup_by_key(|function| (function.file, function.name));
-    traps.extend(returns::checks(&unfinished, sources, interface));
-    traps.sort();
+    if !unfinished.is_empty() {
+        traps.extend(returns::checks(&unfinished, sources, interface));
+    }
     traps
 }
 

@@ -263,10 +263,10 @@ fn a_script_that_only_starts_the_validator_is_not_needed() {
 
 #[test]
 fn a_later_package_has_required_groups_constants_and_its_own_limit() {
-    let metadata = "problem_format_version: 2025-09\ntype: scoring\nname: {en: Twice}\nlimits: {time_limit: 2.5}\nconstants: {most: 99}";
+    let metadata = "problem_format_version: 2025-09\ntype: scoring\nname: {en: Twice}\nlimits: {time_limit: 2.5}\nconstants: {most: 99, least: {value: 1, word: one}}";
     let course = bare(metadata);
     course
-        .write("twice/statement/problem.en.md", "Up to {{most}}. ![](a.svg)\n{{nextsample}}")
+        .write("twice/statement/problem.en.md", "{{least}}, or {{least.word}}, to {{most}}. ![](a.svg)\n{{nextsample}}")
         .write("twice/statement/a.svg", "<svg/>")
         .write("twice/output_validator/validate.py", VALIDATOR)
         .write("twice/data/secret/g1/test_group.yaml", "max_score: 20")
@@ -277,7 +277,7 @@ fn a_later_package_has_required_groups_constants_and_its_own_limit() {
     }
     import(&course).exits(0).says(&["2500 ms"]);
     assert_eq!([1, 2, 10].map(|n| score_without(&course, n)), [50.0, 70.0, 75.0]);
-    assert_eq!(course.read("problems/twice/statement.md"), "# Twice\n\nUp to 99. ![](images/a.svg)\n");
+    assert_eq!(course.read("problems/twice/statement.md"), "# Twice\n\n1, or one, to 99. ![](images/a.svg)\n");
 }
 
 #[test]
@@ -291,6 +291,7 @@ fn what_cannot_be_judged_rightly_is_refused_and_leaves_nothing() {
         ("problem.yaml", "validator_flags: float_tolerance", "followed by a number"),
         ("problem.yaml", "limits: [", "problem.yaml: "),
         ("data/secret/testdata.yaml", "grading: custom", "custom grader"),
+        ("data/testdata.yaml", "grading: custom", "data is graded by a custom grader"),
         ("data/secret/2.in", "1", "no .ans file"),
         ("data/secret/1.ans", "0", "none of the package's accepted solutions passes"),
         ("include/python3/main.py", "", "include/"),
@@ -302,6 +303,7 @@ fn what_cannot_be_judged_rightly_is_refused_and_leaves_nothing() {
     let twofold = package("validation: custom");
     refuses(twofold.write("twice/output_validators/a.py", "").write("twice/output_validators/main.py", ""), "several");
     refuses(&bare(""), "no cases in data/secret");
+    refuses(bare("").write("twice/generators/generators.yaml", ""), "generators first");
 }
 
 #[test]

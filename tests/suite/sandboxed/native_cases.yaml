@@ -885,3 +885,63 @@ numbers that may be None, and rows as a result, in C:
       int plain(int n) { return n; } // HERE
   fails: {Unfit: error}
   says: [long long* plain(long long n)]
+
+macros that are named like words of ours:
+  problem: &sums |
+    languages: [c, cpp]
+    interface: |
+      def total(xs: list[int], ys: list[float]) -> float
+    rules: [{name: R, cases: {c: "total([1, 2], [0.5]) -> 3.5"}}]
+  files:
+    main.cpp: |
+      #include <vector>
+      #define Int long long
+      #define List std::vector
+      #define first x
+      #define const
+      #define unsigned
+      double total(List<Int> xs, List<double> ys) { return xs[0] + xs[1] + ys[0]; }
+
+macros that change the types in C:
+  problem: *sums
+  files:
+    main.c: |
+      #define int long long
+      #define double long double
+      #define count 2
+      double total(int *xs, int n, double *ys, int m) { return xs[0] + xs[count - 1] + ys[0]; }
+
+a fault within the library comes with its likely cause:
+  problem: |
+    languages: [c]
+    rules: [{name: Scans, cases: {c: {stdin: "s1", stdout: x}}}, {name: Prints, cases: {c: {stdin: p, stdout: x}}}]
+  files:
+    main.c: |
+      #include <stdio.h>
+      int main(void) {
+          int n = getchar();
+          if (n == 's') scanf("%d", n); // HERE
+          printf("[%s]", n); // HERE
+      }
+  fails: {Scans: error, Prints: error}
+  says: [have an `&`, fit its value]
+
+a name that the standard library has too:
+  problem: &prints_nothing |
+    languages: [c, cpp]
+    rules: [{name: R, cases: {c: {stdin: "", exit: 0}}}]
+  files:
+    main.cpp: |
+      #include <string>
+      using namespace std;
+      int size;
+      int main() { return size; } // HERE
+  fails: {R: not-loaded}
+  says: [give yours another]
+
+a header of Windows:
+  problem: *prints_nothing
+  files:
+    main.c: "#include <conio.h> // HERE"
+  fails: {R: not-loaded}
+  says: [only Windows has]

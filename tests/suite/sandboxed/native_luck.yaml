@@ -287,3 +287,114 @@ a result that is dropped by a macro, or after it was passed on:
           if (getchar() == 'u') once printf("%d", down(4));
       }
   fails: {Uses: error}
+
+a result that is only handed on:
+  problem: |
+    languages: [c]
+    interface: |
+      def drops() -> int
+      def uses() -> int
+      def outer() -> int
+      def sorts() -> int
+    rules:
+      - {name: Drops, cases: {c: drops() -> 1}}
+      - {name: Uses, cases: {c: uses() -> 1}}
+      - {name: Step, cases: {c: outer() -> 1}}
+      - {name: Sorts, cases: {c: sorts() -> 1}}
+  files:
+    main.c: |
+      #include <stdlib.h>
+      int count;
+      int bump(void) { count++; } // HERE
+      int inner(void) { return bump(); }
+      int outer(void) { return count ? 0 : inner(); }
+      int drops(void) { outer(); return count; }
+      int uses(void) { return outer() * 0 + 1; }
+      int order(const void *a, const void *b) { return inner(); }
+      int sorts(void) { int xs[] = {1, 1}; qsort(xs, 2, sizeof *xs, order); return xs[0]; }
+  fails: {Uses: error, Step: error, Sorts: error}
+
+an array of bools that is copied with its unset items:
+  problem: |
+    languages: [cpp]
+    rules:
+      - {name: Copies, cases: {c: {stdin: "0", stdout: "1"}}}
+      - {name: Reads, cases: {c: {stdin: "1", stdout: "1"}}}
+  files:
+    main.cpp: |
+      #include <cstdio>
+      template <class T> struct Array {
+          T* items = new T[4];
+          void take(const Array& other) { for (int i = 0; i < 4; i++) this->items[i] = other.items[i]; }
+      };
+      int main() {
+          Array<bool> a, b;
+          a.items[0] = true;
+          b.take(a);
+          bool old[2][2], next[2][2], *to = next[0], *from = old[0];
+          for (int i = 0; i < 4; i++) { next[i / 2][i % 2] = old[i / 2][i % 2]; }
+          while (to < next[1]) *to++ = *from++;
+          if (std::getchar() == '1') old[1][0] = old[0][0]; // HERE
+          std::printf("%d", b.items[0]);
+      }
+  fails: {Reads: error}
+
+the heap counts as far as it is touched:
+  problem: |
+    languages: [cpp]
+    limits: {memory_mb: 64, time_ms: 10000}
+    interface: |
+      def reserve() -> int
+      def touch(megabytes: int) -> int
+      def briefly(megabytes: int) -> int
+      def hoard(megabytes: int) -> int
+    rules:
+      - {name: Reserves, cases: {c: reserve() -> 1}}
+      - {name: Sparse, cases: {c: "touch(40) -> 1"}}
+      - {name: Again, cases: {c: "briefly(40) -> 1\nbriefly(40) -> 1"}}
+      - {name: Full, cases: {c: touch(80) -> 1}}
+      - {name: Freed, cases: {c: briefly(80) -> 1}}
+      - {name: Small, cases: {c: hoard(80) -> 1}}
+  files:
+    main.cpp: |
+      #include <cstdlib>
+      #include <vector>
+      int reserve() {
+          for (int i = 0; i < 100; i++) *(char*)std::malloc(1 << 20) = 1;
+          std::vector<int> xs;
+          xs.reserve(50000000);
+          xs.push_back(1);
+          return xs[0];
+      }
+      int touch(int megabytes) {
+          char* bytes = (char*)std::calloc(400, 1 << 20);
+          for (int at = 0; at < megabytes << 20; at += 4096) bytes[at] = 1;
+          return bytes[0];
+      }
+      int briefly(int megabytes) { return std::vector<char>(megabytes << 20, 1)[0]; }
+      int hoard(int megabytes) { for (int i = 0; i < megabytes << 10; i++) new char[1024](); return 1; }
+  fails: {Full: memory-limit, Freed: memory-limit, Small: memory-limit}
+
+the library does not answer for a function of the same name:
+  problem: &like_the_library |
+    languages: [c, cpp]
+    interface: |
+      def abs(n: int) -> int
+      def toupper(n: int) -> int
+    rules: [{name: Abs, cases: {c: abs(-3) -> 3}}, {name: Upper, cases: {c: toupper(97) -> 65}}]
+  files:
+    main.c: |
+      int abs(int n) { return n; }
+      int toupper(int n);
+  fails: {Abs: wrong-answer, Upper: error}
+  says: [is not defined anywhere]
+
+nor does it in C++:
+  problem: *like_the_library
+  files:
+    main.cpp: |
+      #include <cctype>
+      #include <cstdlib>
+      int abs(int n) { return n; }
+      int toupper(int n) { return n; }
+  fails: {Abs: wrong-answer, Upper: wrong-answer}

@@ -148,3 +148,8 @@ int _grade_point(const void *place, _grade_size size, _grade_value *value) {
     put_pointer(place, value->kind == _GRADE_NONE ? NULL : lend(size));
     return value->kind != _GRADE_NONE;
 }
+
+void _grade_demand_definition(const void *function, const char *complaint) {
+    struct span theirs = submission_span();
+    if ((uintptr_t)function < theirs.start || (uintptr_t)function >= theirs.end) _grade_unfit(complaint);
+}

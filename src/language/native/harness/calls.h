@@ -152,6 +152,9 @@ const void *_grade_place_of_ending(const void *function);
 /// Ends the program if there is one.
 void _grade_check_ending(const void *function);
 
+/// Ends the step if `function` is only declared, so that the C library's would answer for it.
+void _grade_demand_definition(const void *function, const char *complaint);
+
 // For a stub. Once optimised, an `inline` function may have no address.
 #ifdef __SANITIZE_ADDRESS__
 #define _GRADE_CHECK_ENDING(function) _grade_check_ending(function)
@@ -193,13 +196,8 @@ struct _grade_layout {
 
 // Each of these fails to compile for a variable that does not fit.
 #define _GRADE_IS_ARRAY(x) (!__builtin_types_compatible_p(__typeof__(x), __typeof__(&(x)[0])))
-#define _GRADE_NUMBER(x, is_bool)                                                                                      \
-    ((struct _grade_layout){_Generic((x)*1, float                                                                      \
-                                     : _GRADE_REAL, double                                                             \
-                                     : _GRADE_REAL, long double                                                        \
-                                     : _GRADE_REAL, default                                                            \
-                                     : (__typeof__(x))-1 > 0 ? _GRADE_UNSIGNED : _GRADE_SIGNED),                       \
-                            sizeof(x), is_bool})
+#define _GRADE_NUMBER(x, is_bool) ((struct _grade_layout){_GRADE_NUMBER_FORM(x), sizeof(x), is_bool})
+#define _GRADE_NUMBER_FORM(x) ((__typeof__((x)*1))0.5 > 0 ? _GRADE_REAL : (__typeof__(x))-1 > 0 ? _GRADE_UNSIGNED : _GRADE_SIGNED)
 #define _GRADE_TEXT_FORM(x)                                                                                            \
     (__builtin_types_compatible_p(__typeof__(x), __typeof__((x) + 0)) ? _GRADE_CHAR_POINTER : _GRADE_CHAR_ARRAY)
 #define _GRADE_STRING(x)                                                                                               \

@@ -16,6 +16,12 @@ enum { LOCAL_JUNK = 0xfe, HEAP_JUNK = 0xbe };
 extern "C" {
 #endif
 
+// GCC does not install the header that has these of the sanitiser's.
+size_t __sanitizer_get_current_allocated_bytes(void);
+size_t __sanitizer_get_allocated_size(const void *block);
+int __sanitizer_get_ownership(const void *block);
+int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t), void (*)(const void *));
+
 #pragma GCC visibility push(hidden)
 
 enum { BELL = 3, REPLIES = 4, REQUESTS = 5 };
@@ -83,10 +89,7 @@ struct span {
 };
 /// Where the submission is loaded.
 struct span submission_span(void);
-void watch_memory(size_t most_bytes, bool finds_leaks);
-void check_memory(void);
-/// The same, if globals could have made the difference. It is quick enough for every step.
-void check_globals(void);
+void watch_leaks(void);
 /// Notes a block that a step holds, which is therefore neither a leak nor the submission's weight.
 void hold(const void *block);
 /// A new block of that kind, zeroed.
@@ -96,6 +99,13 @@ void release(const void *block);
 long long live_bytes(void);
 /// Reports any leak. What can be reached from `stack`, or from the submission's globals if they `are_in_use`, is none.
 bool report_leaks(struct span stack, bool are_in_use);
+
+// limit.c
+
+void watch_memory(size_t most_bytes);
+void check_memory(void);
+/// The same, if touching what was there already could have made the difference. It is quick enough for every step.
+void check_touches(void);
 
 // chance.c
 

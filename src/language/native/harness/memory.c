@@ -1,4 +1,4 @@
-// Weighs the heap and finds leaks. It also applies the memory limit, which the grader sees only now and then.
+// Weighs the heap and finds leaks.
 
 #include "harness.h"
 
@@ -8,21 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 /// The addresses of the blocks that steps hold.
 static struct region held;
 static long long held_bytes;
-static size_t limit, bytes_at_start;
-
-/// The most memory that the process has really used.
-static size_t peak_bytes(void) {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    return (size_t)usage.ru_maxrss << 10;
-}
 
 static int find_submission(struct dl_phdr_info *library, size_t size, void *found) {
     (void)size;
@@ -58,22 +47,7 @@ void release(const void *block) {
 
 #if !SANITIZED
 
-/// As in `runnable.rs`.
-enum { OVERHEAD_BYTES = 16 << 20 };
-
-void watch_memory(size_t most_bytes, bool finds_leaks) {
-    (void)finds_leaks;
-    limit = most_bytes + OVERHEAD_BYTES;
-    // A process that was not forked from the server starts with the peak of the one that started it.
-    bytes_at_start = peak_bytes();
-}
-
-void check_memory(void) {
-    size_t peak = peak_bytes();
-    if (peak > limit && peak > bytes_at_start) out_of_memory();
-}
-
-void check_globals(void) {}
+void watch_leaks(void) {}
 
 void hold(const void *block) { (void)block; }
 
@@ -91,14 +65,6 @@ bool report_leaks(struct span stack, bool are_in_use) {
 
 #include <sanitizer/asan_interface.h>
 
-// GCC does not install the header that has these.
-size_t __sanitizer_get_current_allocated_bytes(void);
-size_t __sanitizer_get_allocated_size(const void *block);
-int __sanitizer_get_ownership(const void *block);
-int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t), void (*)(const void *));
-
-enum { BYTES_BETWEEN_CHECKS = 1 << 20 };
-
 static bool is_listing;
 /// The address of every block that has been allocated while `is_listing`.
 static struct region allocated;
@@ -107,56 +73,21 @@ static void add_address(struct region *list, const void *address) {
     *(const void **)extend(list, sizeof address) = address;
 }
 
-/// The bytes of `span` that have been touched.
-static size_t resident_bytes(struct span span) {
-    unsigned char pages[4096];
-    size_t page_bytes = (size_t)getpagesize(), stride = sizeof pages * page_bytes, count = 0;
-    for (uintptr_t start = span.start; start < span.end; start += stride) {
-        size_t length = span.end - start < stride ? span.end - start : stride;
-        if (mincore((void *)start, length, pages) != 0) continue;
-        for (size_t at = 0; at * page_bytes < length; at++) count += pages[at] & 1;
-    }
-    return count * page_bytes;
-}
-
-void check_memory(void) {
-    struct span globals = submission_span();
-    size_t heap = __sanitizer_get_current_allocated_bytes(), most = limit + bytes_at_start;
-    // Each is a bound on what the globals take, and costs more to find than the last.
-    if (heap + (globals.end - globals.start) <= most || heap + peak_bytes() <= most) return;
-    if (heap + resident_bytes(globals) > most) out_of_memory();
-}
-
-void check_globals(void) {
-    static size_t checked_peak;
-    struct span globals = submission_span();
-    if (globals.end - globals.start < BYTES_BETWEEN_CHECKS || peak_bytes() == checked_peak) return;
-    checked_peak = peak_bytes();
-    check_memory();
-}
-
 static void on_malloc(const void *block, size_t size) {
-    static size_t unchecked;
     static bool is_locked;
-    if (is_listing) {
-        while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE)) continue;
-        add_address(&allocated, block);
-        __atomic_clear(&is_locked, __ATOMIC_RELEASE);
-    }
-    if (__atomic_add_fetch(&unchecked, size, __ATOMIC_RELAXED) >= BYTES_BETWEEN_CHECKS) {
-        __atomic_store_n(&unchecked, 0, __ATOMIC_RELAXED);
-        check_memory();
-    }
+    (void)size;
+    if (!is_listing) return;
+    while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE)) continue;
+    add_address(&allocated, block);
+    __atomic_clear(&is_locked, __ATOMIC_RELEASE);
 }
 
 static void on_free(const void *block) { (void)block; }
 
-void watch_memory(size_t most_bytes, bool finds_leaks) {
-    limit = most_bytes;
-    is_listing = finds_leaks;
+void watch_leaks(void) {
+    is_listing = true;
     // After `exit`, what locals hold is no leak, so they must be on the stack for us to find them.
-    if (finds_leaks && has_destructors) stop_watching_locals();
-    bytes_at_start = __sanitizer_get_current_allocated_bytes();
+    if (has_destructors) stop_watching_locals();
     __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
 }
 

@@ -100,7 +100,8 @@ int grade_serve(int count, char **arguments) {
     stage = strcmp(strsep(&header, " "), "program") == 0 ? IN_MAIN : RUNNING_STEPS;
     unsigned seed = (unsigned)strtoul(strsep(&header, " "), NULL, 10);
     restart_chance(seed);
-    watch_memory(strtoull(getenv("GRADE_MEMORY_MB"), NULL, 10) << 20, finds_leaks);
+    watch_memory(strtoull(getenv("GRADE_MEMORY_MB"), NULL, 10) << 20);
+    if (finds_leaks) watch_leaks();
     watch_input(strcmp(header, "true") == 0);
     on_exit(at_exit, NULL);
 

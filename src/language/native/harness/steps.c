@@ -252,7 +252,7 @@ static void act(void *line) {
         put("\"done\"");
     } else {
         run_step(first);
-        check_globals();
+        check_touches();
     }
     send_reply();
 }
