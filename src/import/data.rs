@@ -86,7 +86,8 @@ impl Reader<'_> {
 
     fn settings_of(&self, folder: &str) -> Result<Settings, ImportError> {
         let later = format!("{folder}/test_group.yaml");
-        let own = self.settings_in(&if self.package.has(&later) { later } else { format!("{folder}/testdata.yaml") })?;
+        let own =
+            self.settings_in(&if self.package.has(&later) { later } else { format!("{folder}/testdata.yaml") })?;
         if own.words("grading") == ["custom"] {
             return unsupported(format!("{folder} is graded by a custom grader"));
         }

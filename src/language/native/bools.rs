@@ -9,7 +9,9 @@ use super::dialect::Dialect;
 use super::insertions::Insertion;
 use super::sources::Sources;
 use super::stubs::quoted;
-use super::tokens::{Lexed, Token, contains, is_word_part, outermost, split_at_commas, statement_around, text_at};
+use super::tokens::{
+    Lexed, Token, contains, extent_of_statement, is_word_part, outermost, split_at_commas, statement_around, text_at,
+};
 
 /// Statements that fill each local `bool` with junk, if it is declared with no value. In the order of their places.
 pub fn junk_for_locals(sources: &Sources, dialect: Dialect) -> Vec<Insertion> {
@@ -36,9 +38,7 @@ fn junk_in(file: &Lexed, types: &[&str], dialect: Dialect) -> Vec<Insertion> {
             "{" => braces.push(opens_code(statement_around(tokens, at), is_in_code)),
             "}" => _ = braces.pop(),
             name if is_in_code && starts_a_statement && types.contains(&name) => {
-                let declaration = statement_around(tokens, at + 1);
-                let length = declaration.iter().rev().take_while(|it| !std::ptr::eq(*it, token)).count();
-                let end = at + 1 + length;
+                let end = extent_of_statement(tokens, at + 1).end;
                 let mut junk = String::new();
                 for declarator in split_at_commas(&tokens[at + 1..end]) {
                     if let [variable] = declarator {
@@ -118,16 +118,17 @@ fn copy_at<'t, 's>(tokens: &'t [Token<'s>], at: usize) -> Option<&'t [Token<'s>]
 
 /// Whether the `=` is that of `new[i][j] = old->items[i][j];` or `*to++ = *from++;`, as when a whole array is copied.
 fn copies_an_item(tokens: &[Token], equals: usize) -> bool {
-    let statement = statement_around(tokens, equals);
-    let mut sides = statement.split(|token| std::ptr::eq(token, &tokens[equals]));
-    let mut side = || sides.next().unwrap_or_default().iter().map(|token| token.text).collect::<String>();
-    let (to, from) = (side(), side());
+    let statement = extent_of_statement(tokens, equals);
+    let joined = |side: &[Token]| side.iter().map(|token| token.text).collect::<String>();
+    let (to, from) = (joined(&tokens[statement.start..equals]), joined(&tokens[equals + 1..statement.end]));
     let is_a_word = |word: &str| word.chars().all(is_word_part);
     let is_a_path = |path: &str| path.split("->").flat_map(|it| it.split('.')).all(is_a_word);
     match from.find('[').map(|open| from.split_at(open)) {
         Some((array, subscripts)) => {
             is_a_path(array) && to.strip_suffix(subscripts).is_some_and(|array| !array.ends_with(']'))
         }
-        None => to.ends_with("++") && from.strip_prefix('*').and_then(|it| it.strip_suffix("++")).is_some_and(is_a_word),
+        None => {
+            to.ends_with("++") && from.strip_prefix('*').and_then(|it| it.strip_suffix("++")).is_some_and(is_a_word)
+        }
     }
 }

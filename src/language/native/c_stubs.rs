@@ -56,7 +56,9 @@ impl<'s> CStubs<'s> {
     fn global(&self, item: &Item) -> Option<Found<'s>> {
         let found = self.sources.global(&item.name, self.interface);
         let first = *found.first()?;
-        Some(found.into_iter().find(|other| other.has_body && other.name == first.name).unwrap_or(first))
+        let definitions = found.into_iter().filter(|other| other.has_body && other.name == first.name);
+        // Each branch of an `#ifdef` may have one.
+        Some(definitions.min_by_key(|definition| self.call(item, definition).is_none()).unwrap_or(first))
     }
 
     fn field(&self, class: &Item, field: &Item) -> Option<Found<'s>> {

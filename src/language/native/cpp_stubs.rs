@@ -79,7 +79,10 @@ impl<'s> CppStubs<'s> {
         }
         let contents = contents_of(class);
         let argument = |at: usize| contents.get(at).or(contents.last()).unwrap_or(&Type::Int);
-        let plain = |at| spelling::cpp_type(argument(at), INTEGERS[0], &|name| self.sources.class(name).map(qualified));
+        // With its methods in a source of their own, it exists only for the types that are named there.
+        let made_for = self.sources.instantiations(theirs);
+        let integer = if made_for.contains(&"int") && !made_for.contains(&"long") { "int" } else { INTEGERS[0] };
+        let plain = |at| spelling::cpp_type(argument(at), integer, &|name| self.sources.class(name).map(qualified));
         let arguments: Vec<String> = (0..theirs.template_parameters).filter_map(plain).collect();
         format!("{path}<{}>", arguments.join(", "))
     }
@@ -103,14 +106,12 @@ impl<'s> CppStubs<'s> {
         let order = with_lengths.unwrap_or_else(|| (0..wanted.len()).map(Given::Value).collect());
         let list = |write: &dyn Fn(usize, &Type, &str, &str) -> String| {
             let argument = |(position, given): (usize, &Given)| {
-                let (kind, tag, value) = match *given {
-                    Given::Value(at) => {
-                        (&wanted[at].kind, self.kind(&wanted[at].kind), format!("_grade_given[{}]", at + 1))
-                    }
-                    Given::Length(at) => (&Type::Int, "_grade::Length".to_owned(), format!("_grade_given[{}]", at + 1)),
-                    Given::Width(at) => (&Type::Int, "_grade::Width".to_owned(), format!("_grade_given[{}]", at + 1)),
+                let (at, kind, tag) = match *given {
+                    Given::Value(at) => (at, &wanted[at].kind, self.kind(&wanted[at].kind)),
+                    Given::Length(at) => (at, &Type::Int, "_grade::Length".to_owned()),
+                    Given::Width(at) => (at, &Type::Int, "_grade::Width".to_owned()),
                 };
-                write(position, kind, &tag, &value)
+                write(position, kind, &tag, &format!("_grade_given[{}]", at + 1))
             };
             order.iter().enumerate().map(argument).collect::<Vec<_>>().join(", ")
         };

@@ -8,6 +8,7 @@ use super::glue;
 use super::sources::tidied;
 use crate::language::compiled::{NotBuilt, Refusal};
 use crate::language::definition::Code;
+use crate::sandbox::SourceFile;
 use crate::text;
 
 const MAX_NOTES: usize = 2;
@@ -169,17 +170,22 @@ impl Error {
         for note in notes.take(MAX_NOTES) {
             words.push_str(&note.rendered(code));
         }
-        if let Some(help) = self.help() {
+        if let Some(help) = self.help(code) {
             words.push_str(&format!("help: {help}\n"));
         }
         words
     }
 
     /// For code that an older compiler or another system takes, and whose error does not say what to do.
-    fn help(&self) -> Option<&'static str> {
+    fn help(&self, code: &Code) -> Option<&'static str> {
         let says = |words: &str| self.remark.text.contains(words);
         let lacks = |headers: &[&str]| headers.iter().any(|header| says(&format!(" {header}: No such file")));
+        let lacks_but_for_capitals = |file: &SourceFile| {
+            let name = file.path.rsplit('/').next().unwrap_or_default();
+            !lacks(&[name]) && self.remark.text.to_lowercase().contains(&format!(" {}: no such", name.to_lowercase()))
+        };
         Some(match () {
+            () if code.files.iter().any(lacks_but_for_capitals) => "here the capitals in a file's name must match",
             () if lacks(&["conio.h", "windows.h", "Windows.h", "stdafx.h"]) => {
                 "only Windows has that header. Remove it, and calls such as `getch()` that need it"
             }

@@ -51,8 +51,12 @@ impl Dialect {
             flags.extend([if job.program { "-Og" } else { "-O0" }, SANITIZERS, "-fno-omit-frame-pointer"]);
             flags.extend(["-fno-builtin-free", "-fno-allocation-dce"]);
             flags.extend(["-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR"]);
-            // Warnings are only for `traps`. C++ has a sanitiser for a missing `return`.
-            flags.extend([if self == Dialect::C { "-Wreturn-type" } else { "-Wno-return-type" }, "-Wno-narrowing"]);
+            flags.extend(match self {
+                // The warning is for `traps`.
+                Dialect::C => &["-Wreturn-type"][..],
+                // It has a sanitiser for a missing `return`, and since C++20 any number may be shifted.
+                Dialect::Cpp => &["-Wno-return-type", "-Wno-narrowing", "-fno-sanitize=shift-base"],
+            });
             if major(&gcc.version) >= Some(12) {
                 // A variable that was never set is then wrong on every run, and not 0 by luck.
                 flags.push("-ftrivial-auto-var-init=pattern");

@@ -106,8 +106,14 @@ impl Language for Native {
             declarations.iter().any(|it| it.has_body && is_it(it.name))
                 || (!has_main && lexed.tokens.windows(2).any(|pair| pair[0].text == "::" && is_it(pair[1].text)))
         };
-        let defined = job.interface.entries().filter(|entry| defines(&entry.item.name)).count();
-        Some(if job.program && has_main { usize::MAX } else { 2 * defined + usize::from(has_main) })
+        if job.program && has_main {
+            return Some(usize::MAX);
+        }
+        let are_defined: Vec<bool> = job.interface.entries().map(|entry| defines(&entry.item.name)).collect();
+        let worth = 2 * are_defined.iter().filter(|it| **it).count() + usize::from(has_main);
+        // Files with different parts of the interface are no rivals, so the one with the earliest part will do.
+        let earliness = are_defined.iter().skip_while(|it| !**it).count();
+        Some(worth * (are_defined.len() + 1) + earliness)
     }
 
     fn can_be_entry(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::outline::{Declaration, Kind};
 use super::sources::{Sources, is_header};
-use super::tokens::contains;
+use super::tokens::{contains, extent_of_statement, text_at};
 use crate::interface::Interface;
 use crate::text;
 
@@ -54,6 +54,20 @@ impl<'s> Sources<'s> {
         let own = self.named(name, |it| it.kind == kind && it.owner == Some(class.name));
         let may_inherit = class.kind == Kind::Alias || contains(class.before, ":");
         if own.is_empty() && may_inherit { self.named(name, |it| it.kind == kind && it.owner.is_some()) } else { own }
+    }
+
+    /// The words in the angle brackets of each `template class Stack<int>;` for `class`.
+    pub fn instantiations(&self, class: Found) -> Vec<&'s str> {
+        let mut words = Vec::new();
+        for tokens in self.files.iter().map(|file| &file.tokens) {
+            for at in (0..tokens.len()).filter(|at| tokens[*at].text == "template") {
+                let rest = &tokens[at + 1..extent_of_statement(tokens, at).end];
+                if matches!(text_at(rest, 0), "class" | "struct") && contains(rest, class.name) {
+                    words.extend(rest.iter().map(|token| token.text).skip_while(|word| *word != "<"));
+                }
+            }
+        }
+        words
     }
 
     pub fn fields(&'s self, class: Found<'s>) -> impl Iterator<Item = Found<'s>> {

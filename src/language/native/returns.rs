@@ -7,7 +7,7 @@ use super::insertions::Insertion;
 use super::lookup::are_alike;
 use super::outline::{Declaration, Kind};
 use super::sources::Sources;
-use super::tokens::{Lexed, Token, contains, past_group, statement_around, text_at};
+use super::tokens::{Lexed, Token, contains, extent_of_statement, past_group, statement_around, text_at};
 use crate::interface::{Interface, Type};
 
 /// What becomes of a function's result where its name is mentioned.
@@ -158,8 +158,7 @@ fn function_pointers<'s>(tokens: &[Token<'s>]) -> Vec<&'s str> {
 
 /// `macros` are the `statement_macros`.
 fn fate(tokens: &[Token], at: usize, macros: &[&str]) -> Fate {
-    let statement = statement_around(tokens, at);
-    let before = statement.split(|token| std::ptr::eq(token, &tokens[at])).next().unwrap_or_default();
+    let before = &tokens[extent_of_statement(tokens, at).start..at];
     if text_at(tokens, at + 1) != "(" {
         let is_a_comparator = contains(before, "qsort") || contains(before, "bsearch");
         return if is_a_comparator { Fate::NeverDropped } else { Fate::Unknown };

@@ -55,5 +55,18 @@ fn plain_name(symbol: &str) -> String {
     let options = DemangleOptions::new().no_params().no_return_type();
     let demangled = symbol.starts_with("_Z").then(|| Symbol::new(symbol).ok()?.demangle_with_options(&options).ok());
     let name = demangled.flatten().unwrap_or_else(|| symbol.to_owned()).replace("[abi:cxx11]", "");
-    if name.starts_with('_') || name.contains(['{', '(']) { String::new() } else { name }
+    if name.starts_with('_') || name.contains(['{', '(']) { String::new() } else { without_template_arguments(&name) }
+}
+
+fn without_template_arguments(name: &str) -> String {
+    let (mut plain, mut depth) = (String::new(), 0);
+    for c in name.chars() {
+        match c {
+            '<' if !plain.ends_with("operator") && !plain.ends_with('<') => depth += 1,
+            '>' if depth > 0 => depth -= 1,
+            _ if depth == 0 => plain.push(c),
+            _ => {}
+        }
+    }
+    plain
 }

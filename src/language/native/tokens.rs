@@ -1,5 +1,7 @@
 //! Splits a source into tokens, well enough to see what it declares and includes. Macros are not expanded.
 
+use std::ops::Range;
+
 #[derive(Clone, Copy)]
 pub struct Token<'s> {
     pub text: &'s str,
@@ -161,11 +163,15 @@ pub fn text_at<'s>(tokens: &[Token<'s>], at: usize) -> &'s str {
 
 /// The statement that the token `at` a position is in, as far as the nearest semicolons or braces.
 pub fn statement_around<'t, 's>(tokens: &'t [Token<'s>], at: usize) -> &'t [Token<'s>] {
+    &tokens[extent_of_statement(tokens, at)]
+}
+
+pub fn extent_of_statement(tokens: &[Token], at: usize) -> Range<usize> {
     const REACH: usize = 200;
     let is_within = |token: &&Token| !matches!(token.text, ";" | "{" | "}");
     let before = tokens[..at].iter().rev().take(REACH).take_while(is_within).count();
     let after = tokens[at..].iter().take(REACH).take_while(is_within).count();
-    &tokens[at - before..at + after]
+    at - before..at + after
 }
 
 /// The positions of the tokens that are in no brackets, round, square, curly or angled. Opening ones are among them.

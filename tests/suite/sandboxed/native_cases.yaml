@@ -945,3 +945,75 @@ a header of Windows:
     main.c: "#include <conio.h> // HERE"
   fails: {R: not-loaded}
   says: [only Windows has]
+
+a header whose capitals differ:
+  problem: *prints_nothing
+  files:
+    list.h: ""
+    main.c: '#include "List.h" // HERE'
+  fails: {R: not-loaded}
+  says: [capitals]
+
+a negative number may be shifted in C++:
+  problem: *prints_nothing
+  files:
+    main.cpp: "int main(int count, char**) { return (-count << 1) + 2; }"
+
+homework with a source for each class, and no main:
+  problem: |
+    languages: [cpp]
+    interface: |
+      class Cell:
+          def share(self, n: int) -> int
+      class Jar:
+          def fill(self, n: int) -> int
+    rules:
+      - {name: Both, cases: {c: "Cell().share(2) -> 3\nJar().fill(1) -> 1"}}
+      - {name: Zero, cases: {c: Cell().share(0) -> 0}}
+  files:
+    Cell.h: "template <class T> class Cell { public: T share(T); };"
+    Cell.cpp: |
+      #include "Cell.h"
+      template <class T> T Cell<T>::share(T n) { return 6 / n; } // HERE
+      template class Cell<int>;
+    Jar.h: "class Jar { public: int fill(int); };"
+    Jar.cpp: |
+      #include "Jar.h"
+      int Jar::fill(int n) { return n; }
+  fails: {Zero: error}
+  says: ["in Cell::share"]
+
+rows as pointers and as arrays in C++:
+  problem: |
+    languages: [cpp]
+    interface: |
+      def flip(rows: list[list[int]]) -> None
+      def negate(rows: list[list[int]]) -> None
+      def corner(rows: list[list[int]]) -> int
+    rules:
+      - name: Fits
+        cases:
+          c: |
+            rows = [[1, 2], [3, 4]]
+            flip(rows)
+            negate(rows)
+            rows -> [[3, 4], [1, -2]]
+            corner(rows) -> -2
+      - {name: Wide, cases: {c: "corner([[1, 2, 3, 4]]) -> 4"}}
+  files:
+    main.cpp: |
+      void flip(int** rows, int height, int width) { int* top = rows[0]; rows[0] = rows[1]; rows[1] = top; }
+      void negate(int rows[][10], int height, int width) { rows[height - 1][width - 1] *= -1; }
+      int corner(const int rows[][3], int height, int width) { return rows[height - 1][width - 1]; }
+  fails: {Wide: error}
+  says: [does not fit the array]
+
+a definition in each branch of a conditional:
+  problem: *sums
+  files:
+    main.c: |
+      #ifdef DEBUG
+      double total(int *xs, int n, double *ys, int m, int is_loud) { return 0; }
+      #else
+      double total(int *xs, int n, double *ys, int m) { return xs[0] + xs[1] + ys[0]; }
+      #endif

@@ -197,7 +197,8 @@ struct _grade_layout {
 // Each of these fails to compile for a variable that does not fit.
 #define _GRADE_IS_ARRAY(x) (!__builtin_types_compatible_p(__typeof__(x), __typeof__(&(x)[0])))
 #define _GRADE_NUMBER(x, is_bool) ((struct _grade_layout){_GRADE_NUMBER_FORM(x), sizeof(x), is_bool})
-#define _GRADE_NUMBER_FORM(x) ((__typeof__((x)*1))0.5 > 0 ? _GRADE_REAL : (__typeof__(x))-1 > 0 ? _GRADE_UNSIGNED : _GRADE_SIGNED)
+#define _GRADE_NUMBER_FORM(x)                                                                                          \
+    ((__typeof__((x)*1))0.5 > 0 ? _GRADE_REAL : (__typeof__(x))-1 > 0 ? _GRADE_UNSIGNED : _GRADE_SIGNED)
 #define _GRADE_TEXT_FORM(x)                                                                                            \
     (__builtin_types_compatible_p(__typeof__(x), __typeof__((x) + 0)) ? _GRADE_CHAR_POINTER : _GRADE_CHAR_ARRAY)
 #define _GRADE_STRING(x)                                                                                               \

@@ -31,11 +31,21 @@ template <class Kind, class T> Value *tied(Value *value, T &&collection) {
 template <class Item, _grade_kind kind> struct Items : Scalar {
     template <class T> static constexpr bool holds() {
         if constexpr (std::is_pointer_v<T>) return Item::template fits<std::remove_cv_t<std::remove_pointer_t<T>>>;
+        else if constexpr (std::is_array_v<T>) return holds<std::decay_t<T>>();
         else if constexpr (has_items<T> && !is_optional<T>) return Item::template fits<typename T::value_type>;
         else return false;
     }
     template <class T> static constexpr bool fits = holds<T>();
     template <class T> static constexpr bool can_change = true;
+
+    template <class Element> static void fill(Element *items, Value *value) {
+        for (_grade_size at = 0; at < value->count; at++) {
+            Value *item = _grade_item(value, at);
+            if constexpr (!std::is_array_v<Element>) items[at] = Item::template from<Element>(item);
+            else if (_grade_length(item) <= std::extent_v<Element>) Item::fill(items[at], item);
+            else _grade_unfit("this list does not fit the array that you gave it");
+        }
+    }
 
     template <class T> static T from(Value *value) {
         if constexpr (std::is_pointer_v<T>) {
@@ -43,8 +53,7 @@ template <class Item, _grade_kind kind> struct Items : Scalar {
             using Element = std::remove_cv_t<std::remove_pointer_t<T>>;
             Element *items = new Element[_grade_length(value)];
             _grade_hold(items);
-            for (_grade_size at = 0; at < value->count; at++)
-                items[at] = Item::template from<Element>(_grade_item(value, at));
+            fill(items, value);
             return items;
         } else if constexpr (is_span<T>) {
             return T(from<typename T::pointer>(value), _grade_length(value));
@@ -85,13 +94,7 @@ template <class Item, _grade_kind kind> struct Items : Scalar {
     /// An object or a list among the items may have a name of its own, which goes by position.
     template <class T> static void update(Value *value, T &changed) {
         if constexpr (std::is_pointer_v<T>) {
-            if (!changed) return;
-            struct {
-                T first, last;
-                T begin() const { return first; }
-                T end() const { return last; }
-            } items{changed, changed + value->count};
-            update_from<std::remove_pointer_t<T>>(value, items, value->count);
+            if (changed) update_array(value, changed);
         } else if constexpr (is_adapter<T>) {
             _grade_replace(value, to(changed));
         } else {
@@ -99,10 +102,28 @@ template <class Item, _grade_kind kind> struct Items : Scalar {
         }
     }
 
+    template <class Element>
+    static constexpr bool is_inner_list = std::is_base_of_v<Scalar, Item> &&Item::template can_change<Element>;
+
+    template <class Element> static void update_array(Value *value, Element *changed) {
+        if constexpr (is_inner_list<Element> && !std::is_class_v<Element>) {
+            for (_grade_size at = 0; at < value->count; at++) {
+                auto *row = changed[at];
+                Item::update(_grade_item(value, at), row);
+            }
+        } else {
+            struct {
+                Element *first, *last;
+                Element *begin() const { return first; }
+                Element *end() const { return last; }
+            } items{changed, changed + value->count};
+            update_from<Element>(value, items, value->count);
+        }
+    }
+
     template <class Element, class T> static void update_from(Value *value, T &changed, _grade_size count) {
-        constexpr bool is_inner_list = std::is_base_of_v<Scalar, Item> && Item::template can_change<Element>;
         if constexpr (kind == _GRADE_LIST && !is_set<T> && !std::is_const_v<Element> &&
-                      (is_inner_list || Item::template is_instance<Element>)) {
+                      (is_inner_list<Element> || Item::template is_instance<Element>)) {
             if (count == value->count) {
                 _grade_size at = 0;
                 for (auto &item : changed) Item::update(_grade_item(value, at++), item);
