@@ -50,15 +50,31 @@ impl Glue<'_> {
         }
         for (at, path) in self.included.iter().enumerate() {
             if at > 0 {
-                let _ = writeln!(source, "#undef int\n#undef main\n#define main _grade_main_{at}");
+                source.push_str("#undef int\n");
             }
-            let _ = writeln!(source, "#include \"{path}\"");
+            let mut lines = format!("#include \"{path}\"\n");
+            for name in self.defined_again(path, &self.included[..at]) {
+                lines = format!("#define {name} _grade_{name}_{at}\n{lines}#undef {name}\n");
+            }
+            source.push_str(&lines);
         }
         let ours = self.ours(bodies);
         for name in self.macros_in_the_way(&ours) {
             let _ = writeln!(source, "#undef {name}");
         }
         source + &ours
+    }
+
+    /// The `main` and the `static` functions of the file at `path` whose names an `earlier` file has used as well.
+    fn defined_again(&self, path: &str, earlier: &[&str]) -> BTreeSet<&str> {
+        let functions = || self.sources.declarations.iter().filter(|it| it.has_body && it.owner.is_none());
+        let mut taken: BTreeSet<&str> = functions().filter(|it| earlier.contains(&it.file)).map(|it| it.name).collect();
+        // The program's `main` may be in a file that is only linked.
+        if !earlier.is_empty() {
+            taken.insert("main");
+        }
+        let own = functions().filter(|it| it.file == path && (it.is_main() || contains(it.before, "static")));
+        own.map(|it| it.name).filter(|name| taken.contains(name)).collect()
     }
 
     /// Those of theirs that would change `our` words or the headers that we include, as `#define List vector` would.

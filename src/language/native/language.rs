@@ -6,7 +6,7 @@ use super::outline::{self, Declaration, Kind};
 use super::project::Units;
 use super::sources::with_sources;
 use super::spelling::Spelling;
-use super::tokens::{Lexed, contains};
+use super::tokens::{Lexed, Token, contains};
 use super::{faults, host, starter};
 use crate::call::Calls;
 use crate::interface::Interface;
@@ -100,11 +100,12 @@ impl Language for Native {
         let lexed = Lexed::new("", source);
         let declarations = outline::declarations(&lexed);
         let has_main = declarations.iter().any(Declaration::is_main);
-        // A method that is defined outside its class counts too.
+        // A method that is defined outside its class counts too, for both.
         let defines = |name: &str| {
             let is_it = |other: &str| are_alike(other, name);
+            let names_it = |path: &[Token]| path[1].text == "::" && (is_it(path[0].text) || is_it(path[2].text));
             declarations.iter().any(|it| it.has_body && is_it(it.name))
-                || (!has_main && lexed.tokens.windows(2).any(|pair| pair[0].text == "::" && is_it(pair[1].text)))
+                || (!has_main && lexed.tokens.windows(3).any(names_it))
         };
         if job.program && has_main {
             return Some(usize::MAX);

@@ -966,9 +966,9 @@ homework with a source for each class, and no main:
       class Cell:
           def share(self, n: int) -> int
       class Jar:
-          def fill(self, n: int) -> int
+          def share(self, n: int) -> int
     rules:
-      - {name: Both, cases: {c: "Cell().share(2) -> 3\nJar().fill(1) -> 1"}}
+      - {name: Both, cases: {c: "Cell().share(2) -> 3\nJar().share(1) -> 1"}}
       - {name: Zero, cases: {c: Cell().share(0) -> 0}}
   files:
     Cell.h: "template <class T> class Cell { public: T share(T); };"
@@ -976,10 +976,10 @@ homework with a source for each class, and no main:
       #include "Cell.h"
       template <class T> T Cell<T>::share(T n) { return 6 / n; } // HERE
       template class Cell<int>;
-    Jar.h: "class Jar { public: int fill(int); };"
+    Jar.h: "class Jar { public: int share(int); };"
     Jar.cpp: |
       #include "Jar.h"
-      int Jar::fill(int n) { return n; }
+      int Jar::share(int n) { return n; }
   fails: {Zero: error}
   says: ["in Cell::share"]
 
@@ -1017,3 +1017,14 @@ a definition in each branch of a conditional:
       #else
       double total(int *xs, int n, double *ys, int m) { return xs[0] + xs[1] + ys[0]; }
       #endif
+
+sources with no header, whose static functions share a name:
+  problem: |
+    languages: [c]
+    interface: |
+      def up(n: int) -> int
+      def down(n: int) -> int
+    rules: [{name: R, cases: {c: "up(1) -> 2\ndown(1) -> 0"}}]
+  files:
+    up.c: "static int step(void) { return 1; }\nint up(int n) { return n + step(); }"
+    down.c: "static int step(void) { return -1; }\nint down(int n) { return n + step(); }"
