@@ -41,7 +41,9 @@ impl Dialect {
     /// All that a precompiled header must have in common with the code that uses it, but for the standard.
     pub fn flags(self, job: Job, gcc: &Toolchain) -> Vec<&'static str> {
         // Protected symbols are reached as fast as a program's own, and the harness can still find `main`.
-        let mut flags = vec!["-pipe", "-g1", "-gdwarf-4", "-fPIC", "-fvisibility=protected", "-pthread"];
+        let mut flags = vec!["-pipe", "-fPIC", "-fvisibility=protected", "-pthread"];
+        // Only lines and functions. In the other order, the format would bring all the types back.
+        flags.extend(["-gdwarf-4", "-g1"]);
         // Without the second, a huge local array would reach past the end of the stack unnoticed.
         flags.extend(["-DONLINE_JUDGE", "-fstack-clash-protection"]);
         if job.sanitize {
@@ -49,8 +51,12 @@ impl Dialect {
             flags.extend([if job.program { "-Og" } else { "-O0" }, SANITIZERS, "-fno-omit-frame-pointer"]);
             flags.extend(["-fno-builtin-free", "-fno-allocation-dce"]);
             flags.extend(["-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR"]);
-            // Warnings are only for `traps`. C++ has a sanitiser for a missing `return`.
-            flags.extend([if self == Dialect::C { "-Wreturn-type" } else { "-Wno-return-type" }, "-Wno-narrowing"]);
+            flags.extend(match self {
+                // The warning is for `traps`.
+                Dialect::C => &["-Wreturn-type"][..],
+                // It has a sanitiser for a missing `return`, and since C++20 any number may be shifted.
+                Dialect::Cpp => &["-Wno-return-type", "-Wno-narrowing", "-fno-sanitize=shift-base"],
+            });
             if major(&gcc.version) >= Some(12) {
                 // A variable that was never set is then wrong on every run, and not 0 by luck.
                 flags.push("-ftrivial-auto-var-init=pattern");

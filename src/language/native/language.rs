@@ -6,7 +6,7 @@ use super::outline::{self, Declaration, Kind};
 use super::project::Units;
 use super::sources::with_sources;
 use super::spelling::Spelling;
-use super::tokens::{Lexed, contains};
+use super::tokens::{Lexed, Token, contains};
 use super::{faults, host, starter};
 use crate::call::Calls;
 use crate::interface::Interface;
@@ -100,14 +100,21 @@ impl Language for Native {
         let lexed = Lexed::new("", source);
         let declarations = outline::declarations(&lexed);
         let has_main = declarations.iter().any(Declaration::is_main);
-        // A method that is defined outside its class counts too.
+        // A method that is defined outside its class counts too, for both.
         let defines = |name: &str| {
             let is_it = |other: &str| are_alike(other, name);
+            let names_it = |path: &[Token]| path[1].text == "::" && (is_it(path[0].text) || is_it(path[2].text));
             declarations.iter().any(|it| it.has_body && is_it(it.name))
-                || (!has_main && lexed.tokens.windows(2).any(|pair| pair[0].text == "::" && is_it(pair[1].text)))
+                || (!has_main && lexed.tokens.windows(3).any(names_it))
         };
-        let defined = job.interface.entries().filter(|entry| defines(&entry.item.name)).count();
-        Some(if job.program && has_main { usize::MAX } else { 2 * defined + usize::from(has_main) })
+        if job.program && has_main {
+            return Some(usize::MAX);
+        }
+        let are_defined: Vec<bool> = job.interface.entries().map(|entry| defines(&entry.item.name)).collect();
+        let worth = 2 * are_defined.iter().filter(|it| **it).count() + usize::from(has_main);
+        // Files with different parts of the interface are no rivals, so the one with the earliest part will do.
+        let earliness = are_defined.iter().skip_while(|it| !**it).count();
+        Some(worth * (are_defined.len() + 1) + earliness)
     }
 
     fn can_be_entry(&self, name: &str) -> bool {

@@ -885,3 +885,146 @@ numbers that may be None, and rows as a result, in C:
       int plain(int n) { return n; } // HERE
   fails: {Unfit: error}
   says: [long long* plain(long long n)]
+
+macros that are named like words of ours:
+  problem: &sums |
+    languages: [c, cpp]
+    interface: |
+      def total(xs: list[int], ys: list[float]) -> float
+    rules: [{name: R, cases: {c: "total([1, 2], [0.5]) -> 3.5"}}]
+  files:
+    main.cpp: |
+      #include <vector>
+      #define Int long long
+      #define List std::vector
+      #define first x
+      #define const
+      #define unsigned
+      double total(List<Int> xs, List<double> ys) { return xs[0] + xs[1] + ys[0]; }
+
+macros that change the types in C:
+  problem: *sums
+  files:
+    main.c: |
+      #define int long long
+      #define double long double
+      #define count 2
+      double total(int *xs, int n, double *ys, int m) { return xs[0] + xs[count - 1] + ys[0]; }
+
+a fault within the library comes with its likely cause:
+  problem: |
+    languages: [c]
+    rules: [{name: Scans, cases: {c: {stdin: "s1", stdout: x}}}, {name: Prints, cases: {c: {stdin: p, stdout: x}}}]
+  files:
+    main.c: |
+      #include <stdio.h>
+      int main(void) {
+          int n = getchar();
+          if (n == 's') scanf("%d", n); // HERE
+          printf("[%s]", n); // HERE
+      }
+  fails: {Scans: error, Prints: error}
+  says: [have an `&`, fit its value]
+
+a name that the standard library has too:
+  problem: &prints_nothing |
+    languages: [c, cpp]
+    rules: [{name: R, cases: {c: {stdin: "", exit: 0}}}]
+  files:
+    main.cpp: |
+      #include <string>
+      using namespace std;
+      int size;
+      int main() { return size; } // HERE
+  fails: {R: not-loaded}
+  says: [give yours another]
+
+a header of Windows:
+  problem: *prints_nothing
+  files:
+    main.c: "#include <conio.h> // HERE"
+  fails: {R: not-loaded}
+  says: [only Windows has]
+
+a header whose capitals differ:
+  problem: *prints_nothing
+  files:
+    list.h: ""
+    main.c: '#include "List.h" // HERE'
+  fails: {R: not-loaded}
+  says: [capitals]
+
+a negative number may be shifted in C++:
+  problem: *prints_nothing
+  files:
+    main.cpp: "int main(int count, char**) { return (-count << 1) + 2; }"
+
+homework with a source for each class, and no main:
+  problem: |
+    languages: [cpp]
+    interface: |
+      class Cell:
+          def share(self, n: int) -> int
+      class Jar:
+          def share(self, n: int) -> int
+    rules:
+      - {name: Both, cases: {c: "Cell().share(2) -> 3\nJar().share(1) -> 1"}}
+      - {name: Zero, cases: {c: Cell().share(0) -> 0}}
+  files:
+    Cell.h: "template <class T> class Cell { public: T share(T); };"
+    Cell.cpp: |
+      #include "Cell.h"
+      template <class T> T Cell<T>::share(T n) { return 6 / n; } // HERE
+      template class Cell<int>;
+    Jar.h: "class Jar { public: int share(int); };"
+    Jar.cpp: |
+      #include "Jar.h"
+      int Jar::share(int n) { return n; }
+  fails: {Zero: error}
+  says: ["in Cell::share"]
+
+rows as pointers and as arrays in C++:
+  problem: |
+    languages: [cpp]
+    interface: |
+      def flip(rows: list[list[int]]) -> None
+      def negate(rows: list[list[int]]) -> None
+      def corner(rows: list[list[int]]) -> int
+    rules:
+      - name: Fits
+        cases:
+          c: |
+            rows = [[1, 2], [3, 4]]
+            flip(rows)
+            negate(rows)
+            rows -> [[3, 4], [1, -2]]
+            corner(rows) -> -2
+      - {name: Wide, cases: {c: "corner([[1, 2, 3, 4]]) -> 4"}}
+  files:
+    main.cpp: |
+      void flip(int** rows, int height, int width) { int* top = rows[0]; rows[0] = rows[1]; rows[1] = top; }
+      void negate(int rows[][10], int height, int width) { rows[height - 1][width - 1] *= -1; }
+      int corner(const int rows[][3], int height, int width) { return rows[height - 1][width - 1]; }
+  fails: {Wide: error}
+  says: [does not fit the array]
+
+a definition in each branch of a conditional:
+  problem: *sums
+  files:
+    main.c: |
+      #ifdef DEBUG
+      double total(int *xs, int n, double *ys, int m, int is_loud) { return 0; }
+      #else
+      double total(int *xs, int n, double *ys, int m) { return xs[0] + xs[1] + ys[0]; }
+      #endif
+
+sources with no header, whose static functions share a name:
+  problem: |
+    languages: [c]
+    interface: |
+      def up(n: int) -> int
+      def down(n: int) -> int
+    rules: [{name: R, cases: {c: "up(1) -> 2\ndown(1) -> 0"}}]
+  files:
+    up.c: "static int step(void) { return 1; }\nint up(int n) { return n + step(); }"
+    down.c: "static int step(void) { return -1; }\nint down(int n) { return n + step(); }"
