@@ -1,8 +1,6 @@
 //! From a submission to something runnable: out of the cache, or by compiling until every stub is accepted.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::builds::{Builds, HeldBuild};
 use super::compiler::{Compilation, Compiler, NotBuilt};
@@ -10,7 +8,6 @@ use super::stub::{Body, Refusal, Stub};
 use crate::digest;
 use crate::language::definition::{Build, Code, Runnable};
 use crate::language::error::LanguageError;
-use crate::sandbox::{Command, Limits, SourceFile};
 
 const MAX_DECLARED_NAMES: usize = 500;
 
@@ -31,24 +28,8 @@ pub trait Project {
     /// Compiles the student's code, with one of `bodies` for each stub.
     fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt>;
 
-    /// How to start the harness in what was `built`.
-    fn command(built: &Path, _: Limits) -> Command {
-        Command { program: built.to_owned(), ..Command::default() }
-    }
-
-    /// As [`Runnable::may_reuse_process`].
-    fn may_reuse_process(&self) -> bool;
-
-    /// As [`Runnable::files`].
-    fn files_to_run_among(&self) -> Option<Vec<SourceFile>> {
-        None
-    }
-
-    /// What runs the build, if the three above cannot say it.
-    fn runnable(&self, _: &Compiler, build: HeldBuild) -> std::io::Result<Box<dyn Runnable>> {
-        let (may_reuse, files) = (self.may_reuse_process(), self.files_to_run_among());
-        Ok(Box::new(Executable { build, command: Self::command, may_reuse, files }))
-    }
+    /// What runs the build.
+    fn runnable(&self, compiler: &Compiler, build: HeldBuild) -> std::io::Result<Box<dyn Runnable>>;
 }
 
 /// What came of compiling code that has no error of its own.
@@ -114,26 +95,5 @@ fn compile<'a>(
         if !has_moved_on {
             return Err(LanguageError::Broken("the compiler refuses code of our own".to_owned()).into());
         }
-    }
-}
-
-struct Executable {
-    build: HeldBuild,
-    command: fn(&Path, Limits) -> Command,
-    may_reuse: bool,
-    files: Option<Vec<SourceFile>>,
-}
-
-impl Runnable for Executable {
-    fn command(&self, limits: Limits, _: bool) -> Cow<'_, Command> {
-        Cow::Owned((self.command)(self.build.path(), limits))
-    }
-
-    fn may_reuse_process(&self) -> bool {
-        self.may_reuse
-    }
-
-    fn files(&self) -> Option<&[SourceFile]> {
-        self.files.as_deref()
     }
 }

@@ -7,8 +7,7 @@ mod driver;
 mod stub;
 
 pub use accident::Accident;
-pub use builds::Builds;
-pub use builds::HeldBuild;
+pub use builds::{Builds, HeldBuild};
 pub use compiler::{Compilation, Compiler, NotBuilt};
 pub use driver::{Compiled, Project, build};
 pub use stub::{Body, Refusal, Stub, Way};

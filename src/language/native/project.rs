@@ -131,10 +131,6 @@ impl Project for Units<'_> {
         Err(self.blame(compiler, &run)?)
     }
 
-    fn may_reuse_process(&self) -> bool {
-        false
-    }
-
     fn runnable(&self, compiler: &Compiler, build: HeldBuild) -> io::Result<Box<dyn Runnable>> {
         Ok(Box::new(Library::new(compiler, self.code, self.job, std::fs::read(build.path())?)))
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use num_traits::ToPrimitive;
 
+use super::linking::{self, Linking};
 use super::package::Manifest;
 use super::project::Crates;
 use super::tokens::{Lexed, until, with_sources};
@@ -51,12 +52,15 @@ impl Language for Rust {
 
     fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
         let toolchain = &*runner.toolchain(&SEARCH)?;
-        let harness = &runner.harness(&HARNESS, toolchain, |folder| build_harness(toolchain, folder))?;
+        let harness = &runner.harness(&HARNESS, toolchain, |folder| linking::prebuild(toolchain, folder))?;
         let manifest = Manifest::of(code);
         let compiler = Compiler { runner, toolchain, harness, folder: &code.folder, env: manifest.env() };
-        with_sources(code, |sources| match Crates::new(code, job, &manifest, sources) {
-            Some(crates) => compiled::build(&compiler, code, crates),
-            None => Err(LanguageError::Broken(format!("{} is not among the sources", code.entry))),
+        with_sources(code, |sources| {
+            let linking = Linking::choose(toolchain, harness, job, sources);
+            match Crates::new(code, job, &manifest, sources, linking) {
+                Some(crates) => compiled::build(&compiler, code, crates),
+                None => Err(LanguageError::Broken(format!("{} is not among the sources", code.entry))),
+            }
         })
     }
 
@@ -112,15 +116,6 @@ fn changing_statics<'s>(source: &'s Lexed) -> impl Iterator<Item = Culprit> + 's
         let advice = "It is a static, so every instance shares it. Make it a field, and create it in new().".to_owned();
         Some(Culprit { name: name.to_string(), file: place.file, cell: None, line: place.line, advice })
     })
-}
-
-fn build_harness(rustc: &Toolchain, folder: &Path) -> Result<(), LanguageError> {
-    let mut command = std::process::Command::new(&rustc.program);
-    command.args(["--edition=2024", "--crate-type=rlib", "--crate-name=grade_harness", "-Copt-level=2"]);
-    command.arg("--out-dir").arg(folder).arg(folder.join("lib.rs"));
-    // So that its frames look like the standard library's, and are left out with them.
-    command.arg(format!("--remap-path-prefix={}=/rustc/harness", folder.display()));
-    output(&mut command).map(drop).map_err(LanguageError::Broken)
 }
 
 fn probe(front: &Path) -> Result<Toolchain, String> {

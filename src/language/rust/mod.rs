@@ -1,9 +1,11 @@
 //! Rust: plain `rustc`, with generated stubs between the student's crate and a prebuilt harness.
 
 mod diagnostics;
+mod executable;
 mod generics;
 mod glue;
 mod language;
+mod linking;
 mod outline;
 mod package;
 mod panics;

@@ -1,29 +1,22 @@
 //! Runs rustc on a submission, in each edition until one takes it.
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::time::Duration;
 
 use super::diagnostics::{self, Diagnostic};
-use super::package::{self, LIBRARY, Manifest, Package};
+use super::executable::Executable;
+use super::linking::Linking;
+use super::package::{LIBRARY, Manifest, Package};
 use super::tokens::Lexed;
 use super::{glue, structs, stubs};
-use crate::language::compiled::{Body, Compilation, Compiled, Compiler, NotBuilt, Project, Stub};
-use crate::language::definition::{Code, Job};
-use crate::sandbox::{Command, Limits, SourceFile};
+use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, NotBuilt, Project, Stub};
+use crate::language::definition::{Code, Job, Runnable};
+use crate::sandbox::SourceFile;
 
 /// Code that students find online is often for the older one.
 const EDITIONS: [&str; 2] = ["2024", "2021"];
-const FLAGS: [&str; 5] = [
-    "--error-format=json",
-    "--diagnostic-width=76",
-    "--cap-lints=allow",
-    "-Cdebuginfo=line-tables-only",
-    "-Ccodegen-units=4",
-];
+const FLAGS: [&str; 4] =
+    ["--error-format=json", "--diagnostic-width=76", "--cap-lints=allow", "-Cdebuginfo=line-tables-only"];
 const LIBRARY_FILE: &str = "libgrade_library.rlib";
-/// Words through which a crate could keep state, or leave something behind, between cases.
-const STATEFUL: &str = "static thread_local thread fs env stdin set_hook take_hook unsafe extern include";
 
 pub struct Crates<'s> {
     code: &'s Code,
@@ -33,6 +26,7 @@ pub struct Crates<'s> {
     /// The likeliest first.
     editions: Vec<&'s str>,
     features: Vec<String>,
+    linking: Linking,
     /// The student's library, once it is compiled.
     built_library: Option<SourceFile>,
 }
@@ -84,34 +78,19 @@ impl Project for Crates<'_> {
         Err(self.blame(compiler, failures.swap_remove(0)))
     }
 
-    fn command(built: &Path, _: Limits) -> Command {
-        Command {
-            program: built.to_owned(),
-            env: vec![("MALLOC_ARENA_MAX", "1".into())],
-            overhead_mb: 16,
-            stack_mb: 64,
-            last_words: Duration::from_millis(150),
-            ..Command::default()
-        }
-    }
-
-    fn may_reuse_process(&self) -> bool {
-        let is_stateful = |Lexed { tokens, .. }: &Lexed| {
-            // A module could be in a file of any name, which we have not read.
-            STATEFUL.split(' ').any(|word| tokens.contains(&word))
-                || tokens.windows(3).any(|it| it == ["[", "path", "="])
-        };
-        !self.sources.iter().any(is_stateful)
-    }
-
-    fn files_to_run_among(&self) -> Option<Vec<SourceFile>> {
-        let opens_files = self.sources.iter().any(|source| source.tokens.contains(&"fs"));
-        opens_files.then(|| package::with_data_as_cargo_finds_it(self.code))
+    fn runnable(&self, _: &Compiler, build: HeldBuild) -> std::io::Result<Box<dyn Runnable>> {
+        Ok(Box::new(Executable::new(build, self.linking.library.clone(), self.code, self.sources)))
     }
 }
 
 impl<'s> Crates<'s> {
-    pub fn new(code: &'s Code, job: Job<'s>, manifest: &'s Manifest, sources: &'s [Lexed<'s>]) -> Option<Crates<'s>> {
+    pub fn new(
+        code: &'s Code,
+        job: Job<'s>,
+        manifest: &'s Manifest,
+        sources: &'s [Lexed<'s>],
+        linking: Linking,
+    ) -> Option<Crates<'s>> {
         let mut editions = EDITIONS.to_vec();
         let named = manifest.package.edition.as_deref();
         if let Some(named) = named.filter(|named| ["2015", "2018", "2021"].contains(named)) {
@@ -119,12 +98,21 @@ impl<'s> Crates<'s> {
             editions.insert(0, named);
         }
         let package = Package::of(code, job, manifest, sources)?;
-        Some(Crates { code, job, sources, package, editions, features: manifest.feature_flags(), built_library: None })
+        Some(Crates {
+            code,
+            job,
+            sources,
+            package,
+            editions,
+            features: manifest.feature_flags(),
+            linking,
+            built_library: None,
+        })
     }
 
     fn flags(&self) -> Vec<String> {
         let mut flags = FLAGS.map(str::to_owned).to_vec();
-        flags.extend(self.features.iter().cloned());
+        flags.extend(self.features.iter().chain(&self.linking.flags).cloned());
         flags.push(format!("-Copt-level={}", if self.job.program { 2 } else { 0 }));
         flags.push(format!("-Coverflow-checks={}", self.job.sanitize));
         if cfg!(target_os = "linux") {
@@ -164,7 +152,6 @@ impl<'s> Crates<'s> {
     ) -> Result<Compilation<'a>, NotBuilt> {
         let (mut args, mut files) = (self.flags(), files.to_vec());
         args.push(format!("--edition={edition}"));
-        args.push(format!("--extern=grade_harness={}", compiler.harness.join("libgrade_harness.rlib").display()));
         if let (Some(library), Some(built)) = (&self.package.library, &self.built_library) {
             let names = library.names.iter().map(String::as_str).chain([LIBRARY]);
             args.extend(names.map(|name| format!("--extern={name}={LIBRARY_FILE}")));

@@ -56,7 +56,7 @@ impl HashKeys {
     }
 }
 
-/// The start and end of the executable's thread-local variables, for this thread.
+/// The start and end of the standard library's thread-local variables, for this thread. They are linked with ours.
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 fn thread_variables() -> [usize; 2] {
     const PT_TLS: u32 = 7;
@@ -81,17 +81,19 @@ fn thread_variables() -> [usize; 2] {
     unsafe extern "C" {
         safe fn dl_iterate_phdr(visit: extern "C" fn(&Module, usize, &mut [usize; 2]) -> i32, found: &mut [usize; 2]);
     }
-    /// The executable comes first.
-    extern "C" fn first(module: &Module, _: usize, found: &mut [usize; 2]) -> i32 {
+    /// Not zero once it is found.
+    extern "C" fn ours(module: &Module, _: usize, found: &mut [usize; 2]) -> i32 {
         // SAFETY: the C library gives that many.
         let segments = unsafe { std::slice::from_raw_parts(module.segments, module.segment_count.into()) };
-        if let Some(segment) = segments.iter().find(|each| each.kind == PT_TLS && module.variables != 0) {
-            *found = [module.variables, module.variables + segment.size];
+        let size = segments.iter().find(|each| each.kind == PT_TLS).map_or(0, |segment| segment.size);
+        let is_ours = (module.variables..module.variables + size).contains(&DRAWS.with(Cell::as_ptr).addr());
+        if is_ours {
+            *found = [module.variables, module.variables + size];
         }
-        1
+        is_ours.into()
     }
     let mut found = [0, 0];
-    dl_iterate_phdr(first, &mut found);
+    dl_iterate_phdr(ours, &mut found);
     found
 }
 
