@@ -1,6 +1,7 @@
 //! Builds, kept by the hash of all that went into them. The least recently used make way.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -9,8 +10,11 @@ use std::time::SystemTime;
 use crate::language::cache::Cache;
 
 const MAX_BYTES: u64 = 512 << 20;
-/// Each is looked at whenever one is added, and some are only a kilobyte.
+/// Trimming looks at each, and some are only a kilobyte.
 const MAX_BUILDS: usize = 2000;
+/// That takes milliseconds, so it is done for about one in this many small builds, and for every other.
+const SMALL_BUILDS_PER_TRIM: u64 = 16;
+const SMALL_BYTES: u64 = 1 << 20;
 
 pub struct Builds {
     folder: PathBuf,
@@ -36,8 +40,12 @@ impl Builds {
     }
 
     pub fn keep(&self, key: &str, built: &Path) -> io::Result<HeldBuild> {
-        // A cache that cannot be tidied can still be added to.
-        let _ = self.trim(MAX_BYTES, MAX_BUILDS);
+        if fs::metadata(built)?.len() > SMALL_BYTES
+            || RandomState::new().hash_one(()).is_multiple_of(SMALL_BUILDS_PER_TRIM)
+        {
+            // A cache that cannot be tidied can still be added to.
+            let _ = self.trim(MAX_BYTES, MAX_BUILDS);
+        }
         let path = self.folder.join(key);
         let file = place(&path, |copy| io::copy(&mut File::open(built)?, copy).map(drop))?;
         Ok(HeldBuild::new(path, file))

@@ -49,6 +49,9 @@ impl Linking {
         ];
         // Left to itself, rustc would find the standard library's own shared form, and refuse to have two.
         flags.extend(std_files.lines().map(|file| format!("--extern=std={}", sysroot(rustc).join(file).display())));
+        // To look for the linker itself, rustc would have to fork, which takes it long.
+        let linker = rustc.readable.iter().map(|folder| folder.join("cc")).find(|path| path.is_file());
+        flags.extend(linker.map(|path| format!("-Clinker={}", path.display())));
         Linking { flags, library: Some(library) }
     }
 }

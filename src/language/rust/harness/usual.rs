@@ -101,8 +101,8 @@ fn text(text: &str) {
     let mut owned = String::from(text) + text;
     owned.push(' ');
     owned.push_str(text);
-    _ = (text.to_owned(), text.to_string(), text.trim(), &text[1..], format!("{text}"), owned == text);
-    _ = (text.chars().collect::<Vec<_>>(), text.chars().collect::<String>(), text.chars().rev().next());
+    _ = (text.to_owned(), text.to_string(), text.trim(), &text[1..], format!("{text} {text:?}"), owned == text);
+    _ = (text.chars().collect::<Vec<_>>(), text.chars().collect::<String>(), text.chars().next_back());
     _ = (text.split(' ').collect::<Vec<_>>(), text.split_whitespace().collect::<Vec<_>>(), text.lines().next());
     _ = (text.contains(text), text.starts_with(text), [owned].join(text));
 }
