@@ -53,7 +53,9 @@ pub fn read_crash(stderr: &str) -> CrashReport {
 pub fn read_panic(raised: &mut Raised, code: &Code, job: Job) {
     raised.frames = frames(&raised.trace);
     let column = raised.trace.rsplit(':').next().and_then(|column| column.parse().ok());
-    let source = raised.frames.last().zip(column).and_then(|(place, column)| source_at(place, column, code, job));
+    let place = raised.frames.first().zip(column);
+    let source = place.and_then(|(place, column)| source_at(place, column, code, job));
+    let is_at_stub = place.is_some_and(|(place, _)| place.file.ends_with(glue::FILE));
     let (name, after) = split_path(source.as_deref().unwrap_or_default());
     let is_macro = after.starts_with('!') && !after.starts_with("!=");
     let accident = accident(&raised.message);
@@ -62,7 +64,7 @@ pub fn read_panic(raised: &mut Raised, code: &Code, job: Job) {
         _ if is_macro && RAISING_MACROS.split(' ').any(|raising| raising == name) => {}
         "expect" | "expect_err" | "panic_any" if after.starts_with('(') => {}
         // A panic in one of these has the place of the call, whatever raised it.
-        _ if accident.is_none() && is_own_helper(name, code) => {
+        _ if accident.is_none() && (is_at_stub || is_own_index(after, code) || is_own_helper(name, code)) => {
             if ["not yet implemented", "not implemented"].iter().any(|slip| raised.message.starts_with(slip)) {
                 raised.cause = Cause::Slip;
             }
@@ -126,6 +128,12 @@ fn is_own_helper(name: &str, code: &Code) -> bool {
         let is_next_function = |rest| text::words(rest).skip_while(|word| *word != "fn").nth(1) == Some(name);
         is_macro || source.split("track_caller").skip(1).any(is_next_function)
     })
+}
+
+/// Whether what comes `after` a name is an index, such as `.rows[i]`, and the student implements `Index`.
+fn is_own_index(after: &str, code: &Code) -> bool {
+    let is_index = after.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_' || c == '.').starts_with('[');
+    is_index && code.sources().any(|file| text::has_word(&text::decode(&file.bytes), "Index"))
 }
 
 fn accident(message: &str) -> Option<Accident> {

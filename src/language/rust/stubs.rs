@@ -62,7 +62,7 @@ struct Writer<'a> {
 
 pub fn for_entry(outline: &Outline, interface: &Interface, entry: Entry) -> Stub {
     let name = spelling::name(entry.item);
-    let class = entry.class.or(entry.item.is_class().then_some(entry.item));
+    let class = owner_of(entry);
     let declaration = match class {
         Some(class) => outline.member(&class.name, &name),
         None => outline.item(&name),
@@ -91,8 +91,7 @@ pub fn for_main(is_run: bool) -> Stub {
 impl<'a> Writer<'a> {
     /// The likeliest first.
     fn callees(&self, declaration: Option<&Declaration>, signature: Option<&'a Signature<'a>>) -> Vec<Callee<'a>> {
-        let (Entry { class, item }, name) = (self.entry, &self.name);
-        let class = class.or(item.is_class().then_some(item));
+        let (class, item, name) = (owner_of(self.entry), self.entry.item, &self.name);
         let owner = class.map(|class| class_type(self.outline, class)).unwrap_or_default();
         let path = if class.is_some() { format!("<{owner}>::{name}") } else { self.outline.path(name) };
         let of_trait = declaration.and_then(|it| self.outline.item(it.scope.block?.of_trait));
@@ -325,6 +324,11 @@ impl<'a> Writer<'a> {
         let wraps = |token: &&str| ["Box", "Rc", "Arc", "RefCell", "Option"].contains(token) || is_alias(token);
         written.iter().any(wraps) && is_converted(class, self.interface)
     }
+}
+
+/// The class that it is a member of, or that it makes.
+fn owner_of(entry: Entry<'_>) -> Option<&Item> {
+    entry.class.or(entry.item.is_class().then_some(entry.item))
 }
 
 fn has_objects(kind: &Type) -> bool {

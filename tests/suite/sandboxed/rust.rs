@@ -220,6 +220,27 @@ fn rust_tells_an_accident_from_an_error_that_was_meant() {
 }
 
 #[test]
+fn a_panic_in_the_students_own_index_was_meant() {
+    let interface = "class Row:\n    def __getitem__(self, at: int) -> int\n    def twice(self, at: int) -> int";
+    let source = r#"#[derive(Default)] struct Row([i32; 2]);
+        impl Row { fn twice(&self, at: usize) -> i32 { 2 * self[at] } }
+        impl std::ops::Index<usize> for Row {
+            type Output = i32;
+            fn index(&self, at: usize) -> &i32 {
+                assert!(at < 5, "no such place");
+                &self.0[at]
+            }
+        }"#;
+    let rules = [
+        ("By A Step", "Row()[5] -> raises(ValueError)"),
+        ("By A Method", "Row().twice(5) -> raises(ValueError)"),
+        ("By Accident", "Row()[3] -> raises(ValueError)"),
+    ];
+    let course = problem(interface, &rules);
+    course.submit("lib.rs", source).expect(&[("By Accident", "wrong-answer")]).grade().says(&["lib.rs:7"]);
+}
+
+#[test]
 fn rust_hash_order_comes_from_the_seed() {
     let order = r#"format!("{:?}", (0..40).collect::<std::collections::HashSet<u8>>())"#;
     let orders = |course: &Course, flags: &[&str]| {
@@ -338,7 +359,11 @@ fn rust_builds_the_same_work_once_wherever_it_lies() {
         // A library's panic is traced by the folder that the build was made in.
         Run::of(course.command(&["mine"]).env("GRADE_CACHE", course.path("cache"))).says(&["lib.rs:2"]);
     }
-    assert_eq!(std::fs::read_dir(course.path("cache/builds")).unwrap().count(), 1);
+    let builds: Vec<_> = std::fs::read_dir(course.path("cache/builds")).unwrap().flatten().collect();
+    assert_eq!(builds.len(), 1);
+    // It is small only if the harness and the standard library are shared.
+    let is_small = builds[0].metadata().unwrap().len() < 200_000;
+    assert_eq!(is_small, cfg!(all(target_os = "linux", target_env = "gnu")));
 }
 
 #[test]

@@ -170,3 +170,54 @@ fn a_failure_after_a_guess_at_identity_counts_only_if_a_reference_proves_the_gue
     course.write("problems/p/reference/main.rs", source);
     assert_eq!(failures(&course.json().result()), failing("wrong-answer"));
 }
+
+#[test]
+fn to_follow_objects_that_look_alike_is_a_guess_too() {
+    let interface = "
+        class Account:
+            def __init__(self)
+            def pay(self, amount: int) -> int
+        class Bank:
+            main: Account
+            all: list[Account]
+            def __init__(self)
+            def renew(self) -> None
+            def size(self) -> int
+        def flip(accounts: list[Account]) -> None
+    ";
+    let source = "
+        #[derive(Default)] struct Account(i32);
+        impl Account { fn pay(&mut self, amount: i32) -> i32 { self.0 += amount; self.0 } }
+        struct Bank { main: Account, all: Vec<Account> }
+        impl Bank {
+            fn new() -> Bank { Bank { main: Account(0), all: vec![Account(0), Account(0)] } }
+            fn renew(&mut self) { self.main = Account(0); self.all.reverse() }
+            fn size(&self) -> usize { self.all.len() }
+        }
+        fn flip(accounts: &mut [Account]) { accounts.reverse() }
+    ";
+    let rules = [
+        ("Argument", "a = Account(); a.pay(5); flip([a, Account()]); a.pay(0) -> 5"),
+        ("Field", "b = Bank(); m = b.main; m.pay(2); b.renew(); m.pay(0) -> 2"),
+        ("Item", "b = Bank(); a = b.all[0]; a.pay(2); b.renew(); a.pay(0) -> 2"),
+        ("Sure", "b = Bank(); m = b.main; b.size(); m.pay(1) -> 2"),
+    ];
+    let failed = [("Argument", "ungraded"), ("Field", "ungraded"), ("Item", "ungraded"), ("Sure", "wrong-answer")];
+    assert_eq!(failures(&problem(interface, &rules).submit("lib.rs", source).json().result()), owned(&failed));
+}
+
+#[test]
+fn a_reference_into_an_argument_outlasts_the_call() {
+    let interface = "class Node:\n    value: int\n    next: Node | None\ndef last(head: Node | None) -> Node | None";
+    let boxed = "
+        struct Node { value: i64, next: Option<Box<Node>> }
+        fn last(head: Option<&Box<Node>>) -> Option<&Node> { last(head?.next.as_ref()).or(head.map(|it| &**it)) }
+    ";
+    let rules = [
+        ("Written Out", "last(linked(Node, [1, 2, 3])) -> linked(Node, [3])"),
+        ("Named", "h = linked(Node, [1, 2, 3]); t = last(h); last(linked(Node, [7, 8, 9])); t.value -> 3"),
+    ];
+    let course = problem(interface, &rules);
+    course.submit("lib.rs", boxed).expect(&[]);
+    course.submit("lib.rs", &boxed.replace("Box", "std::rc::Rc")).expect(&[]);
+}

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use crate::arguments::FromValue;
-use crate::loans::{Loans, ReadBack};
+use crate::loans::{Loans, Repaid};
 use crate::memory;
 use crate::thrown::throw_unfit;
 use crate::value::{Doubt, Instance, Value};
@@ -21,8 +21,8 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// Also gives the new value of each argument that was lent mutably, even if the call then failed.
-    pub(crate) fn make(stub: Stub, values: &[Value], named: &[usize]) -> (std::thread::Result<Value>, Vec<ReadBack>) {
+    /// The loans are repaid even if the call fails.
+    pub(crate) fn make(stub: Stub, values: &[Value], named: &[usize]) -> (std::thread::Result<Value>, Repaid) {
         let loans = Loans::default();
         let result = catch_unwind(AssertUnwindSafe(|| stub(Call { values, named, loans: &loans })));
         (result, loans.end())

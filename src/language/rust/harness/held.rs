@@ -78,6 +78,19 @@ impl Held {
         self.instance().is_some_and(|instance| Rc::ptr_eq(instance, wanted))
     }
 
+    /// Whether this is `wanted`, or has it inside.
+    pub fn contains(&self, wanted: &Held) -> bool {
+        self.any(&mut |part| part.is(wanted))
+    }
+
+    pub fn contains_instance(&self, wanted: &Rc<Instance>) -> bool {
+        self.any(&mut |part| part.is_instance(wanted))
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.instance().is_some_and(|instance| instance.is_shared())
+    }
+
     pub fn doubt(&self) -> Option<Doubt> {
         self.doubt_cell()?.get()
     }
@@ -86,6 +99,15 @@ impl Held {
         if let Some(cell) = self.doubt_cell() {
             cell.set(doubt);
         }
+    }
+
+    /// For when the student's code could have moved or replaced anything in it, so that what it turns into is a guess.
+    pub fn mark_followed(&self) {
+        self.visit(&mut |part| {
+            if part.doubt().is_none() && !part.is_shared() {
+                part.set_doubt(Some(Doubt::Followed));
+            }
+        });
     }
 
     /// For when what was handed over has come back.
@@ -107,11 +129,7 @@ impl Held {
 
     pub fn instances(&self) -> Vec<Rc<Instance>> {
         let mut found = Vec::new();
-        self.visit(&mut |part| {
-            if let Some(instance) = part.instance() {
-                found.push(instance.clone());
-            }
-        });
+        self.visit(&mut |part| found.extend(part.instance().cloned()));
         found
     }
 
@@ -131,7 +149,7 @@ impl Held {
     pub fn part_with(&self) {
         self.detach();
         self.visit(&mut |part| {
-            if !part.instance().is_some_and(|it| it.is_shared()) {
+            if !part.is_shared() {
                 part.set_doubt(Some(Doubt::Parted));
             }
         });
@@ -221,11 +239,5 @@ fn origins(kind: &str, old: &[Held], new: &[Value]) -> Vec<Option<usize>> {
         origins.push(alike.get_mut(&mark(item.clone())).and_then(VecDeque::pop_front));
     }
     let is_changed_in_place = kind != "dict" && old.len() == new.len() && origins.contains(&None);
-    if !is_changed_in_place {
-        return origins;
-    }
-    for item in old.iter().filter(|item| item.doubt().is_none() && !item.instance().is_some_and(|it| it.is_shared())) {
-        item.set_doubt(Some(Doubt::Followed));
-    }
-    (0..new.len()).map(Some).collect()
+    if is_changed_in_place { (0..new.len()).map(Some).collect() } else { origins }
 }

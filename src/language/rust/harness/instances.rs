@@ -80,6 +80,7 @@ pub fn copy_of<T: Any + ToValue>(name: &str, original: &T, copy: Copier<T>) -> V
 
 /// For a callee that takes it by value.
 pub fn owned<T: Any>(instance: &Rc<Instance>, loans: &Loans, copy: Copier<T>) -> Option<T> {
+    loans.has_own_object.set(true);
     let is_needed_later = instance.is_needed_later(loans);
     if is_needed_later {
         instance.doubt.set(Some(Doubt::Given));
@@ -151,6 +152,7 @@ impl Instance {
         let handle = self.handle();
         // Theirs is then the only one, as `Rc::try_unwrap` needs.
         if !self.is_needed_later(loans) {
+            loans.has_own_object.set(true);
             self.state.replace(State::Moved);
         }
         handle

@@ -35,7 +35,7 @@ pub fn set(whole: &Held, index: Value, new: Held) {
         Held::Collection(collection) if ["list", "dict"].contains(&collection.kind) => collection,
         _ => throw_unfit(&format!("the items of {:.60} cannot be assigned to", whole.value().to_string())),
     };
-    if new.any(&mut |part| part.is(whole)) {
+    if new.contains(whole) {
         throw_unfit("in Rust, a collection cannot hold itself");
     }
     let mut items = collection.items.borrow_mut();

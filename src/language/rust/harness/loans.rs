@@ -14,6 +14,16 @@ pub struct Loans {
     pub(crate) is_named: Cell<bool>,
     /// The positions of the arguments that are read back although the callee could only look at them.
     pub(crate) viewed: RefCell<Vec<usize>>,
+    /// Whether an object was moved or copied into an argument.
+    pub(crate) has_own_object: Cell<bool>,
+}
+
+/// What a call has left of its arguments.
+pub struct Repaid {
+    /// One for each that was lent mutably.
+    pub changes: Vec<ReadBack>,
+    /// Whether a reference in the result could point at an object that has gone or moved with the loans.
+    pub may_dangle: bool,
 }
 
 /// What an argument is after the call.
@@ -56,8 +66,7 @@ impl Loans {
         self.held.borrow_mut().push((self.argument.get(), loan));
     }
 
-    /// Gives the new value of each argument that was lent mutably.
-    pub(crate) fn end(self) -> Vec<ReadBack> {
+    pub(crate) fn end(self) -> Repaid {
         let mut changes = Vec::new();
         // A later loan may borrow from an earlier one.
         for (at, loan) in self.held.into_inner().into_iter().rev() {
@@ -67,6 +76,6 @@ impl Loans {
             }
         }
         changes.dedup_by_key(|change| change.at);
-        changes
+        Repaid { may_dangle: self.has_own_object.get() || !changes.is_empty(), changes }
     }
 }

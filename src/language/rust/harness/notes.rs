@@ -49,18 +49,17 @@ pub fn not_written_back(part: &Part) {
 }
 
 fn explain(held: &Held) {
-    let Some(doubt) = held.doubt() else { return };
+    let why = match held.doubt() {
+        None | Some(Doubt::Followed) => return,
+        Some(Doubt::Given | Doubt::Kept) => "after passing it on. Whatever kept it has a copy of its own",
+        Some(Doubt::Returned) => "that a method returned, which is a copy",
+        Some(Doubt::Parted) => "that was taken from something else, and is now a copy",
+        Some(Doubt::Replaced) => "from a field that has changed, and sees what is there now",
+    };
     held.set_doubt(None);
     let what = match held.instance() {
         Some(instance) => format!("a `{}`", instance.class.name),
         None => "a collection".to_owned(),
-    };
-    let why = match doubt {
-        Doubt::Given | Doubt::Kept => "after passing it on. Whatever kept it has a copy of its own",
-        Doubt::Returned => "that a method returned, which is a copy",
-        Doubt::Parted => "that was taken from something else, and is now a copy",
-        Doubt::Followed => return,
-        Doubt::Replaced => "from a field that has changed, and sees what is there now",
     };
     eprintln!("Note from the grader: a step uses {what} {why}.");
     if let Some(instance) = held.instance() {

@@ -28,6 +28,15 @@ pub enum Source {
     Borrowed,
 }
 
+/// How an operation was given the whole that something is a part of.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    None,
+    /// By `&`, through which a `Cell` can still be changed.
+    Reading,
+    Changing,
+}
+
 impl Part {
     pub fn new(owner: &Rc<Instance>, source: Source, held: Held) -> Part {
         let original_at = held.instance().and_then(|it| it.original_at());
@@ -36,10 +45,6 @@ impl Part {
 
     pub fn is(&self, owner: &Rc<Instance>, field: &Field) -> bool {
         Rc::ptr_eq(&self.owner, owner) && matches!(self.source, Source::Field(own) if own.get == field.get)
-    }
-
-    pub fn holds(&self, instance: &Rc<Instance>) -> bool {
-        self.held.any(&mut |it| it.is_instance(instance))
     }
 
     pub fn write_back(&self) -> thread::Result<Value> {
@@ -51,10 +56,10 @@ impl Part {
         }
     }
 
-    /// False if it is no longer a part of its owner. `was_whole_given` to the last operation, and not only this.
-    pub fn read_again(&mut self, was_whole_given: bool) -> bool {
+    /// False if it is no longer a part of its owner.
+    pub fn read_again(&mut self, access: Access) -> bool {
         match self.source {
-            Source::Field(field) => self.read_field_again(field, was_whole_given),
+            Source::Field(field) => self.read_field_again(field, access),
             Source::Item { .. } => true,
             Source::Borrowed if self.owner.address() != self.owner_at => false,
             Source::Borrowed => {
@@ -64,19 +69,21 @@ impl Part {
         }
     }
 
-    fn read_field_again(&mut self, field: &'static Field, was_whole_given: bool) -> bool {
+    fn read_field_again(&mut self, field: &'static Field, access: Access) -> bool {
         self.held.detach();
         let Ok(new) = read_field(&self.owner, field) else { return false };
-        let has_changed = was_whole_given && look_of(self.held.value()) != look_of(new.clone());
+        let has_changed = access != Access::None && look_of(self.held.value()) != look_of(new.clone());
         let may_be_another = has_changed && self.held.instance().is_some();
         if may_be_another && !self.lies_where_it_did(&new) {
             return false;
         }
+        // What looks the same may still be another, as an object need not show all that it holds.
+        if has_changed || access == Access::Changing {
+            self.held.mark_followed();
+        }
         *self = Part::new(&self.owner, Source::Field(field), self.held.turn_into(new));
-        if let Some(instance) = self.held.instance().filter(|it| may_be_another && !it.is_shared()) {
-            instance.doubt.set(Some(Doubt::Replaced));
-        } else if has_changed && self.held.instance().is_none() {
-            self.held.set_doubt(Some(Doubt::Followed));
+        if may_be_another && !self.held.is_shared() {
+            self.held.set_doubt(Some(Doubt::Replaced));
         }
         true
     }

@@ -10,7 +10,7 @@ use std::thread;
 use crate::classes::try_call;
 use crate::held::Held;
 use crate::loans::ReadBack;
-use crate::part::{Part, Source, read_field};
+use crate::part::{Access, Part, Source, read_field};
 use crate::value::{Doubt, Field, Instance, Value};
 use crate::{items, notes};
 
@@ -54,7 +54,7 @@ impl Parts {
             if let Some(at) = self.list.iter().position(|part| part.is(instance, field)) {
                 self.list.remove(at).held.detach();
             }
-            if self.is_tied(&new) || new.any(&mut |it| it.is(&owner)) {
+            if self.is_tied(&new) || new.contains(&owner) {
                 new.set_doubt(Some(Doubt::Kept));
             } else if new.is_watched() {
                 new.forget_given();
@@ -65,7 +65,7 @@ impl Parts {
     }
 
     pub fn assign_item(&mut self, whole: Held, index: Value, new: Held) -> thread::Result<()> {
-        let is_in_part = self.list.iter().any(|part| part.held.any(&mut |it| it.is(&whole)));
+        let is_in_part = self.list.iter().any(|part| part.held.contains(&whole));
         let would_lie_twice = is_in_part && self.is_tied(&new);
         items::set(&whole, index.clone(), new.clone());
         let mut written = Ok(());
@@ -82,8 +82,8 @@ impl Parts {
     /// A callee cannot be lent both an object and a part of it, so it gets our copy of the part.
     pub fn prepare_call(&mut self, operands: &[Held]) {
         self.drop_unused(operands);
-        for part in self.list.iter().filter(|part| self.is_whole_among(part, operands)) {
-            let is_operand = |held: &Held| held.any(&mut |it| it.instance().is_some_and(|it| part.holds(it)));
+        for part in self.list.iter().filter(|part| self.access(part, operands) != Access::None) {
+            let is_operand = |held: &Held| held.any(&mut |it| it.instance().is_some() && part.held.contains(it));
             if matches!(part.source, Source::Field(_)) || operands.iter().any(is_operand) {
                 part.held.detach();
             }
@@ -95,6 +95,9 @@ impl Parts {
         operand.forget_given();
         if !change.may_differ && operand.instances().iter().any(|it| it.original_at().is_some()) {
             return operand.clone();
+        }
+        if let (Held::Collection(collection), true) = (operand, change.may_differ) {
+            collection.items.borrow().iter().for_each(Held::mark_followed);
         }
         let new = operand.turn_into(change.value);
         if !change.may_differ {
@@ -140,10 +143,10 @@ impl Parts {
 
     fn read_again(&mut self, operands: &[Held]) {
         let has_ended: Vec<bool> = self.list.iter().map(|part| self.has_ended(part, operands)).collect();
-        let was_whole_given: Vec<bool> = self.list.iter().map(|part| self.is_whole_among(part, operands)).collect();
+        let accesses: Vec<Access> = self.list.iter().map(|part| self.access(part, operands)).collect();
         for (at, mut part) in std::mem::take(&mut self.list).into_iter().enumerate() {
             // A getter that fails must cost only the steps that ask for it.
-            let read = AssertUnwindSafe(|| part.read_again(was_whole_given[at]));
+            let read = AssertUnwindSafe(|| part.read_again(accesses[at]));
             if !has_ended[at] && catch_unwind(read).unwrap_or(false) {
                 self.list.push(part);
             } else {
@@ -161,7 +164,7 @@ impl Parts {
                 let whole = self.lineage(&part.owner).pop();
                 let is_beside = |other: Rc<Instance>| {
                     let mut lineage = self.lineage(&other);
-                    let is_within = lineage.iter().any(|it| part.holds(it));
+                    let is_within = lineage.iter().any(|it| part.held.contains_instance(it));
                     !is_within && lineage.pop().zip(whole.as_ref()).is_some_and(|(a, b)| Rc::ptr_eq(&a, b))
                 };
                 let owners = self.list.iter().map(|part| part.owner.clone());
@@ -170,9 +173,10 @@ impl Parts {
         }
     }
 
-    fn is_whole_among(&self, part: &Part, operands: &[Held]) -> bool {
-        let is_given = |whole| operands.iter().any(|operand| operand.any(&mut |it| it.is_instance(whole)));
-        self.lineage(&part.owner).iter().any(is_given)
+    fn access(&self, part: &Part, operands: &[Held]) -> Access {
+        let is_given = |whole: &Rc<Instance>| operands.iter().any(|operand| operand.contains_instance(whole));
+        let access = |whole: Rc<Instance>| if whole.is_changed.get() { Access::Changing } else { Access::Reading };
+        self.lineage(&part.owner).into_iter().filter(is_given).map(access).max().unwrap_or(Access::None)
     }
 
     /// Whether `instance` could be changed with no step naming it or what it is a part of.
@@ -184,7 +188,7 @@ impl Parts {
     fn lineage(&self, instance: &Rc<Instance>) -> Vec<Rc<Instance>> {
         let mut lineage = vec![instance.clone()];
         for part in self.list.iter().rev() {
-            if part.holds(&lineage[lineage.len() - 1]) {
+            if part.held.contains_instance(&lineage[lineage.len() - 1]) {
                 lineage.push(part.owner.clone());
             }
         }
@@ -193,7 +197,7 @@ impl Parts {
 
     /// Whether anything in `held` is in a part, or has parts of its own.
     fn is_tied(&self, held: &Held) -> bool {
-        let is_in = |part: &Part, it: &Held| it.is_instance(&part.owner) || part.held.any(&mut |own| own.is(it));
+        let is_in = |part: &Part, it: &Held| it.is_instance(&part.owner) || part.held.contains(it);
         held.any(&mut |it| it.has_identity() && self.list.iter().any(|part| is_in(part, it)))
     }
 }

@@ -147,12 +147,12 @@ impl Steps {
             watched.push((operand.instance().is_none() && operand.is_watched()).then(|| operand.clone()));
             values.push(operand.into_value());
         }
-        let (result, changes) = Call::make(self.stubs[stub], &values, named);
+        let (result, repaid) = Call::make(self.stubs[stub], &values, named);
         let mut operands: Vec<Held> =
             watched.into_iter().zip(values).map(|(held, it)| held.unwrap_or_else(|| it.into())).collect();
-        let lender = only_object(&operands).filter(|_| changes.is_empty());
+        let lender = only_object(&operands).filter(|_| !repaid.may_dangle);
         let lender_at = lender.as_ref().map(|it| it.address());
-        for change in changes {
+        for change in repaid.changes {
             let at = change.at;
             operands[at] = self.parts.read_back(&operands[at], change);
         }

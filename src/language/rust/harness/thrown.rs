@@ -9,6 +9,7 @@ use crate::value::Quoted;
 
 const SIGINT: i32 = 2;
 const MAX_FRAMES: usize = 200;
+const STUBS_FILE: &str = "__grade.rs";
 
 /// The folder that the student's files were compiled in.
 static BUILT_IN: OnceLock<&str> = OnceLock::new();
@@ -89,9 +90,13 @@ pub fn watch_exits() {
 fn note_panic(panic: &PanicHookInfo) {
     let payload = panic.payload();
     let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    // A library's paths are absolute. Only a panic at the student's own line has a column.
-    let own_place = panic.location().filter(|place| !place.file().starts_with('/'));
-    let trace = own_place.map_or_else(own_frames, ToString::to_string);
+    // A library's paths are absolute. Only the last line of a trace can have a column, that of the panic's own place.
+    let trace = match panic.location().filter(|place| !place.file().starts_with('/')) {
+        // A function that tracks its caller, as any `index` does, has blamed the stub.
+        Some(place) if place.file().ends_with(STUBS_FILE) => format!("{}{place}", own_frames()),
+        Some(place) => place.to_string(),
+        None => own_frames(),
+    };
     let this_thread = thread::current().id();
     let mut noted = PANIC.lock().unwrap_or_else(PoisonError::into_inner);
     // Another thread's panic is the cause of this one. An earlier one in this thread was caught.

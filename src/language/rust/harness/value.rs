@@ -71,7 +71,7 @@ pub enum Doubt {
     Parted,
     /// What lies in its place is different now, and may be another object.
     Replaced,
-    /// Likewise, but it is far more likely to be the same one, changed.
+    /// It may have been moved or replaced, but is far more likely to be the one that we take it for.
     Followed,
 }
 
