@@ -1,5 +1,7 @@
 //! The part of a Rust submission's executable that is the same for all: it reads requests, calls
 //! into the generated stubs, and sends what came back. It runs only inside the sandbox.
+//!
+//! The user's rustc builds it, and that may be as old as 1.85.
 
 mod arguments;
 mod call;

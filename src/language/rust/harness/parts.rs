@@ -105,9 +105,8 @@ impl Parts {
         }
         new.mark_changed(true);
         // Through `&mut Option<_>` or `&mut Rc<_>`, the callee can put something else in the field.
-        if let Some(old) = operand.instance().filter(|old| !new.is_instance(old))
-            && let Some(part) = self.list.iter_mut().find(|part| part.held.is_instance(old))
-        {
+        let is_replaced = operand.instance().is_some() && !new.is(operand);
+        if let Some(part) = self.list.iter_mut().find(|part| is_replaced && part.held.is(operand)) {
             std::mem::replace(&mut part.held, new.clone()).detach();
             if part.write_back().is_err() {
                 notes::not_written_back(part);

@@ -25,9 +25,8 @@ impl Returned<'_> {
         }
         let mut borrowed = result.instances();
         borrowed.retain(|instance| instance.original_at().is_some());
-        if let (Some(instance), [_]) = (result.instance(), &borrowed[..])
-            && let Some(known) = self.in_fields(instance, parts).or_else(|| self.in_operands(instance))
-        {
+        let alone = result.instance().filter(|_| !borrowed.is_empty());
+        if let Some(known) = alone.and_then(|it| self.in_fields(it, parts).or_else(|| self.in_operands(it))) {
             return Value::Object(known).into();
         }
         if !borrowed.is_empty() {
