@@ -113,7 +113,10 @@ impl<'s> Crates<'s> {
     fn flags(&self) -> Vec<String> {
         let mut flags = FLAGS.map(str::to_owned).to_vec();
         flags.extend(self.features.iter().chain(&self.linking.flags).cloned());
-        flags.push(format!("-Copt-level={}", if self.job.program { 2 } else { 0 }));
+        if self.job.program {
+            // More units than these take longer to optimise.
+            flags.extend(["-Copt-level=2", "-Ccodegen-units=4"].map(str::to_owned));
+        }
         flags.push(format!("-Coverflow-checks={}", self.job.sanitize));
         if cfg!(target_os = "linux") {
             // A short-lived executable needs neither merged strings nor an id, and both take the linker time.
