@@ -155,6 +155,11 @@ pub fn folded_chars(name: &str) -> impl Iterator<Item = char> {
     name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
+/// Give or take case, punctuation and Unicode form.
+pub fn are_alike(a: &str, b: &str) -> bool {
+    folded_chars(a).eq(folded_chars(b))
+}
+
 /// What to do about a file that could not be written.
 pub fn write_failure_help(error: &std::io::Error) -> &'static str {
     use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};

@@ -55,7 +55,7 @@ pub fn list(args: &ListArgs, common: &Common) -> Result<Exit> {
     }
     if let Some(topic) = &args.topic {
         let topics: BTreeSet<String> = entries.iter().flat_map(|entry| entry.topics.clone()).collect();
-        entries.retain(|entry| entry.topics.iter().any(|its| text::folded_chars(its).eq(text::folded_chars(topic))));
+        entries.retain(|entry| entry.topics.iter().any(|its| text::are_alike(its, topic)));
         if entries.is_empty() {
             let help = text::suggest(topic, topics.iter().map(String::as_str));
             bail!("no problem has the topic `{topic}`\nhelp: {help}");

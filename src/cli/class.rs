@@ -147,7 +147,7 @@ pub fn merge(args: &MergeArgs, common: &Common) -> Result<Exit> {
 /// `name` as the class's results spell it.
 fn problem_in(class: &Class, name: &str) -> Result<String> {
     let ids = class.problems.iter().map(|problem| problem.id.as_str());
-    let is_alike = |id: &&str| text::folded_chars(id).eq(text::folded_chars(name));
+    let is_alike = |id: &&str| text::are_alike(id, name);
     match ids.clone().find(|id| *id == name).or_else(|| ids.clone().find(is_alike)) {
         Some(id) => Ok(id.to_owned()),
         None => bail!("these shards have no problem `{name}`\nhelp: {}", text::suggest(name, ids)),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
 use super::console;
@@ -11,7 +11,6 @@ use super::exit::Exit;
 use super::options::Common;
 use crate::import::{self, Imported, Package};
 use crate::report::{Page, Tone};
-use crate::spec::Course;
 use crate::text;
 
 #[derive(clap::Args)]
@@ -32,12 +31,17 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let Kind::Kattis = args.kind;
     let (engine, jobs) = (common.engine()?, common.threads()?);
     let package = Package::open(&args.package, &engine.leftovers().temporary_path()?)?;
-    let root = common.problems.clone().or_else(|| Course::nearest(None).ok()).unwrap_or_else(|| "problems".into());
-    ensure_vacant(&root, &package.id)?;
+    let place = || {
+        common.place_for(&package.id).ok_or_else(|| {
+            let help = "remove it, or rename the package's folder";
+            anyhow!("there is already a problem {}, and it was left as it is\nhelp: {help}", package.id)
+        })
+    };
+    place()?;
     let imported = import::import(&engine, &package, common.seed, jobs)?;
 
     let _running = common.interrupts.held_off();
-    ensure_vacant(&root, &package.id)?;
+    let root = place()?;
     let (folder, is_new) = (root.join(&package.id), !root.exists());
     let published = fs::create_dir_all(&root).and_then(|()| imported.publish(&root));
     if published.is_err() && is_new {
@@ -45,15 +49,6 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     }
     published.map_err(|error| anyhow!("{} cannot be written: {error}", folder.display()))?;
     console::finish(&summary(&imported, &folder, common))
-}
-
-fn ensure_vacant(root: &Path, id: &str) -> Result<()> {
-    let is_taken = Course::open(root).is_ok_and(|course| course.named_like(id).is_some());
-    ensure!(
-        !is_taken && root.join(id).symlink_metadata().is_err(),
-        "there is already a problem {id}, and it was left as it is\nhelp: remove it, or rename the package's folder"
-    );
-    Ok(())
 }
 
 fn summary(Imported { problem, remarks, .. }: &Imported, folder: &Path, common: &Common) -> String {

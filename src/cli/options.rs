@@ -9,6 +9,7 @@ use clap::{ColorChoice, ValueEnum};
 
 use super::interrupts::Interrupts;
 use crate::engine::{Engine, Settings};
+use crate::export::is_vacant;
 use crate::judge::Options;
 use crate::sandbox::Confinement;
 use crate::spec::{Course, Problem};
@@ -64,6 +65,13 @@ impl Common {
     /// Never one that lies inside `graded`, unless it was named.
     pub fn course(&self, graded: Option<&Path>) -> Result<Course> {
         Ok(Course::open(&self.problems.clone().map_or_else(|| Course::nearest(graded), Ok)?)?)
+    }
+
+    /// The folder of problems, which need not exist yet, provided that a new one can be called `id`.
+    pub fn place_for(&self, id: &str) -> Option<PathBuf> {
+        let root = self.problems.clone().or_else(|| Course::nearest(None).ok()).unwrap_or_else(|| "problems".into());
+        let is_taken = Course::open(&root).is_ok_and(|course| course.named_like(id).is_some());
+        (!is_taken && is_vacant(&root.join(id))).then_some(root)
     }
 
     /// For a command that has nobody else to leave the work to.

@@ -12,8 +12,8 @@ use crate::export::{create_all, is_vacant, starter};
 use crate::language::{self, Language, litter};
 use crate::report::json;
 use crate::sandbox::SourceFile;
+use crate::spec::Problem;
 use crate::spec::file::ProblemFile;
-use crate::spec::{Course, Problem};
 use crate::submission::{File, Files};
 use crate::text;
 
@@ -92,10 +92,9 @@ pub fn new(args: &NewArgs, common: &Common) -> Result<Exit> {
     let is_plain =
         id.starts_with(char::is_alphanumeric) && id.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
     ensure!(is_plain, "`{id}` cannot be a problem's id\nhelp: use letters, digits, `-` and `_`, as in two-sum");
-    let root = common.problems.clone().or_else(|| Course::nearest(None).ok()).unwrap_or_else(|| "problems".into());
+    let root =
+        common.place_for(id).ok_or_else(|| anyhow!("there is already a problem {id}, and it was left as it is"))?;
     let folder = root.join(id);
-    let taken = Course::open(&root).is_ok_and(|course| course.named_like(id).is_some());
-    ensure!(!taken && is_vacant(&folder), "there is already a problem {id}, and it was left as it is");
     create_all(&folder, &embedded(&NEW_PROBLEM, ""))?;
     if !root.join(SCHEMA_FILE).exists() {
         create_all(&root, &[SourceFile::new(SCHEMA_FILE, schema::<ProblemFile>())])?;
@@ -145,11 +144,7 @@ fn embedded(folder: &Dir, prefix: &str) -> Vec<SourceFile> {
 /// A path as it would be typed at a shell.
 fn typed(path: &Path) -> String {
     let path = path.display().to_string();
-    if path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        path
-    } else {
-        format!("'{}'", path.replace('\'', r"'\''"))
-    }
+    shlex::try_quote(&path).map_or_else(|_| path.clone(), Into::into)
 }
 
 /// The file of a `starter` that the student is pointed to.

@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use anyhow::Result;
-use notify::{Event, RecursiveMode, Watcher};
+use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
+use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use super::console;
 use super::exit::Exit;
@@ -18,6 +19,8 @@ use crate::sandbox::Cancel;
 
 /// An editor's save is several events. This long a quiet means that it is over.
 const SETTLE: Duration = Duration::from_millis(20);
+/// Likewise, once a file has been closed or moved into place.
+const SETTLE_WHEN_WRITTEN: Duration = Duration::from_millis(1);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
 pub fn run(path: &Path, common: &Common, grade: impl Fn(&Cancel) -> Result<Exit>) -> Result<Exit> {
@@ -25,11 +28,12 @@ pub fn run(path: &Path, common: &Common, grade: impl Fn(&Cancel) -> Result<Exit>
     let current = Arc::new(Mutex::new(Cancel::default()));
     let under_way = current.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        if event.is_ok_and(|event| matters(&event)) {
+        let Some(Event { kind, .. }) = event.ok().filter(matters) else { return };
+        if !kind.is_access() {
             // A fix for an endless loop should not have to wait for every rule to time out.
             under_way.lock().unwrap_or_else(PoisonError::into_inner).cancel();
-            let _ = sender.send(());
         }
+        let _ = sender.send(kind);
     })?;
     // The folder, since an editor that saves by renaming replaces the file itself.
     match path.canonicalize()? {
@@ -53,11 +57,21 @@ pub fn run(path: &Path, common: &Common, grade: impl Fn(&Cancel) -> Result<Exit>
             page.prose(0, Tone::Quiet, "\nWatching for changes. Press Ctrl-C to stop.");
             console::print(&page.take())?;
         }
-        if !console::has_reader() || changes.recv().is_err() {
+        let Some(mut change) = console::has_reader().then(|| changes.iter().find(|kind| !kind.is_access())).flatten()
+        else {
             return Ok(exit);
+        };
+        while let Ok(next) = changes.recv_timeout(if ends_a_write(change) { SETTLE_WHEN_WRITTEN } else { SETTLE }) {
+            change = next;
         }
-        while changes.recv_timeout(SETTLE).is_ok() {}
     }
+}
+
+fn ends_a_write(kind: EventKind) -> bool {
+    matches!(
+        kind,
+        EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Modify(ModifyKind::Name(RenameMode::To))
+    )
 }
 
 /// Not our own reading, an editor's swap files, or a log that our output is sent to.
@@ -75,5 +89,5 @@ fn matters(event: &Event) -> bool {
         // Any other file may be the student's data. But unless we print to a terminal, it may as well be our own log.
         !is_litter && (is_surely_input || (std::io::stdout().is_terminal() && name.contains('.')))
     };
-    !event.kind.is_access() && event.paths.iter().any(is_input)
+    (!event.kind.is_access() || ends_a_write(event.kind)) && event.paths.iter().any(is_input)
 }

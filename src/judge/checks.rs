@@ -73,15 +73,7 @@ pub fn in_session<T>(
 ) -> Result<T, Ungraded> {
     let file = problem.checks.as_ref().ok_or_else(|| broken(name, "there is no such file"))?;
     let code = language::checks(file, &problem.provided);
-    let job = Job {
-        interface: &Interface::default(),
-        program: false,
-        has_suite: false,
-        packages: &problem.packages,
-        sanitize: true,
-        seed,
-        usual_limits: None,
-    };
+    let job = Job { packages: &problem.packages, seed, ..Job::bare() };
     match Session::open(runner, &code, job)? {
         Opened::Ready(mut session) => work(&mut session),
         Opened::Rejected(reason) => Err(broken(name, &reason)),

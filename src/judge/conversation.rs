@@ -95,11 +95,11 @@ impl Talking<'_, '_> {
         let (bytes, has_ended) = match heard {
             Heard::Start => return self.take_turn(Cue::Interact { name: self.name, input: self.input }),
             Heard::Quiet { .. } => return Response::Input(Vec::new()),
-            Heard::Waiting([]) => {
+            Heard::Waiting([]) | Heard::OnlyListening([]) => {
                 self.talk.finding = Opinion::BothWait;
                 return Response::Dismiss;
             }
-            Heard::Lines(bytes) | Heard::Waiting(bytes) => (bytes, false),
+            Heard::Lines(bytes) | Heard::Waiting(bytes) | Heard::OnlyListening(bytes) => (bytes, false),
             Heard::Ended(bytes) => (bytes, true),
         };
         let lines: Vec<String> = String::from_utf8_lossy(bytes).lines().map(str::to_owned).collect();

@@ -28,6 +28,8 @@ enum State {
     /// It is asleep, and the system does not tell what for.
     Quiet,
     Waiting,
+    /// It waits, and has closed its output.
+    OnlyListening,
     Ended,
 }
 
@@ -62,6 +64,7 @@ fn watch_validator(validation: Validation, reports: &Sender<News>, responses: &R
             Heard::Start => (&[][..], State::Speaking),
             Heard::Lines(bytes) | Heard::Ended(bytes) => (bytes, State::Speaking),
             Heard::Waiting(bytes) => (bytes, State::Waiting),
+            Heard::OnlyListening(bytes) => (bytes, State::OnlyListening),
         };
         let _ = reports.send(News::Paused(said.to_vec(), state));
         responses.recv().unwrap_or(Response::Dismiss)
@@ -80,21 +83,21 @@ impl Relay {
     fn hear(&mut self, heard: Heard) -> Response {
         let printed = match heard {
             Heard::Start | Heard::Quiet { .. } => &[],
-            Heard::Lines(bytes) | Heard::Waiting(bytes) | Heard::Ended(bytes) => bytes,
+            Heard::Lines(bytes) | Heard::Waiting(bytes) | Heard::OnlyListening(bytes) | Heard::Ended(bytes) => bytes,
         };
         self.note(printed, Said::Program);
-        let has_turn = self.state != State::Waiting || !printed.is_empty();
+        let has_turn = !matches!(self.state, State::Waiting | State::OnlyListening) || !printed.is_empty();
         let said = if has_turn { self.take_turn(Response::Input(printed.to_vec())) } else { Vec::new() };
         match heard {
-            Heard::Waiting(_) if said.is_empty() && self.state == State::Waiting => {
+            Heard::Waiting(_) | Heard::OnlyListening(_) if said.is_empty() && self.state == State::Waiting => {
                 self.talk.finding = Opinion::BothWait;
             }
             Heard::Ended(_) => self.tell_of_the_end(),
             _ => {}
         }
         match self.talk.finding {
-            Opinion::Undecided => Response::Input(said),
-            Opinion::Satisfied => Response::LastInput(said),
+            Opinion::Undecided if self.state != State::OnlyListening => Response::Input(said),
+            Opinion::Undecided | Opinion::Satisfied => Response::LastInput(said),
             _ => Response::Dismiss,
         }
     }

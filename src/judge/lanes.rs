@@ -48,7 +48,7 @@ impl Drop for Core<'_> {
 /// A lane is a thread, with an `L` to work in.
 pub struct Lanes<'a, L> {
     pub cores: &'a Cores,
-    /// How long the first lane is left to itself.
+    /// For how long the calling thread takes up items by itself. A thread would cost a quick job a twentieth of its time.
     pub head_start: Duration,
     pub first: L,
     pub another: &'a dyn Fn() -> L,
@@ -64,9 +64,17 @@ impl<L: Send> Lanes<'_, L> {
         work: impl Fn(&mut L, &T) -> R + Sync,
         mut take: impl FnMut(R) -> ControlFlow<()>,
     ) {
-        let is_worth_threads = self.cores.allowed > 0 && items.len() > 1;
-        if !is_worth_threads || self.run_on_threads(items, &work, &mut take).is_err() {
-            let _ = items.iter().try_for_each(|item| take(work(&mut self.first, item)));
+        let (started, mut may_spread) = (Instant::now(), self.cores.allowed > 0);
+        for (at, item) in items.iter().enumerate() {
+            if may_spread && at + 1 < items.len() && started.elapsed() >= self.head_start {
+                match self.run_on_threads(&items[at..], &work, &mut take) {
+                    Ok(()) => return,
+                    Err(_) => may_spread = false,
+                }
+            }
+            if take(work(&mut self.first, item)).is_break() {
+                return;
+            }
         }
     }
 
@@ -77,7 +85,7 @@ impl<L: Send> Lanes<'_, L> {
         work: &(impl Fn(&mut L, &T) -> R + Sync),
         take: &mut impl FnMut(R) -> ControlFlow<()>,
     ) -> std::io::Result<()> {
-        let (started, next, (sender, results)) = (Instant::now(), AtomicUsize::new(0), mpsc::channel());
+        let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
         let drive = |lane: &mut L| {
             while let at = next.fetch_add(1, Relaxed)
                 && let Some(item) = items.get(at)
@@ -85,13 +93,12 @@ impl<L: Send> Lanes<'_, L> {
                 let _ = sender.send((at, catch_unwind(AssertUnwindSafe(|| work(lane, item)))));
             }
         };
-        let Lanes { cores, head_start, first, another, stop } = self;
+        let Lanes { cores, first, another, stop, .. } = self;
         thread::scope(|scope| {
             parallel::thread().spawn_scoped(scope, || drive(first))?;
             let (mut early, mut taken, mut lanes) = (BTreeMap::new(), 0, 1);
             while taken < items.len() {
-                while started.elapsed() >= *head_start
-                    && next.load(Relaxed).max(lanes) < items.len()
+                while next.load(Relaxed).max(lanes) < items.len()
                     && let Some(core) = cores.take()
                 {
                     let mut lane = another();

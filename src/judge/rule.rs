@@ -90,9 +90,24 @@ fn judge_case(
     case: &Case,
     earlier: &[CaseOutcome],
 ) -> Result<CaseOutcome, Ungraded> {
-    if let Some(outcome) = run.context.hangs.foretell(run, case) {
-        return Ok(outcome);
+    let mut outcome = match run.context.hangs.foretell(run, case) {
+        Some(outcome) => outcome,
+        None => run_case(run, session, case, earlier)?,
+    };
+    if let CaseResult::Failed(failure) = &mut outcome.result
+        && let Some(advice) = failure.wrong_result().and_then(|result| session.code.language.advice_from_result(result))
+    {
+        failure.help = advice.to_owned();
     }
+    Ok(outcome)
+}
+
+fn run_case(
+    run: RuleRun,
+    session: &mut Session,
+    case: &Case,
+    earlier: &[CaseOutcome],
+) -> Result<CaseOutcome, Ungraded> {
     if case.is_program() {
         let outcome = program::judge(run, session, case)?;
         if outcome.failure().is_some() {

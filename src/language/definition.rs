@@ -70,6 +70,22 @@ pub struct Job<'a> {
     pub usual_limits: Option<Limits>,
 }
 
+impl Job<'static> {
+    /// For code that is no answer to a problem.
+    pub fn bare() -> Job<'static> {
+        static NOTHING: Interface = Interface { text: String::new(), imports: Vec::new(), items: Vec::new() };
+        Job {
+            interface: &NOTHING,
+            program: false,
+            has_suite: false,
+            packages: &[],
+            sanitize: true,
+            seed: 0,
+            usual_limits: None,
+        }
+    }
+}
+
 pub enum Build {
     Ready(Box<dyn Runnable>),
     /// The compiler's own words.
@@ -159,6 +175,11 @@ pub trait Language: Sync {
 
     /// What to do about the error with this message, where only the source shows its cause.
     fn advice_from_source(&self, _message: &str, _: &Code) -> Option<String> {
+        None
+    }
+
+    /// What to look for, where a wrong `result` shows its cause.
+    fn advice_from_result(&self, _result: &str) -> Option<&'static str> {
         None
     }
 

@@ -12,7 +12,6 @@ use super::runtimes::Runner;
 use super::session::{Opened, Session};
 use super::tools::{Analyser, Package, TOOL_LIMITS, TestRunner, Toolbox};
 use super::{java, javascript, native, python, rust, typescript};
-use crate::interface::Interface;
 use crate::sandbox::{Limits, SourceFile};
 use crate::text;
 
@@ -150,15 +149,7 @@ impl dyn Language {
 
 /// Builds and loads an empty solution, as a submission would be, to see that this machine can.
 pub fn try_out(runner: Runner, language: &'static dyn Language) -> Result<(), LanguageError> {
-    let job = Job {
-        interface: &Interface::default(),
-        program: false,
-        has_suite: false,
-        packages: &[],
-        sanitize: true,
-        seed: 0,
-        usual_limits: None,
-    };
+    let job = Job::bare();
     let code = Code::of_file(language, SourceFile::new(language.file_name("main"), language.starter(job)));
     let mut session = match Session::open(runner, &code, job)? {
         Opened::Ready(session) => session,

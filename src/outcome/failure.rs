@@ -325,6 +325,15 @@ impl From<FailureKind> for Failure {
 }
 
 impl Failure {
+    /// The start of a wrong value, or the first wrong line of an output.
+    pub fn wrong_result(&self) -> Option<&str> {
+        match &self.kind {
+            FailureKind::WrongValue { difference, .. } => Some(&difference.actual),
+            FailureKind::WrongOutput(_, output) => output.lines.actual.get(output.lines.differing).map(String::as_str),
+            _ => None,
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         match (self.kind.verdict(), self.phase) {
             (Verdict::Error, Phase::Loading) | (Verdict::Error | Verdict::WrongAnswer, Phase::LoadingTests) => {

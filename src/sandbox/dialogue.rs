@@ -29,6 +29,8 @@ pub enum Heard<'a> {
     Lines(&'a [u8]),
     /// It waits for input, after this unfinished line, which may be empty.
     Waiting(&'a [u8]),
+    /// Likewise, but it has closed its output, and so will say no more.
+    OnlyListening(&'a [u8]),
     /// Nothing, for a while. It may be waiting for input only where the system does not tell.
     Quiet { may_be_waiting: bool },
     /// It has ended by itself, after this unfinished line, which may be empty.
@@ -170,7 +172,8 @@ impl Dialogue<'_, '_> {
 
     fn pass_on_prompt(&mut self) {
         let prompt = std::mem::take(&mut self.unfinished);
-        self.tell(Heard::Waiting(&prompt));
+        let is_mute = self.process.meter.has_closed_its_output();
+        self.tell(if is_mute { Heard::OnlyListening(&prompt) } else { Heard::Waiting(&prompt) });
     }
 
     /// What it printed before it ended or was stopped.

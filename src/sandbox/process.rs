@@ -60,6 +60,8 @@ pub struct Process<'a> {
     requests: File,
     requested: u64,
     replies: Stream,
+    /// How much of `replies` belongs to earlier requests.
+    replied: u64,
     pub stdout: Stream,
     pub stderr: Stream,
     /// The time charged for the last request.
@@ -119,6 +121,7 @@ impl<'a> Process<'a> {
             requests,
             requested: 0,
             replies,
+            replied: 0,
             stdout,
             stderr,
             charged: Duration::ZERO,
@@ -169,13 +172,14 @@ impl<'a> Process<'a> {
     /// Hands over a request, and gives the inbox for its replies.
     pub(super) fn ring(&mut self, request: &[u8]) -> io::Result<Inbox> {
         if self.requested > 0 {
-            [&mut self.stdout, &mut self.stderr, &mut self.replies].into_iter().for_each(Stream::begin);
+            self.stdout.begin();
+            self.stderr.begin();
         }
         self.requests.write_all_at(request, self.requested)?;
         self.requested += request.len() as u64;
         // A process that has gone is noticed in listening for it.
         let _ = self.bell.write(b"?");
-        Ok(Inbox::new(&self.replies))
+        Ok(Inbox::new(self.replied))
     }
 
     /// Passes on the last replies, and tells how the request really ended.
@@ -187,6 +191,7 @@ impl<'a> Process<'a> {
         listener: &mut Listener,
     ) -> Result<Ending, SandboxError> {
         inbox.deliver(&self.replies, &self.stdout, listener)?;
+        self.replied = inbox.at;
         if inbox.closed == Some(Ending::Garbled) { Ok(Ending::Garbled) } else { self.review(ending, limits) }
     }
 
@@ -197,7 +202,7 @@ impl<'a> Process<'a> {
 
     /// For one that has ended. It can be asked only once.
     pub fn has_left_its_input_unread(&mut self) -> bool {
-        self.input.take().is_some_and(Input::is_surely_unread)
+        self.input.take().is_some_and(Input::proves_unread)
     }
 
     /// What the machine could not give it. Ask only once it has failed: this takes a while, and a pass stands anyway.

@@ -102,9 +102,8 @@ impl Course {
     /// The problem that a student's folder or file is named after, give or take case and punctuation.
     pub fn named_like(&self, name: &str) -> Option<&str> {
         let exact = self.problems.get_key_value(name).map(|(id, _)| id);
-        let alike = self.problems.keys().filter(|id| {
-            text::folded_chars(id).eq(text::folded_chars(name)) && text::folded_chars(id).next().is_some()
-        });
+        let alike =
+            self.problems.keys().filter(|id| text::are_alike(id, name) && text::folded_chars(id).next().is_some());
         exact.into_iter().chain(alike).map(String::as_str).find(|id| self.files_of(id).next().is_some())
     }
 

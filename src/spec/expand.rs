@@ -35,6 +35,11 @@ impl StepError {
         StepError { needs_python: true, ..StepError::new(message, help) }
     }
 
+    pub fn broken_regex(error: regex::Error) -> StepError {
+        let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+        StepError::new("this regular expression is broken", reason)
+    }
+
     pub fn in_line(self, line: &Line) -> SyntaxError {
         SyntaxError::new(self.offset.unwrap_or(line.offset), self.message, self.help)
     }

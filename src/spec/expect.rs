@@ -136,12 +136,8 @@ impl Expander<'_> {
             (_, Some(("matches", [source]))) => {
                 let Value::Str(source) = self.constant(source)? else { return Err(misused("matches")) };
                 let regex = Regex::new(&source).and_then(|_| Regex::new(&format!(r"\A(?:{source})\z")));
-                let reason =
-                    |error: regex::Error| error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-                Pattern::Matches(
-                    source.into(),
-                    regex.map_err(|error| StepError::new("this regular expression is broken", reason(error)))?,
-                )
+
+                Pattern::Matches(source.into(), regex.map_err(StepError::broken_regex)?)
             }
             (_, Some(("unordered", [items]))) => match self.pattern(items)? {
                 Pattern::Items(_, items) if items.len() > Pattern::MAX_UNORDERED => return Err(too_many()),

@@ -21,7 +21,7 @@ pub struct ProblemFile {
     pub difficulty: Option<String>,
     #[serde(default, skip_serializing_if = "Texts::is_empty")]
     pub topics: Texts,
-    /// Any of python, javascript, rust and typescript. The default is python.
+    /// Any of python, javascript, typescript, rust, java, cpp and c. The default is python.
     #[serde(default, skip_serializing_if = "Texts::is_empty")]
     pub languages: Texts,
     /// Python packages that may be imported, such as `numpy==2.3.1`. They are installed on first use.

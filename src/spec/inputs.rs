@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 use super::case::{Case, Channel, ExitStatus, Output, Run};
 use super::content::Content;
 use super::error::RoutedError;
+use super::expand::StepError;
 use super::file::{FileContent, FullCase, OutputFile, PatternFile};
 use super::reader::RuleReader;
 use super::yaml::route;
@@ -203,8 +204,8 @@ impl CaseReader<'_> {
         let compile = |source: &String| match Phrases::regex(source.trim_end_matches('\n'), self.rule.comparison()) {
             Ok(regex) => Ok((source.clone(), regex)),
             Err(error) => {
-                let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-                Err(RoutedError::new(route!(route; "matches"), "this regular expression is broken", reason))
+                let StepError { message, help, .. } = StepError::broken_regex(error);
+                Err(RoutedError::new(route!(route; "matches"), message, help))
             }
         };
         Ok(Output::Phrases(Phrases {

@@ -7,6 +7,7 @@ use super::file::File;
 use super::mentions::Mentions;
 use super::{limits, names};
 use crate::spec::Problem;
+use crate::text;
 
 /// `files`, but for each that a later upload is a copy of. A note names those.
 pub fn newest<'a>(
@@ -53,7 +54,7 @@ fn uploaded_as(file: &File) -> &str {
 /// What all copies of one upload have in common. A number that the problem or the code names is no copy mark.
 fn identity<'f>(problem: &Problem, file: &'f File, mentions: &Mentions) -> String {
     let the_problems_name = |stem: &'f str| {
-        let like = |name: &str| names::originals(stem).find(|original| names::are_alike(original, name));
+        let like = |name: &str| names::originals(stem).find(|original| text::are_alike(original, name));
         like(&problem.module).or_else(|| like(&problem.id))
     };
     let identity = if let Some((archive, _)) = file.path.split_once('/') {

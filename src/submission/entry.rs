@@ -234,7 +234,7 @@ fn claim(problem: &Problem, Contender { file, language }: Contender) -> Result<O
     } else if is_copy_of(&|original| original.to_lowercase() == module.to_lowercase()) {
         Reason::NamedAsACopy
     } else if is_copy_of(&|original| {
-        conventions.other_entries.contains(&original) || names::are_alike(original, &problem.id)
+        conventions.other_entries.contains(&original) || text::are_alike(original, &problem.id)
     }) {
         Reason::NamedOtherwise
     } else if problem.provided.iter().any(|provided| provided.path == file.name()) {

@@ -43,11 +43,6 @@ pub fn joined(stem: &str, extension: &str) -> String {
     if extension.is_empty() { stem.to_owned() } else { format!("{stem}.{extension}") }
 }
 
-/// Give or take case, punctuation and Unicode form.
-pub fn are_alike(a: &str, b: &str) -> bool {
-    text::folded_chars(a).eq(text::folded_chars(b))
-}
-
 pub fn has_extension(name: &str, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| split(name).1.eq_ignore_ascii_case(extension))
 }

@@ -39,8 +39,8 @@ pub fn of_file<'a>(
 
 /// The problems whose `file` it is named as. `main` is what anyone calls anything, so that tells nothing.
 fn asking_for<'a>(problems: &'a dyn Problems, choices: &[&'a str], file: &File) -> Vec<&'a str> {
-    for stem in names::originals(file.stem()).filter(|stem| !names::are_alike(stem, "main")) {
-        let asks = |id: &&str| problems.outline(id).is_some_and(|problem| names::are_alike(&problem.module, stem));
+    for stem in names::originals(file.stem()).filter(|stem| !text::are_alike(stem, "main")) {
+        let asks = |id: &&str| problems.outline(id).is_some_and(|problem| text::are_alike(&problem.module, stem));
         let asking: Vec<&str> = choices.iter().copied().filter(asks).collect();
         if !asking.is_empty() {
             return asking;

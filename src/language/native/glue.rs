@@ -6,7 +6,6 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::dialect::Dialect;
-use super::lookup::are_alike;
 use super::sources::Sources;
 use super::tokens::{Directive, contains};
 use super::{bools, clocks, spelling, stubs};
@@ -83,7 +82,7 @@ impl Glue<'_> {
         let directives = self.sources.files.iter().flat_map(|file| &file.directives);
         let mut macros: BTreeSet<&str> =
             directives.filter_map(Directive::defined).filter(|name| words.contains(name)).collect();
-        let is_asked_for = |name: &str| self.interface.entries().any(|entry| are_alike(&entry.item.name, name));
+        let is_asked_for = |name: &str| self.interface.entries().any(|entry| text::are_alike(&entry.item.name, name));
         for theirs in self.sources.declarations.iter().filter(|it| is_asked_for(it.name)) {
             macros.remove(theirs.name);
             // A stub in C spells each parameter's type as they did.

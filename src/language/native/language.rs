@@ -1,7 +1,6 @@
 //! What C and C++ tell the grader.
 
 use super::dialect::Dialect;
-use super::lookup::are_alike;
 use super::outline::{self, Declaration, Kind};
 use super::project::Units;
 use super::sources::with_sources;
@@ -17,6 +16,7 @@ use crate::language::protocol::Raised;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::Search;
 use crate::outcome::failure::Culprit;
+use crate::text;
 use crate::value::Value;
 
 pub static C: Native = Native(Dialect::C);
@@ -54,6 +54,9 @@ const CPP_CONVENTIONS: Conventions = Conventions {
 
 pub struct Native(Dialect);
 
+/// What an unset `int` or `long` holds in a sanitised build, on the stack and on the heap, without its minus sign.
+const JUNK: [u64; 4] = [16_843_010, 1_094_795_586, 72_340_172_838_076_674, 4_702_111_234_474_983_746];
+
 impl Language for Native {
     fn conventions(&self) -> &'static Conventions {
         match self.0 {
@@ -69,6 +72,14 @@ impl Language for Native {
         with_sources(code, |sources| {
             compiled::build(&compiler, code, Units::new(self.0, toolchain, code, job, sources))
         })
+    }
+
+    fn advice_from_result(&self, result: &str) -> Option<&'static str> {
+        let is_near_junk = |number: u64| JUNK.iter().any(|junk| junk.abs_diff(number) < 10_000);
+        let mut negatives = result.split('-').skip(1).filter_map(|rest| text::words(rest).next()?.parse().ok());
+        let advice =
+            "A number like this comes from a variable that was never given a value. Set each one before you use it.";
+        negatives.any(is_near_junk).then_some(advice)
     }
 
     fn read_crash(&self, stderr: &str) -> CrashReport {
@@ -102,7 +113,7 @@ impl Language for Native {
         let has_main = declarations.iter().any(Declaration::is_main);
         // A method that is defined outside its class counts too, for both.
         let defines = |name: &str| {
-            let is_it = |other: &str| are_alike(other, name);
+            let is_it = |other: &str| text::are_alike(other, name);
             let names_it = |path: &[Token]| path[1].text == "::" && (is_it(path[0].text) || is_it(path[2].text));
             declarations.iter().any(|it| it.has_body && is_it(it.name))
                 || (!has_main && lexed.tokens.windows(3).any(names_it))

@@ -8,15 +8,11 @@ use crate::text;
 
 pub type Found<'s> = &'s Declaration<'s>;
 
-pub fn are_alike(a: &str, b: &str) -> bool {
-    text::folded_chars(a).eq(text::folded_chars(b))
-}
-
 impl<'s> Sources<'s> {
     /// The likeliest first: in sight of the entry file, in a header, and then spelt just so.
     fn named(&'s self, name: &str, is_wanted: impl Fn(Found) -> bool) -> Vec<Found<'s>> {
         let mut found: Vec<Found> =
-            self.declarations.iter().filter(|it| is_wanted(it) && are_alike(it.name, name)).collect();
+            self.declarations.iter().filter(|it| is_wanted(it) && text::are_alike(it.name, name)).collect();
         let is_out_of_sight = |it: Found| !self.seen.contains(&it.file);
         found.sort_by_key(|it| (is_out_of_sight(it), is_out_of_sight(it) && !is_header(it.file), it.name != name));
         found
@@ -41,7 +37,7 @@ impl<'s> Sources<'s> {
         let mut found = self.named(name, |it| is_value(it) && it.owner.is_none());
         if found.is_empty() {
             let is_of_their_own =
-                |owner: &str| !interface.items.iter().any(|item| item.is_class() && are_alike(&item.name, owner));
+                |owner: &str| !interface.items.iter().any(|item| item.is_class() && text::are_alike(&item.name, owner));
             let is_method = |it: Found| it.kind == Kind::Function && it.owner != Some(it.name);
             let stands_alone = |it: Found| contains(it.before, "static") || it.owner.is_some_and(is_of_their_own);
             found = self.named(name, |it| is_method(it) && stands_alone(it));

@@ -4,11 +4,11 @@
 use std::collections::BTreeSet;
 
 use super::insertions::Insertion;
-use super::lookup::are_alike;
 use super::outline::{Declaration, Kind};
 use super::sources::Sources;
 use super::tokens::{Lexed, Token, contains, extent_of_statement, past_group, statement_around, text_at};
 use crate::interface::{Interface, Type};
+use crate::text;
 
 /// What becomes of a function's result where its name is mentioned.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +89,7 @@ fn body_of<'t, 's>(function: &Declaration, file: &'t Lexed<'s>) -> Option<&'t [T
 
 fn is_never_dropped(function: &str, sources: &Sources, interface: &Interface) -> bool {
     let steps_drop_it =
-        interface.items.iter().any(|item| are_alike(&item.name, function) && item.result() == Type::None);
+        interface.items.iter().any(|item| text::are_alike(&item.name, function) && item.result() == Type::None);
     let macros = statement_macros(sources);
     let may_drop_it = |file: &Lexed| {
         let mut mentions = (0..file.tokens.len()).filter(|at| file.tokens[*at].text == function);

@@ -180,15 +180,7 @@ fn fill_mypy_cache(runner: Runner, folder: &Path) -> Result<(), LanguageError> {
     let subject = Subject {
         runner: Runner { runtimes: &runtimes, cancel: runner.cancel },
         code: &Code::of_file(&Python, SourceFile::new("main.py", "")),
-        job: Job {
-            interface: &Interface::default(),
-            program: false,
-            has_suite: false,
-            packages: &[],
-            sanitize: true,
-            seed: 0,
-            usual_limits: None,
-        },
+        job: Job::bare(),
     };
     for strict in [false, true] {
         run_mypy(subject, folder, COMMON_IMPORTS, strict, &[])?;

@@ -92,6 +92,10 @@ impl Meter {
         false
     }
 
+    pub fn has_closed_its_output(&self) -> bool {
+        false
+    }
+
     pub fn peak_memory(&self) -> u64 {
         0
     }

@@ -134,7 +134,7 @@ impl<'a> Evidence<'a> {
         if self.starts[&(first.name, first.user, first.file)] > 1 || self.sure.contains(&(second.name, second.user)) {
             return true;
         }
-        let is_their_name = |name: &String| text::folded_chars(name).eq(text::folded_chars(first.name));
+        let is_their_name = |name: &String| text::are_alike(name, first.name);
         if self.sure.contains(&(first.name, first.user)) || self.known.get(first.user).is_some_and(is_their_name) {
             return false;
         }

@@ -1028,3 +1028,15 @@ sources with no header, whose static functions share a name:
   files:
     up.c: "static int step(void) { return 1; }\nint up(int n) { return n + step(); }"
     down.c: "static int step(void) { return -1; }\nint down(int n) { return n + step(); }"
+
+a sum that starts from junk:
+  problem: |
+    languages: [c]
+    rules: [{name: R, cases: {c: {stdin: "4", stdout: "4"}}}]
+  files:
+    main.c: |
+      #include <stdio.h>
+      #include <stdlib.h>
+      int main(void) { int n, *sum = malloc(sizeof *sum); scanf("%d", &n); printf("%d\n", *sum + n); }
+  fails: {R: wrong-answer}
+  says: [never given a value]

@@ -135,3 +135,24 @@ fn the_tools_cope_with_data_and_with_sources_outside_the_entrys_folder() {
     course.write("mine/p/utils.py", "import pytest\ndef same(n: int) -> int: return pytest.skip(str(sorted([])))");
     course.run(&["mine", "--rule", "T", "--rule", "F"]).says(&["0 of 2 rules passed", "Skipped", "../utils.py:2"]);
 }
+
+#[test]
+fn a_suite_sees_the_same_in_a_warm_pytest_wherever_the_work_lies() {
+    let course = Course::new("rules: [{name: T, pytest: test_it.py}]");
+    let tests = "\
+import logging, pathlib
+from main import f
+def test_it(tmp_path, request):
+    logging.warning('to be kept out of our replies')
+    here = pathlib.Path(__file__).parent
+    assert request.node.nodeid == 'test_it.py::test_it' and request.config.rootpath == here
+    assert here in tmp_path.parents and len(request.node.listchain()) == 4
+    assert f() == 1
+";
+    course.write("problems/p/test_it.py", tests);
+    for (n, folder) in ["", "p/", "", "lab/src/", "p/", ""].into_iter().enumerate() {
+        course.write(&format!("class/s{n}/{folder}main.py"), &format!("def f(): return {}", n % 2));
+    }
+    course.run(&["class", "class", "--out", "out", "--jobs", "1"]).says(&["3 passed"]);
+    assert_eq!(course.read_all("out/feedback").matches("assert 0 == 1").count(), 3);
+}

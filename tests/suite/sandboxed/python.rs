@@ -305,3 +305,18 @@ fn a_made_starter_loads() {
         assert_eq!(run.code, 0, "{started}{}", run.text);
     }
 }
+
+#[test]
+fn a_long_case_keeps_the_replies_that_came_before_a_crash_or_a_hang() {
+    let steps = |wrong: usize| (0..900).map(|n| format!("f({n}) -> '{}'\n", "x".repeat(n + usize::from(n == wrong))));
+    for (end, verdict) in [("while True: pass", "time-limit"), ("import os; os.abort()", "error")] {
+        let source = format!("def f(n):\n    if n == 800:\n        {end}\n    return 'x' * n\n");
+        for (wrong, verdict, step) in [(900, verdict, "f(800)"), (799, "wrong-answer", "f(799)")] {
+            let rule = serde_json::json!({"name": "R", "cases": {"c": steps(wrong).collect::<String>()}});
+            let course = Course::new(&format!("limits: {{time_ms: 500}}\nrules: [{rule}]"));
+            let result = course.submit("main.py", &source).json().result();
+            assert_eq!(result["rules"][0]["verdict"], verdict);
+            assert_eq!(result["rules"][0]["failures"][0]["step"], step);
+        }
+    }
+}

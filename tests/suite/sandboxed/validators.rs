@@ -126,3 +126,12 @@ fn a_rejection_outranks_what_the_program_does_next() {
 fn an_interactive_validators_time_is_not_the_programs() {
     guessing("25 700\n").expect_python(BISECTING, &[]);
 }
+
+#[test]
+fn a_validator_that_closes_its_output_ends_the_programs_input() {
+    let course = guessing("0 0\n");
+    let validator = "import os, sys\nprint(1, 2, flush=True)\nos.close(1)\nos._exit(42 if input() == '3' else 43)";
+    course.write("problems/p/v/talk.py", validator);
+    course.expect_python("import sys\nprint(sum(map(int, sys.stdin.read().split())))", &[]);
+    course.expect_python("import sys\nprint(len(sys.stdin.read()))", WRONG);
+}

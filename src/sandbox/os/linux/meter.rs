@@ -110,6 +110,14 @@ impl Meter {
         peak(self.pid).or_else(|| thread_ids(self.pid).into_iter().find_map(peak)).unwrap_or(0) << 10
     }
 
+    /// False if that cannot be told.
+    pub fn has_closed_its_output(&self) -> bool {
+        match fs::read_link(format!("/proc/{}/fd/1", self.pid)) {
+            Ok(name) => !is_anonymous(&name),
+            Err(error) => error.kind() == std::io::ErrorKind::NotFound,
+        }
+    }
+
     /// The files that it has deleted but holds open, other than the anonymous ones that we gave it.
     pub fn deleted_files(&self) -> Vec<fs::Metadata> {
         let mut files = HashMap::new();
@@ -118,7 +126,7 @@ impl Meter {
             if let Ok(file) = fs::metadata(&path)
                 && file.is_file()
                 && file.nlink() == 0
-                && fs::read_link(&path).is_ok_and(|name| !name.to_string_lossy().starts_with("/memfd:"))
+                && fs::read_link(&path).is_ok_and(|name| !is_anonymous(&name))
             {
                 files.insert(file.ino(), file);
             }
@@ -144,6 +152,10 @@ impl Meter {
             self.waiting_for_us += now.saturating_sub(before);
         }
     }
+}
+
+fn is_anonymous(file: &std::path::Path) -> bool {
+    file.to_string_lossy().starts_with("/memfd:")
 }
 
 /// How many threads there are in the process that has this one.

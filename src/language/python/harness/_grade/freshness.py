@@ -64,24 +64,21 @@ BUILTINS: "dict[str, object]" = vars(builtins)
 class Watch:
     def __init__(self) -> None:
         self.is_tainted = False
-        self.reaches_sys = False
+        # Whether the code can get at `sys`, at its input, and at its output.
+        self.reaches_sys = self.may_read = self.may_print = False
         # Every name that the code mentions.
         self.names: set[str] = set()
         self.borrowed: set[str] = set()
         # By address: each thing that could be changed, and what it held when it was first within reach.
         self.watched: dict[int, tuple[object, list[object]]] = {}
 
-    def reaches_input(self) -> bool:
-        return self.reaches_sys or "input" in self.names
-
-    def may_print(self) -> bool:
-        return self.is_tainted or self.reaches_input() or "print" in self.names
-
     def mention(self, names: "Iterable[str]") -> None:
         """Before the code that mentions them runs."""
         if new := set(names) - self.names:
             self.names |= new
             self.is_tainted |= not STATEFUL_NAMES.isdisjoint(new)
+            self.may_read |= "input" in new
+            self.may_print |= "input" in new or "print" in new
             self.explore(self.borrowed)
 
     def borrow(self, name: str) -> None:
@@ -118,7 +115,7 @@ class Watch:
             self.is_tainted = True
             return []
         if thing is sys:
-            self.reaches_sys = True
+            self.reaches_sys = self.may_read = self.may_print = True
             self.is_tainted |= not self.names.isdisjoint(vars(sys).keys() - HARMLESS_IN_SYS | STATEFUL_IN_A_STREAM)
             if self.is_tainted:
                 return []

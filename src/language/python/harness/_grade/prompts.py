@@ -42,7 +42,7 @@ class Prompts:
         end = self.channel.flush_output()
         if end != self.marked:
             self.marked = end
-            self.channel.mark(b'{"read":%d}\n' % end)
+            self.channel.write(b'{"read":%d}\n' % end)
 
     def input(self, prompt: object = "", /) -> str:
         text = str(prompt)
@@ -52,7 +52,7 @@ class Prompts:
             start = self.channel.flush_output()
             sys.stdout.write(text)
             self.marked = self.channel.flush_output()
-            self.channel.mark(b'{"prompt":[%d,%d]}\n' % (start, self.marked))
+            self.channel.write(b'{"prompt":[%d,%d]}\n' % (start, self.marked))
         # Python's own would flush both outputs again, and take twice as long.
         line: str = sys.stdin.readline()
         if not line:

@@ -4,6 +4,7 @@ from gc import collect
 
 from . import nodes, packages, standard
 from .chance import Bookmark
+from .channel import as_line
 from .faults import look_up
 from .loading import Submission
 from .statements import BUILTINS, Scope
@@ -14,12 +15,24 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from .values import Classes
+
 COLLECTIONS: "dict[str, Callable[[Any], object]]" = {"list": list, "tuple": tuple, "set": set}
 SCALARS: "dict[str, Callable[[str], object]]" = {
     "int": lambda digits: int(digits, 16),
     "float": float,
     "bytes": bytes.fromhex,
 }
+DONE, TRUE, FALSE = b'"done"\n', b'{"value":true}\n', b'{"value":false}\n'
+
+
+def as_reply(value: object, classes: "Classes") -> bytes:
+    return as_line(f'{{"value":{encode(value, classes)}}}')
+
+
+def weigh() -> bytes:
+    collect()
+    return as_reply(__import__("_tracemalloc").get_traced_memory()[0], {})
 
 
 async def nothing() -> None:
@@ -50,23 +63,23 @@ class Steps:
             self.made_scope = Scope(self.submission, self.module, self.classes)
         return self.made_scope
 
-    def act(self, action: "list[Any]") -> str:
+    def act(self, action: "list[Any]") -> bytes:
         """Returns the reply."""
         fate = action[0]
-        if fate == "again":
-            self.names.clear()
-            self.rewind_input()
-            self.random_numbers.go_back()
-            return '"done"'
-        if fate == "weigh":
-            collect()
-            return f'{{"value":{__import__("_tracemalloc").get_traced_memory()[0]}}}'
+        if len(action) == 1:
+            return self.start_again() if fate == "again" else weigh()
         value = self.run(action[1]) if len(action) == 2 else self.run_all(action[1:])
         if fate == "show":
-            return f'{{"value":{encode(value, self.classes)}}}'
+            return TRUE if value is True else FALSE if value is False else as_reply(value, self.classes)
         if fate != "drop":
             self.names[fate[1]] = value
-        return '"done"'
+        return DONE
+
+    def start_again(self) -> bytes:
+        self.names.clear()
+        self.rewind_input()
+        self.random_numbers.go_back()
+        return DONE
 
     def run_all(self, operations: "list[Any]") -> "Any":
         """Gives the last one's result."""
@@ -84,7 +97,9 @@ class Steps:
             self.submission.watch.mention([operation[2]])
         if name == "method":
             _, owner, method, arguments, keywords = operation
-            return self.call(look_up(self.operand(owner), method), arguments, keywords)
+            # Most steps are this, so it takes no call to find a name.
+            subject = self.names[owner[1]] if type(owner) is list and owner[0] == "name" else self.operand(owner)
+            return self.call(look_up(subject, method), arguments, keywords)
         if name == "global":
             return look_up(self.module, operation[1])
         if name == "builtin":

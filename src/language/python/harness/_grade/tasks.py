@@ -86,7 +86,7 @@ class Worker:
 
     def begin(self, header: "dict[str, Any]") -> None:
         chance.restart(header["seed"])
-        if self.submission.watch.reaches_input():
+        if self.submission.watch.may_read:
             self.stdin.rewind()
         if header["marks_prompts"]:
             self.stdin.mark_prompts()
@@ -114,11 +114,15 @@ class Worker:
         if header["metered"]:
             __import__("_tracemalloc").start()
         self.steps = steps = Steps(self.submission, header, self.stdin.rewind)
-        channel.send('"loaded"')
-        for action in channel.actions():
+        if watch.is_tainted or watch.may_print:
+            channel.mark_output()
+        channel.write(b'"loaded"\n')
+        for action in channel.actions(header["metered"]):
             try:
                 reply = steps.act(action)
-                channel.send(reply, watch.may_print())
+                if watch.is_tainted or watch.may_print:
+                    channel.mark_output()
+                channel.write(reply)
             except BaseException as error:
                 self.report(error)
 
@@ -130,7 +134,7 @@ class Worker:
             sys.argv += header["args"]
             steps = Steps(self.submission, header, self.stdin.rewind)
             for action in self.channel.actions():
-                self.channel.send(steps.act(action), may_have_printed=False)
+                self.channel.write(steps.act(action))
             self.submission.run_as_program()
         except SystemExit as error:
             if error.code not in (None, 0):

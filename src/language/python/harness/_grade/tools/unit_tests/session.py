@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+from pathlib import Path
 
 import pytest
 from _pytest import reports
@@ -39,17 +40,26 @@ def start(arguments: list[str]) -> pytest.Session:
 
 def start_ahead() -> None:
     """It reads nothing in its folder."""
-    if not waiting and os.path.isdir(TESTS):
-        waiting.append(start(["--noconftest"]))
+    if not waiting:
+        waiting.append(start(["--noconftest", "--rootdir=.", "--confcutdir=."]))
         # A fork has other uses for the descriptor that this log has opened.
         logging = waiting[0].config.pluginmanager.get_plugin("logging-plugin")
         vars(logging)["log_file_handler"].setStream(io.StringIO()).close()
 
 
+def move_here(session: pytest.Session) -> None:
+    """As if it had started in this fork's folder, which may lie below the server's."""
+    config, tests = session.config, Path(TESTS).absolute()
+    config.invocation_params = pytest.Config.InvocationParams(args=FLAGS, plugins=None, dir=tests.parent)
+    config._rootpath = config.pluginmanager._confcutdir = session.path = tests
+    vars(config)["_tmp_path_factory"]._given_basetemp = tests / ".tmp"
+
+
 def started(targets: list[str], has_conftest: bool) -> pytest.Session:
     """A `conftest.py` has a say in how pytest starts, so for that it starts again."""
     for session in waiting:
-        if not has_conftest and str(session.startpath) == os.getcwd():
+        if not has_conftest:
+            move_here(session)
             session.config.args = targets
             return session
         session.config._ensure_unconfigure()
