@@ -4,6 +4,7 @@ mod cache;
 mod compiled;
 pub mod contest;
 mod definition;
+mod early;
 mod error;
 pub mod interactor;
 mod java;

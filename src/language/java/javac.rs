@@ -40,9 +40,7 @@ enum Finding {
 }
 
 /// All of the submission's classes, as one file for the harness to find in its folder.
-///
-/// If a new compiler has to be started, `meanwhile` is done as it starts.
-pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job, meanwhile: &dyn Fn()) -> Result<SourceFile, NotBuilt> {
+pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job) -> Result<SourceFile, NotBuilt> {
     let mut request = serde_json::to_vec(&Sources::of(code, job)).map_err(std::io::Error::from)?;
     request.push(b'\n');
     let jars: Vec<SourceFile> =
@@ -54,7 +52,7 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job, meanwhile: &dyn
         return Ok(SourceFile::new(BUNDLE, fs::read(build.path())?));
     }
 
-    let (process, findings) = ask(runner, jvm, &setup, &jars, &request, meanwhile)?;
+    let (process, findings) = ask(runner, jvm, &setup, &jars, &request)?;
     let built = process.folder().join(BUNDLE);
     let mut errors = Vec::new();
     for finding in findings {
@@ -95,7 +93,6 @@ fn ask(
     setup: &str,
     jars: &[SourceFile],
     request: &[u8],
-    meanwhile: &dyn Fn(),
 ) -> Result<(Process<'static>, Vec<Finding>), NotBuilt> {
     if let Some(mut warm) = runner.runtimes.standby.take(setup, runner.cancel)
         && let Ok((Ending::Answered { .. }, findings)) = exchange(&mut warm, request)
@@ -106,7 +103,7 @@ fn ask(
     let command = jvm.command("build", &names, LIMITS.memory_mb, &FLAGS);
     let launch =
         Launch { command: &command, folder: "", files: jars, stdin: Stdin::Whole(&[]), limits: LIMITS, warm: &[] };
-    let mut process = runner.runtimes.sandbox.start_lasting_while(&launch, runner.cancel, meanwhile)?;
+    let mut process = runner.runtimes.sandbox.start_lasting(&launch, runner.cancel)?;
     match exchange(&mut process, request)? {
         (Ending::Answered { .. }, findings) => Ok((process, findings)),
         (Ending::Exceeded(Limit::Time), _) => Err(excess(&format!("took over {} seconds", LIMITS.time.as_secs()))),

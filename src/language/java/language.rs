@@ -6,6 +6,7 @@ use super::{crash, exceptions, javac, mains, sources, starter};
 use crate::call::Calls;
 use crate::language::compiled::NotBuilt;
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Fitness, Job, Language, ProgramAmong};
+use crate::language::early::EarlyProcess;
 use crate::language::error::LanguageError;
 use crate::language::protocol::Raised;
 use crate::language::runtimes::Runner;
@@ -33,8 +34,10 @@ impl Language for Java {
 
     fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
         let program = Program::new(Jvm::prepare(runner)?, code, job);
-        match javac::compile(runner, &program.jvm, code, job, &|| program.start_early(runner, code, job)) {
-            Ok(bundle) => Ok(Build::Ready(Box::new(program.with_classes(bundle)))),
+        let compile = || javac::compile(runner, &program.jvm, code, job);
+        let (early, bundle) = EarlyProcess::start_during(runner, &program, code, job, compile);
+        match bundle {
+            Ok(bundle) => Ok(Build::Ready(Box::new(program.with_classes(bundle, early)))),
             Err(NotBuilt::Rejected(words)) => Ok(Build::Rejected(words)),
             Err(NotBuilt::Trouble(error)) => Err(error),
         }

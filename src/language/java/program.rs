@@ -1,18 +1,15 @@
 //! A compiled submission, and how to run it.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::collections::HashSet;
-use std::os::unix::fs::PermissionsExt;
-use std::{fs, io};
 
 use super::javac::BUNDLE;
 use super::jvm::Jvm;
 use super::outline::tokens;
 use super::sources::jars;
 use crate::language::definition::{Code, Job, Runnable};
-use crate::language::runtimes::Runner;
-use crate::sandbox::{Command, Launch, Limits, Process, SourceFile, Stdin};
+use crate::language::early::EarlyProcess;
+use crate::sandbox::{Command, Launch, Limits, Process, SourceFile};
 use crate::text;
 
 #[rustfmt::skip]
@@ -60,14 +57,7 @@ pub struct Program {
     generator_flags: Vec<&'static str>,
     may_reuse: bool,
     is_for_a_contest: bool,
-    started: Cell<Option<Started>>,
-}
-
-/// A JVM that has run none of the submission, and reads its classes only once it gets a request.
-pub struct Started {
-    process: Process<'static>,
-    command: Command,
-    limits: Limits,
+    early: EarlyProcess,
 }
 
 impl Program {
@@ -89,37 +79,14 @@ impl Program {
             generator_flags,
             may_reuse,
             is_for_a_contest: !job.sanitize,
-            started: Cell::default(),
+            early: EarlyProcess::default(),
         }
     }
 
-    /// Starts the JVM that the first case is likely to want. Any trouble is left for that case to meet.
-    pub fn start_early(&self, runner: Runner, code: &Code, job: Job) {
-        // A program's input must be there as it starts.
-        let Some(limits) = job.usual_limits.filter(|_| !job.program) else { return };
-        let command = self.command(limits, false).into_owned();
-        let (folder, stdin) = (&code.folder, Stdin::Whole(&[]));
-        let launch = Launch { command: &command, folder, files: &self.files, stdin, limits, warm: &[] };
-        if let Ok(process) = runner.runtimes.sandbox.start_lasting(&launch, runner.cancel) {
-            self.started.set(Some(Started { process, command, limits }));
-        }
-    }
-
-    pub fn with_classes(mut self, bundle: SourceFile) -> Program {
-        let started = self.started.get_mut();
-        if started.as_ref().is_some_and(|started| lay(&bundle, &started.process).is_err()) {
-            *started = None;
-        }
+    pub fn with_classes(mut self, bundle: SourceFile, early: EarlyProcess) -> Program {
         self.files.push(bundle);
-        self
+        Program { early, ..self }
     }
-}
-
-fn lay(file: &SourceFile, process: &Process) -> io::Result<()> {
-    let path = process.folder().join(&file.path);
-    fs::write(&path, &file.bytes)?;
-    // The process may be another user's. Its folder is private.
-    fs::set_permissions(path, fs::Permissions::from_mode(0o644))
 }
 
 fn leaves_no_trace(source: &str) -> bool {
@@ -162,11 +129,7 @@ impl Runnable for Program {
     }
 
     fn take_started(&self, launch: &Launch) -> Option<Process<'static>> {
-        let Started { process, command, limits } = self.started.take()?;
-        // Time is limited for each request.
-        let is_limited_alike = limits == Limits { time: limits.time, ..launch.limits };
-        let has_no_input = matches!(launch.stdin, Stdin::Whole([])) && launch.files == self.files;
-        (*launch.command == command && is_limited_alike && has_no_input).then_some(process)
+        self.early.take(launch, &self.files)
     }
 
     fn may_reuse_process(&self) -> bool {

@@ -8,11 +8,12 @@ use super::{annotation, errors, strip};
 use crate::call::Calls;
 use crate::language::compiled::{Compiler, NotBuilt};
 use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language, Runnable};
+use crate::language::early::EarlyProcess;
 use crate::language::error::LanguageError;
 use crate::language::javascript::{self, JavaScript, Node, SEARCH};
 use crate::language::protocol::Raised;
 use crate::language::runtimes::Runner;
-use crate::sandbox::{Command, Limits, SourceFile};
+use crate::sandbox::{Command, Launch, Limits, Process, SourceFile};
 use crate::value::Value;
 
 pub struct TypeScript;
@@ -40,7 +41,8 @@ impl Language for TypeScript {
         // Go would start a thread for each core.
         let env = vec![("GOMAXPROCS", "1".into())];
         let compiler = Compiler { runner, toolchain, harness: &toolchain.program, folder: "", env };
-        let mut stripped = match strip::all(&compiler, code) {
+        let (early, stripped) = EarlyProcess::start_during(runner, &node, code, job, || strip::all(&compiler, code));
+        let mut stripped = match stripped {
             Ok(stripped) => stripped,
             Err(NotBuilt::Rejected(words)) => return Ok(Build::Rejected(words)),
             Err(NotBuilt::Trouble(error)) => return Err(error),
@@ -52,7 +54,7 @@ impl Language for TypeScript {
                 origins.insert(file.path.clone(), traced.origins);
             }
         }
-        Ok(Build::Ready(Box::new(Stripped { node, files, origins })))
+        Ok(Build::Ready(Box::new(Stripped { node, early, files, origins })))
     }
 
     fn read_crash(&self, stderr: &str) -> CrashReport {
@@ -87,6 +89,7 @@ impl Language for TypeScript {
 /// A submission whose sources hold JavaScript, under their own names.
 struct Stripped {
     node: Node,
+    early: EarlyProcess,
     files: Vec<SourceFile>,
     /// For each source, the student's line for each of its lines.
     origins: BTreeMap<String, Vec<usize>>,
@@ -95,6 +98,10 @@ struct Stripped {
 impl Runnable for Stripped {
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
         self.node.command(limits, metered)
+    }
+
+    fn take_started(&self, launch: &Launch) -> Option<Process<'static>> {
+        self.early.take(launch, &self.files)
     }
 
     fn files(&self) -> Option<&[SourceFile]> {
