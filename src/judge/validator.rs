@@ -77,7 +77,7 @@ fn in_session<T>(
     work: impl FnOnce(&mut Session) -> Result<T, Ungraded>,
 ) -> Result<T, Ungraded> {
     let (interface, seed) = (&Interface::default(), context.options.seed);
-    let job = Job { interface, program: true, sanitize: false, seed, ..context.problem.job() };
+    let job = Job { interface, program: true, sanitize: false, seed, usual_limits: None, ..context.problem.job() };
     let building = validator.building.lock().unwrap_or_else(PoisonError::into_inner);
     let opened = Session::open(context.runner, &validator.code, job)?;
     drop(building);

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::diagnostics::{self, Diagnostic};
 use super::jvm::Jvm;
 use super::sources::{Sources, jars};
 use crate::language::compiled::{Builds, NotBuilt};
@@ -29,11 +30,7 @@ const MAX_SAID: usize = 1000;
 #[serde(rename_all = "lowercase")]
 enum Finding {
     Built,
-    /// `text` is as javac prints it.
-    Error {
-        file: String,
-        text: String,
-    },
+    Error(Diagnostic),
     /// It ran out of memory or stack.
     Exhausted,
     Crashed(String),
@@ -64,7 +61,7 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job) -> Result<Sourc
                 runner.runtimes.standby.keep(setup, process);
                 return Ok(bundle);
             }
-            Finding::Error { file, text } => errors.push(as_written(&text, &file, code)),
+            Finding::Error(error) => errors.push(error),
             Finding::Exhausted => {
                 return Err(excess(&format!("took over {} MB of memory, or nested too deeply", LIMITS.memory_mb)));
             }
@@ -75,7 +72,7 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job) -> Result<Sourc
         return Err(broken("it gave no reason"));
     }
     runner.runtimes.standby.keep(setup, process);
-    Err(NotBuilt::for_errors(&errors))
+    Err(NotBuilt::for_errors(&diagnostics::worded(&errors, code, job.interface)))
 }
 
 fn excess(what: &str) -> NotBuilt {
@@ -119,18 +116,4 @@ fn exchange(process: &mut Process, request: &[u8]) -> Result<(Ending, Vec<Findin
         ControlFlow::Continue(())
     })?;
     Ok((ending, findings))
-}
-
-/// An error that quotes the line as its author wrote it. Where we have changed that line, the caret would mislead.
-fn as_written(error: &str, file: &str, code: &Code) -> String {
-    let mut lines: Vec<&str> = error.lines().collect();
-    let source = code.text(file).unwrap_or_default();
-    let number = error.strip_prefix(file).and_then(|rest| rest.split(':').nth(1)?.parse::<usize>().ok());
-    if let Some(original) = number.and_then(|number| source.lines().nth(number.checked_sub(1)?))
-        && lines.get(2).is_some_and(|caret| caret.trim() == "^")
-        && lines[1] != original
-    {
-        lines.splice(1..3, [original]);
-    }
-    lines.join("\n") + "\n"
 }

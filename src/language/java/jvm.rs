@@ -21,12 +21,13 @@ pub const SEARCH: Search =
 const JAR: &str = "harness.jar";
 /// The classes that the compiler, the harness and the usual submission load, ready to be mapped into memory.
 const ARCHIVE: &str = "classes.jsa";
-const INTERNALS: &str = "java.base/jdk.internal.misc";
+const LAUNCHER: &str = "_grade.Launcher";
+const EXPORTS: &str = "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED";
 #[rustfmt::skip]
-const FLAGS: [&str; 15] = [
+const FLAGS: [&str; 16] = [
     "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0",
     "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-UseContainerSupport", "-XX:+DisableAttachMechanism",
-    "-XX:CICompilerCount=2",
+    "-XX:CICompilerCount=2", EXPORTS,
     // The JVM's warnings would go to the submission's output.
     "-Xlog:disable",
     "-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Djava.awt.headless=true",
@@ -75,7 +76,8 @@ impl Jvm {
         if self.harness.join(ARCHIVE).exists() {
             args.push(archive);
         }
-        args.extend(["-jar".into(), self.harness.join(JAR).into(), role.into()]);
+        // With `-jar`, it would take milliseconds to open a file whose classes are all in the archive.
+        args.extend(["-cp".into(), self.harness.join(JAR).into(), LAUNCHER.into(), role.into()]);
         args.extend(jars.iter().map(Into::into));
         Command {
             program: self.toolchain.program.clone(),
@@ -107,20 +109,17 @@ fn build_harness(java: &Path, folder: &Path) -> Result<(), String> {
         command
     };
     let sources = HARNESS.files().map(|file| file.path()).filter(|path| path.extension() == Some("java".as_ref()));
-    let exports = format!("--add-exports={INTERNALS}=ALL-UNNAMED");
-    output(tool("javac").args(["-d", ".", "-XDstringConcat=inline", &exports]).args(sources))?;
-    let manifest = format!("Main-Class: _grade.Launcher\nAdd-Exports: {INTERNALS}\n");
-    fs::write(folder.join("manifest"), manifest).map_err(|error| error.to_string())?;
-    output(tool("jar").args(["--create", "--no-compress", "--file", JAR, "--manifest", "manifest", "_grade"]))?;
+    output(tool("javac").args(["-d", ".", "-XDstringConcat=inline", EXPORTS]).args(sources))?;
+    output(tool("jar").args(["--create", "--no-compress", "--file", JAR, "_grade"]))?;
 
-    let mut rehearsal = trusted(java);
-    rehearsal
-        .current_dir(folder)
-        .args(FLAGS)
-        .arg("-XX:TieredStopAtLevel=1")
-        .arg(format!("-XX:ArchiveClassesAtExit={ARCHIVE}"));
+    let launch = |flags: &[&str], role: &str| {
+        let mut command = trusted(java);
+        command.current_dir(folder).args(FLAGS).arg("-XX:TieredStopAtLevel=1").args(flags);
+        output(command.arg("-cp").arg(folder.join(JAR)).args([LAUNCHER, role]))
+    };
+    launch(&[], "survey")?;
     // Not every JDK can make an archive. Without one, it is only slower.
-    if output(rehearsal.arg("-jar").arg(folder.join(JAR)).arg("rehearse")).is_err() {
+    if launch(&[&format!("-XX:ArchiveClassesAtExit={ARCHIVE}")], "rehearse").is_err() {
         let _ = fs::remove_file(folder.join(ARCHIVE));
     }
     Ok(())

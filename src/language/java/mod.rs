@@ -1,6 +1,7 @@
 //! Java: compiled by a compiler that stays warm, and called by reflection.
 
 mod crash;
+mod diagnostics;
 mod exceptions;
 mod javac;
 mod jvm;

@@ -23,8 +23,11 @@ const FLAGS: [&str; 8] = [
     "-XX:CompileCommand=exclude,*Set12$1::*",
 ];
 /// By default the JVM compiles much of its own start, which costs a short case more than running it does.
-const UNMETERED_FLAGS: [&str; 3] =
-    ["-XX:Tier3InvocationThreshold=2000", "-XX:Tier3MinInvocationThreshold=1000", "-XX:Tier3CompileThreshold=15000"];
+#[rustfmt::skip]
+const UNMETERED_FLAGS: [&str; 4] = [
+    "-XX:Tier0InvokeNotifyFreqLog=11", "-XX:Tier3InvocationThreshold=2000", "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=15000",
+];
 /// With these, the heap holds nothing dead after a collection, and no room that a thread has merely set aside.
 /// Compiling a method adds its strings to the heap, so that is done early, and at the same point on every run.
 const METERED_FLAGS: [&str; 5] = [
@@ -43,18 +46,11 @@ const LASTING: [&str; 23] = [
 ];
 /// Keys whose hashes come from their contents. Any other's may depend on what the process has done before.
 const PLAIN_KEYS: [&str; 7] = ["String", "Integer", "Long", "Character", "Double", "Boolean", ">"];
-/// What a source must hold to reach a generator that is slow to load, and the flag for the harness's `RareGenerators`.
-const RARE_GENERATORS: [(&[&str], &str); 3] = [
-    (&["SplittableRandom"], "-Dgrade.splittable=true"),
-    (&["util.random", "RandomGenerator"], "-Dgrade.factories=true"),
-    (&["security", "crypto", "SecureRandom"], "-Dgrade.secure=true"),
-];
 
 pub struct Program {
     pub jvm: Jvm,
     jars: Vec<String>,
     files: Vec<SourceFile>,
-    generator_flags: Vec<&'static str>,
     may_reuse: bool,
     is_for_a_contest: bool,
     early: EarlyProcess,
@@ -64,23 +60,11 @@ impl Program {
     /// It cannot be run until it has been given its classes.
     pub fn new(jvm: Jvm, code: &Code, job: Job) -> Program {
         let jars: Vec<String> = jars(code).map(|jar| jar.path.clone()).collect();
-        let sources: Vec<Cow<str>> = code.sources().map(|file| text::decode(&file.bytes)).collect();
-        let may_reuse = jars.is_empty() && sources.iter().all(|source| leaves_no_trace(source));
-        let is_held = |sign: &&str| sources.iter().any(|source| source.contains(sign));
-        let generators = RARE_GENERATORS.iter().filter(|(signs, _)| signs.iter().any(is_held));
-        let generator_flags = generators.map(|(_, flag)| *flag).collect();
+        let may_reuse = jars.is_empty() && code.sources().all(|file| leaves_no_trace(&text::decode(&file.bytes)));
         let mut files = code.files.clone();
         files.retain(|file| file.path != BUNDLE);
         add_data_of_project(code, &mut files);
-        Program {
-            jvm,
-            jars,
-            files,
-            generator_flags,
-            may_reuse,
-            is_for_a_contest: !job.sanitize,
-            early: EarlyProcess::default(),
-        }
+        Program { jvm, jars, files, may_reuse, is_for_a_contest: !job.sanitize, early: EarlyProcess::default() }
     }
 
     pub fn with_classes(mut self, bundle: SourceFile, early: EarlyProcess) -> Program {
@@ -115,7 +99,7 @@ fn add_data_of_project(code: &Code, files: &mut Vec<SourceFile>) {
 
 impl Runnable for Program {
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
-        let mut flags = [&FLAGS[..], &self.generator_flags].concat();
+        let mut flags = FLAGS.to_vec();
         if metered {
             flags.extend(METERED_FLAGS);
         } else {

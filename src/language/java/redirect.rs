@@ -1,12 +1,10 @@
-//! Points a few calls at the harness's `Hooks`: an exit, so that it has a line, and chance, so that it follows the seed.
+//! Points a few calls at the harness's `Hooks`: an exit, so that it has a line, and the time, where it makes a seed.
 
 use std::ops::Range;
 
 use super::outline::{Token, tokens};
 
-pub const HOOKS: &str = "_grade.Hooks";
-/// A `Random` whose constructor follows the seed.
-const SEEDED_RANDOM: &str = "_grade.Hooks.SeededRandom";
+const HOOKS: &str = "_grade.Hooks";
 /// Those of `java.time` whose `now` can be given a clock.
 const TIME_TYPES: [&str; 6] = ["Instant", "LocalDate", "LocalTime", "LocalDateTime", "ZonedDateTime", "OffsetDateTime"];
 
@@ -22,8 +20,7 @@ pub fn redirected(source: &str, context: &Context) -> String {
     let tokens = tokens(source);
     let mut editor = Editor { tokens: &tokens, context, edits: Vec::new(), seed_end: 0 };
     for at in 0..tokens.len() {
-        editor.hook_method(at);
-        editor.seed_new_random(at);
+        editor.hook_exit(at);
         if context.reads_the_clock {
             editor.note_seed(at);
             editor.stop_clock_in_seed(at);
@@ -54,33 +51,11 @@ struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    fn hook_method(&mut self, at: usize) {
-        let (package, method) = match self.word(at) {
-            "System" => ("lang", "exit"),
-            "UUID" => ("util", "randomUUID"),
-            _ => return,
-        };
-        if (self.reads(at + 1, &[".", method, "("]) || self.reads(at + 1, &[":", ":", method]))
-            && let Some(start) = self.start_of_jdk_name(at, package)
+    fn hook_exit(&mut self, at: usize) {
+        if (self.reads(at, &["System", ".", "exit", "("]) || self.reads(at, &["System", ":", ":", "exit"]))
+            && let Some(start) = self.start_of_jdk_name(at, "lang")
         {
             self.replace(start, at, HOOKS);
-        }
-    }
-
-    /// The JDK's other generators have a source of seeds that the harness can reach. This one asks the clock.
-    fn seed_new_random(&mut self, at: usize) {
-        if self.word(at) != "Random" {
-            return;
-        }
-        let Some(start) = self.start_of_jdk_name(at, "util") else { return };
-        let is_superclass =
-            self.before(start, 1) == "extends" && (self.before(start, 2) == ">" || self.before(start, 3) == "class");
-        if self.before(start, 1) == "new" && self.reads(at + 1, &["(", ")"]) {
-            self.insert(at + 2, format!("{HOOKS}.seed()"));
-        } else if self.reads(at + 1, &[":", ":", "new"]) {
-            self.replace(start, at + 3, &format!("{HOOKS}::newRandom"));
-        } else if is_superclass {
-            self.replace(start, at, SEEDED_RANDOM);
         }
     }
 
@@ -94,6 +69,7 @@ impl Editor<'_> {
             "Random" | "SplittableRandom" => {
                 self.start_of_jdk_name(at, "util").is_some_and(|start| self.before(start, 1) == "new")
             }
+            "super" => (0..at).any(|earlier| self.reads(earlier, &["extends", "Random", "{"])),
             "setSeed" => self.before(at, 1) == ".",
             _ => false,
         };

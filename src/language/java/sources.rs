@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::outline::{Outline, tokens};
-use super::redirect::{Context, HOOKS, redirected};
+use super::redirect::{Context, redirected};
 use crate::interface::Shape;
 use crate::language::definition::{Code, Fitness, Job, may_read_the_clock};
 use crate::sandbox::SourceFile;
@@ -20,7 +20,6 @@ const OTHER_MODULES: [&str; 8] = ["javax", "jdk", "sun", "org", "logging", "pref
 #[derive(Serialize)]
 pub struct Sources<'a> {
     sources: Vec<Source<'a>>,
-    needs_hooks: bool,
     /// Reading the JDK's other modules is much of the work of compiling a small file.
     needs_only_base: bool,
 }
@@ -86,7 +85,6 @@ impl<'a> Sources<'a> {
             sources.push(Source { path, text, is_root: roots.contains(&at), types });
         }
         Sources {
-            needs_hooks: sources.iter().any(|source| source.text.contains(HOOKS)),
             needs_only_base: jars(code).next().is_none()
                 && files.iter().all(|(_, text, outline)| outline.is_test || needs_only_base(text)),
             sources,

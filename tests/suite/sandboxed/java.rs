@@ -73,8 +73,27 @@ fn failures_point_at_the_students_line() {
     says("int total(int[] xs) { System.exit(1); return y; }", &["cannot find symbol", "System.exit(1)"]);
     says("int total(int[] xs) { return new ArrayList<>().size(); }", &["Add `import java.util.ArrayList;`"]);
     says("int total(int[] xs) { return Arrays.hashCode(xs); }", &["Add `import java.util.Arrays;`"]);
+    says("int total(int[] xs) { Map.Entry<Long, Long> e; return 1; }", &["Add `import java.util.Map;`"]);
     says("int total(int[] xs) { throw new java.awt.HeadlessException(); }", &["no screen"]);
     says("int total(int[] xs) { System.err.print(new Error().getStackTrace()[0]); return 0; }", &["(Sum.java:2)"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn what_another_site_supplied_is_explained_once() {
+    let course = java("class Node:\n    val: int\ndef f(node: Node) -> int", "f(Node(1)) -> 1");
+    let source = "import javafx.util.Pair;\nclass Solution {\nint f(Node a) { return 1; }\nNode other; }";
+    course.submit("Solution.java", source);
+    let phrases = ["Only Java's standard library", "Solution.java:3", "asks you for a class `Node`"];
+    course.grade().exits(1).says(&phrases).omits(&["Solution.java:4"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_misfit_is_shown_at_the_line_of_that_overload() {
+    let course = java("def f(text: str) -> int", "f('ab') -> 1");
+    course.submit("Main.java", "class Main {\nint f(int n, int m) { return 1; }\nint f(int n) { return 1; } }");
+    course.grade().exits(1).says(&["`int f(int n)` does not fit", "Main.java:3"]);
 }
 
 #[test]
@@ -126,16 +145,37 @@ fn memory_that_keeps_growing_is_found() {
     course.submit("Log.java", &source.replace("all.clear();", "")).grade().exits(1).says(&["memory"]);
 }
 
+/// Provides a jar with the class `lib.Lib` and the `other` files.
+fn provide_jar(course: &Course, class: &str, other: &[(&str, &[u8])]) {
+    course.write("lib/Lib.java", &format!("package lib; import java.util.*; public class Lib {class}"));
+    let built = std::process::Command::new("javac").arg(course.path("lib/Lib.java")).status().unwrap();
+    assert!(built.success());
+    let class = std::fs::read(course.path("lib/Lib.class")).unwrap();
+    let files = [&[("lib/Lib.class", &class[..])], other].concat();
+    course.write_bytes("problems/p/provided/lib.jar", &crate::course::zipped(&files));
+}
+
 #[test]
 #[ignore = "needs a JDK"]
-fn a_provided_jar_is_on_the_class_path() {
-    let course = java("def f() -> int", "f() -> 7");
-    course.write("lib/Seven.java", "package lib; public class Seven { public static int get() { return 7; } }");
-    let built = std::process::Command::new("javac").arg(course.path("lib/Seven.java")).status().unwrap();
-    assert!(built.success());
-    let class = std::fs::read(course.path("lib/Seven.class")).unwrap();
-    course.write_bytes("problems/p/provided/lib.jar", &crate::course::zipped(&[("lib/Seven.class", &class)]));
-    course.submit("Main.java", "class Main { int f() { return lib.Seven.get(); } }").expect(&[]);
+fn a_provided_jar_is_on_the_class_path_and_its_chance_repeats() {
+    let course = program("", "", "{stdin: '', stdout: {from: reference}}");
+    let class = "{ public static Object draw() { return List.of(new Random().nextLong(), UUID.randomUUID(),
+        new SplittableRandom().nextLong(), new java.security.SecureRandom().nextLong()); } }";
+    provide_jar(&course, class, &[]);
+    let source = "class Main { public static void main(String[] a) { System.out.println(lib.Lib.draw()); } }";
+    course.write("problems/p/reference/Main.java", source).submit("Main.java", source).expect(&[]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn the_compiler_runs_no_plugin_from_a_jar() {
+    let course = java("def f() -> int", "f() -> 1");
+    let plugin = "implements com.sun.source.util.Plugin {
+        public String getName() { throw new IllegalStateException(); }
+        public void init(com.sun.source.util.JavacTask task, String... args) {}
+        public boolean autoStart() { throw new IllegalStateException(); } }";
+    provide_jar(&course, plugin, &[("META-INF/services/com.sun.source.util.Plugin", b"lib.Lib")]);
+    course.submit("Main.java", "class Main { int f() { return 1; } }").expect(&[]);
 }
 
 #[test]
@@ -232,7 +272,11 @@ fn every_generator_follows_the_seed() {
         "Stream.generate(SplittableRandom::new).findFirst().get().nextLong()",
         "RandomGenerator.getDefault().nextLong()",
         "RandomGeneratorFactory.of(\"Xoshiro256PlusPlus\").create().nextLong()",
+        "RandomGenerator.of(\"Random\").nextLong()",
+        "RandomGenerator.of(\"SecureRandom\").nextLong()",
+        "Random.class.getConstructor().newInstance().nextLong()",
         "new Die().nextLong()",
+        "new Coin().nextLong()",
         "new Random(System.currentTimeMillis()).nextLong()",
         "new SplittableRandom(31 * java.lang.System.nanoTime()).nextLong()",
         "new Random(new Date().getTime() / 7).nextLong()",
@@ -246,6 +290,7 @@ fn every_generator_follows_the_seed() {
         "import java.security.*; import java.util.*; import java.util.concurrent.*; import java.util.random.*;
         import java.util.stream.*;
         class Die extends Random {{}}
+        class Coin extends Random {{ Coin() {{ super(System.nanoTime()); }} }}
         class Main {{ public static void main(String[] args) throws Exception {{
             long start = System.nanoTime(), ownSeed = System.nanoTime() ^ 5;
             Random reseeded = new Random(1);
@@ -256,6 +301,23 @@ fn every_generator_follows_the_seed() {
     );
     let course = program("", "", "{stdin: '', stdout: {from: reference}}");
     course.write("problems/p/reference/Main.java", &source).submit("Main.java", &source).expect(&[]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn chance_starts_afresh_in_a_process_that_is_used_again() {
+    let source = "import java.util.*; import java.util.random.*; class Main { String f() {
+        List<Object> all = new ArrayList<>(List.of(Math.random(), new Random().nextLong(), UUID.randomUUID(),
+            new SplittableRandom().nextLong(), RandomGenerator.getDefault().nextLong(), new Random().nextLong()));
+        Collections.shuffle(all);
+        return \"<\" + new HashSet<>(all).size() + \" \" + all.toString().chars().reduce(0, (a, b) -> 31 * a + b) + \">\"; } }";
+    let expecting = |text: &str| {
+        let cases: String = (0..8).map(|case| format!("      c{case}: f() -> '{text}'\n")).collect();
+        Course::new(&format!("languages: [java]\nrules:\n  - name: R\n    cases:\n{cases}"))
+    };
+    let report = expecting("").submit("Main.java", source).grade().text;
+    let first = report.split(['<', '>']).find(|part| part.starts_with("6 ")).expect(&report);
+    expecting(&format!("<{first}>")).submit("Main.java", source).expect(&[]);
 }
 
 #[test]

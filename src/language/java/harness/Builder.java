@@ -33,11 +33,14 @@ final class Builder {
             "java.util.stream", "java.util.regex", "java.util.concurrent");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-    private final StandardJavaFileManager libraries = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8);
-    private final List<File> jars = new ArrayList<>();
+    private final Libraries libraries;
 
-    Builder(List<String> jars) {
-        for (String jar : jars) this.jars.add(new File(jar));
+    Builder(List<String> jars) throws IOException {
+        List<File> classPath = new ArrayList<>();
+        for (String jar : jars) classPath.add(new File(jar));
+        StandardJavaFileManager standard = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8);
+        standard.setLocation(StandardLocation.CLASS_PATH, classPath);
+        libraries = new Libraries(standard);
     }
 
     void serve() throws IOException {
@@ -49,18 +52,13 @@ final class Builder {
 
     /** Writes the bundle, or else tells what is wrong. */
     List<String> build(Map<?, ?> request) throws IOException {
-        List<File> classPath = new ArrayList<>(jars);
-        if ((Boolean) request.get("needs_hooks")) classPath.add(new File(System.getProperty("java.class.path")));
-        libraries.setLocation(StandardLocation.CLASS_PATH, classPath);
-        List<String> options = new ArrayList<>(OPTIONS);
-        if ((Boolean) request.get("needs_only_base")) options.addAll(List.of("--limit-modules", "java.base"));
-
+        libraries.hasOnlyBase = (Boolean) request.get("needs_only_base");
         MemoryFiles files = new MemoryFiles(libraries, (List<?>) request.get("sources"));
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         // The compiler catches most of its own crashes, and prints them.
         StringWriter crash = new StringWriter();
         try {
-            if (compiler.getTask(crash, files, diagnostics, options, null, files.roots).call()) {
+            if (compiler.getTask(crash, files, diagnostics, OPTIONS, null, files.roots).call()) {
                 try (FileOutputStream out = new FileOutputStream(Bundle.FILE)) {
                     out.write(files.bundle());
                 }
@@ -81,19 +79,25 @@ final class Builder {
     private static String describe(Diagnostic<? extends JavaFileObject> error) {
         String file = error.getSource() instanceof MemoryFiles.Source source ? source.getName() : "";
         // Unlike `getMessage`, `toString` is what javac itself prints, with its short names for types.
-        String text = error + adviceOnImport(error);
+        String text = error + advice(error);
         return "{\"error\":{\"file\":" + Json.quoted(file) + ",\"text\":" + Json.quoted(text) + "}}";
     }
 
-    /** A further line for the error, if it is about a well-known class that was not imported. */
-    private static String adviceOnImport(Diagnostic<? extends JavaFileObject> error) {
-        boolean isOfAName = error.getCode().startsWith("compiler.err.cant.resolve") && error.getEndPosition() > error.getStartPosition();
-        if (!isOfAName || !(error.getSource() instanceof MemoryFiles.Source source)) return "";
-        CharSequence name = source.getCharContent(true).subSequence((int) error.getStartPosition(), (int) error.getEndPosition());
+    /** A further line for the error, if it is about a class that was not imported, or that cannot be. */
+    private static String advice(Diagnostic<? extends JavaFileObject> error) {
+        // In `Map.Entry`, an unknown `Map` is taken for a package.
+        boolean isOfAPackage = error.getCode().equals("compiler.err.doesnt.exist");
+        boolean isOfAName = isOfAPackage || error.getCode().startsWith("compiler.err.cant.resolve");
+        int start = (int) error.getStartPosition(), end = (int) error.getEndPosition();
+        if (!isOfAName || end <= start || !(error.getSource() instanceof MemoryFiles.Source source)) return "";
+        String written = source.getCharContent(true).subSequence(start, end).toString();
+        String name = isOfAPackage ? written.split("\\.")[0] : written;
         for (String usual : USUAL_PACKAGES) {
             Class<?> type = Class.forName(Object.class.getModule(), usual + "." + name);
             if (type != null && Modifier.isPublic(type.getModifiers())) return "\n  Add `import " + type.getName() + ";` above the class.";
         }
-        return "";
+        String before = source.getCharContent(true).subSequence(0, start).toString().stripTrailing();
+        boolean isImported = before.endsWith("import") || before.endsWith("import static");
+        return isOfAPackage && isImported ? "\n  Only Java's standard library, your own files and the problem's can be imported." : "";
     }
 }

@@ -85,7 +85,10 @@ final class Bundle {
         @Override
         protected Class<?> loadClass(String name, boolean resolves) throws ClassNotFoundException {
             Compiled compiled = classes.get(name);
-            if (compiled == null) return super.loadClass(name, resolves);
+            if (compiled == null) {
+                Chance.prepareFor(name);
+                return super.loadClass(name, resolves);
+            }
             synchronized (getClassLoadingLock(name)) {
                 Class<?> loaded = findLoadedClass(name);
                 return loaded != null ? loaded : defineClass(name, compiled.bytes, 0, compiled.bytes.length);

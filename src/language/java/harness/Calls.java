@@ -26,7 +26,7 @@ final class Calls {
             arguments = new ArrayList<>(arguments);
             arguments.add(0, construct(type.getEnclosingClass(), List.of()));
         }
-        return call(List.of(type.getDeclaredConstructors()), null, arguments, type.getSimpleName());
+        return call(Members.of(type).constructors, null, arguments, type.getSimpleName());
     }
 
     /** `owner` is an object, or a class. A method that needs an object is then called on a new one. */
@@ -45,7 +45,6 @@ final class Calls {
         fit.conversion.adopt();
         try {
             if (fit.callee instanceof Method method) return method.invoke(receiver(owner, method.getModifiers()), fit.arguments);
-            fit.callee.setAccessible(true);
             return ((Constructor<?>) fit.callee).newInstance(fit.arguments);
         } finally {
             fit.conversion.copyBack();

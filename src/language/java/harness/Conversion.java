@@ -116,12 +116,11 @@ final class Conversion {
     /** One of the submission's own classes that is made from these items, or null. */
     private Object tuple(Class<?> raw, List<Object> items) throws ReflectiveOperationException {
         if (raw.getClassLoader() == null) return null;
-        for (Constructor<?> constructor : raw.getDeclaredConstructors()) {
+        for (Constructor<?> constructor : Members.of(raw).constructors) {
             Type[] types = constructor.getGenericParameterTypes();
             if (types.length != items.size() || constructor.getParameterCount() != types.length) continue;
             Object[] arguments = new Object[types.length];
             for (int at = 0; at < types.length; at++) arguments[at] = to(types[at], items.get(at));
-            constructor.setAccessible(true);
             return constructor.newInstance(arguments);
         }
         return null;

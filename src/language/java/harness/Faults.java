@@ -3,6 +3,7 @@ package _grade;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -53,11 +54,24 @@ final class Faults {
             Class<?> owner = nearest.getDeclaringClass();
             String name = Pattern.quote(nearest instanceof Method ? nearest.getName() : owner.getSimpleName());
             String before = nearest instanceof Method ? "(?<!\\breturn)(?<=[\\w>\\]])\\s+" : "(?<!new )\\b";
-            int line = bundle.lineOf(owner, before + name + "\\s*\\(");
+            String opening = before + name + "\\s*\\(";
+            int line = bundle.lineOf(owner, opening + parametersOf(nearest));
+            // They may go on over several lines.
+            if (line == 0) line = bundle.lineOf(owner, opening);
             if (line > 0) frames = "[" + frame(bundle.pathOf(owner.getName()), line, "") + "]";
         }
         return raised("missing", missing.getMessage(), frames, ",\"trace\":" + Json.quoted(missing.wanted)
                 + ",\"unknown\":" + Json.quoted(missing.unknown) + ",\"known\":" + Json.quoted(missing.known));
+    }
+
+    /** A regex that tells it from its overloads. */
+    private static String parametersOf(Executable callee) {
+        StringBuilder regex = new StringBuilder();
+        for (Parameter each : callee.getParameters()) {
+            String type = Types.name(each.getParameterizedType()).split("[<\\[]")[0];
+            regex.append("[^)]*?\\b" + Pattern.quote(type) + "\\b[^)]*?\\b" + Pattern.quote(each.getName()) + "\\b");
+        }
+        return regex + "[\\s\\[\\]]*\\)";
     }
 
     private static String raised(String cause, String message, String frames, String more) {

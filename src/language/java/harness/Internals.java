@@ -3,11 +3,6 @@ package _grade;
 import java.io.FileDescriptor;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.util.Collections;
-import java.util.Random;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import jdk.internal.misc.Signal;
 import jdk.internal.misc.Unsafe;
 
@@ -47,24 +42,23 @@ final class Internals {
         UNSAFE.putBoolean(UNSAFE.staticFieldBase(reverse), UNSAFE.staticFieldOffset(reverse), false);
     }
 
-    /** Those behind `Math.random`, `Collections.shuffle` and `ThreadLocalRandom`. */
-    static void seedSharedGenerators(Random seeds) throws ReflectiveOperationException {
-        Field ofMath = Class.forName("java.lang.Math$RandomNumberGeneratorHolder").getDeclaredField("randomNumberGenerator");
-        ((Random) UNSAFE.getReference(UNSAFE.staticFieldBase(ofMath), UNSAFE.staticFieldOffset(ofMath))).setSeed(seeds.nextLong());
-        Field ofShuffle = Collections.class.getDeclaredField("r");
-        UNSAFE.putReference(UNSAFE.staticFieldBase(ofShuffle), UNSAFE.staticFieldOffset(ofShuffle), new Random(seeds.nextLong()));
-        ThreadLocalRandom.current();
-        long ofThreads = seeds.nextLong();
-        UNSAFE.putLong(Thread.currentThread(), UNSAFE.objectFieldOffset(Thread.class, "threadLocalRandomSeed"), ofThreads);
-        setCounters(ThreadLocalRandom.class, ofThreads);
+    /** Its class must have been initialised. */
+    static Object readStatic(Field field) {
+        return UNSAFE.getReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field));
     }
 
-    /** Sets what a class of generators, which has been initialised, counts its next seeds from. */
-    static void setCounters(Class<?> generator, long start) {
-        for (Field field : generator.getDeclaredFields()) {
-            if (field.getType() != AtomicLong.class || !Modifier.isStatic(field.getModifiers())) continue;
-            ((AtomicLong) UNSAFE.getReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field))).set(start);
-        }
+    static void clearStatic(Field field) {
+        UNSAFE.putReference(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field), null);
+    }
+
+    /** Has `ThreadLocalRandom` take this thread for one that it has yet to seed. */
+    static void unseedThisThread() {
+        UNSAFE.putInt(Thread.currentThread(), UNSAFE.objectFieldOffset(Thread.class, "threadLocalRandomProbe"), 0);
+    }
+
+    /** Takes the place of one of the JDK's classes, which must not have been loaded yet. */
+    static void defineForJdk(byte[] compiled) {
+        UNSAFE.defineClass(null, compiled, 0, compiled.length, null, null);
     }
 
     /** As `setAccessible`, without opening the JDK to the submission too. */

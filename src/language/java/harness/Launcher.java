@@ -3,7 +3,7 @@ package _grade;
 import java.io.IOException;
 import java.util.List;
 
-/** Starts one of the harness's three roles. The arguments after the first are the paths of jars. */
+/** Starts one of the harness's roles. The arguments after the first are the paths of jars. */
 public final class Launcher {
     private Launcher() {}
 
@@ -12,6 +12,7 @@ public final class Launcher {
         Internals.dieOfOutsideSignals();
         switch (args[0]) {
             case "build" -> new Builder(jars).serve();
+            case "survey" -> Survey.write();
             case "rehearse" -> Rehearsal.run();
             default -> new Server(new Bundle(jars)).serve();
         }

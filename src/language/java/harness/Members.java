@@ -1,14 +1,18 @@
 package _grade;
 
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A class's methods and fields, of any visibility, by the names that a problem has for them. */
+/** A class's constructors, methods and fields, of any visibility, by the names that a problem has for them. */
 final class Members {
     private static final ClassValue<Members> OF_CLASS = new ClassValue<>() {
         @Override
@@ -17,6 +21,16 @@ final class Members {
         }
     };
 
+    /** Reflection gives them in an order that depends on where their names lie in memory. */
+    private static final Comparator<Executable> BY_SIGNATURE = new Comparator<>() {
+        @Override
+        public int compare(Executable a, Executable b) {
+            int byName = a.getName().compareTo(b.getName());
+            return byName != 0 ? byName : Arrays.toString(a.getParameterTypes()).compareTo(Arrays.toString(b.getParameterTypes()));
+        }
+    };
+
+    final List<Constructor<?>> constructors = new ArrayList<>();
     private final List<Method> methods = new ArrayList<>();
     final List<Field> fields = new ArrayList<>();
     private final Map<String, List<Method>> methodsByName = new HashMap<>();
@@ -27,9 +41,14 @@ final class Members {
     }
 
     private Members(Class<?> type) {
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            if (constructor.trySetAccessible()) constructors.add(constructor);
+        }
+        constructors.sort(BY_SIGNATURE);
         for (Method method : type.getDeclaredMethods()) {
             if (!method.isSynthetic() && method.trySetAccessible()) methods.add(method);
         }
+        methods.sort(BY_SIGNATURE);
         for (Field field : type.getDeclaredFields()) {
             if (!field.isSynthetic() && field.trySetAccessible()) fields.add(field);
         }

@@ -14,19 +14,18 @@ import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
-import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 
 /**
  * One submission's sources and classes. The compiler finds a source by the types that it declares, whatever its name
  * and folder, and reads only those that the roots lead to.
  */
-final class MemoryFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
+final class MemoryFiles extends ForwardingJavaFileManager<Libraries> {
     final List<Source> roots = new ArrayList<>();
     private final List<Source> others = new ArrayList<>();
     private final List<Output> outputs = new ArrayList<>();
 
-    MemoryFiles(StandardJavaFileManager libraries, List<?> sources) {
+    MemoryFiles(Libraries libraries, List<?> sources) {
         super(libraries);
         for (Object each : sources) {
             Map<?, ?> source = (Map<?, ?>) each;

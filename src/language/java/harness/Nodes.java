@@ -48,13 +48,12 @@ final class Nodes {
     private static Constructor<?> widestConstructor(Class<?> type, int width) {
         if (type.isMemberClass() && !Modifier.isStatic(type.getModifiers())) return null;
         Constructor<?> widest = null;
-        for (Constructor<?> each : type.getDeclaredConstructors()) {
+        for (Constructor<?> each : Members.of(type).constructors) {
             Class<?>[] types = each.getParameterTypes();
             boolean fits = types.length <= width && (types.length == 0 || types[0] != type && !types[0].isArray());
             for (int at = 1; at < types.length; at++) fits &= types[at] == type || types[at] == Optional.class;
             if (fits && (widest == null || types.length > widest.getParameterCount())) widest = each;
         }
-        if (widest != null) widest.setAccessible(true);
         return widest;
     }
 }

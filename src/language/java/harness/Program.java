@@ -22,7 +22,6 @@ final class Program implements Thread.UncaughtExceptionHandler {
         Thread.setDefaultUncaughtExceptionHandler(this);
         try {
             Method main = findMain(classes);
-            main.setAccessible(true);
             Object owner = Modifier.isStatic(main.getModifiers()) ? null : Calls.construct(main.getDeclaringClass(), List.of());
             Object[] arguments = {((List<?>) header.get("args")).toArray(new String[0])};
             main.invoke(owner, main.getParameterCount() == 0 ? null : arguments);

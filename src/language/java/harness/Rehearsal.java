@@ -16,6 +16,7 @@ final class Rehearsal {
 
     /** It runs in the folder of the harness's sources. */
     static void run() throws IOException, ReflectiveOperationException {
+        Chance.takeOver();
         for (String name : new File("_grade").list()) {
             Class.forName("_grade." + name.replace(".class", ""));
         }
@@ -23,13 +24,13 @@ final class Rehearsal {
         Builder builder = new Builder(List.of());
         for (String text : List.of("class Wrong { int f() { return g(\"\"); } }", "class Cut {", sample)) {
             Map<?, ?> source = Map.of("path", "Sample.java", "text", text, "is_root", true);
-            builder.build(Map.of("sources", List.of(source), "needs_hooks", true, "needs_only_base", false));
+            builder.build(Map.of("sources", List.of(source), "needs_only_base", true));
         }
         Bundle bundle = new Bundle(List.of());
         bundle.take();
         Steps steps = new Steps(bundle.new Loader("Sample.java").all(), (Map<?, ?>) Json.parse(HEADER));
         Internals.fixOrderOfImmutables();
-        Hooks.startFrom(0);
+        Chance.startFrom(0);
         // Reflection changes its ways once a method has been called often.
         for (int round = 0; round < 20; round++) {
             try {

@@ -34,8 +34,7 @@ final class Server implements Hooks.ExitWatcher {
             }
         });
         Hooks.watcher = this;
-        RareGenerators.load();
-        Hooks.startFrom(0);
+        Chance.takeOver();
         Map<?, ?> header = channel.answer(true);
         // Until the first request, the classes may still be in the making.
         bundle.take();
@@ -43,8 +42,7 @@ final class Server implements Hooks.ExitWatcher {
             Bundle.Loader loader = bundle.new Loader((String) header.get("entry"));
             thread.setContextClassLoader(loader);
             streams.renew((Boolean) header.get("marks_prompts"));
-            Hooks.startFrom((Long) header.get("seed"));
-            RareGenerators.startFrom((Long) header.get("seed"));
+            Chance.startFrom((Long) header.get("seed"));
             if (header.get("task").equals("program")) {
                 Throwable failure = new Program(faults, channel).run(loader.all(), header);
                 if (failure != null) channel.reply(faults.describe(failure));

@@ -29,7 +29,7 @@ final class Steps {
         Class<?> ownerFor(int count) {
             for (Class<?> owner : owners) {
                 boolean canBeMade = false;
-                for (Constructor<?> each : owner.getDeclaredConstructors()) canBeMade |= each.getParameterCount() == 0;
+                for (Constructor<?> each : Members.of(owner).constructors) canBeMade |= each.getParameterCount() == 0;
                 for (Method method : Members.of(owner).methods(name)) {
                     boolean fits = method.getParameterCount() == count || method.isVarArgs();
                     if (fits && (canBeMade || Modifier.isStatic(method.getModifiers()))) return owner;
@@ -55,7 +55,7 @@ final class Steps {
         if (fate.equals("weigh")) return "{\"value\":" + liveBytes() + "}";
         if (fate.equals("again")) {
             slots.clear();
-            Hooks.startFrom(seed);
+            Chance.startFrom(seed);
             return DONE;
         }
         Object result = null;
