@@ -19,6 +19,8 @@ const STUBS: [&str; 7] = [
 const UNWRITTEN: &str = "This part has not been written yet.";
 const ENDLESS: &str = "A method keeps calling itself. Check that it reaches a case where it stops.";
 const SANDBOXED: &str = "Submissions cannot use the network, start programs, or touch files outside their own folder.";
+const NO_INPUT: &str = "There is no input left for this line. If you make several readers for `System.in`, \
+                        the first takes it all: make one, and share it.";
 const NO_SCREEN: &str = "There is no screen here, so windows and dialogs cannot be used.";
 
 /// An exception that the JVM or its library throws.
@@ -49,7 +51,7 @@ const ACCIDENTS: [Accident; 17] = [
     accident("ArithmeticException", &["/ by zero"], &["ZeroDivisionError", "ArithmeticError"], ""),
     accident("NumberFormatException", &[], &["ValueError"], "This text is not a number of that type."),
     accident("InputMismatchException", &[], &["ValueError"], "The next word of the input is not of the type that this line reads."),
-    accident("NoSuchElementException", &[], &["IndexError", "KeyError", "LookupError", "StopIteration", "EOFError"], "This line asks for an item or for input, and there is none left."),
+    accident("NoSuchElementException", &[], &["IndexError", "KeyError", "LookupError", "StopIteration", "EOFError"], "This line asks for an item, and there is none left."),
     accident("EmptyStackException", &[], &["IndexError", "LookupError"], "This line takes from a stack that is empty."),
     accident("ConcurrentModificationException", &[], &["RuntimeError"], "A collection was changed while a loop was going through it."),
     accident("ClassCastException", &["class "], &["TypeError"], ""),
@@ -99,7 +101,7 @@ fn diagnose(raised: &mut Raised, thrower: &str) {
         let is_of_the_jvm = known.is_some_and(|known| known.signs.iter().any(|sign| raised.message.starts_with(sign)))
             || (is("ArrayIndexOutOfBoundsException") && raised.message.contains(" out of bounds for length "));
         if is_of_the_jvm || !is_asked_for(thrower, &raised.message) {
-            mark(raised, known);
+            mark(raised, known, thrower);
         }
     }
 }
@@ -116,7 +118,7 @@ fn is_asked_for(thrower: &str, message: &str) -> bool {
         || (thrower.ends_with(".orElseThrow") && message != "No value present")
 }
 
-fn mark(raised: &mut Raised, known: Option<&Accident>) {
+fn mark(raised: &mut Raised, known: Option<&Accident>, thrower: &str) {
     let counterparts = match known {
         _ if raised.message.ends_with("overflow") => &["OverflowError", "ArithmeticError"],
         Some(known) => known.counterparts,
@@ -125,7 +127,16 @@ fn mark(raised: &mut Raised, known: Option<&Accident>) {
     let is_refused = ["Permission denied", "Operation not permitted"].iter().any(|sign| raised.message.contains(sign));
     raised.cause = Cause::Accident;
     raised.types = counterparts.iter().map(|name| name.to_string()).collect();
-    raised.help = if is_refused { SANDBOXED } else { known.map_or("", |known| known.help) }.to_owned();
+    // At the end of the input, `readLine` gives null.
+    let has_no_input = raised.message == "Cannot parse null string"
+        || (raised.kind == "NoSuchElementException" && thrower.starts_with("java.util.Scanner."));
+    let help = match known {
+        _ if is_refused => SANDBOXED,
+        _ if has_no_input => NO_INPUT,
+        Some(known) => known.help,
+        None => "",
+    };
+    raised.help = help.to_owned();
     // The JVM spells out every package.
     for package in ["java.lang.", "java.util."] {
         raised.message = raised.message.replace(package, "");

@@ -13,11 +13,13 @@ use crate::sandbox::{Command, Launch, Limits, Process, SourceFile};
 use crate::text;
 
 #[rustfmt::skip]
-const FLAGS: [&str; 8] = [
+const FLAGS: [&str; 9] = [
     // An error in a hot loop keeps its line, and an endless loop can be asked for its own.
     "-XX:-OmitStackTraceInFastThrow", "-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000",
     // Otherwise an overflow searches the whole stack, with hundreds of megabytes of the JVM's own.
     "-XX:StackReservedPages=0",
+    // Since Java 18, reflection would otherwise write code for each method that it calls, anew in every case.
+    "-Djdk.reflect.useNativeAccessorOnly=true",
     // Compiled as the JVM starts, these would keep the order that the harness then replaces.
     "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,*SetNIterator::*", "-XX:CompileCommand=exclude,*MapNIterator::*",
     "-XX:CompileCommand=exclude,*Set12$1::*",

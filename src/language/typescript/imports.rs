@@ -3,6 +3,8 @@
 
 use regex::Regex;
 
+use super::source::uncommented;
+
 const STATEMENT: &str =
     r#"(?m)^[ \t]*import\b\s*(?:type\b\s*)?(?:([\w$]+)\s*,?\s*)?(?:\{([^}]*)\}\s*)?from\s*["']([^"'\\\n]+)["']"#;
 
@@ -20,9 +22,8 @@ pub fn table(source: &str) -> Option<String> {
         if let Some(local) = statement.get(1) {
             add(local.as_str(), "default");
         }
-        let lines = statement.get(2).map_or("", |names| names.as_str()).lines();
-        let uncommented = lines.map(|line| line.split_once("//").map_or(line, |(before, _)| before));
-        for item in uncommented.flat_map(|line| line.split(',')) {
+        let names = statement.get(2).map_or("", |names| names.as_str());
+        for item in uncommented(names).flat_map(|line| line.split(',')) {
             match item.split_whitespace().collect::<Vec<_>>()[..] {
                 [name] | ["type", name] => add(name, name),
                 [.., exported, "as", local] => add(local, exported),

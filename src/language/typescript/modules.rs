@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use regex::Regex;
 
-use super::source::{Source, Sources};
+use super::source::{Source, Sources, uncommented};
 use crate::text;
 
 const EXPORT: &str = r"\bexport\s+(?:declare\s+)?(?:interface|type)\s+([\w$]+)|\bexport\s*(?:type\s*)?\{([^}]*)\}";
@@ -44,9 +44,8 @@ fn spread(sources: &Sources, mut found: BTreeSet<usize>, goes_with: fn(&Source, 
 pub fn type_exports(source: &str) -> Option<String> {
     let (mut comment, mut seen) = (TYPES.to_owned(), HashSet::new());
     for export in Regex::new(EXPORT).ok()?.captures_iter(source) {
-        let items = export.get(1).or(export.get(2))?.as_str().lines();
-        let uncommented = items.map(|line| line.split_once("//").map_or(line, |(before, _)| before));
-        for name in uncommented.flat_map(|line| line.split(',')).filter_map(|item| text::words(item).last()) {
+        let items = uncommented(export.get(1).or(export.get(2))?.as_str()).flat_map(|line| line.split(','));
+        for name in items.filter_map(|item| text::words(item).last()) {
             if seen.insert(name) {
                 comment = comment + " " + name;
             }

@@ -67,6 +67,11 @@ impl Source<'_> {
     }
 }
 
+/// Its lines, each as far as a `//`.
+pub fn uncommented(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(|line| line.split_once("//").map_or(line, |(before, _)| before))
+}
+
 /// A path's last name, as far as its first dot.
 fn stem(path: &str) -> &str {
     let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();

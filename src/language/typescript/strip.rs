@@ -7,7 +7,7 @@ use std::{fs, mem};
 use serde::Deserialize;
 
 use super::lines::{self, Traced};
-use super::source::{Source, Sources};
+use super::source::{Source, Sources, uncommented};
 use super::{imports, modules};
 use crate::language::compiled::{Compilation, Compiler, NotBuilt};
 use crate::language::definition::Code;
@@ -134,7 +134,7 @@ fn settings(code: &Code) -> String {
     let nearest = configs.min_by_key(|file| file.path.len());
     let config = nearest.map(|file| text::decode(&file.bytes)).unwrap_or_default();
     // It is JSON with comments, and a mistake in it should cost nothing.
-    let lines = config.lines().map(|line| line.split_once("//").map_or(line, |(before, _)| before));
+    let lines = uncommented(&config);
     let words: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with("/*")).flat_map(text::words).collect();
     let option = |name: &str| Some(words.windows(2).find(|pair| pair[0] == name)?[1].to_lowercase());
     let is_old = |target: String| matches!(&*target, "es3" | "es5" | "es6") || ("es2015".."es2022").contains(&&*target);

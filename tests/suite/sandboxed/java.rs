@@ -74,6 +74,9 @@ fn failures_point_at_the_students_line() {
     says("int total(int[] xs) { return new ArrayList<>().size(); }", &["Add `import java.util.ArrayList;`"]);
     says("int total(int[] xs) { return Arrays.hashCode(xs); }", &["Add `import java.util.Arrays;`"]);
     says("int total(int[] xs) { Map.Entry<Long, Long> e; return 1; }", &["Add `import java.util.Map;`"]);
+    says("int total(int[] xs) { system.out.println(); return 1; }", &["Write `System`, with a capital"]);
+    says("} int total;", &["inside a class"]);
+    says("int total(int[] xs) { return new java.util.Scanner(System.in).nextInt(); }", &["no input left", "share it"]);
     says("int total(int[] xs) { throw new java.awt.HeadlessException(); }", &["no screen"]);
     says("int total(int[] xs) { System.err.print(new Error().getStackTrace()[0]); return 0; }", &["(Sum.java:2)"]);
 }
@@ -84,8 +87,16 @@ fn what_another_site_supplied_is_explained_once() {
     let course = java("class Node:\n    val: int\ndef f(node: Node) -> int", "f(Node(1)) -> 1");
     let source = "import javafx.util.Pair;\nclass Solution {\nint f(Node a) { return 1; }\nNode other; }";
     course.submit("Solution.java", source);
-    let phrases = ["Only Java's standard library", "Solution.java:3", "asks you for a class `Node`"];
+    let phrases = ["Only Java's own library", "Solution.java:3", "asks you for a class `Node`"];
     course.grade().exits(1).says(&phrases).omits(&["Solution.java:4"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn an_iterator_that_is_null_is_named() {
+    let source = "class Bag implements Iterable<Long> { public java.util.Iterator<Long> iterator() { return null; } }";
+    let course = java("class Bag:\n    def __len__(self) -> int", "list(Bag()) -> []");
+    course.submit("Bag.java", source).grade().exits(1).says(&["`iterator()` of Bag does not return"]);
 }
 
 #[test]

@@ -6,11 +6,12 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -28,9 +29,6 @@ final class Builder {
             "-proc:none", "-g", "-parameters", "-nowarn", "-Xlint:none",
             // Joining strings by invokedynamic takes tens of milliseconds to set up in every process.
             "-XDstringConcat=inline");
-    private static final List<String> USUAL_PACKAGES = List.of(
-            "java.util", "java.io", "java.math", "java.text", "java.time", "java.nio.file", "java.util.function",
-            "java.util.stream", "java.util.regex", "java.util.concurrent");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final Libraries libraries;
@@ -70,34 +68,15 @@ final class Builder {
         String said = crash.toString();
         if (said.contains("java.lang.OutOfMemoryError") || said.contains("java.lang.StackOverflowError")) return List.of("\"exhausted\"");
         List<String> findings = new ArrayList<>();
+        Set<String> advised = new HashSet<>();
         for (Diagnostic<? extends JavaFileObject> each : diagnostics.getDiagnostics()) {
-            if (each.getKind() == Diagnostic.Kind.ERROR) findings.add(describe(each));
+            if (each.getKind() != Diagnostic.Kind.ERROR) continue;
+            String file = each.getSource() instanceof MemoryFiles.Source source ? source.getName() : "";
+            String advice = Advice.on(each);
+            // Unlike `getMessage`, `toString` is what javac itself prints, with its short names for types.
+            String text = advice != null && advised.add(file + advice) ? each + "\n  " + advice : each.toString();
+            findings.add("{\"error\":{\"file\":" + Json.quoted(file) + ",\"text\":" + Json.quoted(text) + "}}");
         }
         return findings.isEmpty() ? List.of("{\"crashed\":" + Json.quoted(said) + "}") : findings;
-    }
-
-    private static String describe(Diagnostic<? extends JavaFileObject> error) {
-        String file = error.getSource() instanceof MemoryFiles.Source source ? source.getName() : "";
-        // Unlike `getMessage`, `toString` is what javac itself prints, with its short names for types.
-        String text = error + advice(error);
-        return "{\"error\":{\"file\":" + Json.quoted(file) + ",\"text\":" + Json.quoted(text) + "}}";
-    }
-
-    /** A further line for the error, if it is about a class that was not imported, or that cannot be. */
-    private static String advice(Diagnostic<? extends JavaFileObject> error) {
-        // In `Map.Entry`, an unknown `Map` is taken for a package.
-        boolean isOfAPackage = error.getCode().equals("compiler.err.doesnt.exist");
-        boolean isOfAName = isOfAPackage || error.getCode().startsWith("compiler.err.cant.resolve");
-        int start = (int) error.getStartPosition(), end = (int) error.getEndPosition();
-        if (!isOfAName || end <= start || !(error.getSource() instanceof MemoryFiles.Source source)) return "";
-        String written = source.getCharContent(true).subSequence(start, end).toString();
-        String name = isOfAPackage ? written.split("\\.")[0] : written;
-        for (String usual : USUAL_PACKAGES) {
-            Class<?> type = Class.forName(Object.class.getModule(), usual + "." + name);
-            if (type != null && Modifier.isPublic(type.getModifiers())) return "\n  Add `import " + type.getName() + ";` above the class.";
-        }
-        String before = source.getCharContent(true).subSequence(0, start).toString().stripTrailing();
-        boolean isImported = before.endsWith("import") || before.endsWith("import static");
-        return isOfAPackage && isImported ? "\n  Only Java's standard library, your own files and the problem's can be imported." : "";
     }
 }

@@ -74,6 +74,7 @@ final class Items {
         } else {
             Iterator<?> items = Containers.iterator(owner);
             if (items == null) items = Containers.iterator(Calls.method(owner, "iterator", List.of()));
+            if (items == null) throw new Missing("`iterator()` of " + owner.getClass().getSimpleName() + " does not return an iterator");
             while (items.hasNext()) all.add(items.next());
         }
         return all;
