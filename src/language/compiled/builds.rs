@@ -9,8 +9,10 @@ use std::time::SystemTime;
 use crate::language::cache::Cache;
 
 const MAX_BYTES: u64 = 512 << 20;
-/// Each is looked at whenever one is added, and some are only a kilobyte.
+/// Each is looked at in trimming, and some are only a kilobyte.
 const MAX_BUILDS: usize = 2000;
+/// To trim takes milliseconds, so it is done for only one in sixteen of those below this, by the first digit of its key.
+const SMALL_BYTES: u64 = 64 << 10;
 
 pub struct Builds {
     folder: PathBuf,
@@ -36,8 +38,10 @@ impl Builds {
     }
 
     pub fn keep(&self, key: &str, built: &Path) -> io::Result<HeldBuild> {
-        // A cache that cannot be tidied can still be added to.
-        let _ = self.trim(MAX_BYTES, MAX_BUILDS);
+        if key.starts_with('0') || fs::metadata(built)?.len() >= SMALL_BYTES {
+            // A cache that cannot be tidied can still be added to.
+            let _ = self.trim(MAX_BYTES, MAX_BUILDS);
+        }
         let path = self.folder.join(key);
         let file = place(&path, |copy| io::copy(&mut File::open(built)?, copy).map(drop))?;
         Ok(HeldBuild::new(path, file))

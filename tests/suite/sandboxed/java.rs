@@ -75,7 +75,7 @@ fn failures_point_at_the_students_line() {
     says("int total(int[] xs) { return Arrays.hashCode(xs); }", &["Add `import java.util.Arrays;`"]);
     says("int total(int[] xs) { Map.Entry<Long, Long> e; return 1; }", &["Add `import java.util.Map;`"]);
     says("int total(int[] xs) { system.out.println(); return 1; }", &["Write `System`, with a capital"]);
-    says("} int total;", &["inside a class"]);
+    says("}} class Other {", &["outside a class"]);
     says("int total(int[] xs) { return new java.util.Scanner(System.in).nextInt(); }", &["no input left", "share it"]);
     says("int total(int[] xs) { throw new java.awt.HeadlessException(); }", &["no screen"]);
     says("int total(int[] xs) { System.err.print(new Error().getStackTrace()[0]); return 0; }", &["(Sum.java:2)"]);

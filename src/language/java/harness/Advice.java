@@ -16,8 +16,8 @@ final class Advice {
     /** Null if there is none. */
     static String on(Diagnostic<? extends JavaFileObject> error) {
         String code = error.getCode();
-        if (code.equals("compiler.err.expected4")) {
-            return "In Java " + Runtime.version().feature() + ", code must be inside a class. Check your braces.";
+        if (code.equals("compiler.err.expected4") || code.equals("compiler.err.class.method.or.field.expected")) {
+            return "Java " + Runtime.version().feature() + " does not allow this outside a class. Check your braces.";
         }
         // In `Map.Entry`, an unknown `Map` is taken for a package.
         boolean isOfAPackage = code.equals("compiler.err.doesnt.exist");

@@ -24,6 +24,8 @@ final class Survey {
     private static final String RANDOM = "Random.class";
     /** The bytecode of `seedUniquifier() ^ System.nanoTime()`, and the start of the call to the constructor that gets it. */
     private static final String CLOCKED_SEED = "\\xb8..(\\xb8..\\x83)\\xb7";
+    /** No source can refer to a local or anonymous class. */
+    private static final String NAMELESS = "\\$\\d";
 
     private Survey() {}
 
@@ -63,9 +65,10 @@ final class Survey {
 
     private static void writePackages(ResolvedModule module) throws IOException {
         Map<String, List<String>> packages = new HashMap<>();
+        Pattern nameless = Pattern.compile(NAMELESS);
         try (ModuleReader reader = module.reference().open()) {
             for (String path : reader.list().toList()) {
-                if (!path.endsWith(".class") || !path.contains("/")) continue;
+                if (!path.endsWith(".class") || !path.contains("/") || nameless.matcher(path).find()) continue;
                 String name = path.substring(0, path.lastIndexOf('.')).replace('/', '.');
                 packages.computeIfAbsent(name.substring(0, name.lastIndexOf('.')), key -> new ArrayList<>()).add(name);
             }
