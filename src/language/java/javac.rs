@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::diagnostics::{self, Diagnostic};
 use super::jvm::Jvm;
 use super::sources::{Sources, jars};
 use crate::language::compiled::{Builds, NotBuilt};
@@ -29,20 +30,14 @@ const MAX_SAID: usize = 1000;
 #[serde(rename_all = "lowercase")]
 enum Finding {
     Built,
-    /// `text` is as javac prints it.
-    Error {
-        file: String,
-        text: String,
-    },
+    Error(Diagnostic),
     /// It ran out of memory or stack.
     Exhausted,
     Crashed(String),
 }
 
 /// All of the submission's classes, as one file for the harness to find in its folder.
-///
-/// If a new compiler has to be started, `meanwhile` is done as it starts.
-pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job, meanwhile: &dyn Fn()) -> Result<SourceFile, NotBuilt> {
+pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job) -> Result<SourceFile, NotBuilt> {
     let mut request = serde_json::to_vec(&Sources::of(code, job)).map_err(std::io::Error::from)?;
     request.push(b'\n');
     let jars: Vec<SourceFile> =
@@ -54,7 +49,7 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job, meanwhile: &dyn
         return Ok(SourceFile::new(BUNDLE, fs::read(build.path())?));
     }
 
-    let (process, findings) = ask(runner, jvm, &setup, &jars, &request, meanwhile)?;
+    let (process, findings) = ask(runner, jvm, &setup, &jars, &request)?;
     let built = process.folder().join(BUNDLE);
     let mut errors = Vec::new();
     for finding in findings {
@@ -66,7 +61,7 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job, meanwhile: &dyn
                 runner.runtimes.standby.keep(setup, process);
                 return Ok(bundle);
             }
-            Finding::Error { file, text } => errors.push(as_written(&text, &file, code)),
+            Finding::Error(error) => errors.push(error),
             Finding::Exhausted => {
                 return Err(excess(&format!("took over {} MB of memory, or nested too deeply", LIMITS.memory_mb)));
             }
@@ -77,7 +72,7 @@ pub fn compile(runner: Runner, jvm: &Jvm, code: &Code, job: Job, meanwhile: &dyn
         return Err(broken("it gave no reason"));
     }
     runner.runtimes.standby.keep(setup, process);
-    Err(NotBuilt::for_errors(&errors))
+    Err(NotBuilt::for_errors(&diagnostics::worded(&errors, code, job.interface)))
 }
 
 fn excess(what: &str) -> NotBuilt {
@@ -95,7 +90,6 @@ fn ask(
     setup: &str,
     jars: &[SourceFile],
     request: &[u8],
-    meanwhile: &dyn Fn(),
 ) -> Result<(Process<'static>, Vec<Finding>), NotBuilt> {
     if let Some(mut warm) = runner.runtimes.standby.take(setup, runner.cancel)
         && let Ok((Ending::Answered { .. }, findings)) = exchange(&mut warm, request)
@@ -106,7 +100,7 @@ fn ask(
     let command = jvm.command("build", &names, LIMITS.memory_mb, &FLAGS);
     let launch =
         Launch { command: &command, folder: "", files: jars, stdin: Stdin::Whole(&[]), limits: LIMITS, warm: &[] };
-    let mut process = runner.runtimes.sandbox.start_lasting_while(&launch, runner.cancel, meanwhile)?;
+    let mut process = runner.runtimes.sandbox.start_lasting(&launch, runner.cancel)?;
     match exchange(&mut process, request)? {
         (Ending::Answered { .. }, findings) => Ok((process, findings)),
         (Ending::Exceeded(Limit::Time), _) => Err(excess(&format!("took over {} seconds", LIMITS.time.as_secs()))),
@@ -122,18 +116,4 @@ fn exchange(process: &mut Process, request: &[u8]) -> Result<(Ending, Vec<Findin
         ControlFlow::Continue(())
     })?;
     Ok((ending, findings))
-}
-
-/// An error that quotes the line as its author wrote it. Where we have changed that line, the caret would mislead.
-fn as_written(error: &str, file: &str, code: &Code) -> String {
-    let mut lines: Vec<&str> = error.lines().collect();
-    let source = code.text(file).unwrap_or_default();
-    let number = error.strip_prefix(file).and_then(|rest| rest.split(':').nth(1)?.parse::<usize>().ok());
-    if let Some(original) = number.and_then(|number| source.lines().nth(number.checked_sub(1)?))
-        && lines.get(2).is_some_and(|caret| caret.trim() == "^")
-        && lines[1] != original
-    {
-        lines.splice(1..3, [original]);
-    }
-    lines.join("\n") + "\n"
 }

@@ -2,32 +2,34 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::os::unix::fs::PermissionsExt;
-use std::sync::Mutex;
-use std::{fs, io};
 
 use super::javac::BUNDLE;
 use super::jvm::Jvm;
 use super::outline::tokens;
 use super::sources::jars;
 use crate::language::definition::{Code, Job, Runnable};
-use crate::language::runtimes::Runner;
-use crate::sandbox::{Command, Launch, Limits, Process, SourceFile, Stdin};
+use crate::language::early::EarlyProcess;
+use crate::sandbox::{Command, Launch, Limits, Process, SourceFile};
 use crate::text;
 
 #[rustfmt::skip]
-const FLAGS: [&str; 8] = [
+const FLAGS: [&str; 9] = [
     // An error in a hot loop keeps its line, and an endless loop can be asked for its own.
     "-XX:-OmitStackTraceInFastThrow", "-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000",
     // Otherwise an overflow searches the whole stack, with hundreds of megabytes of the JVM's own.
     "-XX:StackReservedPages=0",
+    // Since Java 18, reflection would otherwise write code for each method that it calls, anew in every case.
+    "-Djdk.reflect.useNativeAccessorOnly=true",
     // Compiled as the JVM starts, these would keep the order that the harness then replaces.
     "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,*SetNIterator::*", "-XX:CompileCommand=exclude,*MapNIterator::*",
     "-XX:CompileCommand=exclude,*Set12$1::*",
 ];
 /// By default the JVM compiles much of its own start, which costs a short case more than running it does.
-const UNMETERED_FLAGS: [&str; 3] =
-    ["-XX:Tier3InvocationThreshold=2000", "-XX:Tier3MinInvocationThreshold=1000", "-XX:Tier3CompileThreshold=15000"];
+#[rustfmt::skip]
+const UNMETERED_FLAGS: [&str; 4] = [
+    "-XX:Tier0InvokeNotifyFreqLog=11", "-XX:Tier3InvocationThreshold=2000", "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=15000",
+];
 /// With these, the heap holds nothing dead after a collection, and no room that a thread has merely set aside.
 /// Compiling a method adds its strings to the heap, so that is done early, and at the same point on every run.
 const METERED_FLAGS: [&str; 5] = [
@@ -46,83 +48,31 @@ const LASTING: [&str; 23] = [
 ];
 /// Keys whose hashes come from their contents. Any other's may depend on what the process has done before.
 const PLAIN_KEYS: [&str; 7] = ["String", "Integer", "Long", "Character", "Double", "Boolean", ">"];
-/// What a source must hold to reach a generator that is slow to load, and the flag for the harness's `RareGenerators`.
-const RARE_GENERATORS: [(&[&str], &str); 3] = [
-    (&["SplittableRandom"], "-Dgrade.splittable=true"),
-    (&["util.random", "RandomGenerator"], "-Dgrade.factories=true"),
-    (&["security", "crypto", "SecureRandom"], "-Dgrade.secure=true"),
-];
 
 pub struct Program {
     pub jvm: Jvm,
     jars: Vec<String>,
     files: Vec<SourceFile>,
-    generator_flags: Vec<&'static str>,
     may_reuse: bool,
     is_for_a_contest: bool,
-    started: Mutex<Option<Started>>,
-}
-
-/// A JVM that has run none of the submission, and reads its classes only once it gets a request.
-pub struct Started {
-    process: Process<'static>,
-    command: Command,
-    limits: Limits,
+    early: EarlyProcess,
 }
 
 impl Program {
     /// It cannot be run until it has been given its classes.
     pub fn new(jvm: Jvm, code: &Code, job: Job) -> Program {
         let jars: Vec<String> = jars(code).map(|jar| jar.path.clone()).collect();
-        let sources: Vec<Cow<str>> = code.sources().map(|file| text::decode(&file.bytes)).collect();
-        let may_reuse = jars.is_empty() && sources.iter().all(|source| leaves_no_trace(source));
-        let is_held = |sign: &&str| sources.iter().any(|source| source.contains(sign));
-        let generators = RARE_GENERATORS.iter().filter(|(signs, _)| signs.iter().any(is_held));
-        let generator_flags = generators.map(|(_, flag)| *flag).collect();
+        let may_reuse = jars.is_empty() && code.sources().all(|file| leaves_no_trace(&text::decode(&file.bytes)));
         let mut files = code.files.clone();
         files.retain(|file| file.path != BUNDLE);
         add_data_of_project(code, &mut files);
-        Program {
-            jvm,
-            jars,
-            files,
-            generator_flags,
-            may_reuse,
-            is_for_a_contest: !job.sanitize,
-            started: Mutex::default(),
-        }
+        Program { jvm, jars, files, may_reuse, is_for_a_contest: !job.sanitize, early: EarlyProcess::default() }
     }
 
-    /// Starts the JVM that the first case is likely to want. Any trouble is left for that case to meet.
-    pub fn start_early(&self, runner: Runner, code: &Code, job: Job) {
-        // A program's input must be there as it starts.
-        let Some(limits) = job.usual_limits.filter(|_| !job.program) else { return };
-        let command = self.command(limits, false).into_owned();
-        let (folder, stdin) = (&code.folder, Stdin::Whole(&[]));
-        let launch = Launch { command: &command, folder, files: &self.files, stdin, limits, warm: &[] };
-        if let Ok(process) = runner.runtimes.sandbox.start_lasting(&launch, runner.cancel)
-            && let Ok(mut started) = self.started.lock()
-        {
-            *started = Some(Started { process, command, limits });
-        }
-    }
-
-    pub fn with_classes(mut self, bundle: SourceFile) -> Program {
-        if let Ok(started) = self.started.get_mut()
-            && started.as_ref().is_some_and(|started| lay(&bundle, &started.process).is_err())
-        {
-            *started = None;
-        }
+    pub fn with_classes(mut self, bundle: SourceFile, early: EarlyProcess) -> Program {
         self.files.push(bundle);
-        self
+        Program { early, ..self }
     }
-}
-
-fn lay(file: &SourceFile, process: &Process) -> io::Result<()> {
-    let path = process.folder().join(&file.path);
-    fs::write(&path, &file.bytes)?;
-    // The process may be another user's. Its folder is private.
-    fs::set_permissions(path, fs::Permissions::from_mode(0o644))
 }
 
 fn leaves_no_trace(source: &str) -> bool {
@@ -151,7 +101,7 @@ fn add_data_of_project(code: &Code, files: &mut Vec<SourceFile>) {
 
 impl Runnable for Program {
     fn command(&self, limits: Limits, metered: bool) -> Cow<'_, Command> {
-        let mut flags = [&FLAGS[..], &self.generator_flags].concat();
+        let mut flags = FLAGS.to_vec();
         if metered {
             flags.extend(METERED_FLAGS);
         } else {
@@ -165,11 +115,7 @@ impl Runnable for Program {
     }
 
     fn take_started(&self, launch: &Launch) -> Option<Process<'static>> {
-        let Started { process, command, limits } = self.started.lock().ok()?.take()?;
-        // Time is limited for each request.
-        let is_limited_alike = limits == Limits { time: limits.time, ..launch.limits };
-        let has_no_input = matches!(launch.stdin, Stdin::Whole([])) && launch.files == self.files;
-        (*launch.command == command && is_limited_alike && has_no_input).then_some(process)
+        self.early.take(launch, &self.files)
     }
 
     fn may_reuse_process(&self) -> bool {

@@ -6,11 +6,12 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -28,16 +29,16 @@ final class Builder {
             "-proc:none", "-g", "-parameters", "-nowarn", "-Xlint:none",
             // Joining strings by invokedynamic takes tens of milliseconds to set up in every process.
             "-XDstringConcat=inline");
-    private static final List<String> USUAL_PACKAGES = List.of(
-            "java.util", "java.io", "java.math", "java.text", "java.time", "java.nio.file", "java.util.function",
-            "java.util.stream", "java.util.regex", "java.util.concurrent");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-    private final StandardJavaFileManager libraries = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8);
-    private final List<File> jars = new ArrayList<>();
+    private final Libraries libraries;
 
-    Builder(List<String> jars) {
-        for (String jar : jars) this.jars.add(new File(jar));
+    Builder(List<String> jars) throws IOException {
+        List<File> classPath = new ArrayList<>();
+        for (String jar : jars) classPath.add(new File(jar));
+        StandardJavaFileManager standard = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8);
+        standard.setLocation(StandardLocation.CLASS_PATH, classPath);
+        libraries = new Libraries(standard);
     }
 
     void serve() throws IOException {
@@ -49,18 +50,13 @@ final class Builder {
 
     /** Writes the bundle, or else tells what is wrong. */
     List<String> build(Map<?, ?> request) throws IOException {
-        List<File> classPath = new ArrayList<>(jars);
-        if ((Boolean) request.get("needs_hooks")) classPath.add(new File(System.getProperty("java.class.path")));
-        libraries.setLocation(StandardLocation.CLASS_PATH, classPath);
-        List<String> options = new ArrayList<>(OPTIONS);
-        if ((Boolean) request.get("needs_only_base")) options.addAll(List.of("--limit-modules", "java.base"));
-
+        libraries.hasOnlyBase = (Boolean) request.get("needs_only_base");
         MemoryFiles files = new MemoryFiles(libraries, (List<?>) request.get("sources"));
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         // The compiler catches most of its own crashes, and prints them.
         StringWriter crash = new StringWriter();
         try {
-            if (compiler.getTask(crash, files, diagnostics, options, null, files.roots).call()) {
+            if (compiler.getTask(crash, files, diagnostics, OPTIONS, null, files.roots).call()) {
                 try (FileOutputStream out = new FileOutputStream(Bundle.FILE)) {
                     out.write(files.bundle());
                 }
@@ -72,28 +68,15 @@ final class Builder {
         String said = crash.toString();
         if (said.contains("java.lang.OutOfMemoryError") || said.contains("java.lang.StackOverflowError")) return List.of("\"exhausted\"");
         List<String> findings = new ArrayList<>();
+        Set<String> advised = new HashSet<>();
         for (Diagnostic<? extends JavaFileObject> each : diagnostics.getDiagnostics()) {
-            if (each.getKind() == Diagnostic.Kind.ERROR) findings.add(describe(each));
+            if (each.getKind() != Diagnostic.Kind.ERROR) continue;
+            String file = each.getSource() instanceof MemoryFiles.Source source ? source.getName() : "";
+            String advice = Advice.on(each);
+            // Unlike `getMessage`, `toString` is what javac itself prints, with its short names for types.
+            String text = advice != null && advised.add(file + advice) ? each + "\n  " + advice : each.toString();
+            findings.add("{\"error\":{\"file\":" + Json.quoted(file) + ",\"text\":" + Json.quoted(text) + "}}");
         }
         return findings.isEmpty() ? List.of("{\"crashed\":" + Json.quoted(said) + "}") : findings;
-    }
-
-    private static String describe(Diagnostic<? extends JavaFileObject> error) {
-        String file = error.getSource() instanceof MemoryFiles.Source source ? source.getName() : "";
-        // Unlike `getMessage`, `toString` is what javac itself prints, with its short names for types.
-        String text = error + adviceOnImport(error);
-        return "{\"error\":{\"file\":" + Json.quoted(file) + ",\"text\":" + Json.quoted(text) + "}}";
-    }
-
-    /** A further line for the error, if it is about a well-known class that was not imported. */
-    private static String adviceOnImport(Diagnostic<? extends JavaFileObject> error) {
-        boolean isOfAName = error.getCode().startsWith("compiler.err.cant.resolve") && error.getEndPosition() > error.getStartPosition();
-        if (!isOfAName || !(error.getSource() instanceof MemoryFiles.Source source)) return "";
-        CharSequence name = source.getCharContent(true).subSequence((int) error.getStartPosition(), (int) error.getEndPosition());
-        for (String usual : USUAL_PACKAGES) {
-            Class<?> type = Class.forName(Object.class.getModule(), usual + "." + name);
-            if (type != null && Modifier.isPublic(type.getModifiers())) return "\n  Add `import " + type.getName() + ";` above the class.";
-        }
-        return "";
     }
 }
