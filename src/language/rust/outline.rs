@@ -12,6 +12,7 @@ pub struct Outline<'s> {
     pub declarations: Vec<Declaration<'s>>,
     /// The paths of the files that are its modules.
     pub files: Vec<&'s str>,
+    sources: &'s [Lexed<'s>],
 }
 
 pub struct Declaration<'s> {
@@ -54,6 +55,7 @@ impl<'s> Outline<'s> {
     pub fn read(&mut self, root: &'s Lexed<'s>, module: &str, sources: &'s [Lexed<'s>]) {
         let (module, folder) = (module.to_owned(), folder_of(root.path).to_owned());
         self.files.push(root.path);
+        self.sources = sources;
         let scope = Scope { source: root, module, is_reachable: true, folder, depth: 0, block: None };
         self.read_items(&root.tokens, &scope, sources);
     }
@@ -123,6 +125,17 @@ impl<'s> Outline<'s> {
         };
         let named = self.declarations.iter().filter(|it| it.name == name && it.keyword != "type");
         named.filter(|it| rank(it).is_some()).min_by_key(|it| rank(it))
+    }
+
+    /// Whether `class` is a struct, and every `new` that there could be is another struct's.
+    pub fn surely_lacks_new(&self, class: &str) -> bool {
+        let is_struct = |name: &str| self.item(name).is_some_and(|it| it.keyword == "struct");
+        let may_define =
+            |pair: &&[&str]| matches!(pair, ["fn", "new"] | ["macro_rules" | "include", "!"] | ["path", "="]);
+        let possible = self.sources.iter().flat_map(|source| source.tokens.windows(2)).filter(may_define);
+        let seen = self.declarations.iter().filter(|it| it.keyword == "fn" && it.name == "new");
+        let owners = seen.filter_map(|it| Some(name_and_arguments(it.scope.block?.owner).0));
+        is_struct(class) && possible.count() == owners.filter(|owner| *owner != class && is_struct(owner)).count()
     }
 
     /// The likeliest path to the item of that name: where it is declared, or where it is brought nearer the top.

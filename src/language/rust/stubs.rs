@@ -44,12 +44,14 @@ enum Handover {
 #[derive(Clone, Copy, PartialEq)]
 enum Lending {
     ForTheCall,
+    /// But for an argument with a `&mut` anywhere in it.
+    UnchangedForever,
     Forever,
 }
 
 impl Lending {
     fn lender(self) -> &'static str {
-        if self == Lending::Forever { "call.forever()" } else { "call" }
+        if self == Lending::ForTheCall { "call" } else { "call.forever()" }
     }
 }
 
@@ -130,7 +132,8 @@ impl<'a> Writer<'a> {
             _ => {}
         }
         // It may come from a macro, or through `Deref`.
-        if declaration.is_none_or(|it| it.scope.block.is_some_and(|block| block.owner.is_empty())) {
+        let is_unseen = declaration.is_none_or(|it| it.scope.block.is_some_and(|block| block.owner.is_empty()));
+        if is_unseen && !(item.is_class() && self.outline.surely_lacks_new(&item.name)) {
             let usual = |kind| spelling::parameter_type(kind, true, &Interface::default());
             let types = item.parameters().iter().map(|parameter| usual(&parameter.kind)).collect();
             callees.push(guess(format!("{member}(@)")));
@@ -165,7 +168,7 @@ impl<'a> Writer<'a> {
         let mut ways: Vec<Way> = Vec::new();
         for handover in self.handovers(callee) {
             for encoding in self.encodings(callee, handover) {
-                for lending in [Lending::ForTheCall, Lending::Forever] {
+                for lending in [Lending::ForTheCall, Lending::UnchangedForever, Lending::Forever] {
                     let source = format!(
                         "{} let result = (&&&&h::type_of(&result)).settle(result); {encoding}",
                         self.call(callee, handover, lending)
@@ -222,7 +225,8 @@ impl<'a> Writer<'a> {
         let written = callee.parameters.get(at - 1).copied().unwrap_or(&["&"]);
         let wanted = callee.types.get(at - 1).map_or("_", String::as_str);
         // A method's changes to an argument can only be read back if the loan ends.
-        let is_read_back = written.starts_with(&["&", "mut"]) && !self.entry.item.is_class();
+        let mutable_at = written.windows(2).position(|it| it == ["&", "mut"]).filter(|_| !self.entry.item.is_class());
+        let is_read_back = mutable_at.is_some_and(|at| at == 0 || lending == Lending::UnchangedForever);
         let is_copied = matches!(kind, Type::Int | Type::Float | Type::Bool) && !written.contains(&"&");
         let lender = if is_read_back || is_copied { Lending::ForTheCall } else { lending }.lender();
         if let Some(class) = self.interface.class(kind).filter(|class| !self.is_wrapped(written, class)) {

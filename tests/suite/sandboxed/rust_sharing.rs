@@ -221,3 +221,50 @@ fn a_reference_into_an_argument_outlasts_the_call() {
     course.submit("lib.rs", boxed).expect(&[]);
     course.submit("lib.rs", &boxed.replace("Box", "std::rc::Rc")).expect(&[]);
 }
+
+#[test]
+fn rust_reads_back_mutable_references_inside_an_argument() {
+    let interface = "
+        class Tab:
+            def __init__(self)
+            def add(self, n: int) -> int
+        class Log:
+            def __init__(self)
+            def note(self, word: str, rows: list[list[int]]) -> None
+        def grow(rows: list[list[int]]) -> None
+        def turn(rows: list[list[int]]) -> None
+        def sort(rows: list[list[int]]) -> None
+        def bump(numbers: list[int]) -> None
+        def file(rows: dict[str, list[int] | None]) -> None
+        def pair(both: tuple[list[int], Tab, list[int]]) -> None
+        def charge(tabs: list[Tab]) -> None
+    ";
+    let source = "
+        struct Tab(i32);
+        impl Tab { fn new() -> Tab { Tab(0) } fn add(&mut self, n: i32) -> i32 { self.0 += n; self.0 } }
+        #[derive(Default)] struct Log(&'static str);
+        impl Log { fn note(&mut self, word: &'static str, rows: Vec<&mut Vec<i32>>) { self.0 = word; grow(rows) } }
+        fn grow(rows: Vec<&mut Vec<i32>>) { for row in rows { row.push(row.len() as i32) } }
+        fn turn(rows: &mut Vec<&mut Vec<i32>>) { rows[0].push(7); rows[1].push(8); rows.reverse(); rows.pop(); }
+        fn sort(rows: Vec<&mut [i32]>) { for row in rows { row.sort() } }
+        fn bump(numbers: Vec<&mut i32>) { for n in numbers { *n += 1 } }
+        fn file(rows: std::collections::HashMap<&str, Option<&mut Vec<i32>>>) { for row in rows.into_values().flatten() { row.push(0) } }
+        fn pair(both: (&mut Vec<i32>, &mut Tab, Vec<i32>)) { both.0.push(both.1.add(2)) }
+        fn charge(tabs: &mut [&mut Tab]) { tabs[0].add(1); tabs[1].add(2); tabs.swap(0, 1) }
+    ";
+    let rules = [
+        ("Whole", "rows = [[5], [], [6, 7]]; grow(rows); rows -> [[5, 1], [0], [6, 7, 2]]"),
+        ("Named", "a = [5]; b = []; grow([a, b]); a -> [5, 1]; b -> [0]"),
+        ("Empty", "rows = []; grow(rows); rows -> []"),
+        ("Both", "a = [1]; b = [2]; r = [a, b]; turn(r); r -> [[2, 8]]; a -> [1, 7]; r[0][0] = 3; b -> [3, 8]"),
+        ("Slices", "rows = [[2, 1], [4, 3]]; sort(rows); rows -> [[1, 2], [3, 4]]"),
+        ("Numbers", "xs = [1, 2]; bump(xs); xs -> [2, 3]"),
+        ("Dict", r#"d = {"a": [1], "b": None}; file(d); d -> {"a": [1, 0], "b": None}"#),
+        ("Tuple", "a = []; t = Tab(); p = (a, t, [9]); pair(p); a -> [2]; t.add(0) -> 2; p[2] -> [9]"),
+        ("Objects", "a = Tab(); b = Tab(); ts = [a, b]; charge(ts); a.add(0) -> 1; ts[0].add(1) -> 3; b.add(0) -> 3"),
+        ("Beside A Kept One", r#"rows = [[], [4]]; Log().note("a", rows); rows -> [[0], [4, 1]]"#),
+    ];
+    let course = problem(interface, &rules);
+    course.submit("lib.rs", source).expect(&[]);
+    course.submit("lib.rs", &source.replace("row.sort()", "row.to_vec().sort()")).expect(&[("Slices", "wrong-answer")]);
+}

@@ -262,3 +262,17 @@ fn rust_takes_builders_and_methods_from_traits() {
     let steps = "v = V(1); v.add(V(2)).x -> 3; v.x -> 1; v.min() -> 1; len(v) -> 1; v[0] -> 1; v.view().peek() -> 1";
     problem(interface, &[("R", steps)]).submit("lib.rs", source).expect(&[]);
 }
+
+#[test]
+fn rust_makes_an_instance_by_a_new_that_is_out_of_sight_and_otherwise_by_default() {
+    let course = problem("class Dial:\n    def read(self) -> int", &[("R", "Dial().read() -> 1")]);
+    let dial = "#[derive(Default)] struct Dial(u8); impl Dial { fn read(&self) -> u8 { self.0 } }";
+    for maker in [
+        "macro_rules! make { ($name:ident) => { impl Dial { fn $name() -> Dial { Dial(1) } } } } make!(new);",
+        "type Knob = Dial; impl Knob { fn new() -> Dial { Dial(1) } }",
+        "const _: () = { impl Dial { fn new() -> Dial { Dial(1) } } };",
+    ] {
+        course.submit("lib.rs", &format!("{dial} {maker}")).expect(&[]);
+    }
+    course.submit("lib.rs", &dial.replace("self.0", "self.0 + 1")).expect(&[]);
+}

@@ -96,8 +96,10 @@ fn text(value: &Value) -> Option<&str> {
 
 /// Lends it, and has its name stand for whatever it then is.
 fn read_back<'a, T: FromValue<'a> + ToValue>(value: &'a Value, loans: &'a Loans) -> Option<&'a mut T> {
-    loans.is_named.set(false);
-    Some(loans.hold(T::from_value(value, loans)?, Some(T::into_value)))
+    let is_named = loans.is_named.replace(false);
+    let item = T::from_value(value, loans)?;
+    loans.is_named.set(is_named);
+    Some(loans.hold(item, Some((value, T::into_value))))
 }
 
 /// An instance stays in its `Rc`, so that later steps see what is done through that.

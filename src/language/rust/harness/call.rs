@@ -25,7 +25,7 @@ impl<'a> Call<'a> {
     pub(crate) fn make(stub: Stub, values: &[Value], named: &[usize]) -> (std::thread::Result<Value>, Repaid) {
         let loans = Loans::default();
         let result = catch_unwind(AssertUnwindSafe(|| stub(Call { values, named, loans: &loans })));
-        (result, loans.end())
+        (result, loans.end(values))
     }
 
     /// For a callee that keeps what it borrows.
@@ -86,7 +86,6 @@ impl<'a> Call<'a> {
     }
 
     fn begin(self, at: usize) -> &'a Value {
-        self.loans.argument.set(at);
         self.loans.is_named.set(self.named.contains(&at));
         &self.values[at]
     }

@@ -191,7 +191,9 @@ impl Held {
                 collection.items.replace(carried_over(collection.kind, &old, items));
                 self.clone()
             }
-            (Held::Single(Value::Object(old)), Value::Object(new)) if old.take_over(&new) => self.clone(),
+            (Held::Single(Value::Object(old)), Value::Object(new)) if Rc::ptr_eq(old, &new) || old.take_over(&new) => {
+                self.clone()
+            }
             (_, new) => {
                 self.detach();
                 new.into()
@@ -226,7 +228,10 @@ fn carried_over(kind: &str, old: &[Held], new: Vec<Value>) -> Vec<Held> {
 
 /// The position in `old` of each of `new`. A Rust value has no identity, so we go by what it holds.
 fn origins(kind: &str, old: &[Held], new: &[Value]) -> Vec<Option<usize>> {
+    // Only objects that were lent, and have come back themselves, have a holder already.
+    let are_known = new.iter().all(|item| item.instance().is_some_and(|it| Rc::strong_count(it) > 1));
     let mark = |item: Value| match item {
+        Value::Object(instance) if are_known => format!("{instance:p}"),
         Value::Items(_, mut pair) if kind == "dict" => look_of(pair.swap_remove(0)),
         item => look_of(item),
     };

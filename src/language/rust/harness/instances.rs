@@ -86,7 +86,7 @@ pub fn owned<T: Any>(instance: &Rc<Instance>, loans: &Loans, copy: Copier<T>) ->
         instance.doubt.set(Some(Doubt::Given));
         let brief = Loans::default();
         let clone = instance.lend(&brief).downcast_ref().and_then(copy);
-        brief.end();
+        brief.end(&[]);
         if clone.is_some() {
             return clone;
         }

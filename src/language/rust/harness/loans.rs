@@ -1,16 +1,15 @@
 //! Owns what a call's arguments borrow, until the call has ended.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use crate::value::Value;
+use crate::value::{Instance, Value};
 
 #[derive(Default)]
 pub struct Loans {
-    /// Each with the position of its argument.
-    held: RefCell<Vec<(usize, *mut dyn AnyLoan)>>,
-    /// The position of the argument that is being made.
-    pub(crate) argument: Cell<usize>,
-    /// Whether a name will still stand for it afterwards, so that it must not simply be given away.
+    held: RefCell<Vec<*mut dyn AnyLoan>>,
+    /// Whether a name will still stand for the argument that is being made, so that it must not simply be given away.
     pub(crate) is_named: Cell<bool>,
     /// The positions of the arguments that are read back although the callee could only look at them.
     pub(crate) viewed: RefCell<Vec<usize>>,
@@ -20,34 +19,38 @@ pub struct Loans {
 
 /// What a call has left of its arguments.
 pub struct Repaid {
-    /// One for each that was lent mutably.
+    /// One for each argument, or item in one, that was lent mutably. An item comes before what it is in.
     pub changes: Vec<ReadBack>,
     /// Whether a reference in the result could point at an object that has gone or moved with the loans.
     pub may_dangle: bool,
 }
 
-/// What an argument is after the call.
+/// What an argument, or an item in it, is after the call.
 pub struct ReadBack {
     pub at: usize,
+    /// The positions that lead from the argument to the item.
+    pub path: Vec<usize>,
     pub value: Value,
     pub may_differ: bool,
 }
 
-type Reader<T> = fn(Box<T>) -> Value;
+/// The value that a loan was made from, and how to read it again.
+type Reader<T> = (*const Value, fn(Box<T>) -> Value);
 
 struct Loan<T> {
     item: T,
-    /// How to read it again, if it was lent mutably.
+    /// If it was lent mutably.
     read: Option<Reader<T>>,
 }
 
 trait AnyLoan {
-    fn changed(self: Box<Self>) -> Option<Value>;
+    fn changed(self: Box<Self>) -> Option<(*const Value, Value)>;
 }
 
 impl<T> AnyLoan for Loan<T> {
-    fn changed(self: Box<Self>) -> Option<Value> {
-        Some(self.read?(Box::new(self.item)))
+    fn changed(self: Box<Self>) -> Option<(*const Value, Value)> {
+        let (origin, read) = self.read?;
+        Some((origin, read(Box::new(self.item))))
     }
 }
 
@@ -63,19 +66,56 @@ impl Loans {
     fn note(&self, loan: *mut (dyn AnyLoan + '_)) {
         // SAFETY: only the lifetime changes, and `end` is called while what a loan borrows is still there.
         let loan = unsafe { std::mem::transmute::<*mut (dyn AnyLoan + '_), *mut dyn AnyLoan>(loan) };
-        self.held.borrow_mut().push((self.argument.get(), loan));
+        self.held.borrow_mut().push(loan);
     }
 
-    pub(crate) fn end(self) -> Repaid {
-        let mut changes = Vec::new();
+    pub(crate) fn end(self, arguments: &[Value]) -> Repaid {
+        let mut by_origin = BTreeMap::new();
         // A later loan may borrow from an earlier one.
-        for (at, loan) in self.held.into_inner().into_iter().rev() {
+        for loan in self.held.into_inner().into_iter().rev() {
             // SAFETY: it came from `hold`, and every borrow of it has ended.
-            if let Some(value) = unsafe { Box::from_raw(loan) }.changed() {
-                changes.push(ReadBack { at, value: value.detached(), may_differ: !self.viewed.borrow().contains(&at) });
+            if let Some((origin, value)) = unsafe { Box::from_raw(loan) }.changed() {
+                by_origin.entry(origin).or_insert(value);
             }
         }
-        changes.dedup_by_key(|change| change.at);
+        let (mut changes, viewed) = (Vec::new(), self.viewed.take());
+        for (at, argument) in arguments.iter().enumerate() {
+            if by_origin.is_empty() {
+                break;
+            }
+            let (may_differ, mut lent) = (!viewed.contains(&at), BTreeMap::new());
+            walk(argument, &mut Vec::new(), &mut |item, path| {
+                lent.extend(item.instance().filter(|_| may_differ).map(|it| (it.address(), it.clone())));
+                if let Some(mut value) = by_origin.remove(&std::ptr::from_ref(item)) {
+                    restore(&mut value, &lent);
+                    changes.push(ReadBack { at, path: path.to_vec(), value, may_differ });
+                }
+            });
+        }
         Repaid { may_dangle: self.has_own_object.get() || !changes.is_empty(), changes }
+    }
+}
+
+/// Visits all that is in `value`, and then that itself.
+fn walk(value: &Value, path: &mut Vec<usize>, visit: &mut dyn FnMut(&Value, &[usize])) {
+    for (at, item) in value.items().unwrap_or_default().iter().enumerate() {
+        path.push(at);
+        walk(item, path, visit);
+        path.pop();
+    }
+    visit(value, path);
+}
+
+/// A reference is read as a copy. Where it was to an object that was `lent`, this puts that object in the copy's place.
+fn restore(value: &mut Value, lent: &BTreeMap<*const (), Rc<Instance>>) {
+    match value {
+        Value::Items(_, items) => items.iter_mut().for_each(|item| restore(item, lent)),
+        Value::Object(copy) => {
+            let original = copy.original.take().and_then(|it| lent.get(&it.object.cast_const().cast()));
+            if let Some(original) = original.filter(|it| std::ptr::eq(it.class, copy.class)) {
+                *copy = original.clone();
+            }
+        }
+        _ => {}
     }
 }

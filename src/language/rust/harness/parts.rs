@@ -91,7 +91,23 @@ impl Parts {
     }
 
     /// Gives what `operand` is, now that the call has given it back.
-    pub fn read_back(&mut self, operand: &Held, change: ReadBack) -> Held {
+    pub fn read_back(&mut self, operand: &Held, mut change: ReadBack) -> Held {
+        if change.path.is_empty() {
+            return self.read_back_whole(operand, change);
+        }
+        let at = change.path.remove(0);
+        // If the collection was passed twice, it may have lost the item by now.
+        let Held::Collection(collection) = operand else { return operand.clone() };
+        let Some(item) = collection.items.borrow().get(at).cloned() else { return operand.clone() };
+        let new = self.read_back(&item, change);
+        if !new.is(&item) {
+            collection.items.borrow_mut()[at] = new;
+            collection.is_changed.set(true);
+        }
+        operand.clone()
+    }
+
+    fn read_back_whole(&mut self, operand: &Held, change: ReadBack) -> Held {
         operand.forget_given();
         if !change.may_differ && operand.instances().iter().any(|it| it.original_at().is_some()) {
             return operand.clone();
