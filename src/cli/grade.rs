@@ -9,6 +9,7 @@ use super::exit::Exit;
 use super::options::{self, Common, Selection};
 use super::results::{Output, Results};
 use super::{console, watch};
+use crate::digest;
 use crate::engine::{Engine, Request};
 use crate::judge::{Event, Options};
 use crate::outcome::{ProblemSummary, Record, Verdict};
@@ -166,6 +167,11 @@ impl<'a> Run<'a> {
             fail_fast,
             stops_at_endless_loop: !all_rules && (watch || output.is_for_a_terminal()),
             spare_cores: self.common.jobs.map_or(usize::MAX, |jobs| jobs.saturating_sub(1)),
+            draft: self
+                .path
+                .canonicalize()
+                .ok()
+                .map(|path| digest::of([path.as_os_str().as_encoded_bytes(), id.as_bytes()])),
             ..self.args.selection.options(self.common)
         };
         let summary = options.summary(&problem);

@@ -81,6 +81,7 @@ pub fn in_session<T>(
         sanitize: true,
         seed,
         usual_limits: None,
+        draft: None,
     };
     match Session::open(runner, &code, job)? {
         Opened::Ready(mut session) => work(&mut session),

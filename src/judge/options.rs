@@ -28,6 +28,8 @@ pub struct Options {
     pub new_processes: bool,
     /// For each of the problem's rules, a time limit to use if it is the tighter.
     pub time_limits: Vec<Duration>,
+    /// Names work that one person grades again and again, so that a build can draw on the last. Never for a class.
+    pub draft: Option<String>,
 }
 
 impl Options {

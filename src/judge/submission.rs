@@ -45,7 +45,8 @@ struct Grading<'a> {
 
 pub fn grade(whole: &Context, submission: &Submission, events: &mut dyn FnMut(Event)) -> Outcome {
     let Context { problem, options, .. } = whole;
-    let job = Job { seed: options.submission_seed.unwrap_or(options.seed), ..problem.job() };
+    let seed = options.submission_seed.unwrap_or(options.seed);
+    let job = Job { seed, draft: options.draft.as_deref(), ..problem.job() };
     let readings = problem.rules.iter().map(|_| OnceLock::new()).collect();
     let stop = whole.runner.cancel.part();
     let grading = Grading { context: &whole.stopped_by(&stop), submission, job, readings, trials: Trials::default() };

@@ -68,6 +68,8 @@ pub struct Job<'a> {
     pub seed: u64,
     /// Those of its cases, unless they have their own.
     pub usual_limits: Option<Limits>,
+    /// A name for the work that the code is one version of, if its builds may draw on those of earlier versions.
+    pub draft: Option<&'a str>,
 }
 
 pub enum Build {

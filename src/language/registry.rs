@@ -158,6 +158,7 @@ pub fn try_out(runner: Runner, language: &'static dyn Language) -> Result<(), La
         sanitize: true,
         seed: 0,
         usual_limits: None,
+        draft: None,
     };
     let code = Code::of_file(language, SourceFile::new(language.file_name("main"), language.starter(job)));
     let mut session = match Session::open(runner, &code, job)? {

@@ -56,7 +56,7 @@ enum Fork {
 impl ForkServer {
     pub fn start(spawner: &Spawner, command: &Command) -> Result<ForkServer, SandboxError> {
         let filter = if spawner.means.is_some() { hex(&os::fork_filter()?) } else { "-".to_owned() };
-        let (workspace, log) = (Workspace::new(&spawner.leftovers)?, Stream::new()?);
+        let (workspace, log) = (Workspace::new(&spawner.leftovers, None)?, Stream::new()?);
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(PATIENCE))?;
         let descriptors = [log.file.as_fd(), log.file.as_fd(), log.file.as_fd(), theirs.as_fd()];

@@ -29,6 +29,8 @@ pub struct Command {
     /// What it may read and execute, besides the system's libraries.
     pub readable: Vec<PathBuf>,
     pub role: Role,
+    /// Where its private folder is made, if that must be the same every time. The caller keeps all others from it.
+    pub home: Option<PathBuf>,
     /// Have a fork server start even its first process, so that a second need not pay again.
     pub is_slow_to_start: bool,
     /// Limit writable memory only, for a runtime that reserves vast address ranges.

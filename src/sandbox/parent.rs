@@ -28,7 +28,7 @@ impl Parent {
         // A fork would be the same user as its server, and could write to that one's memory.
         let may_fork = spawner.means != Some(Means::SeparateUser);
         let Some(pool) = pool.filter(|pool| may_fork && pool.is_worth_a_server(launch.command)) else {
-            let mut workspace = Workspace::new(&spawner.leftovers)?;
+            let mut workspace = Workspace::new(&spawner.leftovers, launch.command.home.as_deref())?;
             workspace.stage(launch.folder, launch.files)?;
             let caps = Caps::new(launch.command, launch.limits);
             let (child, supervisor) = spawner.spawn(launch.command, &workspace, descriptors, Some(caps))?;

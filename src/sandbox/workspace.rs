@@ -29,9 +29,16 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(leftovers: &Arc<Leftovers>) -> io::Result<Workspace> {
+    /// It replaces whatever is at `home`. With none, it is made in the private temporary folder.
+    pub fn new(leftovers: &Arc<Leftovers>, home: Option<&Path>) -> io::Result<Workspace> {
         let _running = leftovers.unhalted();
-        let path = leftovers.temporary_path()?;
+        let path = match home {
+            Some(home) => {
+                let _ = remove(home);
+                home.to_owned()
+            }
+            None => leftovers.temporary_path()?,
+        };
         fs::DirBuilder::new().mode(0o700).create(&path)?;
         let leftovers = leftovers.clone();
         Ok(Workspace { working_folder: path.clone(), path, leftovers, staged_entries: 0, staged_bytes: 0 })

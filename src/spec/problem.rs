@@ -194,6 +194,7 @@ impl Problem {
             sanitize,
             seed: 0,
             usual_limits: Some(self.limits),
+            draft: None,
         }
     }
 

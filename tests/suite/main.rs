@@ -53,6 +53,7 @@ mod sandboxed {
     pub mod returns;
     pub mod rules;
     pub mod rust;
+    pub mod rust_builds;
     pub mod rust_objects;
     pub mod rust_sharing;
     pub mod rust_signatures;

@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 512 << 20;
 const MAX_BUILDS: usize = 2000;
 /// That takes milliseconds, so it is done for about one in this many small builds, and for every other.
 const SMALL_BUILDS_PER_TRIM: u64 = 16;
-const SMALL_BYTES: u64 = 1 << 20;
+const SMALL_BYTES: usize = 1 << 20;
 
 pub struct Builds {
     folder: PathBuf,
@@ -40,14 +40,16 @@ impl Builds {
     }
 
     pub fn keep(&self, key: &str, built: &Path) -> io::Result<HeldBuild> {
-        if fs::metadata(built)?.len() > SMALL_BYTES
-            || RandomState::new().hash_one(()).is_multiple_of(SMALL_BUILDS_PER_TRIM)
-        {
+        self.keep_bytes(key, &fs::read(built)?)
+    }
+
+    pub fn keep_bytes(&self, key: &str, bytes: &[u8]) -> io::Result<HeldBuild> {
+        if bytes.len() > SMALL_BYTES || RandomState::new().hash_one(()).is_multiple_of(SMALL_BUILDS_PER_TRIM) {
             // A cache that cannot be tidied can still be added to.
             let _ = self.trim(MAX_BYTES, MAX_BUILDS);
         }
         let path = self.folder.join(key);
-        let file = place(&path, |copy| io::copy(&mut File::open(built)?, copy).map(drop))?;
+        let file = place(&path, bytes)?;
         Ok(HeldBuild::new(path, file))
     }
 
@@ -81,24 +83,24 @@ impl HeldBuild {
     /// Where it is. If it has gone and cannot be put back, starting it fails, and that leaves the work ungraded.
     pub fn path(&self) -> &Path {
         if !self.path.exists() {
-            let _ = self.put_back();
+            let _ = self.bytes().and_then(|bytes| place(&self.path, &bytes));
         }
         &self.path
     }
 
-    fn put_back(&self) -> io::Result<File> {
+    pub fn bytes(&self) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; self.file.metadata()?.len() as usize];
         self.file.read_exact_at(&mut bytes, 0)?;
-        place(&self.path, |copy| copy.write_all_at(&bytes, 0))
+        Ok(bytes)
     }
 }
 
 /// Makes a program appear at `path` whole or not at all. Gives it open for reading only, as nothing else can be run.
-fn place(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {
+fn place(path: &Path, bytes: &[u8]) -> io::Result<File> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    let mut copy = tempfile::NamedTempFile::new_in(folder)?;
-    fill(copy.as_file_mut())?;
+    let copy = tempfile::NamedTempFile::new_in(folder)?;
+    copy.as_file().write_all_at(bytes, 0)?;
     copy.as_file().set_permissions(fs::Permissions::from_mode(0o700))?;
     let readable = File::open(copy.path())?;
     copy.persist(path)?;

@@ -62,12 +62,23 @@ impl NotBuilt {
 impl<'a> Compiler<'a> {
     /// It sees `files`, the toolchain and the harness, and nothing else.
     pub fn run(&self, args: Vec<OsString>, files: &[SourceFile]) -> Result<Compilation<'a>, NotBuilt> {
+        self.run_at(None, args, files)
+    }
+
+    /// With a `home` as in [`Command`].
+    pub fn run_at(
+        &self,
+        home: Option<PathBuf>,
+        args: Vec<OsString>,
+        files: &[SourceFile],
+    ) -> Result<Compilation<'a>, NotBuilt> {
         let mut command = Command {
             program: self.toolchain.program.clone(),
             args,
             env: self.env.clone(),
             readable: self.toolchain.readable.clone(),
             role: Role::Compiler,
+            home,
             sparse_memory: true,
             ..Command::default()
         };

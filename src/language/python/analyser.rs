@@ -188,6 +188,7 @@ fn fill_mypy_cache(runner: Runner, folder: &Path) -> Result<(), LanguageError> {
             sanitize: true,
             seed: 0,
             usual_limits: None,
+            draft: None,
         },
     };
     for strict in [false, true] {

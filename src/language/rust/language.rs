@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use num_traits::ToPrimitive;
 
+use super::incremental::Incremental;
 use super::linking::{self, Linking};
 use super::package::Manifest;
 use super::project::Crates;
@@ -57,7 +58,7 @@ impl Language for Rust {
         let compiler = Compiler { runner, toolchain, harness, folder: &code.folder, env: manifest.env() };
         with_sources(code, |sources| {
             let linking = Linking::choose(toolchain, harness, job, sources);
-            match Crates::new(code, job, &manifest, sources, linking) {
+            match Crates::new(code, job, &manifest, sources, linking, Incremental::of(runner, job)) {
                 Some(crates) => compiled::build(&compiler, code, crates),
                 None => Err(LanguageError::Broken(format!("{} is not among the sources", code.entry))),
             }

@@ -4,6 +4,7 @@ mod diagnostics;
 mod executable;
 mod generics;
 mod glue;
+mod incremental;
 mod language;
 mod linking;
 mod outline;

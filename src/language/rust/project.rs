@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use super::diagnostics::{self, Diagnostic};
 use super::executable::Executable;
+use super::incremental::Incremental;
 use super::linking::Linking;
 use super::package::{LIBRARY, Manifest, Package};
 use super::tokens::Lexed;
@@ -27,6 +28,7 @@ pub struct Crates<'s> {
     editions: Vec<&'s str>,
     features: Vec<String>,
     linking: Linking,
+    incremental: Option<Incremental<'s>>,
     /// The student's library, once it is compiled.
     built_library: Option<SourceFile>,
 }
@@ -90,6 +92,7 @@ impl<'s> Crates<'s> {
         manifest: &'s Manifest,
         sources: &'s [Lexed<'s>],
         linking: Linking,
+        incremental: Option<Incremental<'s>>,
     ) -> Option<Crates<'s>> {
         let mut editions = EDITIONS.to_vec();
         let named = manifest.package.edition.as_deref();
@@ -106,6 +109,7 @@ impl<'s> Crates<'s> {
             editions,
             features: manifest.feature_flags(),
             linking,
+            incremental,
             built_library: None,
         })
     }
@@ -161,7 +165,11 @@ impl<'s> Crates<'s> {
             files.push(built.clone());
         }
         let args = args.iter().map(String::as_str).chain(flags.iter().copied()).chain(["--", root.path]);
-        compiler.run(args.map(OsString::from).collect(), &files)
+        let args = args.map(OsString::from).collect();
+        match &self.incremental {
+            Some(incremental) => incremental.run(compiler, args, &files),
+            None => compiler.run(args, &files),
+        }
     }
 
     fn blame(&self, compiler: &Compiler, failure: FailedRun) -> NotBuilt {

@@ -1,6 +1,6 @@
 //! What is particular to Rust.
 
-use crate::course::{Course, Run, failures, one_rule};
+use crate::course::{Course, failures, one_rule};
 use crate::samples::*;
 
 /// A problem in which each of `rules` is a name and the steps of its one case.
@@ -349,21 +349,6 @@ fn rusts_starter_compiles_whatever_the_interface_calls_things() {
         problem(interface, &[("R", "Vec(1, []) -> raises(ValueError)"), ("S", "Option.struct({}).where -> (1,)")]);
     course.run(&["start", "p", "mine"]).exits(0);
     course.expect(&[("R", "error"), ("S", "error")]).grade().says(&["not yet implemented"]);
-}
-
-#[test]
-fn rust_builds_the_same_work_once_wherever_it_lies() {
-    let course = problem("def f() -> int", &[("R", "f() -> 1")]);
-    for file in ["lib.rs", "lab/src/lib.rs"] {
-        course.submit(file, "fn f() -> usize {\n    \"ab\".repeat(usize::MAX).len()\n}");
-        // A library's panic is traced by the folder that the build was made in.
-        Run::of(course.command(&["mine"]).env("GRADE_CACHE", course.path("cache"))).says(&["lib.rs:2"]);
-    }
-    let builds: Vec<_> = std::fs::read_dir(course.path("cache/builds")).unwrap().flatten().collect();
-    assert_eq!(builds.len(), 1);
-    // It is small only if the harness and the standard library are shared.
-    let is_small = builds[0].metadata().unwrap().len() < 200_000;
-    assert_eq!(is_small, cfg!(all(target_os = "linux", target_env = "gnu")));
 }
 
 #[test]
