@@ -32,7 +32,8 @@ pub struct Incremental<'a> {
 impl<'a> Incremental<'a> {
     /// None where the job is to have none, and while another build has its turn.
     pub fn of(runner: Runner, job: Job<'a>) -> Option<Incremental<'a>> {
-        // A program would be optimised less, and could run out of time. A separate user's folder must lie in the sandbox's.
+        // A program would be optimised less, and could run out of time.
+        // A separate user's folder must lie in the sandbox's own.
         let draft = job.draft.filter(|_| !job.program && !sandbox::needs_separate_user())?;
         let cache = &runner.runtimes.cache;
         let folder = cache.writable("incremental").ok()?.canonicalize().ok()?;
