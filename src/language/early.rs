@@ -1,7 +1,8 @@
 //! Starts the process that the first request is likely to want, while its code is still being built.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::os::unix::fs::PermissionsExt;
+use std::sync::Mutex;
 use std::{fs, io};
 
 use super::definition::{Code, Job, Runnable};
@@ -10,7 +11,7 @@ use crate::sandbox::{Command, Launch, Limits, Process, SourceFile, Stdin};
 
 /// At most one process, of a harness that reads none of the submission until it gets a request.
 #[derive(Default)]
-pub struct EarlyProcess(Cell<Option<Started>>);
+pub struct EarlyProcess(Mutex<Option<Started>>);
 
 struct Started {
     process: Process<'static>,
@@ -37,12 +38,12 @@ impl EarlyProcess {
             let process = runner.runtimes.sandbox.start_lasting_while(&launch, runner.cancel, &meanwhile).ok()?;
             Some(Started { process, command, limits, files: files.to_vec() })
         });
-        (EarlyProcess(Cell::new(started)), built.into_inner().unwrap_or_else(build))
+        (EarlyProcess(Mutex::new(started)), built.into_inner().unwrap_or_else(build))
     }
 
     /// As [`Runnable::take_started`]. `built` are the files that it started among, in their order, and then any others.
     pub fn take(&self, launch: &Launch, built: &[SourceFile]) -> Option<Process<'static>> {
-        let Started { process, command, limits, files } = self.0.take()?;
+        let Started { process, command, limits, files } = self.0.lock().ok()?.take()?;
         // Time is limited for each request.
         let is_limited_alike = limits == Limits { time: limits.time, ..launch.limits };
         let has_no_input = matches!(launch.stdin, Stdin::Whole([])) && launch.files == built;
