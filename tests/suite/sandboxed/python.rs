@@ -308,7 +308,8 @@ fn a_made_starter_loads() {
 
 #[test]
 fn a_long_case_keeps_the_replies_that_came_before_a_crash_or_a_hang() {
-    let steps = |wrong: usize| (0..900).map(|n| format!("f({n}) -> '{}'\n", "x".repeat(n + usize::from(n == wrong))));
+    let steps =
+        |wrong: usize| (0..900).map(move |n| format!("f({n}) -> '{}'\n", "x".repeat(n + usize::from(n == wrong))));
     for (end, verdict) in [("while True: pass", "time-limit"), ("import os; os.abort()", "error")] {
         let source = format!("def f(n):\n    if n == 800:\n        {end}\n    return 'x' * n\n");
         for (wrong, verdict, step) in [(900, verdict, "f(800)"), (799, "wrong-answer", "f(799)")] {
