@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import statistics
 import subprocess
 import time
@@ -22,9 +23,10 @@ class Judge:
 
 
 @contextmanager
-def serving(grade: Path, folder: Path, *options: str) -> Iterator[Judge]:
+def serving(grade: Path, folder: Path, *options: str, env: dict[str, str] | None = None) -> Iterator[Judge]:
     command: list[str | Path] = [grade, "serve", "--listen", "127.0.0.1:0", *options]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+    env = {**os.environ, **(env or {})}
+    with subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         try:
             yield Judge(int(server.stdout.readline().rsplit(":", 1)[1]), server.pid)

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use tokio::sync::Semaphore;
 
 use super::accounts::Gate;
+use super::intake::Intake;
 use super::news::News;
 use super::problems::{Catalogue, Library, Publisher, Version, VersionError};
 use super::quota::Quota;
@@ -24,6 +25,7 @@ pub struct App {
     pub catalogue: Catalogue,
     pub library: Arc<Library>,
     pub publisher: Publisher,
+    pub intake: Intake,
     pub news: Arc<News>,
     pub stop: Stop,
     /// The bytes of large bodies.

@@ -1,6 +1,4 @@
-//! Takes a submission or a run, or says why not.
-
-use std::time::Duration;
+//! Reads a submission or a run, and finds whether it could be judged.
 
 use axum::body::Bytes;
 use jiff::Timestamp;
@@ -9,10 +7,9 @@ use serde::Deserialize;
 
 use super::app::App;
 use super::http::{body, off_the_runtime};
-use super::limits::{self, MB};
+use super::intake::{Accepted, Application};
 use super::refusal::Refusal;
-use super::store::{HandingIn, NewSubmission, User};
-use super::term::Terms;
+use super::store::User;
 use super::work::Work;
 use crate::digest;
 
@@ -24,13 +21,6 @@ pub struct Offered {
     problem: String,
     #[serde(flatten)]
     work: Work,
-}
-
-/// With its id.
-pub enum Accepted {
-    Now(i64),
-    /// Under the same key, with the same body.
-    Before(i64),
 }
 
 /// Returns once it is on disk.
@@ -58,43 +48,6 @@ pub async fn hand_in(
         Ok(work.submission(&version.problem)?.code.language.name())
     });
     let language = language.await;
-
-    let mut turn = app.store.begin_handing_in(user).await?;
-    // A repeat gets its first answer, whatever has become of the problem.
-    if let Some(key) = key
-        && let Some((id, earlier_digest)) = turn.earlier(key).await?
-    {
-        let misused = || Refusal::invalid("That Idempotency-Key has been used already, for something else.");
-        return if earlier_digest == request_digest { Ok(Accepted::Before(id)) } else { Err(misused()) };
-    }
-    let language = language?;
-    if !is_run && !user.is_staff {
-        check_terms(app, &mut turn, &problem, received_at).await?;
-    }
-    check_share(&turn)?;
-    let key = key.map(|key| (key, request_digest.as_str()));
-    let id = turn.finish(NewSubmission { problem: &problem, language, is_run, received_at, files, key }).await?;
-    app.news.announce_job();
-    Ok(Accepted::Now(id))
-}
-
-/// Within their `turn`, so that two requests at once cannot both have the last attempt.
-async fn check_terms(app: &App, turn: &mut HandingIn, problem: &str, received_at: Timestamp) -> Result<(), Refusal> {
-    let offer = app.catalogue.now();
-    let Some(assignment) = offer.syllabus.assignment_with(problem) else { return Ok(()) };
-    let terms = Terms::of(assignment, turn.extension(&assignment.id).await?, offer.syllabus.zone());
-    let spent = if terms.attempts.is_some() { turn.attempts_spent(problem).await? } else { 0 };
-    terms.refusal_at(received_at, spent).map_or(Ok(()), |reason| Err(Refusal::forbidden(reason)))
-}
-
-/// Keeps one account from taking the whole queue, or the whole disk.
-fn check_share(turn: &HandingIn) -> Result<(), Refusal> {
-    if turn.waiting_jobs >= limits::WAITING_JOBS {
-        let message = format!("{} of yours are still waiting to be judged. Let one finish first.", turn.waiting_jobs);
-        return Err(Refusal::too_many(message, Duration::from_secs(5)));
-    } else if turn.bytes_today >= limits::DAILY_MB * MB as i64 {
-        let message = format!("You have sent over {} MB in the last 24 hours, which is the limit.", limits::DAILY_MB);
-        return Err(Refusal::too_many(message, Duration::from_hours(1)));
-    }
-    Ok(())
+    let (user, key) = (user.clone(), key.map(|key| (key.to_owned(), request_digest)));
+    app.intake.apply(Application { user, problem, language, is_run, received_at, files, key }).await
 }

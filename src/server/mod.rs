@@ -1,6 +1,7 @@
 //! The online judge. `docs/architecture.md` tells how its parts fit.
 
 // Each module uses only those in the groups above its own.
+mod intake;
 pub mod limits;
 mod news;
 mod quota;

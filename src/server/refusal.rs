@@ -12,7 +12,7 @@ use super::work::WorkError;
 use crate::submission::SubmissionError;
 
 /// It leaves as plain text, which `routes` then dresses as JSON or as a page.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Refusal {
     pub status: StatusCode,
     pub message: String,

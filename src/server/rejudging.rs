@@ -40,7 +40,7 @@ pub async fn begin(app: &App, staff: &User, problem: &str, scope: Scope) -> Resu
     let mut baselines = Vec::new();
     for students in app.store.students().await?.chunks(BATCH) {
         let ids: Vec<i64> = students.iter().map(|student| student.id).collect();
-        for (user_id, ledger) in app.store.ledgers(&ids).await? {
+        for (user_id, ledger) in app.store.ledgers_on(&ids, &[problem]).await? {
             baselines.extend(baseline(user_id, ledger, &version.problem, &syllabus));
         }
     }
@@ -89,7 +89,7 @@ async fn settle(app: &App, rejudge: &Rejudge) -> Result<(), Refusal> {
     let mut changed = Vec::new();
     for baselines in app.store.baselines(rejudge.id).await?.chunks(BATCH) {
         let ids: Vec<i64> = baselines.iter().map(|baseline| baseline.user_id).collect();
-        let mut ledgers = app.store.ledgers(&ids).await?;
+        let mut ledgers = app.store.ledgers_on(&ids, &[&rejudge.problem]).await?;
         for baseline in baselines {
             let today = ledgers.remove(&baseline.user_id).unwrap_or_default();
             let ledger = wound_back(app, today, baseline, &rejudge.problem, &syllabus).await?;

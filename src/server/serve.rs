@@ -14,6 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use super::app::App;
 use super::http::listener;
+use super::intake::{self, Applications};
 use super::problems::{Library, Publisher, VersionError};
 use super::quota::Quota;
 use super::relay::relay;
@@ -57,6 +58,7 @@ pub enum ServeError {
 pub struct Server {
     app: Arc<App>,
     listener: TcpListener,
+    applications: Applications,
     judging: Option<(Arc<Engine>, NonZero<usize>)>,
 }
 
@@ -67,6 +69,7 @@ impl Server {
         let library =
             Arc::new(Library::new(store.clone(), &scratch).map_err(|error| ServeError::Scratch(scratch, error))?);
         let engine = judging.as_ref().map(|(engine, _)| engine.clone());
+        let (intake, applications) = intake::open();
         let app = Arc::new(App {
             publisher: Publisher::new(problems, seed, store.clone(), library.clone(), engine),
             site: Site { listening, public: public_url },
@@ -76,13 +79,14 @@ impl Server {
             bodies: Quota::new(limits::BODIES_OF_ONE, limits::BODIES),
             waits: Quota::new(limits::OPEN_WAITS, limits::CONNECTIONS as usize),
             archives: Arc::new(Semaphore::new(limits::ARCHIVES_AT_ONCE)),
+            intake,
             store,
             library,
             stop,
         });
         app.reload().await?;
         app.store.set(Setting::Url, &app.site.url()).await?;
-        Ok(Server { app, listener, judging })
+        Ok(Server { app, listener, applications, judging })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -99,11 +103,11 @@ impl Server {
     }
 
     pub async fn run(self) -> Result<(), ServeError> {
-        let Server { app, listener, judging } = self;
+        let Server { app, listener, applications, judging } = self;
         let App { store, library, news, stop, .. } = &*app;
         // Each is a task of its own, since looking at the course's files blocks.
         let tasks = [
-            tokio::spawn(listener::serve(listener, routes::router(app.clone()), stop.clone())),
+            tokio::spawn(answer(app.clone(), listener, applications)),
             tokio::spawn(keep_reloading(app.clone())),
             tokio::spawn(keep_tidying(app.clone())),
             tokio::spawn(relay(store.clone(), news.clone(), stop.clone())),
@@ -132,6 +136,14 @@ fn bind(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
     let bound = socket.local_addr()?;
     // A whole class may connect at once.
     Ok((socket.listen(limits::CONNECTIONS as u32)?, bound))
+}
+
+/// Submissions are taken for as long as any request is being answered.
+async fn answer(app: Arc<App>, listener: TcpListener, applications: Applications) {
+    tokio::select! {
+        () = listener::serve(listener, routes::router(app.clone()), app.stop.clone()) => {}
+        () = applications.keep_deciding(&app) => {}
+    }
 }
 
 async fn keep_reloading(app: Arc<App>) {

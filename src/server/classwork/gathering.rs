@@ -125,9 +125,10 @@ impl Classwork {
     pub(super) fn each_member(&self, mut visit: impl FnMut(&Member) -> Result<(), Refusal>) -> Result<(), Refusal> {
         let mut accounts = wait_for(self.app.store.accounts("", 0, i64::MAX))?;
         accounts.retain(|account| !account.user.is_staff);
+        let problems: Vec<&str> = self.scope.problems().map(|problem| problem.id.as_str()).collect();
         for batch in accounts.chunks(BATCH) {
             let ids: Vec<i64> = batch.iter().map(|account| account.user.id).collect();
-            let mut ledgers = wait_for(self.app.store.ledgers(&ids))?;
+            let mut ledgers = wait_for(self.app.store.ledgers_on(&ids, &problems))?;
             for account in batch {
                 let ledger = ledgers.remove(&account.user.id).unwrap_or_default();
                 let grade = |problem| Grade::on(problem, &self.scope.offer.syllabus, &ledger);

@@ -2,11 +2,13 @@
 
 use serde::Deserialize;
 
+pub const ON_A_PAGE: usize = 50;
+
 /// A request's query.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
 pub struct Paging {
-    page: u32,
+    pub page: u32,
 }
 
 pub struct Paged<T> {
@@ -14,6 +16,8 @@ pub struct Paged<T> {
     /// From 1.
     pub number: i64,
     pub has_more: bool,
+    /// What comes before `page=` in each page's query.
+    pub query: String,
 }
 
 impl Paging {
@@ -26,6 +30,19 @@ impl Paging {
         let mut items = fetch((number - 1) * size as i64, size as i64 + 1).await?;
         let has_more = items.len() > size;
         items.truncate(size);
-        Ok(Paged { items, number, has_more })
+        Ok(Paged { items, number, has_more, query: String::new() })
     }
+}
+
+impl<T> Paged<T> {
+    /// Its links to other pages will have this in their query too.
+    pub fn keeping(mut self, name: &str, value: &str) -> Paged<T> {
+        self.query += &format!("{name}={}&", encoded(value));
+        self
+    }
+}
+
+/// For a part of an address.
+pub fn encoded(text: &str) -> String {
+    percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
 }

@@ -22,7 +22,7 @@ impl Store {
     /// To all who listen, this process too. A `message` has under 8,000 bytes.
     pub async fn notify(&self, message: &str) -> Result<()> {
         let query = sqlx::query("SELECT CAST(pg_notify($1, $2) AS TEXT)").bind(CHANNEL).bind(message);
-        query.execute(&mut *self.clerk().await?).await?;
+        query.execute(&mut *self.clerks.seat().await?).await?;
         Ok(())
     }
 }

@@ -91,10 +91,11 @@ impl Store {
 
     pub async fn holder_of(&self, kind: CredentialKind, secret: &Secret) -> Result<Option<User>> {
         let query = sqlx::query(
-            "SELECT users.* FROM credentials JOIN users ON users.id = user_id
+            "SELECT users.id, login, name, is_staff FROM credentials JOIN users ON users.id = user_id
              WHERE hash = $1 AND kind = $2 AND (expires_at IS NULL OR expires_at > $3)",
         );
-        let row = query.bind(secret.hash()).bind(kind.name()).bind(now()).fetch_optional(&self.readers).await?;
+        let query = query.bind(secret.hash()).bind(kind.name()).bind(now());
+        let row = query.fetch_optional(&mut *self.lookups.seat().await?).await?;
         row.as_ref().map(User::of).transpose()
     }
 

@@ -2,7 +2,6 @@
 
 use std::fs::{DirBuilder, File};
 use std::io;
-use std::ops::{Deref, DerefMut};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::Path;
 use std::sync::Arc;
@@ -10,13 +9,13 @@ use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::pool::PoolConnection;
-use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions, Connection};
-use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, OwnedMutexGuard, Semaphore};
+use sqlx::{Any, AnyPool, ConnectOptions, Connection};
 use tokio::time::timeout;
 
+use super::desk::Desk;
 use super::dialect::Dialect;
 use super::error::{Result, StoreError};
+use super::lists::among;
 use super::location::Location;
 use super::migrate;
 
@@ -46,22 +45,10 @@ pub struct Store {
     pub(super) readers: AnyPool,
     /// SQLite has one writer at a time, and our own queue for it is fairer and quicker than its sleeping.
     pub(super) writer: AnyPool,
-    /// A rush of submissions waits here, so that results, leases and drafts need not wait behind it for the writer.
-    pub(super) door: Arc<Semaphore>,
-    clerks: Clerks,
-}
-
-/// The connections for leases and results.
-#[derive(Clone)]
-enum Clerks {
-    /// SQLite's, once it has been opened. Whoever holds it keeps the workers from writing.
-    One(Arc<Mutex<Option<AnyConnection>>>),
-    Many(AnyPool),
-}
-
-pub(super) enum Clerk<'a> {
-    Only(MappedMutexGuard<'a, AnyConnection>),
-    Pooled(PoolConnection<Any>),
+    /// For leases and results. They do not wait for the disk: a power cut could only make a job be judged again.
+    pub(super) clerks: Desk,
+    /// For reading one row by its key.
+    pub(super) lookups: Desk,
 }
 
 impl Store {
@@ -88,13 +75,14 @@ impl Store {
         create(&file).map_err(unusable)?;
         let url = format!("sqlite:{}", percent_encode(file.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC));
         let options = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
+        let readers = pool(POOL_SIZE, SQLITE_SETTINGS).connect_lazy_with(options.clone());
         Ok(Store {
             location: Arc::new(Location::File(path.to_owned())),
             dialect: Dialect::Sqlite,
-            readers: pool(POOL_SIZE, SQLITE_SETTINGS).connect_lazy_with(options.clone()),
             writer: pool(1, SQLITE_SETTINGS).connect_lazy_with(options),
-            door: Arc::new(Semaphore::new(1)),
-            clerks: Clerks::One(Arc::default()),
+            clerks: Desk::one(&readers, "PRAGMA synchronous = NORMAL"),
+            lookups: Desk::one(&readers, "PRAGMA query_only = ON"),
+            readers,
         })
     }
 
@@ -111,13 +99,14 @@ impl Store {
         if !matches!(encoding.as_str(), "UTF8" | "SQL_ASCII") {
             return Err(StoreError::Encoding(encoding));
         }
+        let readers = postgres_pool(&options, POSTGRES_SETTINGS);
         Ok(Store {
             location: Arc::new(location),
             dialect: Dialect::Postgres,
-            readers: postgres_pool(&options, POSTGRES_SETTINGS),
             writer: postgres_pool(&options, POSTGRES_SETTINGS),
-            door: Arc::new(Semaphore::new(POOL_SIZE as usize - 1)),
-            clerks: Clerks::Many(postgres_pool(&options, POSTGRES_CLERK_SETTINGS)),
+            clerks: Desk::Many(postgres_pool(&options, POSTGRES_CLERK_SETTINGS)),
+            lookups: Desk::Many(readers.clone()),
+            readers,
         })
     }
 
@@ -131,40 +120,16 @@ impl Store {
         Ok(self.writer.begin_with(statement).await?)
     }
 
-    /// On PostgreSQL, it waits only for those that have locked the same account.
-    pub(super) async fn begin_for_account(&self, user_id: i64) -> Result<Transaction> {
+    /// On PostgreSQL, it waits only for those that were begun for any of the same accounts.
+    pub(super) async fn begin_for_accounts(&self, user_ids: &[i64]) -> Result<Transaction> {
         if self.is_embedded() {
             return self.begin().await;
         }
         let mut transaction = self.writer.begin().await?;
-        let lock = sqlx::query("SELECT id FROM users WHERE id = $1 FOR NO KEY UPDATE");
-        lock.bind(user_id).execute(&mut *transaction).await?;
+        // In order, so that no two wait for each other.
+        let sql = "SELECT CAST(pg_advisory_xact_lock(id) AS TEXT) FROM users WHERE id IN (IDS) ORDER BY id";
+        among(sql, user_ids).execute(&mut *transaction).await?;
         Ok(transaction)
-    }
-
-    /// It does not wait for the disk: a power cut could only make a job be judged again.
-    pub(super) async fn clerk(&self) -> Result<Clerk<'_>> {
-        let mut clerk = match &self.clerks {
-            Clerks::One(clerk) => clerk.lock().await,
-            Clerks::Many(pool) => return Ok(Clerk::Pooled(pool.acquire().await?)),
-        };
-        let connection = match clerk.take() {
-            Some(connection) => connection,
-            None => {
-                let mut connection = self.readers.acquire().await?.detach();
-                sqlx::raw_sql("PRAGMA synchronous = NORMAL").execute(&mut connection).await?;
-                connection
-            }
-        };
-        Ok(Clerk::Only(MutexGuard::map(clerk, |clerk| clerk.insert(connection))))
-    }
-
-    /// Taking turns here is quicker than meeting at SQLite's lock, where the loser sleeps. PostgreSQL needs none.
-    pub(super) async fn hold_off_clerk(&self) -> Option<OwnedMutexGuard<Option<AnyConnection>>> {
-        match &self.clerks {
-            Clerks::One(clerk) => Some(clerk.clone().lock_owned().await),
-            Clerks::Many(_) => None,
-        }
     }
 
     pub async fn check(&self) -> Result<()> {
@@ -174,36 +139,10 @@ impl Store {
 
     /// Leaves everything in the one file, if it is in a file.
     pub async fn close(&self) {
-        match &self.clerks {
-            Clerks::One(clerk) => {
-                if let Some(clerk) = clerk.lock().await.take() {
-                    let _ = clerk.close().await;
-                }
-            }
-            Clerks::Many(pool) => pool.close().await,
-        }
+        self.clerks.close().await;
+        self.lookups.close().await;
         self.readers.close().await;
         self.writer.close().await;
-    }
-}
-
-impl Deref for Clerk<'_> {
-    type Target = AnyConnection;
-
-    fn deref(&self) -> &AnyConnection {
-        match self {
-            Clerk::Only(connection) => connection,
-            Clerk::Pooled(connection) => connection,
-        }
-    }
-}
-
-impl DerefMut for Clerk<'_> {
-    fn deref_mut(&mut self) -> &mut AnyConnection {
-        match self {
-            Clerk::Only(connection) => connection,
-            Clerk::Pooled(connection) => connection,
-        }
     }
 }
 

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use jiff::Timestamp;
-use sqlx::any::{AnyArguments, AnyRow};
-use sqlx::query::Query;
-use sqlx::{Any, AssertSqlSafe, Row};
+use sqlx::Row;
+use sqlx::any::AnyRow;
 
 use super::columns::Columns;
 use super::database::Store;
 use super::error::Result;
 use super::extensions::Extension;
+use super::lists::among;
 use super::marks::StoredMark;
 use crate::outcome::Record;
 use crate::points::Points;
@@ -64,9 +64,21 @@ impl Store {
 
     /// By the account's id. Each of `user_ids` has one.
     pub async fn ledgers(&self, user_ids: &[i64]) -> Result<HashMap<i64, Ledger>> {
+        self.ledgers_by(user_ids, &[None]).await
+    }
+
+    /// Quicker, as they have only the attempts at `problems`.
+    pub async fn ledgers_on(&self, user_ids: &[i64], problems: &[&str]) -> Result<HashMap<i64, Ledger>> {
+        self.ledgers_by(user_ids, &problems.iter().copied().map(Some).collect::<Vec<_>>()).await
+    }
+
+    /// `None` stands for every problem.
+    async fn ledgers_by(&self, user_ids: &[i64], problems: &[Option<&str>]) -> Result<HashMap<i64, Ledger>> {
         let mut ledgers: HashMap<i64, Ledger> = user_ids.iter().map(|id| (*id, Ledger::default())).collect();
         for batch in user_ids.chunks(BATCH) {
-            self.add_attempts(batch, &mut ledgers).await?;
+            for problem in problems {
+                self.add_attempts(batch, *problem, &mut ledgers).await?;
+            }
             self.add_marks(batch, &mut ledgers).await?;
             for row in among("SELECT * FROM extensions WHERE user_id IN (IDS)", batch).fetch_all(&self.readers).await? {
                 let ledger = ledgers.entry(row.try_get("user_id")?).or_default();
@@ -76,11 +88,17 @@ impl Store {
         Ok(ledgers)
     }
 
-    async fn add_attempts(&self, user_ids: &[i64], ledgers: &mut HashMap<i64, Ledger>) -> Result<()> {
+    async fn add_attempts(
+        &self,
+        user_ids: &[i64],
+        problem: Option<&str>,
+        ledgers: &mut HashMap<i64, Ledger>,
+    ) -> Result<()> {
         let sql = "SELECT user_id, problem, id, received_at, score, max_score, is_outdated,
                    CAST(CASE WHEN status IS NULL THEN 0 ELSE 1 END AS BIGINT) AS is_judged
-                   FROM submissions WHERE user_id IN (IDS) AND is_run = 0 ORDER BY user_id, problem, id";
-        for row in among(sql, user_ids).fetch_all(&self.readers).await? {
+                   FROM submissions WHERE user_id IN (IDS) AND is_run = 0 AND problem = COALESCE($1, problem)
+                   ORDER BY user_id, problem, id";
+        for row in among(sql, user_ids).bind(problem).fetch_all(&self.readers).await? {
             let ledger = ledgers.entry(row.try_get("user_id")?).or_default();
             ledger.attempts.entry(row.try_get("problem")?).or_default().push(Attempt::of(&row)?);
         }
@@ -101,14 +119,4 @@ impl Store {
         }
         Ok(())
     }
-}
-
-/// `sql` with a placeholder for each of `ids` in place of `IDS`. The two databases have no kind of list in common.
-pub(super) fn among(sql: &'static str, ids: &[i64]) -> Query<'static, Any, AnyArguments> {
-    let placeholders: Vec<String> = (1..=ids.len()).map(|number| format!("${number}")).collect();
-    let mut query = sqlx::query(AssertSqlSafe(sql.replace("IDS", &placeholders.join(", "))));
-    for id in ids {
-        query = query.bind(*id);
-    }
-    query
 }

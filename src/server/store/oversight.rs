@@ -54,7 +54,7 @@ pub struct Ungraded {
     pub reason: String,
 }
 
-fn reason_in(record: &Record) -> String {
+pub(super) fn reason_in(record: &Record) -> String {
     let ungraded = record.rules.iter().filter(|rule| rule.verdict == Verdict::Ungraded);
     let failure = ungraded.flat_map(|rule| &rule.failures).chain(&record.fault).next();
     let first_line = failure.and_then(|failure| failure.message.lines().next()).unwrap_or_default();
@@ -120,12 +120,6 @@ impl Store {
             workers.push(SeenWorker { profile, seen_at, is_silent: seen_at.as_millisecond() < now - SILENT_AFTER_MS });
         }
         Ok(workers)
-    }
-
-    pub async fn note_why_ungraded(&self, submission: i64, record: &Record) -> Result<()> {
-        let query = sqlx::query("UPDATE submissions SET why_ungraded = $1 WHERE id = $2");
-        query.bind(reason_in(record)).bind(submission).execute(&self.writer).await?;
-        Ok(())
     }
 
     /// By problem, for those that have any.

@@ -5,6 +5,7 @@ use sqlx::Row;
 use super::columns::{Columns, now};
 use super::database::Store;
 use super::error::Result;
+use super::oversight::reason_in;
 use crate::outcome::{ForStaff, Record};
 use crate::points::Points;
 
@@ -55,7 +56,7 @@ impl Store {
         let query = query.bind(number).bind(LEASE_MILLISECONDS).bind(format!(" {} ", languages.join(" ")));
         let query = query.bind(REJUDGE_TURN + i64::from(may_rejudge));
         // All of its rows, since SQLite commits only after the last.
-        let taken = query.fetch_all(&mut *self.clerk().await?).await?;
+        let taken = query.fetch_all(&mut *self.clerks.seat().await?).await?;
         let Some(row) = taken.first() else { return Ok(None) };
         Ok(Some(Job {
             lease: Lease { submission: row.try_get("id")?, number },
@@ -75,7 +76,7 @@ impl Store {
         let sql = "UPDATE submissions SET leased_until = NOW + $1, progress = $2 WHERE id = $3 AND lease = $4";
         let query = sqlx::query(self.dialect.sql(sql));
         let query = query.bind(LEASE_MILLISECONDS).bind(serde_json::to_string(&ForStaff(progress))?);
-        let mut clerk = self.clerk().await?;
+        let mut clerk = self.clerks.seat().await?;
         Ok(query.bind(lease.submission).bind(lease.number).execute(&mut *clerk).await?.rows_affected() == 1)
     }
 
@@ -84,24 +85,33 @@ impl Store {
         let query = sqlx::query(
             "UPDATE submissions SET lease = 0, leased_until = 0, tries = tries - 1 WHERE id = $1 AND lease = $2",
         );
-        query.bind(lease.submission).bind(lease.number).execute(&mut *self.clerk().await?).await?;
+        query.bind(lease.submission).bind(lease.number).execute(&mut *self.clerks.seat().await?).await?;
         Ok(())
     }
 
     /// Does nothing if the job has passed to another lease, so that it gets exactly one result.
     pub async fn finish(&self, job: &Job, record: &Record) -> Result<()> {
-        // A rejudge that could give no grade takes none away. That one stays marked as outdated.
-        if record.score.is_none() {
+        if job.is_rejudge {
             let query = sqlx::query(
-                "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL
+                "INSERT INTO earlier_results SELECT id, judged_at, version, seed, score, record FROM submissions
+                 WHERE id = $1 AND status IS NOT NULL ON CONFLICT DO NOTHING",
+            );
+            query.bind(job.lease.submission).execute(&mut *self.clerks.seat().await?).await?;
+        }
+        let why_ungraded = record.score.is_none().then(|| reason_in(record));
+        // A rejudge that could give no grade takes none away. That one stays marked as outdated.
+        if let Some(reason) = &why_ungraded {
+            let query = sqlx::query(
+                "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL, why_ungraded = $3
                  WHERE id = $1 AND lease = $2 AND score IS NOT NULL",
             );
-            query.bind(job.lease.submission).bind(job.lease.number).execute(&mut *self.clerk().await?).await?;
+            let query = query.bind(job.lease.submission).bind(job.lease.number).bind(reason);
+            query.execute(&mut *self.clerks.seat().await?).await?;
         }
         sqlx::query(
             "UPDATE submissions SET turn = NULL, lease = 0, progress = NULL, is_outdated = 0,
-             status = $3, score = $4, max_score = $5, judged_at = $6, version = $7, seed = $8, record = $9
-             WHERE id = $1 AND lease = $2",
+             status = $3, score = $4, max_score = $5, judged_at = $6, version = $7, seed = $8, record = $9,
+             why_ungraded = $10 WHERE id = $1 AND lease = $2",
         )
         .bind(job.lease.submission)
         .bind(job.lease.number)
@@ -112,7 +122,8 @@ impl Store {
         .bind(&job.version)
         .bind(job.seed.cast_signed())
         .bind(serde_json::to_string(&ForStaff(record))?)
-        .execute(&mut *self.clerk().await?)
+        .bind(why_ungraded)
+        .execute(&mut *self.clerks.seat().await?)
         .await?;
         Ok(())
     }

@@ -231,11 +231,5 @@ async fn queue_again(transaction: &mut AnyConnection, problem: &str, scope: Scop
          WHERE is_run = 0 AND problem = $2 AND ($3 = 1 OR (turn IS NULL AND (score IS NULL OR is_outdated = 1)))",
     );
     let query = query.bind(REJUDGE_TURN).bind(problem).bind(i64::from(scope == Scope::All));
-    let count = query.execute(&mut *transaction).await?.rows_affected();
-    let query = sqlx::query(
-        "INSERT INTO earlier_results SELECT id, judged_at, version, seed, score, record FROM submissions
-         WHERE is_run = 0 AND problem = $1 AND is_outdated = 1 AND status IS NOT NULL ON CONFLICT DO NOTHING",
-    );
-    query.bind(problem).execute(transaction).await?;
-    Ok(count)
+    Ok(query.execute(transaction).await?.rows_affected())
 }

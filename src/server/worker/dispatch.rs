@@ -29,6 +29,11 @@ const AFTER_TROUBLE: Duration = Duration::from_secs(2);
 
 /// Judges so many quick jobs at once as it has `cores`, until it is asked to stop.
 pub async fn work(worker: Worker, engine: Arc<Engine>, cores: NonZero<usize>) -> io::Result<()> {
+    // On the caller's thread, which is none of the runtime's, each job would wake one thread more.
+    tokio::spawn(dispatch(worker, engine, cores)).await?
+}
+
+async fn dispatch(worker: Worker, engine: Arc<Engine>, cores: NonZero<usize>) -> io::Result<()> {
     let most = cores.get().saturating_mul(JOBS_AT_ONCE);
     let judges = Arc::new(Judges::start(engine, most)?);
     let heartbeat = heartbeat::start(&worker, cores);

@@ -107,7 +107,6 @@ impl Worker {
             tracing::warn!(
                 "submission {submission} could not be graded, and keeps any earlier grade; see /staff/judge"
             );
-            let _ = self.store.note_why_ungraded(submission, &record).await;
         }
         let mut pause = BEAT;
         while let Err(error) = self.store.finish(job, &record).await {

@@ -137,3 +137,30 @@ fn a_slow_rejudge_leaves_room_for_live_work() {
     assert_eq!(served.client(&two).judged(RIGHT)["score"], 10);
     assert_eq!(course.query("SELECT COUNT(*) FROM submissions WHERE lease <> 0"), 1);
 }
+
+#[test]
+fn a_rush_gives_each_request_its_own_answer_and_keeps_each_limit() {
+    let course = Course::new(PROBLEM);
+    let tokens = ["s1", "s2", "s3"].map(|login| account(&course, login));
+    let served = Served::start(&course, &["--jobs", "0"]);
+    std::thread::scope(|scope| {
+        for (number, token) in tokens.iter().cycle().take(60).enumerate() {
+            let client = served.client(token);
+            scope.spawn(move || {
+                if number % 5 == 0 {
+                    client.post("/api/v1/submissions", &json!({"problem": "none", "files": {}})).is(404);
+                    return;
+                }
+                let source = format!("{RIGHT}# {number}\n");
+                let answer = client.offer("submissions", &source);
+                if answer.status != 429 {
+                    let stored = client.get(&format!("/api/v1/submissions/{}/files", answer.is(201).id()));
+                    assert_eq!(stored.json()["files"]["main.py"], source);
+                }
+            });
+        }
+    });
+    served.signal(Signal::KILL);
+    assert_eq!(course.query("SELECT COUNT(*) FROM works"), 30);
+    assert_eq!(course.query("SELECT COUNT(*) FROM submissions WHERE user_id = 1"), 10);
+}

@@ -10,20 +10,16 @@ use serde::Deserialize;
 
 use crate::server::app::App;
 use crate::server::pages::layout::{Layout, render};
+use crate::server::pages::paging::{ON_A_PAGE, Paged, Paging};
 use crate::server::refusal::Refusal;
 use crate::server::store::{Account, User};
-
-const ON_A_PAGE: usize = 50;
 
 #[derive(Template)]
 #[template(path = "accounts/people.html")]
 struct Page {
     layout: Layout,
     search: String,
-    /// From 1.
-    number: i64,
-    accounts: Vec<Account>,
-    has_more: bool,
+    accounts: Paged<Account>,
 }
 
 #[derive(Default, Deserialize)]
@@ -38,10 +34,8 @@ pub async fn show(
     Extension(user): Extension<User>,
     Query(Wanted { search, page }): Query<Wanted>,
 ) -> Result<Html<String>, Refusal> {
-    let (number, size) = (i64::from(page.max(1)), ON_A_PAGE as i64);
-    let mut accounts = app.store.accounts(&search, (number - 1) * size, size + 1).await?;
-    let has_more = accounts.len() > ON_A_PAGE;
-    accounts.truncate(ON_A_PAGE);
+    let fetch = |skipped, most| app.store.accounts(&search, skipped, most);
+    let accounts = Paging { page }.of(ON_A_PAGE, fetch).await?.keeping("search", &search);
     let layout = Layout::new(&app, "People", Some(&user)).under("/staff/people");
-    render(&Page { layout, search, number, accounts, has_more })
+    render(&Page { layout, search, accounts })
 }

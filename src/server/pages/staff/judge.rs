@@ -13,7 +13,7 @@ use crate::server::app::App;
 use crate::server::http::Access::Staff;
 use crate::server::http::Route;
 use crate::server::pages::layout::{Layout, render};
-use crate::server::pages::paging::{Paged, Paging};
+use crate::server::pages::paging::{ON_A_PAGE, Paged, Paging};
 use crate::server::problems::Offer;
 use crate::server::refusal::Refusal;
 use crate::server::rejudging;
@@ -21,7 +21,6 @@ use crate::server::store::{ChangedGrade, QueueLine, Rejudge, Scope, SeenWorker, 
 use crate::text;
 
 const SECTION: &str = "/staff/judge";
-const ON_A_PAGE: usize = 50;
 const REJUDGES_ON_A_PAGE: usize = 10;
 
 pub fn routes() -> Vec<Route> {

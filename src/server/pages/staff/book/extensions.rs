@@ -9,12 +9,12 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::{Extension, Form};
 use serde::Deserialize;
 
-use super::paging::{ON_A_PAGE, Paging, encoded};
 use super::student;
 use crate::server::app::App;
 use crate::server::extending::{self, Wish};
 use crate::server::limits::ROSTER_PEOPLE;
 use crate::server::pages::layout::{Layout, render};
+use crate::server::pages::paging::{ON_A_PAGE, Paged, Paging, encoded};
 use crate::server::problems::Offer;
 use crate::server::refusal::Refusal;
 use crate::server::store::{GivenExtension, User};
@@ -49,19 +49,15 @@ struct Page {
     wanted: Wanted,
     typed: Typed,
     mistake: Option<String>,
-    in_force: Vec<GivenExtension>,
-    paging: Paging,
+    in_force: Paged<GivenExtension>,
 }
 
 impl Page {
     async fn of(app: &App, staff: &User, wanted: Wanted, typed: Typed) -> Result<Page, Refusal> {
-        let query = format!("search={}", encoded(&wanted.search));
-        let mut paging = Paging { number: i64::from(wanted.page.max(1)), has_more: false, query };
-        let mut in_force = app.store.given_extensions(&wanted.search, paging.skipped(), ON_A_PAGE + 1).await?;
-        paging.has_more = in_force.len() > ON_A_PAGE as usize;
-        in_force.truncate(ON_A_PAGE as usize);
+        let fetch = |skipped, most| app.store.given_extensions(&wanted.search, skipped, most);
+        let in_force = Paging { page: wanted.page }.of(ON_A_PAGE, fetch).await?.keeping("search", &wanted.search);
         let layout = Layout::new(app, "Extensions", Some(staff)).under("/staff/gradebook");
-        Ok(Page { layout, offer: app.catalogue.now(), wanted, typed, mistake: None, in_force, paging })
+        Ok(Page { layout, offer: app.catalogue.now(), wanted, typed, mistake: None, in_force })
     }
 
     /// The one in which a typed time is read.

@@ -9,10 +9,10 @@ use axum::response::Html;
 use serde::Deserialize;
 
 use super::cell::{Cell, total, worth};
-use super::paging::{ON_A_PAGE, Paging, encoded};
 use crate::points::Points;
 use crate::server::app::App;
 use crate::server::pages::layout::{Layout, render};
+use crate::server::pages::paging::{ON_A_PAGE, Paged, Paging};
 use crate::server::problems::Offer;
 use crate::server::refusal::Refusal;
 use crate::server::store::{Account, Membership, User};
@@ -40,7 +40,7 @@ struct Page<'a> {
     /// How many students there are on all pages.
     found: usize,
     rows: Vec<(Account, Vec<Cell>)>,
-    paging: Paging,
+    students: Paged<Account>,
 }
 
 pub async fn show(
@@ -57,21 +57,20 @@ pub async fn show(
     }
 
     let found = app.store.count_students_matching(&wanted.search).await?;
-    let last = (found - 1).max(0) / ON_A_PAGE + 1;
-    let number = i64::from(wanted.page).clamp(1, last);
-    let query = format!("search={}&assignment={}", encoded(&wanted.search), encoded(&wanted.assignment));
-    let paging = Paging { number, has_more: number < last, query };
-
-    let students = app.store.students_matching(&wanted.search, paging.skipped(), ON_A_PAGE).await?;
-    let mut ledgers = app.store.ledgers(&students.iter().map(|student| student.user.id).collect::<Vec<_>>()).await?;
+    let last = (found as usize).div_ceil(ON_A_PAGE);
+    let paging = Paging { page: wanted.page.min(last as u32) };
+    let students = paging.of(ON_A_PAGE, |skipped, most| app.store.students_matching(&wanted.search, skipped, most));
+    let students = students.await?.keeping("search", &wanted.search).keeping("assignment", &wanted.assignment);
+    let ids: Vec<i64> = students.items.iter().map(|student| student.user.id).collect();
+    let mut ledgers = app.store.ledgers(&ids).await?;
     let mut rows = Vec::new();
-    for student in students {
+    for student in &students.items {
         let ledger = ledgers.remove(&student.user.id).unwrap_or_default();
-        rows.push((student, problems.iter().map(|problem| Cell::of(problem, &offer, &ledger)).collect()));
+        rows.push((student.clone(), problems.iter().map(|problem| Cell::of(problem, &offer, &ledger)).collect()));
     }
     let layout = Layout::new(&app, "Gradebook", Some(&staff)).under("/staff/gradebook");
     let out_of = problems.iter().copied().map(worth).sum();
-    render(&Page { layout, wanted, offer: &offer, problems, out_of, found: found as usize, rows, paging })
+    render(&Page { layout, wanted, offer: &offer, problems, out_of, found: found as usize, rows, students })
 }
 
 fn is_marked_by_hand(problem: &Problem) -> bool {

@@ -12,7 +12,6 @@ use serde_json::json;
 
 use super::cell::Cell;
 use super::entry::{self, Entry, Fields, Objection};
-use super::paging::encoded;
 use super::round::Round;
 use super::student;
 use crate::outcome::{Mark, Reader};
@@ -20,6 +19,7 @@ use crate::points::Points;
 use crate::server::app::App;
 use crate::server::following::{self, Followed, Patience};
 use crate::server::pages::layout::{Layout, Scripted};
+use crate::server::pages::paging::encoded;
 use crate::server::pages::result::{ResultView, USUAL_COLUMNS};
 use crate::server::problems::Version;
 use crate::server::refusal::Refusal;

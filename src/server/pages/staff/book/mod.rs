@@ -6,7 +6,6 @@ mod entry;
 mod extensions;
 mod gradebook;
 mod marking;
-mod paging;
 mod round;
 mod student;
 

@@ -6,8 +6,8 @@ use axum::extract::{Path, Query, State};
 use axum::response::Redirect;
 use serde::Deserialize;
 
-use super::paging::encoded;
 use crate::server::app::App;
+use crate::server::pages::paging::encoded;
 use crate::server::refusal::Refusal;
 use crate::server::store::User;
 use crate::server::term::{Grade, holding};
