@@ -11,7 +11,11 @@ use crate::server::store::{Setting, Store};
 use crate::spec::Syllabus;
 
 #[derive(Default)]
-pub struct Catalogue(RwLock<Arc<Offer>>);
+pub struct Catalogue {
+    offer: RwLock<Arc<Offer>>,
+    /// So that a slow refresh cannot undo a later one.
+    refreshing: tokio::sync::Mutex<()>,
+}
 
 #[derive(Default)]
 pub struct Offer {
@@ -41,16 +45,19 @@ impl Offer {
 
 impl Catalogue {
     pub fn now(&self) -> Arc<Offer> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.offer.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub async fn refresh(&self, store: &Store, library: &Library) -> Result<(), VersionError> {
+        let _turn = self.refreshing.lock().await;
+        // Before the syllabus, which is published first, so that no problem is seen without the one that hides it.
+        let problems = store.problems().await?;
         let syllabus = Syllabus::parse(store.setting(Setting::Syllabus).await?.unwrap_or_default())?;
         let mut offer = Offer { syllabus, ..Offer::default() };
         if let Some(mistake) = store.setting(Setting::SyllabusMistake).await?.filter(|mistake| !mistake.is_empty()) {
             offer.mistakes.insert(Syllabus::FILE.to_owned(), mistake);
         }
-        for problem in store.problems().await?.into_iter().filter(|problem| problem.is_in_course) {
+        for problem in problems.into_iter().filter(|problem| problem.is_in_course) {
             let mut mistake = problem.mistake;
             if let Some(digest) = &problem.version {
                 match library.version(&problem.id, digest).await {
@@ -63,7 +70,7 @@ impl Catalogue {
                 offer.mistakes.insert(problem.id, mistake);
             }
         }
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(offer);
+        *self.offer.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(offer);
         Ok(())
     }
 }
