@@ -40,6 +40,8 @@ mod server;
 
 mod cli;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 #[cfg(test)]
 mod properties;
 

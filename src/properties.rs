@@ -1,8 +1,8 @@
 //! Seeded property tests for the parsers and for comparison. Set `PROPTEST_CASES` for a longer run.
 
+use crate::fuzzing;
 use crate::language::{Message, Reply};
-use crate::spec::{Course, Expect};
-use crate::syntax::{parse_interface, parse_steps};
+use crate::spec::Expect;
 use crate::value::output::Comparison;
 use crate::value::{Kind, Pattern, Prompt, Transcript, Value, order, same};
 use proptest::prelude::*;
@@ -53,19 +53,11 @@ fn soup(tokens: &'static str) -> impl Strategy<Value = String> {
 
 const STEP_TOKENS: &str = "f(~x~ = ~ -> ~(~)~[~]~{~}~,~:~.~*~**~//~%~-~<<~\"~'~\\~\\x~b'~r'~0~9~1e~0x~\n~ ~#~None~inf~any.int(~any.list(~approx(~raises(~unordered(~set()~class ~def ~@~|";
 const REPLY_TOKENS: &str = "{\"value\":~{\"raised\":~{\"printed\":~[~]~{~}~,~\"list\"~\"dict\"~\"int\"~\"bytes\"~\"float\"~\"é\"~\"-f\"~\"\\ud800\"~1~-~e999~null";
+const SOURCE_TOKENS: &str = "f~fn ~int ~bool ~class ~struct ~impl ~static ~return ~import ~template~#include ~(~)~[~]~{~}~<~>~,~;~::~=~\"~'~/*~//~\\~\n";
 
 /// What a problem whose one case is `steps` expects first, if it is valid.
 fn expectation(steps: &str) -> Option<Expect> {
-    let folder = tempfile::tempdir().unwrap();
-    let yaml = serde_yaml::to_string(&serde_json::json!({"rules": [{"name": "R", "cases": {"c": steps}}]})).unwrap();
-    std::fs::write(folder.path().join("p.yaml"), yaml).unwrap();
-    match Course::open(folder.path()).unwrap().problem("p") {
-        Ok(problem) => problem.rules[0].cases()[0].steps().iter().find_map(|step| step.expect.clone()),
-        Err(error) => {
-            assert!(error.to_string().contains("p.yaml:"), "{error}");
-            None
-        }
-    }
+    fuzzing::problem_of_steps(steps)?.rules[0].cases()[0].steps().iter().find_map(|step| step.expect.clone())
 }
 
 proptest! {
@@ -144,16 +136,18 @@ proptest! {
 
     #[test]
     fn any_script_parses_or_points_into_itself(script in soup(STEP_TOKENS)) {
-        for error in [parse_steps(&script).err(), parse_interface(&script).err()].into_iter().flatten() {
-            prop_assert!(script.is_char_boundary(error.offset));
-        }
-        expectation(&format!("f() -> {script}"));
+        fuzzing::problems(script.as_bytes());
+        fuzzing::problems(format!("f() -> {script}").as_bytes());
     }
 
     #[test]
-    fn any_reply_is_refused_or_can_be_shown(line in soup(REPLY_TOKENS)) {
-        if let Some(Message::Reply(Reply::Value(value))) = Message::decode(format!("{{\"value\":{line}}}").as_bytes()) {
-            prop_assert!(value.brief(60).chars().count() <= 61);
-        }
+    fn any_reply_is_refused_or_can_be_shown(expected in value(), line in soup(REPLY_TOKENS)) {
+        let expected = serde_json::json!({"value": expected});
+        fuzzing::replies(format!("==> expected\n{expected}\n==> actual\n{{\"value\":{line}}}").as_bytes());
+    }
+
+    #[test]
+    fn any_source_can_be_scanned(extension in "rs|java|c|cpp|ts", source in soup(SOURCE_TOKENS)) {
+        fuzzing::sources(format!("==> main.{extension}\n{source}\n==> interface\ndef f(x: int) -> int").as_bytes());
     }
 }

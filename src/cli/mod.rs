@@ -20,4 +20,6 @@ mod results;
 mod scaffold;
 mod watch;
 
+#[cfg(any(test, fuzzing))]
+pub use class_outputs::read_results;
 pub use commands::main;

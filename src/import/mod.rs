@@ -3,6 +3,8 @@
 mod data;
 mod draft;
 mod error;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod kattis;
 mod latex;
 mod legacy;

@@ -4,32 +4,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use pulldown_cmark::{Event, Options, Parser};
 
-use super::latex::{Surroundings, to_markdown};
+use super::fuzzing::{MAX_MARKDOWN, markdown_of};
 use crate::value::contest::ContestFlags;
 use crate::value::output::Comparison;
 
 const LATEX_TOKENS: &str = r#"\~{~}~$~$$~[~]~%~&~\\~#1~é~ ~a~1.~\(~\[~\begin{itemize}~\item ~\end{itemize}~\begin{tabular}~\begin{verbatim}~\end~\begin~\verb~\bf ~\texttt{~\def\a{\a\a}~\a~\newcommand~\input{x}~\'~\multicolumn~\href~\section~\iffalse~\else~\fi~\char~\caption~\label~\ref~\begin{figure}"#;
-
-/// A package in which every file includes itself.
-struct Endless;
-
-impl Surroundings for Endless {
-    fn image(&mut self, name: &str) -> Option<String> {
-        Some(name.to_owned())
-    }
-
-    fn text_of(&mut self, _: &str) -> Option<String> {
-        Some(r"x\input{x}".to_owned())
-    }
-
-    fn constant(&self, _: &str) -> Option<String> {
-        None
-    }
-
-    fn time_limit(&self) -> Option<f64> {
-        None
-    }
-}
 
 /// LaTeX, and what a reader should see of it, but for white space.
 fn sound_latex() -> impl Strategy<Value = (String, String)> {
@@ -73,7 +52,7 @@ fn accepts(flags: ContestFlags, answer: &str, output: &str) -> bool {
 
 #[test]
 fn deep_nesting_does_not_overflow_the_stack() {
-    assert!(to_markdown(&format!("{}x", "\\emph{".repeat(5000)), &mut Endless).markdown.contains('x'));
+    assert!(markdown_of(&format!("{}x", "\\emph{".repeat(5000))).contains('x'));
 }
 
 proptest! {
@@ -81,12 +60,12 @@ proptest! {
 
     #[test]
     fn any_latex_gives_markdown_of_bounded_size(tokens in prop::collection::vec(prop::sample::select(LATEX_TOKENS.split('~').collect::<Vec<_>>()), 0..16)) {
-        prop_assert!(to_markdown(&tokens.concat(), &mut Endless).markdown.len() < 8 << 20);
+        prop_assert!(markdown_of(&tokens.concat()).len() < MAX_MARKDOWN);
     }
 
     #[test]
     fn a_reader_sees_the_same_text_and_mathematics((latex, seen) in sound_latex()) {
-        let markdown = to_markdown(&latex, &mut Endless).markdown;
+        let markdown = markdown_of(&latex);
         prop_assert_eq!(as_read(&markdown), seen, "{}", markdown);
     }
 

@@ -34,6 +34,8 @@ mod ungraded;
 mod validator;
 
 pub use answer_key::AnswerKeys;
+#[cfg(any(test, fuzzing))]
+pub use difference::{of_outputs, of_values};
 pub use grading::Context;
 pub use options::Options;
 pub use submission::{Event, grade, ungraded};

@@ -6,6 +6,8 @@ pub mod contest;
 mod definition;
 mod error;
 mod exchange;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 pub mod interactor;
 mod java;
 mod javascript;
@@ -31,7 +33,7 @@ pub use definition::{Code, Fitness, Job, Language, may_read_the_clock};
 pub use error::LanguageError;
 pub use exchange::{Aftermath, Request, Stop};
 pub use notebook::{NOTEBOOK_MB, NotebookError};
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub use protocol::Message;
 pub use protocol::{Cause, CellError, Place, Raised, Reply, Task};
 pub use python::{are_packages_installed, install_packages};

@@ -29,3 +29,5 @@ pub use html::served_report;
 pub use page::Line;
 pub use page::{Page, Style, Tone};
 pub use wording::{Detail, record, record_with_remedy, rule_record};
+#[cfg(any(test, fuzzing))]
+pub use wording::{of_outputs, of_values};

@@ -14,3 +14,5 @@ mod spelling;
 mod starter;
 
 pub use language::Java;
+#[cfg(any(test, fuzzing))]
+pub use sources::Sources;

@@ -8,6 +8,8 @@ mod cpp_stubs;
 mod diagnostics;
 mod dialect;
 mod faults;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod glue;
 mod host;
 mod insertions;

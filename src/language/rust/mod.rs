@@ -2,6 +2,8 @@
 
 mod diagnostics;
 mod executable;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod generics;
 mod glue;
 mod language;

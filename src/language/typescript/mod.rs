@@ -3,6 +3,8 @@
 mod annotation;
 mod errors;
 mod esbuild;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod imports;
 mod language;
 mod lines;

@@ -12,6 +12,8 @@ mod program;
 mod record;
 mod shapes;
 
+#[cfg(any(test, fuzzing))]
+pub use difference::{of_outputs, of_values};
 pub use failure::Detail;
 pub use place::{part, place};
 pub use record::{record, record_with_remedy, rule_record};
