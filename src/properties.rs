@@ -1,7 +1,8 @@
 //! Seeded property tests for the parsers and for comparison. Set `PROPTEST_CASES` for a longer run.
 
 use crate::fuzzing;
-use crate::language::{Message, Reply};
+use crate::language::{self, Code, Message, Reply};
+use crate::sandbox::SourceFile;
 use crate::spec::Expect;
 use crate::value::output::Comparison;
 use crate::value::{Kind, Pattern, Prompt, Transcript, Value, order, same};
@@ -58,6 +59,22 @@ const SOURCE_TOKENS: &str = "f~fn ~int ~bool ~class ~struct ~impl ~static ~retur
 /// What a problem whose one case is `steps` expects first, if it is valid.
 fn expectation(steps: &str) -> Option<Expect> {
     fuzzing::problem_of_steps(steps)?.rules[0].cases()[0].steps().iter().find_map(|step| step.expect.clone())
+}
+
+/// Were the time to grow with the square of the length, this would take many minutes.
+#[test]
+fn a_long_declaration_hides_nothing_after_it() {
+    let source = SourceFile::new("main.c", format!("int {}b; int last;", "a,".repeat(200_000)));
+    let c = language::named("c").unwrap();
+    assert_eq!(c.culprits_in_source(&Code::of_file(c, source)).unwrap().last().unwrap().name, "last");
+}
+
+/// Likewise.
+#[test]
+fn a_main_is_found_after_many_classes() {
+    let source = "class A { void f() {} }".repeat(100_000) + "class B { void main() { f(); } }";
+    let program_among = language::named("java").unwrap().program_among().unwrap();
+    assert_eq!(program_among(&[source], 1), Some(0));
 }
 
 proptest! {

@@ -111,7 +111,7 @@ impl<'a> Outline<'a> {
 
     /// Whether it has what the interface calls `name`: a class, or a function in any spelling that the harness takes.
     pub fn declares(&self, name: &str) -> bool {
-        let is_method = |method: &&str| !self.types.contains(method) && are_alike(method, name);
+        let is_method = |method: &&str| are_alike(method, name) && !self.types.contains(method);
         self.types.contains(&name) || (!name.starts_with(char::is_uppercase) && self.methods.iter().any(is_method))
     }
 

@@ -4,6 +4,8 @@ use super::tokens::{Lexed, Token, contains, outermost, past_group, split_at_comm
 use crate::language::protocol::Place;
 
 const MAX_DEPTH: usize = 16;
+/// Of one declaration. All that comes before a name is read again for each.
+const MAX_NAMES: usize = 1000;
 const CLASS_WORDS: [&str; 4] = ["class", "struct", "union", "enum"];
 /// Words that take brackets, and yet name no function.
 const NOT_FUNCTIONS: [&str; 6] =
@@ -186,7 +188,7 @@ impl<'s> Reader<'s> {
     }
 
     fn variables(&mut self, kind: Kind, head: &'s [Token<'s>], within: &Declaration<'s>) {
-        for name in split_at_commas(head).into_iter().filter_map(declared_name) {
+        for name in split_at_commas(head).into_iter().filter_map(declared_name).take(MAX_NAMES) {
             let before = head.iter().position(|token| std::ptr::eq(token, name)).map_or(head, |at| &head[..at]);
             if before.last().is_some_and(|token| token.text != "::") {
                 self.add(kind, name, before, within);
