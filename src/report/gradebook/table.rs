@@ -22,18 +22,21 @@ impl Table {
     pub fn read(bytes: Vec<u8>) -> Result<Table, csv::Error> {
         let has_bom = encoding_rs::Encoding::for_bom(&bytes).is_some();
         let bytes = text::without_bom(bytes);
-        let rows = |delimiter| {
-            let mut reader = csv::ReaderBuilder::new();
-            reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(&bytes[..]).into_byte_records()
+        let reader = |delimiter| {
+            csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(&bytes[..])
         };
         // Only cells with a letter count, as a row of numbers may be full of decimal commas.
         let most_titles = |delimiter: &u8| {
             let has_letter = |cell: &&[u8]| String::from_utf8_lossy(cell).contains(char::is_alphabetic);
             let titles = |row: ByteRecord| row.iter().filter(has_letter).count();
-            rows(*delimiter).take(ROWS_TO_LOOK_AT).flatten().map(titles).max()
+            reader(*delimiter).byte_records().take(ROWS_TO_LOOK_AT).flatten().map(titles).max()
         };
         let delimiter = [b'\t', b';', b','].into_iter().max_by_key(most_titles).unwrap_or(b',');
-        let rows: Vec<ByteRecord> = rows(delimiter).collect::<Result<_, _>>()?;
+        // The reader's iterator would give each row the room of the widest before it.
+        let (mut reader, mut rows, mut row) = (reader(delimiter), Vec::new(), ByteRecord::new());
+        while reader.read_byte_record(&mut row)? {
+            rows.push(std::mem::take(&mut row));
+        }
         let lines = first_lines(&rows, &bytes);
         Ok(Table { has_bom, delimiter, numbers: row_numbers(&rows, &lines), lines, rows })
     }

@@ -1,7 +1,9 @@
 //! `--gradebook` writes only what it is sure of.
 
+use std::process::Command;
+
 use super::class::{BAD, GOOD, TWICE};
-use crate::course::{Course, Run, zipped};
+use crate::course::{Course, GRADE, Run, isolate, zipped};
 
 const CANVAS: &str = "Student,ID,Section,Lab (55)";
 const MOODLE: &str = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed";
@@ -168,4 +170,14 @@ fn work_on_several_problems_needs_a_choice_in_class_and_in_merge() {
     merge(&["--problem", "p"]).exits(2).says(&["--scale"]);
     merge(&["--problem", "p", "--scale", "--overwrite"]).exits(0);
     assert!(course.read("merged/gradebook.csv").ends_with("S1,1,,5\nS2,2,,0\n"));
+}
+
+#[test]
+fn one_wide_row_costs_the_others_no_memory() {
+    let course = class(&[("sa_11_1_main.py", GOOD)]);
+    course.write("export.csv", &format!("{CANVAS}\n{}{}", ",".repeat(50_000), "\nS,11,,".repeat(10_000)));
+    let script = format!("ulimit -d 1000000; exec {GRADE} class all.zip --out out --gradebook export.csv --column Lba");
+    let mut limited = Command::new("bash");
+    isolate(limited.args(["-c", &script]));
+    Run::of(limited.current_dir(course.path(""))).exits(2).says(&["no column `Lba`"]);
 }
