@@ -10,6 +10,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+# All that any job is given. A variable such as `NODE_EXTRA_CA_CERTS` would slow a peer, and never reach a submission.
+KEPT = ("PATH", "HOME", "LANG", "CARGO_HOME", "RUSTUP_HOME", "JAVA_HOME", "GRADE_CACHE")
+CLEAN = {name: os.environ[name] for name in KEPT if name in os.environ}
+
 
 @dataclass
 class Job:
@@ -25,7 +29,7 @@ class Job:
 def once(job: Job) -> float:
     job.before()
     with tempfile.TemporaryFile() as output:
-        env = {**os.environ, **job.env}
+        env = {**CLEAN, **job.env}
         started = time.perf_counter()
         status = subprocess.call(job.command, cwd=job.folder, env=env, stdout=output, stderr=output)
         seconds = time.perf_counter() - started

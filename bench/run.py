@@ -1,7 +1,6 @@
 """Measures `grade` beside its peers. Usage: python3 bench/run.py [SECTION ...]"""
 
 import asyncio
-import itertools
 import json
 import os
 import shutil
@@ -9,79 +8,38 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+import dmoj
 import java
 import machines
 import native
+import others
 import typescript
 import workloads
 from measure import Job, in_turns, megabytes, once
+from rows import (
+    EDITS,
+    GRADE,
+    MYPY,
+    PEERS,
+    PYTEST,
+    PYTHON,
+    PYTHON_EDIT,
+    ROOT,
+    RUST_EDIT,
+    classroom,
+    each,
+    editing,
+    grade,
+    limiter,
+    row,
+    write,
+)
 
 import judge
 
-ROOT = Path(__file__).resolve().parent.parent
-GRADE = ROOT / "target/release/grade"
-PEERS = ROOT / "target/bench-peers"
-PYTHON = PEERS / "bin/python"
-PYTEST: list[str | Path] = [PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_main.py"]
-MYPY: list[str | Path] = [PEERS / "bin/mypy", "main.py"]
-PYTHON_EDIT = ("class RateLimiter:\n", "class RateLimiter:\n    edit = N\n")
-RUST_EDIT = ("-> bool {\n", "-> bool {\nstd::hint::black_box(N);\n")
-CORES = os.cpu_count() or 1
-EDITS = itertools.count(int(time.time()) % 1_000_000 * 1000)
-
-
-def write(folder: Path, files: dict[str, str]) -> Path:
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder
-
-
-def grade(folder: Path, *arguments: str | Path, status: int = 0, says: str = "") -> Job:
-    return Job([GRADE, *arguments], folder, status, says)
-
-
-def editing(job: Job, path: Path, old: str, new: str) -> Job:
-    """The same job, after a change to its code. A number that is never the same replaces `N` in `new`."""
-    source = path.read_text()
-    job.before = lambda: path.write_text(source.replace(old, new.replace("N", str(next(EDITS))), 1))
-    return job
-
-
-def row(work: str, ours: float, peer: str = "", theirs: float | None = None, target: str = "") -> None:
-    versus = f"{peer} | {theirs * 1e3:,.1f} | {theirs / ours:.2f}x" if theirs else " | | "
-    print(f"| {work} | {ours * 1e3:,.1f} | {versus} | {target} |", flush=True)
-
-
-def limiter(folder: Path) -> Path:
-    return write(
-        folder,
-        {"problems/p.yaml": workloads.problem(), "main.py": workloads.PYTHON, "test_main.py": workloads.UNITTEST},
-    )
-
-
-def classroom(
-    folder: Path,
-    name: str,
-    size: int,
-    right: str = workloads.PYTHON,
-    wrong: str = workloads.OFF_BY_ONE,
-    one_in: int = 3,
-) -> Job:
-    """No two submissions are alike."""
-    write(folder, {f"{name}/s{n}/main.py": f"{right if n % one_in else wrong}\nSTUDENT = {n}\n" for n in range(size)})
-    job = grade(folder, "class", name, "--out", f"{name}-out", says=f"{size - len(range(0, size, one_in))} passed")
-    job.before = lambda: shutil.rmtree(folder / f"{name}-out", ignore_errors=True)
-    return job
-
-
-def each(peer: Job, size: int) -> Job:
-    """The peer, once for each of `size` students, on all cores."""
-    script = f'seq {size} | xargs -P {CORES} -I N "$@"'
-    return Job(["sh", "-c", script, "sh", *peer.command], peer.folder, says=peer.says)
+LRU_EDIT = ("-> Option<i64> {\n", "-> Option<i64> {\nstd::hint::black_box(N);\n")
 
 
 def python(folder: Path) -> None:
@@ -109,11 +67,11 @@ def python(folder: Path) -> None:
         grade(folder, "mine", "--problems", "few"),
         grade(folder, "mine", "--problems", "many"),
     )
-    row("Python, 12 cases", ours, "pytest", pytest, "10x")
-    row("", ours, "unittest", unittest, "3x")
-    row("", ours, "`python -S -c pass`", bare)
+    row("Python, 12 cases", ours, "pytest", pytest, "15x")
+    row("", ours, "unittest", unittest, "3.3x")
+    row("", ours, "`python -S -c pass`", bare, "0.71x")
     row("The same, through a 75 ms shim", shim, "no shim", ours, "1x")
-    row("The same, failing one rule", failing, "pytest", pytest)
+    row("The same, failing one rule", failing, "passing", ours, "0.77x")
     row("Shipped `sliding-window`", full, "pytest, 12 cases", pytest, "5x")
     row("The same, failing and shrunk", shrunk, "passing", full, "50 ms more")
     row("One problem among 500", many, "among 3", few, "1x")
@@ -127,7 +85,7 @@ def typing(folder: Path) -> None:
         editing(grade(folder, "main.py"), folder / "main.py", *PYTHON_EDIT),
         editing(Job(MYPY, folder), folder / "main.py", *PYTHON_EDIT),
     )
-    row("Shipped `fixed-quota`", ours, "warm mypy", mypy, "0.83x")
+    row("Shipped `fixed-quota`", ours, "warm mypy", mypy, "0.91x")
     whole = classroom(folder, "class", 500, workloads.QUOTA, workloads.QUOTA.replace("@final", ""))
     typed = Job([*whole.command, "--rule", "Mypy Stops Misuse"], folder, says=whole.says, before=whole.before)
     one_rule, all_rules, sample = in_turns(2, typed, whole, each(Job(MYPY, folder), 20))
@@ -159,7 +117,18 @@ def languages(folder: Path) -> None:
         editing(ours_job, folder / "main.rs", *RUST_EDIT),
         editing(cargo_job, folder / "crate/src/lib.rs", *RUST_EDIT),
     )
-    row("Rust, after an edit", ours, "`cargo test`", cargo, "1x")
+    row("Rust, after an edit", ours, "`cargo test`", cargo, "1.7x")
+    source = (workloads.PROBLEMS / "lru-cache/reference/main.rs").read_text()
+    write(folder, {"lru/main.rs": source, "crate/src/lib.rs": source + workloads.LRU_CARGO_TEST})
+    ours_job = grade(folder, "lru", "--problems", workloads.PROBLEMS, "--problem", "lru-cache")
+    ours, cargo = in_turns(
+        15,
+        editing(ours_job, folder / "lru/main.rs", *LRU_EDIT),
+        editing(
+            Job(["cargo", "test", "-q"], folder / "crate", says="1 passed"), folder / "crate/src/lib.rs", *LRU_EDIT
+        ),
+    )
+    row("The same on shipped `lru-cache`", ours, "`cargo test`, one test", cargo)
 
 
 def tsx(folder: Path) -> None:
@@ -213,7 +182,7 @@ def classes(folder: Path) -> None:
         != 4000 - 334
     ):
         sys.exit("the class was graded wrongly")
-    row("Class of 1,000, a third wrong", ours, "pytest each", pytest, "40x")
+    row("Class of 1,000, a third wrong", ours, "pytest each", pytest, "60x")
     row("The same from a zip, over earlier results", from_zip, "pytest each", pytest)
     shipped = grade(
         folder,
@@ -227,7 +196,7 @@ def classes(folder: Path) -> None:
         "shipped-out",
         says="666 passed",
     )
-    row("The same on shipped `sliding-window`", in_turns(1, shipped)[0], "pytest each, 12 cases", pytest)
+    row("The same on shipped `sliding-window`", in_turns(1, shipped)[0], "pytest each, 12 cases", pytest, "20x")
     in_turns(1, *(grade(folder, "class", "class", "--shard", f"{k}/4", "--out", f"shard{k}") for k in range(1, 5)))
     row(
         "`merge` of its 4 shards, with the report",
@@ -272,6 +241,11 @@ def server(folder: Path) -> None:
         row("Server: 1,000 from 200 students at once", ours, "`grade class`", theirs, "0.67x")
         row("A page meanwhile, 95th percentile", statistics.median(its.page_seconds for its in rushes), target="50 ms")
         print(f"| The server's memory: {served.peak_megabytes():.0f} MB | | | | | 150 MB |")
+
+
+def contest(folder: Path) -> None:
+    ours, theirs = dmoj.measure(GRADE, folder)
+    row("Server: a Python program, 12 cases", ours, "DMOJ's judge", theirs, "15x")
 
 
 def workers(folder: Path) -> None:
@@ -321,7 +295,8 @@ def scaling(folder: Path) -> None:
 
 
 def main() -> None:
-    every = (python, typing, languages, tsx, junit, gcc, classes, packages, server, workers, authoring, scaling)
+    lone = (python, typing, others.suites, others.programs, others.endless, languages, tsx, junit, gcc)
+    every = (*lone, classes, packages, server, contest, workers, authoring, scaling)
     sections = {section.__name__: section for section in every}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {unknown.pop()}; choose from {', '.join(sections)}")

@@ -1,6 +1,5 @@
 """TypeScript's workload, and its peer."""
 
-import os
 import subprocess
 from pathlib import Path
 
@@ -19,9 +18,7 @@ EDIT = ("class RateLimiter {\n", "class RateLimiter {\n  edit = N;\n")
 
 
 def peer(folder: Path, peers: Path) -> Job:
-    """With only `PATH` set, as a variable such as `NODE_EXTRA_CA_CERTS` slows Node's start."""
     tsx = peers / "tsx/node_modules/.bin/tsx"
     if not tsx.exists():
         subprocess.run(["npm", "install", "--silent", "--prefix", peers / "tsx", TSX], check=True)
-    command: list[str | Path] = ["env", "-i", f"PATH={os.environ['PATH']}", tsx, "--test", "main.test.ts"]
-    return Job(command, folder / "peer", says="pass 12")
+    return Job([tsx, "--test", "main.test.ts"], folder / "peer", says="pass 12")

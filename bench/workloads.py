@@ -61,6 +61,12 @@ UNITTEST = "import unittest\nfrom main import RateLimiter\nclass Cases(unittest.
     "",
     lower=False,
 )
+PLAIN_PYTEST = "from main import RateLimiter\n" + tests(
+    "def test_NUMBER():\n    limiter = RateLimiter()\n",
+    "    assert limiter.is_allowed(ARGUMENTS) is ANSWER\n",
+    "",
+    lower=False,
+)
 NODE_TEST = (
     "const { test } = require('node:test'), assert = require('node:assert'), { RateLimiter } = require('./main.js');\n"
     + tests(
@@ -74,6 +80,12 @@ CARGO_TEST = tests(
     "assert_eq!(limiter.is_allowed(ARGUMENTS), ANSWER);\n",
     "}\n",
 )
+LRU_CARGO_TEST = """#[test] fn evicts() {
+    let mut cache = LRUCache::new(1).unwrap();
+    cache.put("a", 1);
+    cache.put("b", 2);
+    assert_eq!((cache.get("a"), cache.size()), (None, 1));
+}"""
 
 PYTHON = """\
 class RateLimiter:

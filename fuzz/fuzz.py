@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fuzzes one target, seeded from the repository: `fuzz/run.py TARGET [LIBFUZZER_FLAG...]`."""
+"""Fuzzes one target, seeded from the repository: `fuzz/fuzz.py TARGET [LIBFUZZER_FLAG...]`."""
 
 import hashlib
 import json
