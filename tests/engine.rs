@@ -166,11 +166,16 @@ fn a_dead_fork_server_is_replaced() {
     let bench = Bench::new(TWO_RULES);
     let kill_servers = || {
         let servers = children_of(getpid());
-        assert!(!servers.is_empty());
+        // One that has died has no working folder.
+        assert!(servers.iter().any(|server| fs::read_link(format!("/proc/{server}/cwd")).is_ok()));
         servers.into_iter().for_each(|server| kill_process(server, Signal::KILL).unwrap());
     };
     let right = bench.request(RIGHT);
-    assert_eq!(grade(&bench.engine, &right), [Verdict::Passed; 2]);
+    // A server starts with the second process, and outlasts the thread that needed it.
+    for _ in 0..2 {
+        let verdicts = std::thread::scope(|scope| scope.spawn(|| grade(&bench.engine, &right)).join().unwrap());
+        assert_eq!(verdicts, [Verdict::Passed; 2]);
+    }
     kill_servers();
     assert_eq!(grade(&bench.engine, &right), [Verdict::Passed; 2]);
 

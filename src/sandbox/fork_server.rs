@@ -25,7 +25,7 @@ use super::error::SandboxError;
 use super::launch::{Command, Ending, Launch};
 use super::leftovers::Leftovers;
 use super::os::{self, Supervisor};
-use super::spawn::{self, Child, Spawner};
+use super::spawn::{self, Child, Lifetime, Spawner};
 use super::stream::Stream;
 use super::workspace::Workspace;
 
@@ -60,7 +60,7 @@ impl ForkServer {
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(PATIENCE))?;
         let descriptors = [log.file.as_fd(), log.file.as_fd(), log.file.as_fd(), theirs.as_fd()];
-        let (child, supervisor) = spawner.spawn(command, &workspace, &descriptors, None)?;
+        let (child, supervisor) = spawner.spawn(command, &workspace, &descriptors, None, Lifetime::UntilDropped)?;
         let (command, leftovers) = (command.clone(), spawner.leftovers.clone());
         Ok(ForkServer { command, filter, child, control, log, leftovers, fork: Fork::Unknown, workspace, supervisor })
     }

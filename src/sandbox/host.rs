@@ -80,7 +80,6 @@ impl Sandbox {
         meanwhile: &dyn Fn(),
     ) -> Result<Process<'static>, SandboxError> {
         cancel.check()?;
-        // A process dies with the thread that spawned it, so only the waiting is left to another.
         let mut process = Process::spawn(&self.spawner, None, launch, cancel)?;
         std::thread::scope(|scope| {
             let wait = || process.await_readiness(&launch.command.program);

@@ -10,7 +10,7 @@ use super::fork_server::ForkServer;
 use super::launch::{Ending, Launch};
 use super::os::{Means, Supervisor};
 use super::pool::Pool;
-use super::spawn::{Child, Spawner};
+use super::spawn::{Child, Lifetime, Spawner};
 use super::workspace::Workspace;
 
 pub enum Parent {
@@ -19,6 +19,7 @@ pub enum Parent {
 }
 
 impl Parent {
+    /// Without a `pool`, the process is one that may outlast its job.
     pub fn start(
         spawner: &Spawner,
         pool: Option<&Pool>,
@@ -31,7 +32,8 @@ impl Parent {
             let mut workspace = Workspace::new(&spawner.leftovers, launch.command.home.as_deref())?;
             workspace.stage(launch.folder, launch.files)?;
             let caps = Caps::new(launch.command, launch.limits);
-            let (child, supervisor) = spawner.spawn(launch.command, &workspace, descriptors, Some(caps))?;
+            let lifetime = if pool.is_some() { Lifetime::ThisThread } else { Lifetime::UntilDropped };
+            let (child, supervisor) = spawner.spawn(launch.command, &workspace, descriptors, Some(caps), lifetime)?;
             let pid = child.pid();
             return Ok((Parent::Us(child, workspace, supervisor.into()), pid));
         };

@@ -3,7 +3,7 @@
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rustix::fs::Mode;
@@ -24,6 +24,16 @@ pub struct Child {
     leftovers: Arc<Leftovers>,
     /// Once it has been reaped, its id may be another's.
     ended: Option<Ending>,
+    /// Keeps the thread that started it alive, if it has one of its own.
+    _thread: Option<mpsc::Sender<()>>,
+}
+
+/// The system kills a process when the thread that started it ends.
+#[derive(Clone, Copy)]
+pub enum Lifetime {
+    ThisThread,
+    /// For one that other threads may take up.
+    UntilDropped,
 }
 
 pub struct Spawner {
@@ -47,6 +57,7 @@ impl Spawner {
         workspace: &Workspace,
         descriptors: &[BorrowedFd],
         caps: Option<Caps>,
+        lifetime: Lifetime,
     ) -> Result<(Child, Supervisor), SandboxError> {
         let (folder, means, is_fork_server) = (&workspace.path, self.means, caps.is_none());
         if let Some(means) = means {
@@ -77,11 +88,13 @@ impl Spawner {
         };
         // SAFETY: between fork and exec, `in_child` makes system calls only. It takes no lock and allocates nothing.
         unsafe { invocation.pre_exec(in_child) };
-        let child =
-            Child { process: spawn_when_free(&mut invocation)?, leftovers: self.leftovers.clone(), ended: None };
+        let (process, _thread) = match lifetime {
+            Lifetime::ThisThread => (spawn_when_free(invocation)?, None),
+            Lifetime::UntilDropped => spawn_on_own_thread(invocation).map(|(process, held)| (process, Some(held)))?,
+        };
+        let child = Child { process, leftovers: self.leftovers.clone(), ended: None, _thread };
         self.leftovers.track(child.pid());
-        // Its descriptors are closed first, so that there is room for the supervisor's.
-        drop(invocation);
+
         supervisor.take_over();
         Ok((child, supervisor))
     }
@@ -101,8 +114,20 @@ fn invocation(command: &Command, workspace: &Workspace, is_fork_server: bool) ->
     invocation
 }
 
+/// The thread ends once the sender is dropped.
+fn spawn_on_own_thread(command: std::process::Command) -> io::Result<(std::process::Child, mpsc::Sender<()>)> {
+    let ((report, spawned), (held, released)) = (mpsc::channel(), mpsc::channel());
+    std::thread::Builder::new().spawn(move || {
+        let _ = report.send(spawn_when_free(command));
+        let _ = released.recv();
+    })?;
+    Ok((spawned.recv().map_err(io::Error::other)??, held))
+}
+
 /// A program that has just been written cannot be run while another thread's fork, yet to exec, holds it open.
-fn spawn_when_free(command: &mut std::process::Command) -> io::Result<std::process::Child> {
+///
+/// The command is dropped here, so that its descriptors make room for the supervisor's.
+fn spawn_when_free(mut command: std::process::Command) -> io::Result<std::process::Child> {
     for _ in 0..5000 {
         match command.spawn() {
             Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {

@@ -1,4 +1,4 @@
-//! The threads that judge. They last as long as the worker, since a process dies with the thread that started it.
+//! The threads that judge.
 
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};

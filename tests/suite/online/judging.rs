@@ -53,6 +53,19 @@ fn a_run_leaves_out_hidden_rules_and_counts_for_nothing() {
 }
 
 #[test]
+fn a_run_stops_at_an_endless_loop_and_a_submission_goes_on() {
+    let rules = ["A", "B", "C"].map(|name| format!("  - {{name: {name}, cases: {{c: f(1) -> 2}}}}\n")).concat();
+    let course = Course::new(&format!("limits: {{time_ms: 150}}\nrules:\n{rules}"));
+    let token = account(&course, "s1");
+    let served = Served::start(&course, &[]);
+    let student = served.client(&token);
+    for (kind, last) in [("runs", "not-run"), ("submissions", "time-limit")] {
+        let result = student.result(student.offer(kind, "def f(n):\n    while n: pass\n").id());
+        assert_eq!(failures(&result), owned(&[("A", "time-limit"), ("B", "time-limit"), ("C", last)]));
+    }
+}
+
+#[test]
 fn what_cannot_be_judged_is_refused_with_the_reason() {
     let course = Course::new(PROBLEM);
     let token = account(&course, "s1");
