@@ -96,8 +96,7 @@ pub fn sources(input: &[u8]) {
     let interface = &syntax::parse_interface(&text::decode(content(&files, "interface"))).unwrap_or_default();
     if language.cannot_implement(interface).is_none() {
         let program = interface.items.is_empty();
-        let job =
-            Job { interface, program, has_suite: false, packages: &[], sanitize: true, seed: 0, usual_limits: None };
+        let job = Job { interface, program, ..Job::bare() };
         language::fuzzing::read(&code, job, &text::decode(content(&files, "said")));
     }
 }

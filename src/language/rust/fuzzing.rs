@@ -12,7 +12,7 @@ pub fn read(code: &Code, job: Job, stderr: &str) {
     let manifest = Manifest::of(code);
     with_sources(code, |sources| {
         let linking = Linking { flags: Vec::new(), library: None };
-        Crates::new(code, job, &manifest, sources, linking)?.stubs();
+        Crates::new(code, job, &manifest, sources, linking, None)?.stubs();
         Some(glue::joined_files(code, &Package::of(code, job, &manifest, sources)?, sources))
     });
     let mut errors = diagnostics::errors_in(stderr);

@@ -16,8 +16,7 @@ from .layout import TESTS
 # They write files, take over signals, or serve only options that are never given.
 UNWANTED_PLUGINS = ["cacheprovider", "faulthandler", "pastebin", "setuponly", "setupplan", "stepwise"]
 FLAGS = [
-    *("-c", os.devnull, f"--rootdir={TESTS}", f"--confcutdir={TESTS}", f"--basetemp={TESTS}/.tmp"),
-    *("-s", "-qq", "--no-header", "--no-summary", "--tb=no"),
+    *("-c", os.devnull, f"--basetemp={TESTS}/.tmp", "-s", "-qq", "--no-header", "--no-summary", "--tb=no"),
     *(f"-pno:{plugin}" for plugin in UNWANTED_PLUGINS),
 ]
 
@@ -30,8 +29,8 @@ vars(reports)["_format_failed_longrepr"] = lambda item, call, excinfo: excinfo.t
 waiting: list[pytest.Session] = []
 
 
-def start(arguments: list[str]) -> pytest.Session:
-    config = _prepareconfig([*FLAGS, *arguments])
+def start(root: str, arguments: list[str]) -> pytest.Session:
+    config = _prepareconfig([*FLAGS, f"--rootdir={root}", f"--confcutdir={root}", *arguments])
     session = pytest.Session.from_config(config)
     config._do_configure()
     config.hook.pytest_sessionstart(session=session)
@@ -41,7 +40,7 @@ def start(arguments: list[str]) -> pytest.Session:
 def start_ahead() -> None:
     """It reads nothing in its folder."""
     if not waiting:
-        waiting.append(start(["--noconftest", "--rootdir=.", "--confcutdir=."]))
+        waiting.append(start(".", ["--noconftest"]))
         # A fork has other uses for the descriptor that this log has opened.
         logging = waiting[0].config.pluginmanager.get_plugin("logging-plugin")
         vars(logging)["log_file_handler"].setStream(io.StringIO()).close()
@@ -63,4 +62,4 @@ def started(targets: list[str], has_conftest: bool) -> pytest.Session:
             session.config.args = targets
             return session
         session.config._ensure_unconfigure()
-    return start(targets)
+    return start(TESTS, targets)
