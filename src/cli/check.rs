@@ -49,11 +49,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
                 }
                 found
             }
-            Err(error) => {
-                let obstacles = vec![error.to_string()];
-                console::complain(&error.into(), common);
-                Proof { problem: id.to_owned(), obstacles, ..Proof::default() }
-            }
+            Err(error) => unreadable(id, error, common),
         });
     }
     let problems = proofs.len();
@@ -84,7 +80,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     Ok(proofs.iter().map(exit_of).max().unwrap_or(Exit::Passed))
 }
 
-/// Tells of anything amiss in `course.yaml`. A mistake is also given as a proof that failed, for the other formats.
+/// Tells of anything amiss in `course.yaml`.
 fn check_syllabus(course: &Course, common: &Common) -> Option<Proof> {
     let (ids, path) = (course.ids().collect::<Vec<_>>(), course.home().join(Syllabus::FILE));
     let sound = Syllabus::in_folder(&course.home()).and_then(|it| it.check_problems(&path, &ids).map(|()| it));
@@ -95,12 +91,20 @@ fn check_syllabus(course: &Course, common: &Common) -> Option<Proof> {
             }
             None
         }
-        Err(mistake) => {
-            let (obstacles, file) = (vec![mistake.to_string()], path.display().to_string());
-            console::complain(&CourseError::Invalid(mistake).into(), common);
-            Some(Proof { problem: Syllabus::FILE.to_owned(), file, obstacles, ..Proof::default() })
-        }
+        Err(mistake) => Some(unreadable(Syllabus::FILE, CourseError::Invalid(mistake), common)),
     }
+}
+
+/// Tells of `error`, and gives it as a proof that failed.
+fn unreadable(name: &str, error: CourseError, common: &Common) -> Proof {
+    let obstacle = error.to_string().trim_start_matches("error: ").to_owned();
+    let mut proof = Proof { problem: name.to_owned(), obstacles: vec![obstacle], ..Proof::default() };
+    if let CourseError::Invalid(mistake) = &error {
+        proof.file = mistake.path.display().to_string();
+        proof.line = mistake.place.as_ref().map(|place| place.line);
+    }
+    console::complain(&error.into(), common);
+    proof
 }
 
 fn exit_of(proof: &Proof) -> Exit {

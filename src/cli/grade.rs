@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::answers::Answers;
 use super::exit::Exit;
@@ -43,7 +43,10 @@ pub struct Args {
 
 /// `command_near` gives the command that a word may be a misspelling of.
 pub fn run(args: &Args, common: &Common, command_near: fn(&str) -> Option<String>) -> Result<Exit> {
-    let Some(path) = args.paths.first() else { return what_next(common) };
+    let Some(path) = args.paths.first() else {
+        ensure!(!args.watch, "--watch needs a file or folder\nhelp: for this folder, use `grade . --watch`");
+        return what_next(common);
+    };
     if !path.exists() {
         let name = path.to_string_lossy();
         let problem = || {

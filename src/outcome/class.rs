@@ -274,6 +274,11 @@ impl Row<'_> {
         self.results.iter().any(|record| record.unmarked().next().is_some())
     }
 
+    /// Not even a file that cannot be graded, and staff have given no points.
+    pub fn has_nothing_in(&self) -> bool {
+        self.status() == Status::Missing && self.student.other_files.is_empty() && self.total() == Some(Points::ZERO)
+    }
+
     /// Work on only some of the problems counts as failed.
     pub fn status(&self) -> Status {
         let all = |status| self.results.iter().all(|outcome| outcome.status == status);

@@ -9,6 +9,9 @@ pub struct Proof {
     pub problem: String,
     /// The problem file.
     pub file: String,
+    /// Where a mistake in that file is.
+    #[serde(skip)]
+    pub line: Option<usize>,
     pub rules: Vec<String>,
     pub solutions: Vec<Solution>,
     /// Where the problem falls short, apart from any one solution.

@@ -27,6 +27,10 @@ fn counts(page: &mut Page, class: &Class) {
             counts.push(format!("{count} {}", status.name()));
         }
     }
+    let unmarked = class.rows().filter(|row| row.is_unmarked()).count();
+    if unmarked > 0 {
+        counts.push(format!("{unmarked} not yet final"));
+    }
     page.prose(0, Tone::Strong, &counts.join(" · "));
 }
 

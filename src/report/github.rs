@@ -71,7 +71,7 @@ pub fn proofs(proofs: &[Proof]) -> Output {
             annotations.push(Annotation {
                 level,
                 file: proof.file.clone(),
-                line: 1,
+                line: proof.line.unwrap_or(1),
                 title: proof.problem.clone(),
                 message,
             });

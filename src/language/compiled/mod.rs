@@ -11,3 +11,7 @@ pub use builds::{Builds, HeldBuild};
 pub use compiler::{Compilation, Compiler, NotBuilt};
 pub use driver::{Compiled, Project, build};
 pub use stub::{Body, Refusal, Stub, Way};
+
+/// What a starter throws, and what the student is told of it.
+pub const NOT_WRITTEN: &str = "not written yet";
+pub const UNWRITTEN: &str = "This part has not been written yet.";

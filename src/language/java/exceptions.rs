@@ -6,17 +6,15 @@ use std::mem;
 
 use super::spelling;
 use crate::interface::Interface;
+use crate::language::compiled::{NOT_WRITTEN, UNWRITTEN};
 use crate::language::protocol::{Cause, Raised};
 
-/// What the starter throws.
-pub const NOT_WRITTEN: &str = "not written yet";
 /// How the messages of other people's stubs begin, in lower case.
 #[rustfmt::skip]
 const STUBS: [&str; 7] = [
     "todo", "unimplemented", "not implemented", "not yet implemented", "not supported yet", "delete this statement",
     "please implement",
 ];
-const UNWRITTEN: &str = "This part has not been written yet.";
 const ENDLESS: &str = "A method keeps calling itself. Check that it reaches a case where it stops.";
 const SANDBOXED: &str = "Submissions cannot use the network, start programs, or touch files outside their own folder.";
 const NO_INPUT: &str = "There is no input left for this line. If you make several readers for `System.in`, \

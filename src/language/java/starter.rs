@@ -1,8 +1,8 @@
 //! A Java starter, made from the interface. It is one file, so no class in it is public but `Main`.
 
-use super::exceptions::NOT_WRITTEN;
 use super::spelling::{self, declaration};
 use crate::interface::{Interface, Item, Shape};
+use crate::language::compiled::NOT_WRITTEN;
 use crate::language::definition::Job;
 
 pub fn write(job: Job) -> String {

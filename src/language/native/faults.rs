@@ -1,6 +1,6 @@
 //! Puts what the harness and the sanitisers report into a plain sentence.
 
-use crate::language::compiled::Accident;
+use crate::language::compiled::{Accident, NOT_WRITTEN, UNWRITTEN};
 use crate::language::definition::{Code, CrashReport};
 use crate::language::protocol::{Cause, Place, Raised};
 use crate::text;
@@ -141,8 +141,8 @@ fn leak(detail: &str) -> String {
 fn read_exception(raised: &mut Raised, code: &Code) {
     let is_theirs = raised.frames.last().is_some_and(|thrower| code.text(&thrower.file).is_some());
     if is_theirs {
-        if raised.message.to_lowercase().contains("not written yet") {
-            raised.cause = Cause::Slip;
+        if raised.message.to_lowercase().contains(NOT_WRITTEN) {
+            (raised.cause, raised.help) = (Cause::Slip, UNWRITTEN.to_owned());
         }
         return;
     }

@@ -142,6 +142,10 @@ impl Plan {
                 say(Remark::Unmatched, row.student.name.clone());
                 continue;
             }
+            if row.has_nothing_in() {
+                say(Remark::Absent, row.student.name.clone());
+                continue;
+            }
             let Some(grade) = row.final_total().and_then(|total| self.grade(total)) else {
                 say(if row.total().is_some() { Remark::Unmarked } else { Remark::Ungraded }, row.student.name.clone());
                 continue;

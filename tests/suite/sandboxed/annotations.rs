@@ -26,3 +26,10 @@ fn check_says_so_of_errors_and_of_warnings() {
         .run(&["check", "--format", "github"])
         .says(&["::notice title=More errors::", "::notice title=More warnings::"]);
 }
+
+#[test]
+fn a_mistake_in_a_problem_file_is_shown_at_its_line() {
+    let course = Course::new("rules:\n  - name: R\n    hnt: x\n");
+    let run = course.run(&["check", "--format", "github"]);
+    run.exits(2).says(&["::error file=problems/p/problem.yaml,line=3"]).omits(&["error: error"]);
+}

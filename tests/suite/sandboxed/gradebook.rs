@@ -51,6 +51,17 @@ fn one_column_is_filled_and_the_rest_are_listed() {
 }
 
 #[test]
+fn an_empty_folder_is_no_submission() {
+    let course = Course::new(TWICE);
+    course.write_bytes("all/s1/main.py", GOOD).write("all/s2/essay.pdf", "%PDF");
+    std::fs::create_dir(course.path("all/s3")).unwrap();
+    course.write("export.csv", &format!("{CANVAS}\ns1,1,,\ns2,2,,\ns3,3,,\n"));
+    let run = course.run(&["class", "all", "--out", "out", "--gradebook", "export.csv", "--column", "Lab"]);
+    run.says(&["2 grades filled in", "no submission: s3"]);
+    assert_eq!(course.read("out/gradebook.csv"), format!("{CANVAS}\ns1,1,,10\ns2,2,,0\ns3,3,,\n"));
+}
+
+#[test]
 fn marks_already_there_are_kept() {
     let names: Vec<String> = (1..=7).map(|n| format!("s{n}_{n}_9{n}_main.py")).collect();
     let course = class(&names.iter().map(|name| (name.as_str(), GOOD)).collect::<Vec<_>>());

@@ -3,6 +3,17 @@
 use crate::course::Course;
 
 const SUM: &str = "languages: [python, rust, javascript]\nlimits: {output_kb: 60000, time_ms: 60000}\nrules:\n  - name: D\n    data: data\n";
+/// It prints through a buffer of its own.
+const OWN_STDOUT: &str = "\
+import sys
+class Out(list):
+    write = list.append
+    def flush(self):
+        sys.__stdout__.write(''.join(self))
+        self.clear()
+sys.stdout = Out()
+input()
+print('1.10 x')";
 
 #[test]
 fn a_data_folder_works_in_every_language() {
@@ -49,6 +60,7 @@ fn output_is_compared_as_the_rule_says() {
         ("", "print('1.10 x'); __import__('os').abort()", "error"),
         ("", "input('n? '); print('1.10 x')", "wrong-answer"),
         ("ignore_prompts: true", "assert input('n? ') == '010'; print('1.10 x')", "passed"),
+        ("ignore_prompts: true", OWN_STDOUT, "passed"),
         ("compare: tokens", "print('\\n 1.10\\v\\nx')", "passed"),
         ("compare: tokens", "print('1.10 X')", "wrong-answer"),
         ("tolerance: 0.01", "print('1.11e0 x')", "passed"),

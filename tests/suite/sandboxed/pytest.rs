@@ -286,7 +286,7 @@ fn code_that_changes_how_tests_run_fails() {
             def test_equal(self): self.assertEqual(main.same(2), 2)
         ",
     );
-    let find = "def find(kind): return next(it for it in gc.get_objects() if type(it).__name__ == kind)";
+    let find = "def find(kind): gc.unfreeze(); return next(it for it in gc.get_objects() if type(it).__name__ == kind)";
     let plugin = "type('P', (), {'pytest_pyfunc_call': lambda self: True})()";
     for line in [
         "pytest.Function.runtest = lambda self: None",

@@ -143,7 +143,9 @@ class Worker:
         except BaseException as error:
             self.report(error)
             raise SystemExit(1) from None
+        finally:
+            # A stand-in for the output may pass its text to the real one, which the interpreter's exit could overlook.
+            for stream in (vars(sys).get("stdout"), self.stdout, vars(sys).get("stderr")):
+                flush(stream)
         if self.submission.tainted or not header["may_stay"]:
             raise SystemExit
-        self.channel.flush_output()
-        flush(sys.stderr)
