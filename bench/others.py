@@ -95,7 +95,10 @@ def suites(folder: Path) -> None:
 
 
 def programs(folder: Path) -> None:
-    write(folder, {"problems/p/problem.yaml": "rules: [{name: Sums, data: data}]\n", **SUMS})
+    write(
+        folder,
+        {"problems/p/problem.yaml": "languages: [python, javascript]\nrules: [{name: Sums, data: data}]\n", **SUMS},
+    )
     for name, file, interpreter, source, target in PROGRAMS:
         write(folder, {file: source})
         script = f'for f in problems/p/data/*.in; do "$0" {file} < "$f"; done'
