@@ -7,6 +7,11 @@ use std::thread;
 /// Room for the deepest values and expressions that are allowed.
 const STACK_BYTES: usize = 8 << 20;
 
+/// Counting them reads several files.
+pub fn cores() -> NonZero<usize> {
+    thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
+}
+
 /// One that can judge.
 pub fn thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_BYTES)
@@ -17,7 +22,7 @@ pub fn map<'a, T: Sync, R: Send>(
     jobs: Option<NonZero<usize>>,
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
-    let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get).min(items.len());
+    let jobs = jobs.unwrap_or_else(cores).get().min(items.len());
     let next = AtomicUsize::new(0);
     let worker = || {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

@@ -155,6 +155,10 @@ pub fn folded_chars(name: &str) -> impl Iterator<Item = char> {
     name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Give or take case, punctuation and Unicode form.
 pub fn are_alike(a: &str, b: &str) -> bool {
     folded_chars(a).eq(folded_chars(b))

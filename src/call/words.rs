@@ -104,10 +104,7 @@ fn value(out: &mut Formatter, written: &Value) -> Result {
         Value::Int(n) => write!(out, " int {n}"),
         Value::Big(n) => write!(out, " int {n}"),
         Value::Float(x) => write!(out, " float {x:?}"),
-        Value::Str(text) => {
-            out.write_str(" text x")?;
-            text.bytes().try_for_each(|byte| write!(out, "{byte:02x}"))
-        }
+        Value::Str(text) => write!(out, " text x{}", hex::encode(text.as_bytes())),
         Value::Items(kind, items) => {
             write!(out, " {} {}", kind.name(), items.len())?;
             items.iter().try_for_each(|item| value(out, item))

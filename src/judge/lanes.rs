@@ -33,7 +33,7 @@ impl Cores {
     }
 
     fn take(&self) -> Option<Core<'_>> {
-        let spare = self.on_the_machine.get_or_init(|| thread::available_parallelism().map_or(1, usize::from)) - 1;
+        let spare = self.on_the_machine.get_or_init(|| parallel::cores().get()) - 1;
         let one_more = |taken| (taken < spare.min(self.allowed)).then_some(taken + 1);
         self.taken.fetch_update(Relaxed, Relaxed, one_more).ok().map(|_| Core(self))
     }

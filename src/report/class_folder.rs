@@ -25,7 +25,7 @@ pub enum FolderError {
         "{0} was not written by grade, or has been edited since, so it will not be replaced\nhelp: move it, or choose another --out folder"
     )]
     NotOurs(PathBuf),
-    #[error("{0} has been filled in, but was not given\nhelp: add --marks {0}, or move it")]
+    #[error("{0} may hold marks, but was not given\nhelp: add --marks {0}, or move it")]
     MarksLeftOut(PathBuf),
     #[error("the results cannot be written to {0}: {1}\nhelp: {help}", help = text::write_failure_help(.1))]
     Io(PathBuf, io::Error),

@@ -55,7 +55,7 @@ enum Fork {
 
 impl ForkServer {
     pub fn start(spawner: &Spawner, command: &Command) -> Result<ForkServer, SandboxError> {
-        let filter = if spawner.means.is_some() { hex(&os::fork_filter()?) } else { "-".to_owned() };
+        let filter = if spawner.means.is_some() { hex::encode(os::fork_filter()?) } else { "-".to_owned() };
         let (workspace, log) = (Workspace::new(&spawner.leftovers, None)?, Stream::new()?);
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(PATIENCE))?;
@@ -72,7 +72,7 @@ impl ForkServer {
     pub fn fork(&mut self, launch: &Launch, descriptors: &[BorrowedFd]) -> Result<Pid, SandboxError> {
         self.workspace.stage(launch.folder, launch.files)?;
         let Caps { memory, file_size, .. } = Caps::new(launch.command, launch.limits);
-        let folder = hex(self.workspace.working_folder.as_os_str().as_bytes());
+        let folder = hex::encode(self.workspace.working_folder.as_os_str().as_bytes());
         let request = format!("{} {file_size} {} {folder} {}", memory.bytes, self.filter, launch.warm.join(" "));
         self.supervisor.begin(None);
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(6))];
@@ -121,11 +121,6 @@ impl ForkServer {
         let mut bytes = [0; 4];
         self.control.read_exact(&mut bytes).map(|()| i32::from_le_bytes(bytes))
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
 
 impl Drop for ForkServer {

@@ -48,7 +48,7 @@ impl Pool {
         let mut idle = self.idle();
         idle.push_back(server);
         // Counting the cores reads several files, so it is done only when it could matter.
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let cores = || crate::parallel::cores().get();
         if idle.len() > 2 * MAX_IDLE_FOR_EACH_CORE && idle.len() > cores() * MAX_IDLE_FOR_EACH_CORE {
             let oldest = idle.pop_front();
             drop(idle);

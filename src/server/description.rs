@@ -76,7 +76,7 @@ impl Heading {
             difficulty: problem.file.difficulty.clone(),
             topics: problem.file.topics.0.clone(),
             languages: problem.languages.iter().map(|language| language.name()).collect(),
-            max_score: problem.rules.iter().map(|rule| rule.points).sum(),
+            max_score: problem.max_score(),
         }
     }
 }

@@ -122,6 +122,10 @@ pub struct Validator {
 }
 
 impl Problem {
+    pub fn max_score(&self) -> Points {
+        self.rules.iter().map(|rule| rule.points).sum()
+    }
+
     pub fn title(&self) -> &str {
         self.file.title.as_deref().unwrap_or(&self.id)
     }

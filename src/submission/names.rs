@@ -85,9 +85,8 @@ fn without_copy_prefix(stem: &str) -> Option<&str> {
 /// Browsers and LMSs name a second copy `main (1)`, `main-2` or `main-UUID`.
 fn without_last_copy_mark(stem: &str) -> Option<&str> {
     const UUID_MARK_BYTES: usize = 37;
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if let Some((original, number)) = stem.strip_suffix(')').and_then(|stem| stem.rsplit_once('('))
-        && is_number(number)
+        && text::is_digits(number)
     {
         return Some(original.trim_end());
     }
@@ -98,7 +97,7 @@ fn without_last_copy_mark(stem: &str) -> Option<&str> {
         return Some(original);
     }
     let (original, number) = stem.rsplit_once('-')?;
-    is_number(number).then_some(original.trim_end())
+    text::is_digits(number).then_some(original.trim_end())
 }
 
 /// In the usual Unicode form. macOS keeps an accent apart from its letter.

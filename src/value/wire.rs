@@ -61,9 +61,7 @@ impl Serialize for Value {
             Value::Float(x) if x.is_finite() => out.serialize_f64(*x),
             Value::Float(_) => ("float", self.to_string()).serialize(out),
             Value::Str(text) => out.serialize_str(text),
-            Value::Bytes(bytes) => {
-                ("bytes", bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()).serialize(out)
-            }
+            Value::Bytes(bytes) => ("bytes", hex::encode(bytes)).serialize(out),
             Value::Items(kind, items) => Tagged(kind.name(), items.iter()).serialize(out),
             Value::Dict(pairs) | Value::Record(pairs) => {
                 Tagged("dict", pairs.iter().flat_map(|(k, v)| [k, v])).serialize(out)
@@ -197,10 +195,7 @@ fn scalar(tag: &str, text: String) -> Option<Value> {
     match tag {
         "int" => BigInt::parse_bytes(text.as_bytes(), 16).map(Value::from),
         "float" => text.parse().ok().map(Value::Float),
-        "bytes" => {
-            let byte = |at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
-            (0..text.len()).step_by(2).map(byte).collect::<Option<_>>().map(Value::Bytes)
-        }
+        "bytes" => hex::decode(text).ok().map(|bytes| Value::Bytes(bytes.into())),
         "other" => Some(Value::Other(crate::text::clip(&text, 200).into())),
         _ => None,
     }

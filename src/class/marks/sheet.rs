@@ -111,8 +111,7 @@ impl Line {
         if self.has_extra_cells {
             return Err(Mistake::ExtraCells);
         }
-        let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
-        if is_digits(&self.points) && is_digits(&self.comment) {
+        if text::is_digits(&self.points) && text::is_digits(&self.comment) {
             return Err(Mistake::SplitNumber(text::clip(&self.points, 20), text::clip(&self.comment, 20)));
         }
         if Entered::read(&self.points) == Entered::None {

@@ -49,7 +49,7 @@ impl Database {
 
     pub fn with<T>(&self, common: &Common, work: impl AsyncFnOnce(&Store) -> Result<T>) -> Result<T> {
         let location = self.location(common)?;
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).div_ceil(CORES_PER_THREAD);
+        let threads = crate::parallel::cores().get().div_ceil(CORES_PER_THREAD);
         let mut builder = tokio::runtime::Builder::new_multi_thread();
         let runtime =
             builder.worker_threads(threads).max_blocking_threads(MOST_BLOCKING_THREADS).enable_all().build()?;

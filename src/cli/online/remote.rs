@@ -141,7 +141,7 @@ impl Problems for Remote {
     }
 
     fn named_like(&self, name: &str) -> Option<&str> {
-        let is_alike = |id: &&str| text::folded_chars(id).eq(text::folded_chars(name));
+        let is_alike = |id: &&str| text::are_alike(id, name);
         let alike: Vec<&str> = self.ids().into_iter().filter(is_alike).collect();
         match alike[..] {
             [only] if text::folded_chars(name).next().is_some() => Some(only),

@@ -33,7 +33,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
         "without the sandbox, anyone who can reach the server could run code as you\n\
          help: leave out --no-sandbox and GRADE_NO_SANDBOX, or listen on 127.0.0.1 with no --public-url"
     );
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let cores = crate::parallel::cores().get();
     let places = NonZero::new(common.jobs.unwrap_or(cores));
     if places.is_some() {
         args.database.check_confinement(common)?;

@@ -1,6 +1,5 @@
 //! `grade worker`.
 
-use std::num::NonZero;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -23,7 +22,7 @@ pub fn run(args: &Args, common: &Common) -> Result<Exit> {
     let location = args.database.existing(common)?;
     args.database.check_confinement(common)?;
     log::start();
-    let cores = common.threads()?.or(std::thread::available_parallelism().ok()).unwrap_or(NonZero::<usize>::MIN);
+    let cores = common.threads()?.unwrap_or_else(crate::parallel::cores);
     let engine = Arc::new(common.engine()?);
     let languages = installed_languages(&engine);
     ensure!(

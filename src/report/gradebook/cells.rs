@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text;
+use crate::text::{self, is_digits};
 
 /// What is in a grade's cell before we come to it.
 #[derive(PartialEq)]
@@ -46,10 +46,6 @@ pub fn plain(cell: &str) -> String {
 
 fn is_digit_separator(c: char) -> bool {
     matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace()
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether it is like `1,000`, which a spreadsheet writes for a thousand and Canvas reads as one.

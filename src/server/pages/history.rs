@@ -10,13 +10,12 @@ use axum::response::Html;
 use serde::Deserialize;
 
 use super::layout::{Layout, render};
+use super::paging::{ON_A_PAGE, cut_to};
 use crate::outcome::Status;
 use crate::server::app::App;
 use crate::server::http::{Access, Route};
 use crate::server::refusal::Refusal;
 use crate::server::store::{SubmissionLine, User};
-
-const PAGE: usize = 50;
 
 pub fn routes() -> Vec<Route> {
     vec![Route::get("/submissions", Access::Member, show)]
@@ -55,9 +54,8 @@ async fn show(
     Query(filter): Query<Filter>,
 ) -> Result<Html<String>, Refusal> {
     let problem = Some(filter.problem.as_str()).filter(|id| !id.is_empty());
-    let mut lines = app.store.history(&user, problem, filter.before.unwrap_or(i64::MAX), PAGE as i64 + 1).await?;
-    let older = (lines.len() > PAGE).then(|| lines[PAGE - 1].id);
-    lines.truncate(PAGE);
+    let mut lines = app.store.history(&user, problem, filter.before.unwrap_or(i64::MAX), ON_A_PAGE as i64 + 1).await?;
+    let older = cut_to(ON_A_PAGE, &mut lines, |line| line.id);
     let versions = app.problems(&user);
     let titles = versions.iter().map(|its| (its.problem.id.clone(), its.problem.title().to_owned())).collect();
     let layout = Layout::new(&app, "Submissions", Some(&user)).under("/submissions");

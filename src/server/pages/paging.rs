@@ -46,3 +46,10 @@ impl<T> Paged<T> {
 pub fn encoded(text: &str) -> String {
     percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
 }
+
+/// Cuts `items`, of which one too many were asked for, to a page. Gives the id that the next page is to start below.
+pub fn cut_to<T>(size: usize, items: &mut Vec<T>, id: impl Fn(&T) -> i64) -> Option<i64> {
+    let has_more = items.len() > size;
+    items.truncate(size);
+    items.last().filter(|_| has_more).map(id)
+}

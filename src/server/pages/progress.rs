@@ -21,7 +21,7 @@ impl Progress {
             Progress::New
         } else {
             // The problem's points may have changed since.
-            Progress::Tried(grade.score.filter(|_| grade.out_of == problem.rules.iter().map(|rule| rule.points).sum()))
+            Progress::Tried(grade.score.filter(|_| grade.out_of == problem.max_score()))
         }
     }
 

@@ -50,7 +50,7 @@ impl Grade {
         // It may have closed earlier since they were taken.
         let in_time: Vec<&Attempt> = all.iter().filter(|attempt| !terms.is_closed_at(attempt.received_at)).collect();
         let ManualMarks { by_hand, unmarked, are_any } = ManualMarks::on(problem, ledger);
-        let max_score = problem.rules.iter().map(|rule| rule.points).sum();
+        let max_score = problem.max_score();
         // Until a rejudge, some may have been judged when the problem had other points.
         let merit = |it: &Counted| it.score(by_hand).fraction_of(it.max_score.unwrap_or(max_score));
         let is_settled = |it: &Attempt| it.score.is_some() && !it.is_outdated && it.max_score == Some(max_score);
@@ -84,7 +84,7 @@ impl Grade {
     /// Whether every point that the judge gives has been earned, be it late or not.
     pub fn is_solved(&self, problem: &Problem) -> bool {
         let for_the_judge = problem.rules.iter().filter(|rule| !rule.is_manual()).map(|rule| rule.points).sum();
-        let is_current = self.out_of == problem.rules.iter().map(|rule| rule.points).sum();
+        let is_current = self.out_of == problem.max_score();
         is_current && self.counted.as_ref().is_some_and(|counted| counted.judged >= for_the_judge)
     }
 }

@@ -82,7 +82,7 @@ impl<'a> Reading<'a> {
             return Some(Reading { file: None, original: None, ..shifted });
         }
         let (file, original) = self.original?.split_once('_')?;
-        let is_number = !file.is_empty() && file.bytes().all(|byte| byte.is_ascii_digit());
+        let is_number = text::is_digits(file);
         (is_number && !original.is_empty()).then_some(Reading { file: Some(file), original: Some(original), ..shifted })
     }
 

@@ -62,7 +62,7 @@ fn the_sheet_that_class_writes_can_be_filled_in_where_it_lies() {
 
     let filled = sheet.replace(r#""s1","p","Good Style","","""#, "s1,p,Good Style,2,Tidy");
     course.write_bytes("out/unmarked.csv", filled.as_bytes());
-    grade(&course, &[]).exits(2).says(&["has been filled in", "add --marks"]);
+    grade(&course, &[]).exits(2).says(&["may hold marks", "add --marks"]);
     let given = ["--marks", "out/unmarked.csv"];
     grade(&course, &given).exits(0).says(&["2 students", "Fill in the rest", "s1: 11 → 13 (Good Style unmarked → 2)"]);
     assert!(course.read("out/grades.csv").contains(r#""s1","","passed",13,13"#));

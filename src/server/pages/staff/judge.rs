@@ -13,7 +13,7 @@ use crate::server::app::App;
 use crate::server::http::Access::Staff;
 use crate::server::http::Route;
 use crate::server::pages::layout::{Layout, render};
-use crate::server::pages::paging::{ON_A_PAGE, Paged, Paging};
+use crate::server::pages::paging::{ON_A_PAGE, Paged, Paging, cut_to};
 use crate::server::problems::Offer;
 use crate::server::refusal::Refusal;
 use crate::server::rejudging;
@@ -82,8 +82,7 @@ async fn show(
     Query(Rejudges { before }): Query<Rejudges>,
 ) -> Result<Html<String>, Refusal> {
     let mut rejudges = app.store.rejudges(None, before.unwrap_or(i64::MAX), REJUDGES_ON_A_PAGE as i64 + 1).await?;
-    let older = (rejudges.len() > REJUDGES_ON_A_PAGE).then(|| rejudges[REJUDGES_ON_A_PAGE - 1].id);
-    rejudges.truncate(REJUDGES_ON_A_PAGE);
+    let older = cut_to(REJUDGES_ON_A_PAGE, &mut rejudges, |rejudge| rejudge.id);
     render(&JudgePage {
         layout: Layout::new(&app, "Judge", Some(&staff)).under(SECTION),
         offer: app.catalogue.now(),

@@ -49,7 +49,3 @@ impl Cell {
 pub fn total(cells: &[Cell]) -> Points {
     cells.iter().filter_map(Cell::score).sum()
 }
-
-pub fn worth(problem: &Problem) -> Points {
-    problem.rules.iter().map(|rule| rule.points).sum()
-}

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::student;
 use crate::server::app::App;
 use crate::server::pages::layout::{Layout, render};
-use crate::server::pages::paging::ON_A_PAGE;
+use crate::server::pages::paging::{ON_A_PAGE, cut_to};
 use crate::server::refusal::Refusal;
 use crate::server::store::{GradeChange, User};
 
@@ -43,9 +43,7 @@ pub async fn show(
         login => Some(student::named(&app, login).await?.id),
     };
     let mut changes = app.store.grade_changes(student, wanted.before.unwrap_or(i64::MAX), ON_A_PAGE as i64 + 1).await?;
-    let has_more = changes.len() > ON_A_PAGE;
-    changes.truncate(ON_A_PAGE);
-    let older = changes.last().filter(|_| has_more).map(|change| change.id);
+    let older = cut_to(ON_A_PAGE, &mut changes, |change| change.id);
     let layout = Layout::new(&app, "Changes to grades", Some(&staff)).under("/staff/gradebook");
     render(&Page { layout, wanted, changes, older })
 }

@@ -8,7 +8,7 @@ use axum::extract::{Query, State};
 use axum::response::Html;
 use serde::Deserialize;
 
-use super::cell::{Cell, total, worth};
+use super::cell::{Cell, total};
 use crate::points::Points;
 use crate::server::app::App;
 use crate::server::pages::layout::{Layout, render};
@@ -69,7 +69,7 @@ pub async fn show(
         rows.push((student.clone(), problems.iter().map(|problem| Cell::of(problem, &offer, &ledger)).collect()));
     }
     let layout = Layout::new(&app, "Gradebook", Some(&staff)).under("/staff/gradebook");
-    let out_of = problems.iter().copied().map(worth).sum();
+    let out_of = problems.iter().copied().map(Problem::max_score).sum();
     render(&Page { layout, wanted, offer: &offer, problems, out_of, found: found as usize, rows, students })
 }
 

@@ -7,7 +7,7 @@ use axum::Extension;
 use axum::extract::{Path, State};
 use axum::response::Html;
 
-use super::cell::{Cell, total, worth};
+use super::cell::{Cell, total};
 use crate::points::Points;
 use crate::server::app::App;
 use crate::server::pages::layout::{Layout, render};
@@ -46,7 +46,7 @@ pub async fn show(
     let (ledger, versions) = (app.store.ledger(student.id).await?, offer.set_problems());
     let problems: Vec<&Problem> = versions.iter().map(|version| version.problem.as_ref()).collect();
     let cells = problems.iter().map(|problem| Cell::of(problem, &offer, &ledger)).collect();
-    let out_of = problems.iter().copied().map(worth).sum();
+    let out_of = problems.iter().copied().map(Problem::max_score).sum();
     let layout = Layout::new(&app, &student.login, Some(&staff)).under("/staff/gradebook");
     render(&Page { layout, student, problems, cells, out_of })
 }
