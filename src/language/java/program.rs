@@ -47,7 +47,9 @@ const LASTING: [&str; 23] = [
     "reflect", "hashCode", "identityHashCode", "security", "crypto",
 ];
 /// Keys whose hashes come from their contents. Any other's may depend on what the process has done before.
-const PLAIN_KEYS: [&str; 7] = ["String", "Integer", "Long", "Character", "Double", "Boolean", ">"];
+const PLAIN_KEYS: [&str; 6] = ["String", "Integer", "Long", "Character", "Double", "Boolean"];
+/// They hash keys whose type is never written.
+const COLLECTORS: [&str; 4] = ["toSet", "toMap", "toConcurrentMap", "groupingBy"];
 
 pub struct Program {
     pub jvm: Jvm,
@@ -77,11 +79,23 @@ impl Program {
 
 fn leaves_no_trace(source: &str) -> bool {
     let words: Vec<&str> = tokens(source).iter().map(|token| token.text).collect();
-    let hashes_objects = |three: &[&str]| {
-        (three[0].ends_with("Map") || three[0].ends_with("Set")) && three[1] == "<" && !PLAIN_KEYS.contains(&three[2])
-    };
     !words.iter().any(|word| LASTING.iter().any(|start| word.starts_with(start)))
-        && !words.windows(3).any(hashes_objects)
+        && !(0..words.len()).any(|at| may_hash_objects(&words[..at], words[at], &words[at + 1..]))
+}
+
+/// Whether `word` makes or names a map or a set whose keys are not seen to be plain.
+fn may_hash_objects(before: &[&str], word: &str, after: &[&str]) -> bool {
+    let is_its_type = word.starts_with(char::is_uppercase) && (word.ends_with("Map") || word.ends_with("Set"));
+    match (before, after) {
+        _ if !is_its_type => COLLECTORS.contains(&word),
+        ([.., "var", _, "=", "new"], ["<", ">", ..]) => true,
+        // Its keys are declared elsewhere.
+        ([.., "=" | "return", "new"], ["<", ">", ..]) => false,
+        (_, ["<", key, ..]) => !PLAIN_KEYS.contains(key),
+        // An import, or a static member.
+        (_, [";" | ".", ..]) => false,
+        _ => true,
+    }
 }
 
 /// An IDE runs code in the folder above `src`, with `resources` on the class path. So that data is laid here too.
@@ -124,5 +138,22 @@ impl Runnable for Program {
 
     fn files(&self) -> Option<&[SourceFile]> {
         Some(&self.files)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::leaves_no_trace;
+
+    #[test]
+    fn keys_that_may_be_objects_need_a_new_process() {
+        for source in ["import java.util.HashMap; Map<String, Point> m = new HashMap<>();", "m.keySet(); Map.of(1, 2);"]
+        {
+            assert!(leaves_no_trace(source), "{source}");
+        }
+        let inferred = ["var s = new HashSet<>();", "f(new HashSet<>(points));", "points.collect(toSet());"];
+        for source in inferred.into_iter().chain(["Set<Point> s;", "Set s = new HashSet();"]) {
+            assert!(!leaves_no_trace(source), "{source}");
+        }
     }
 }
