@@ -118,8 +118,9 @@ fn the_grader_stays_small_whatever_is_returned() {
     let functions: String =
         values.iter().enumerate().map(|(n, value)| format!("def f{n}(): return {value}\n")).collect();
     let course = Course::new(&format!("limits: {{time_ms: 20000, memory_mb: 1000}}\nrules:\n{rules}"));
-    let mut grader =
-        course.submit("main.py", &functions).command(&["mine"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    // The bound is for each core that it uses.
+    let mut command = course.submit("main.py", &functions).command(&["mine", "--jobs", "1"]);
+    let mut grader = command.stdout(std::process::Stdio::null()).spawn().unwrap();
     let mut peak_kb = 0;
     let status = eventually("the grader to end", || {
         let status = std::fs::read_to_string(format!("/proc/{}/status", grader.id())).unwrap();
