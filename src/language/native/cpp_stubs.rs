@@ -155,8 +155,13 @@ impl<'s> CppStubs<'s> {
         let mut found = self.sources.global(&item.name, self.interface);
         let Some(&first) = found.first() else { return };
         found.retain(|other| other.name == first.name && other.owner == first.owner);
-        let path =
-            if first.kind == Kind::Macro { format!("{}{}", first.namespace, first.name) } else { qualified(first) };
+        // A friend that is defined in its class is found only by its bare name, from the types of its arguments.
+        let is_friend = contains(first.before, "friend");
+        let path = match first.kind {
+            Kind::Macro => format!("{}{}", first.namespace, first.name),
+            _ if is_friend => first.name.to_owned(),
+            _ => qualified(first),
+        };
         if item.is_read() {
             return plan
                 .add(first, self.returning(item, &if first.kind == Kind::Function { path + "()" } else { path }));
@@ -174,7 +179,7 @@ impl<'s> CppStubs<'s> {
         } else {
             ""
         };
-        for list in self.argument_lists(&item.parameters(), &found, Some(&path)) {
+        for list in self.argument_lists(&item.parameters(), &found, (!is_friend).then_some(&path)) {
             plan.add(found[0], format!("{release}{}", self.returning(item, &format!("{callee}({list})"))));
         }
     }

@@ -121,6 +121,11 @@ impl<'s> Reader<'s> {
             }
             ["extern", _] if has_body => self.block(body, &within),
             ["using", _, "=", ..] => self.add(Kind::Alias, &head[1], &head[3..], &within),
+            ["friend", ..] | [_, "friend", ..] if has_body && !words.contains(&"operator") => {
+                if let Some(open) = parameters_at(head) {
+                    self.function(head, open, Some(body), Declaration { owner: None, is_public: true, ..within });
+                }
+            }
             ["using" | "friend" | "namespace" | "static_assert", ..] => {}
             _ => match (parameters_at(head), words.iter().position(|word| CLASS_WORDS.contains(word))) {
                 (Some(open), _) => self.function(head, open, has_body.then_some(body), within),

@@ -1040,3 +1040,33 @@ a sum that starts from junk:
       int main(void) { int n, *sum = malloc(sizeof *sum); scanf("%d", &n); printf("%d\n", *sum + n); }
   fails: {R: wrong-answer}
   says: [never given a value]
+
+friends that are defined in their class:
+  problem: |
+    languages: [cpp]
+    interface: |
+      class Point:
+          def __init__(self, x: int, y: int)
+      def dot(a: Point, b: Point) -> int
+      def scaled_x(a: Point, by: int) -> int
+      def mirror(a: Point) -> None
+    rules:
+      - name: R
+        cases:
+          c: |
+            p = Point(1, 2)
+            dot(p, Point(3, 4)) -> 11
+            mirror(p)
+            scaled_x(p, 3) -> -3
+  files:
+    main.cpp: |
+      namespace plane {
+      class Point {
+          int x, y;
+          friend int dot(const Point& a, const Point& b) { return a.x * b.x + a.y * b.y; }
+      public:
+          Point(int x, int y) : x(x), y(y) {}
+          inline friend int scaledX(Point a, int by) { return a.x * by; }
+          friend void mirror(Point& a) { a.x = -a.x; }
+      };
+      }
