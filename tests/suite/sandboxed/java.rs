@@ -170,7 +170,10 @@ fn provide_jar(course: &Course, class: &str, other: &[(&str, &[u8])]) {
 #[ignore = "needs a JDK"]
 fn a_provided_jar_is_on_the_class_path_and_its_chance_repeats() {
     let course = program("", "", "{stdin: '', stdout: {from: reference}}");
-    let class = "{ public static Object draw() { return List.of(new Random().nextLong(), UUID.randomUUID(),
+    let class = "{ static long seed = System.currentTimeMillis(); static final double HALF = 0.5;
+        public static Object draw() { long start = System.nanoTime();
+        return List.of(new Random().nextLong(), UUID.randomUUID(), new Random(seed).nextLong(),
+        new Random(System.nanoTime()).nextLong(), (System.nanoTime() - start) / 60_000_000_000L,
         new SplittableRandom().nextLong(), new java.security.SecureRandom().nextLong()); } }";
     provide_jar(&course, class, &[]);
     let source = "class Main { public static void main(String[] a) { System.out.println(lib.Lib.draw()); } }";

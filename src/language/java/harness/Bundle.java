@@ -8,9 +8,11 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
+import java.net.JarURLConnection;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -93,6 +95,22 @@ final class Bundle {
                 Class<?> loaded = findLoadedClass(name);
                 return loaded != null ? loaded : defineClass(name, compiled.bytes, 0, compiled.bytes.length);
             }
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            URL found = super.findResource(name.replace('.', '/') + ".class");
+            try {
+                if (found != null && found.openConnection() instanceof JarURLConnection jar) {
+                    byte[] bytes = JarSeeds.redirected(jar.getInputStream().readAllBytes());
+                    // All of a package's classes must have the same signers.
+                    CodeSource source = new CodeSource(jar.getJarFileURL(), jar.getJarEntry().getCodeSigners());
+                    if (bytes != null) return defineClass(name, bytes, 0, bytes.length, source);
+                }
+            } catch (IOException unreadable) {
+                throw new ClassNotFoundException(name, unreadable);
+            }
+            return super.findClass(name);
         }
 
         /** What lies among the sources is found as if the classes had been written beside them. */
