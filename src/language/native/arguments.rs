@@ -18,7 +18,7 @@ pub fn is_pointer(parameter: &[Token]) -> bool {
 }
 
 /// One for each of those `declared`, or `None` if there is no telling.
-pub fn arrange(wanted: &[Parameter], declared: &[&[Token]]) -> Option<Vec<Given>> {
+pub fn arrange(wanted: &[Parameter], declared: &[Vec<Token>]) -> Option<Vec<Given>> {
     let spare = declared.len().checked_sub(wanted.len())?;
     let lengths: usize = wanted.iter().map(|parameter| list_depth(&parameter.kind)).sum();
     let last_list = wanted.iter().rposition(|parameter| list_depth(&parameter.kind) > 0);
@@ -41,6 +41,6 @@ pub fn arrange(wanted: &[Parameter], declared: &[&[Token]]) -> Option<Vec<Given>
 }
 
 /// Those that have no default.
-pub fn required<'d, 's>(declared: &'d [&'s [Token<'s>]]) -> &'d [&'s [Token<'s>]] {
+pub fn required<'d, 's>(declared: &'d [Vec<Token<'s>>]) -> &'d [Vec<Token<'s>>] {
     &declared[..declared.iter().position(|parameter| contains(parameter, "=")).unwrap_or(declared.len())]
 }

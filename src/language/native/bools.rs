@@ -1,134 +1,208 @@
-//! Has the reading of a `bool` that was never set fail, and the copying of one pass.
+//! Has the reading of a `bool` that was never set fail, and a copy of one be as unset as the original.
 //!
 //! Unset memory holds junk, which the sanitiser refuses to load as a `bool`. But GCC starts a lone local one as false,
-//! and checks a load that only copies a member or an item like any other.
+//! and checks a load that only copies a member or an item like any other. `harness/bools.h` defines what is inserted.
 
-use std::fmt::Write;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::dialect::Dialect;
 use super::insertions::Insertion;
 use super::sources::Sources;
-use super::stubs::quoted;
 use super::tokens::{
-    Lexed, Token, contains, extent_of_statement, is_word_part, outermost, split_at_commas, statement_around, text_at,
+    Lexed, Token, contains, extent_of_statement, outermost, past_group, split_at_commas, statement_around, text_at,
 };
+use crate::interface::Interface;
 
-/// Statements that fill each local `bool` with junk, if it is declared with no value. In the order of their places.
-pub fn junk_for_locals(sources: &Sources, dialect: Dialect) -> Vec<Insertion> {
-    let mut types = vec!["bool", "_Bool"];
-    for file in sources.files {
-        for words in file.tokens.windows(4) {
-            match [words[0].text, words[1].text, words[2].text, words[3].text] {
-                ["typedef", "bool" | "_Bool", alias, ";"] | [alias, "=", "bool", ";"] => types.push(alias),
-                _ => {}
-            }
-        }
-    }
-    sources.files.iter().flat_map(|file| junk_in(file, &types, dialect)).collect()
+pub const HEADER: &str = "bools.h";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Code,
+    Class,
+    Other,
 }
 
-fn junk_in(file: &Lexed, types: &[&str], dialect: Dialect) -> Vec<Insertion> {
-    let (tokens, mut insertions) = (&file.tokens[..], Vec::new());
-    // For each brace that is open, whether it holds statements.
-    let mut braces = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        let is_in_code = braces.last() == Some(&true);
-        let starts_a_statement = matches!(text_at(tokens, at.wrapping_sub(1)), ";" | "{" | "}" | ":");
-        match token.text {
-            "{" => braces.push(opens_code(statement_around(tokens, at), is_in_code)),
-            "}" => _ = braces.pop(),
-            name if is_in_code && starts_a_statement && types.contains(&name) => {
-                let end = extent_of_statement(tokens, at + 1).end;
-                let mut junk = String::new();
-                for declarator in split_at_commas(&tokens[at + 1..end]) {
-                    if let [variable] = declarator {
-                        junk.push_str(&filling(variable.text, dialect));
-                    }
-                }
-                if let Some(semicolon) = tokens.get(end).filter(|it| it.text == ";" && !junk.is_empty()) {
-                    insertions.push(Insertion::after(file.path, semicolon, junk));
-                }
-            }
+/// A statement that declares `bool`s.
+struct Variables<'t, 's> {
+    scope: Scope,
+    /// From its type to its semicolon.
+    tokens: &'t [Token<'s>],
+}
+
+impl<'s> Variables<'_, 's> {
+    /// Those that are given no value.
+    fn unset(&self) -> impl Iterator<Item = &'s str> {
+        let declarators = split_at_commas(&self.tokens[1..self.tokens.len() - 1]);
+        declarators.into_iter().filter(|declarator| declarator.len() == 1).map(|declarator| declarator[0].text)
+    }
+}
+
+/// Statements that fill each local `bool` with junk, if it is declared with no value.
+pub fn junk_for_locals(sources: &Sources) -> Vec<Insertion> {
+    let mut types = vec!["bool", "_Bool"];
+    for words in sources.files.iter().flat_map(|file| file.tokens.windows(4)) {
+        match [words[0].text, words[1].text, words[2].text, words[3].text] {
+            ["typedef", "bool" | "_Bool", alias, ";"] | [alias, "=", "bool", ";"] => types.push(alias),
             _ => {}
+        }
+    }
+    let mut insertions = Vec::new();
+    for file in sources.files {
+        for locals in variables_in(&file.tokens, &types).iter().filter(|it| it.scope == Scope::Code) {
+            let junk: String = locals.unset().map(|name| format!(" _GRADE_UNSET({name});")).collect();
+            insertions.extend(locals.tokens.last().map(|semicolon| Insertion::after(file.path, semicolon, junk)));
         }
     }
     insertions
 }
 
-fn filling(variable: &str, dialect: Dialect) -> String {
-    match dialect {
-        Dialect::C => format!(" __builtin_memset((void *)&{variable}, 0xfe, sizeof {variable});"),
-        // An alias's name may stand for a class here, and its constructor has run.
-        Dialect::Cpp => {
-            format!(" if (__is_same(decltype({variable}), bool)) __builtin_memset((void *)&{variable}, 0xfe, 1);")
+/// What has the junk carried along where a `bool` is only copied with its object or its array.
+pub fn carriers(sources: &Sources, dialect: Dialect, interface: &Interface) -> Vec<Insertion> {
+    let has_bools = |file: &Lexed| contains(&file.tokens, "bool") || contains(&file.tokens, "_Bool");
+    if !sources.files.iter().any(has_bools) && !interface.text.contains("bool") {
+        return Vec::new();
+    }
+    let (mut insertions, mut members) = (Vec::new(), BTreeSet::new());
+    // C copies a struct as a whole.
+    for file in sources.files.iter().filter(|_| dialect == Dialect::Cpp) {
+        for variables in variables_in(&file.tokens, &["bool"]).iter().filter(|it| it.scope == Scope::Class) {
+            members.extend(variables.unset());
+            insertions.extend(in_unions(file.path, variables.tokens));
         }
     }
-}
-
-/// `head` is what comes before the brace.
-fn opens_code(head: &[Token], is_in_code: bool) -> bool {
-    // A constructor's body may follow the brace that ends its last initialiser, and then has no head.
-    !opens_a_class(head) && (is_in_code || head.is_empty() || contains(head, ")") || contains(head, "]"))
-}
-
-fn opens_a_class(head: &[Token]) -> bool {
-    let is_an_attribute = |at: usize| ["alignas", "__attribute__", "decltype"].contains(&text_at(head, at));
-    let has_parameters = outermost(head).any(|at| head[at].text == "(" && !is_an_attribute(at.wrapping_sub(1)));
-    !has_parameters && ["struct", "class", "union"].iter().any(|word| contains(head, word))
-}
-
-/// The table of the places where a member or an item is only copied, which `harness/bools.c` reads.
-pub fn table_of_copies(sources: &Sources) -> String {
-    let mut rows = String::new();
     for file in sources.files {
-        let name = quoted(file.path.rsplit('/').next().unwrap_or_default());
-        for at in 0..file.tokens.len() {
-            if let Some([first, .., last]) = copy_at(&file.tokens, at) {
-                let (start, end) = (first.column + 1, last.column + last.text.len());
-                let _ = write!(rows, "{{{name}, {}, {start}, {}, {end}}}, ", first.line, last.line);
+        for (at, token) in file.tokens.iter().enumerate() {
+            if token.text == "=" {
+                insertions.extend(for_assignment(file, at).into_iter().flatten());
+            } else if members.contains(token.text) {
+                insertions.extend(for_initialiser(file, at).into_iter().flatten());
             }
         }
     }
-    let row = "struct _grade_copy { const char *_grade_file; unsigned _grade_a, _grade_b, _grade_c, _grade_d; }";
-    format!("{row} _grade_copies[] = {{{rows}{{0}}}};\n")
+    insertions
 }
 
-fn copy_at<'t, 's>(tokens: &'t [Token<'s>], at: usize) -> Option<&'t [Token<'s>]> {
-    let text = |at: usize| text_at(tokens, at);
-    match text(at) {
-        // GCC places what it writes itself at the head of the class, or at the `= default`.
-        "{" => {
-            let head = statement_around(tokens, at);
-            opens_a_class(head).then(|| &tokens[at - head.len()..=at])
+/// Those with one of these `types` that leave some variable unset.
+fn variables_in<'t, 's>(tokens: &'t [Token<'s>], types: &[&str]) -> Vec<Variables<'t, 's>> {
+    let (mut found, mut scopes) = (Vec::new(), Vec::new());
+    for (at, token) in tokens.iter().enumerate() {
+        let scope = scopes.last().copied().unwrap_or(Scope::Other);
+        let starts_a_statement = matches!(text_at(tokens, at.wrapping_sub(1)), ";" | "{" | "}" | ":");
+        match token.text {
+            "{" => scopes.push(scope_after(statement_around(tokens, at), scope)),
+            "}" => _ = scopes.pop(),
+            name if starts_a_statement && types.contains(&name) => {
+                let end = extent_of_statement(tokens, at + 1).end;
+                let statement = tokens.get(at..=end).filter(|_| text_at(tokens, end) == ";");
+                let variables = statement.map(|tokens| Variables { scope, tokens });
+                found.extend(variables.filter(|it| it.unset().next().is_some()));
+            }
+            _ => {}
         }
-        // One with no name of its own is placed at its `typedef`'s.
-        "}" if text(at + 2) == ";" => tokens.get(at..=at + 2).filter(|words| words[1].is_name()),
-        "default" if text(at.wrapping_sub(1)) == "=" => Some(statement_around(tokens, at)),
-        "=" if copies_an_item(tokens, at) => Some(statement_around(tokens, at)),
-        // As in `done = other.done;` and `done(other.done)`.
-        member if tokens[at].is_name() && matches!(text(at + 1), "=" | "(" | "{") && text(at + 2) != "=" => {
-            let is_in_a_path = |it: &&Token| it.is_name() || matches!(it.text, "." | "->" | "[" | "]");
-            let end = at + 2 + tokens.get(at + 2..)?.iter().take_while(is_in_a_path).count();
-            let is_the_same_member = text(end - 1) == member && matches!(text(end - 2), "." | "->");
-            tokens.get(at..=end).filter(|_| is_the_same_member && matches!(text(end), ";" | "," | ")" | "}"))
-        }
-        _ => None,
+    }
+    found
+}
+
+/// `head` is what comes before a brace.
+fn scope_after(head: &[Token], outer: Scope) -> Scope {
+    let is_an_attribute = |at: usize| ["alignas", "__attribute__", "decltype"].contains(&text_at(head, at));
+    let has_parameters = outermost(head).any(|at| head[at].text == "(" && !is_an_attribute(at.wrapping_sub(1)));
+    if !has_parameters && contains(head, "union") {
+        Scope::Other
+    } else if !has_parameters && (contains(head, "struct") || contains(head, "class")) {
+        Scope::Class
+    // A constructor's body may follow the brace that ends its last initialiser, and then has no head.
+    } else if outer == Scope::Code || head.is_empty() || contains(head, ")") || contains(head, "]") {
+        Scope::Code
+    } else {
+        Scope::Other
     }
 }
 
-/// Whether the `=` is that of `new[i][j] = old->items[i][j];` or `*to++ = *from++;`, as when a whole array is copied.
-fn copies_an_item(tokens: &[Token], equals: usize) -> bool {
-    let statement = extent_of_statement(tokens, equals);
-    let joined = |side: &[Token]| side.iter().map(|token| token.text).collect::<String>();
-    let (to, from) = (joined(&tokens[statement.start..equals]), joined(&tokens[equals + 1..statement.end]));
-    let is_a_word = |word: &str| word.chars().all(is_word_part);
-    let is_a_path = |path: &str| path.split("->").flat_map(|it| it.split('.')).all(is_a_word);
-    match from.find('[').map(|open| from.split_at(open)) {
-        Some((array, subscripts)) => {
-            is_a_path(array) && to.strip_suffix(subscripts).is_some_and(|array| !array.ends_with(']'))
-        }
-        None => {
-            to.ends_with("++") && from.strip_prefix('*').and_then(|it| it.strip_suffix("++")).is_some_and(is_a_word)
-        }
+/// Puts each member in a union with no name. It is used as before, but the copying that GCC writes takes its bytes.
+fn in_unions(file: &str, statement: &[Token]) -> Vec<Insertion> {
+    let [first, .., semicolon] = statement else { return Vec::new() };
+    let commas = outermost(statement).map(|at| &statement[at]).filter(|token| token.text == ",");
+    let mut insertions: Vec<Insertion> =
+        commas.map(|comma| Insertion::in_place_of(file, comma, "; }; union { bool ".to_owned())).collect();
+    insertions.push(Insertion::in_place_of(file, first, "union { bool".to_owned()));
+    insertions.push(Insertion::before(file, semicolon, "; }".to_owned()));
+    insertions
+}
+
+/// For `done = other.done;`, `next[i][j] = old->items[i][j];` and `*to++ = *from++;`.
+fn for_assignment(file: &Lexed, equals: usize) -> Option<[Insertion; 3]> {
+    let tokens = &file.tokens[..];
+    let Range { start, end } = extent_of_statement(tokens, equals);
+    // It may follow the head of a loop or an `if`.
+    let heads = outermost(&tokens[start..equals]).filter(|at| matches!(tokens[start + at].text, ")" | "else" | ":"));
+    let mut start = start + heads.last().map_or(0, |at| at + 1);
+    while matches!(text_at(tokens, start), "if" | "while" | "for") {
+        start = past_group(tokens, start + 1);
     }
+    let (to, from) = (tokens.get(start..equals)?, &tokens[equals + 1..end]);
+    let is_a_copy = match (ending_of(to)?, ending_of(from)?) {
+        (Ending::Name(name) | Ending::Member(name), Ending::Member(member)) => name == member,
+        (to, from) => to == from && !matches!(to, Ending::Name(_)),
+    };
+    let semicolon = tokens.get(end).filter(|token| token.text == ";" && is_a_copy)?;
+    Some([
+        Insertion::in_place_of(file.path, &to[0], format!("_GRADE_COPY({}", to[0].text)),
+        Insertion::in_place_of(file.path, &tokens[equals], ",".to_owned()),
+        Insertion::before(file.path, semicolon, ")".to_owned()),
+    ])
+}
+
+/// For `done(other.done)` among a constructor's initialisers.
+fn for_initialiser(file: &Lexed, member: usize) -> Option<[Insertion; 3]> {
+    let tokens = &file.tokens[..];
+    let [name, open, other, dot, same, close] = tokens.get(member..member + 6)? else { return None };
+    let is_a_copy = matches!(open.text, "(" | "{") && dot.text == "." && same.text == name.text;
+    if !is_a_copy || !matches!(close.text, ")" | "}") || !matches!(text_at(tokens, member.wrapping_sub(1)), ":" | ",") {
+        return None;
+    }
+    let mut body = member + 6;
+    while text_at(tokens, body) == "," && matches!(text_at(tokens, body + 2), "(" | "{") {
+        body = past_group(tokens, body + 2);
+    }
+    let body = tokens.get(body).filter(|token| token.text == "{")?;
+    let finish = format!(" _GRADE_FINISH_COPY({0}, {1}.{0});", name.text, other.text);
+    Some([
+        Insertion::in_place_of(file.path, other, format!("_GRADE_START_COPY({}", other.text)),
+        Insertion::before(file.path, close, ")".to_owned()),
+        Insertion::after(file.path, body, finish),
+    ])
+}
+
+/// How the way to a variable ends.
+#[derive(PartialEq)]
+enum Ending<'s> {
+    Name(&'s str),
+    Member(&'s str),
+    Subscripts(Vec<&'s str>),
+    /// `*pointer++`.
+    Advance,
+}
+
+/// `None` if `path` is anything more than names, members and subscripts.
+fn ending_of<'s>(path: &[Token<'s>]) -> Option<Ending<'s>> {
+    if let [star, pointer, plus, again] = path
+        && [star.text, plus.text, again.text] == ["*", "+", "+"]
+    {
+        return pointer.is_name().then_some(Ending::Advance);
+    }
+    let (mut ending, mut at) = (Ending::Name(path.first().filter(|first| first.is_name())?.text), 1);
+    while let Some(token) = path.get(at) {
+        let next = if token.text == "[" { past_group(path, at) } else { at + 2 };
+        let words = path.get(at..next)?.iter().map(|token| token.text);
+        ending = match (token.text, ending) {
+            ("." | "->", _) => Ending::Member(path[at + 1].text),
+            ("[", Ending::Subscripts(earlier)) => Ending::Subscripts(earlier.into_iter().chain(words).collect()),
+            ("[", _) => Ending::Subscripts(words.collect()),
+            _ => return None,
+        };
+        at = next;
+    }
+    Some(ending)
 }

@@ -210,7 +210,11 @@ impl<'s> CStubs<'s> {
         {
             let (name, Given::Value(at) | Given::Length(at) | Given::Width(at)) = (format!("_grade_{position}"), given);
             let value = format!("_grade_given[{}]", at + 1);
-            let spelled = format!("__typeof__({})", type_of(parameter));
+            let spelled = match &parameter[..] {
+                // In the old style, a parameter with no type is an `int`.
+                [name] if theirs.has_body && !TYPE_WORDS.contains(&name.text) => "int".to_owned(),
+                _ => format!("__typeof__({})", type_of(parameter)),
+            };
             let _ = match contains(parameter, "[") {
                 true => writeln!(before, "{spelled} {name};"),
                 false => writeln!(before, "_GRADE_PLAIN(*({spelled} *)0) {name};"),

@@ -13,10 +13,10 @@ pub fn read(code: &Code, job: Job, stderr: &str) {
     let gcc = Toolchain::new("gcc".into(), "12".to_owned(), Vec::new());
     with_sources(code, |sources| {
         Units::new(dialect, &gcc, code, job, sources).stubs();
-        bools::table_of_copies(sources);
         let functions: Vec<_> = sources.declarations.iter().filter(|it| it.has_body).collect();
         let mut inserted = returns::checks(&functions, sources, job.interface);
-        inserted.extend(bools::junk_for_locals(sources, dialect));
+        inserted.extend(bools::junk_for_locals(sources));
+        inserted.extend(bools::carriers(sources, dialect, job.interface));
         inserted.extend(traps::called_for(stderr, &code.files, sources, job.interface));
         inserted.sort();
         for file in &code.files {

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::dialect::Dialect;
 use super::sources::Sources;
 use super::tokens::{Directive, contains};
-use super::{bools, clocks, spelling, stubs};
+use super::{clocks, spelling, stubs};
 use crate::interface::Interface;
 use crate::language::compiled::Body;
 use crate::text;
@@ -29,7 +29,6 @@ pub struct Glue<'g> {
     pub included: &'g [&'g str],
     /// To include before them.
     pub header: Option<&'g Path>,
-    pub is_sanitized: bool,
     /// What to add to the reply of a stub that has been given up.
     pub template_errors: &'g BTreeMap<usize, String>,
 }
@@ -108,9 +107,7 @@ impl Glue<'_> {
         if pairs.any(|pair| pair[0].text == "operator" && matches!(pair[1].text, "new" | "delete")) {
             source.push_str(USE_THEIR_ALLOCATOR);
         }
-        if self.is_sanitized {
-            source.push_str(&bools::table_of_copies(self.sources));
-        }
+
         if clocks::may_wait(self.sources) {
             source.push_str("char _grade_may_wait = 1;\n");
         }

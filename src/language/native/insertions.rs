@@ -3,18 +3,24 @@
 use super::tokens::Token;
 use crate::sandbox::SourceFile;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Insertion {
     pub file: String,
     pub line: usize,
     /// In bytes, from 0.
     pub column: usize,
+    /// How many bytes of theirs it takes the place of.
+    pub length: usize,
     pub text: String,
 }
 
 impl Insertion {
     pub fn before(file: &str, token: &Token, text: String) -> Insertion {
-        Insertion { file: file.to_owned(), line: token.line, column: token.column, text }
+        Insertion { file: file.to_owned(), line: token.line, column: token.column, length: 0, text }
+    }
+
+    pub fn in_place_of(file: &str, token: &Token, text: String) -> Insertion {
+        Insertion { length: token.text.len(), ..Insertion::before(file, token, text) }
     }
 
     pub fn after(file: &str, token: &Token, text: String) -> Insertion {
@@ -41,7 +47,7 @@ pub fn applied(insertions: &[Insertion], file: &SourceFile) -> SourceFile {
             }
             bytes.extend(&line[copied..column]);
             bytes.extend(insertion.text.as_bytes());
-            copied = column;
+            copied = line.len().min(column + insertion.length);
         }
         bytes.extend(&line[copied..]);
     }

@@ -15,6 +15,7 @@ mod host;
 mod insertions;
 mod language;
 mod lookup;
+mod old_style;
 mod outline;
 mod precompiled;
 mod project;

@@ -1,5 +1,6 @@
 //! What a source declares, going by its tokens. It tells which ways to call it are worth trying; the compiler decides.
 
+use super::old_style::{self, OldStyle};
 use super::tokens::{Lexed, Token, contains, outermost, past_group, split_at_commas};
 use crate::language::protocol::Place;
 
@@ -35,7 +36,7 @@ pub struct Declaration<'s> {
     pub line: usize,
     /// What comes before its name: its type, its `struct`, its `static`.
     pub before: &'s [Token<'s>],
-    pub parameters: Vec<&'s [Token<'s>]>,
+    pub parameters: Vec<Vec<Token<'s>>>,
     pub has_body: bool,
     pub is_public: bool,
     /// How many to give it: the first, and any more that have no default.
@@ -100,6 +101,9 @@ impl<'s> Reader<'s> {
         if matches!(tokens[0].text, "public" | "private" | "protected" | ":" | ";") {
             return &tokens[1..];
         }
+        if let Some(rest) = self.old_style_function(tokens, &within) {
+            return rest;
+        }
         let stop = end_of_head(tokens);
         let (mut head, has_body) = (&tokens[..stop], tokens.get(stop).is_some_and(|token| token.text == "{"));
         let end = if has_body { past_group(tokens, stop) } else { tokens.len().min(stop + 1) };
@@ -156,12 +160,23 @@ impl<'s> Reader<'s> {
         if !is_qualified {
             let mut parameters = split_at_commas(head.get(open + 1..past_group(head, open) - 1).unwrap_or_default());
             parameters.retain(|parameter| !matches!(parameter, [only] if only.text == "void"));
+            let parameters = parameters.into_iter().map(<[Token]>::to_vec).collect();
             let function = Declaration { parameters, has_body: body.is_some(), ..within.clone() };
             self.add(Kind::Function, &head[open - 1], &head[..open - 1], &function);
         }
         for after in body.unwrap_or_default().split(|token| token.text == "static").skip(1) {
             self.variables(Kind::Local, &after[..end_of_head(after)], &within);
         }
+    }
+
+    /// As in `int add(a, b) int a, b; { ... }`. Gives what follows it.
+    fn old_style_function(&mut self, tokens: &'s [Token<'s>], within: &Declaration<'s>) -> Option<&'s [Token<'s>]> {
+        let open = parameters_at(&tokens[..end_of_head(tokens)]).filter(|_| within.owner.is_none())?;
+        let OldStyle { parameters, body } = old_style::read(tokens, open)?;
+        let (first, end) = (self.found.len(), past_group(tokens, body));
+        self.function(&tokens[..past_group(tokens, open)], open, tokens.get(body + 1..end - 1), within.clone());
+        self.found.get_mut(first)?.parameters = parameters;
+        Some(&tokens[end..])
     }
 
     fn class(

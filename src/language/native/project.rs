@@ -53,9 +53,9 @@ pub struct Units<'s> {
     standards: [&'static str; 2],
     /// By their stubs, the first errors that calling a template brought out within it.
     template_errors: BTreeMap<usize, String>,
-    /// What fills their unset `bool`s. It is left out of a build whose errors they may be shown.
-    junk: Vec<Insertion>,
-    traps: Vec<Insertion>,
+    /// What is put into their code. There is none in a build whose errors they may be shown.
+    inserted: Vec<Insertion>,
+    has_traps: bool,
 }
 
 struct Run<'a> {
@@ -98,11 +98,18 @@ impl Project for Units<'_> {
 
     fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt> {
         // Most code compiles as it is, and then needs no second build for the sake of its `bool`s.
-        self.junk = if self.job.sanitize { bools::junk_for_locals(self.sources, self.dialect) } else { Vec::new() };
+        let (junk, carriers) = match self.job.sanitize {
+            true => {
+                (bools::junk_for_locals(self.sources), bools::carriers(self.sources, self.dialect, self.job.interface))
+            }
+            false => (Vec::new(), Vec::new()),
+        };
+        self.insert([&junk[..], &carriers].concat(), false);
         let mut run = self.build(compiler, self.standards[0], &self.linked, bodies)?;
-        let mut unlaid = Vec::new();
-        if !self.junk.is_empty() && (!run.errors.is_empty() || traps::may_be_called_for(&run.compilation.stderr)) {
-            unlaid = std::mem::take(&mut self.junk);
+        if run.compilation.succeeded() && !traps::may_be_called_for(&run.compilation.stderr) {
+            return Ok(Compiled::Built(run.compilation));
+        }
+        if !std::mem::take(&mut self.inserted).is_empty() {
             run = self.build(compiler, self.standards[0], &self.linked, bodies)?;
         }
         run = self.with_the_better_standard(compiler, bodies, run)?;
@@ -117,7 +124,7 @@ impl Project for Units<'_> {
             run = self.with_other_units(compiler, bodies, sound, run)?;
         }
         if run.compilation.succeeded() {
-            return Ok(Compiled::Built(self.with_traps(compiler, bodies, unlaid, run.compilation)?));
+            return Ok(Compiled::Built(self.with_traps(compiler, bodies, junk, carriers, run.compilation)?));
         }
         let refusals: Vec<_> = run.errors.iter().filter_map(Error::refusal).collect();
         if run.own_errors(self.code).is_empty() && !refusals.is_empty() {
@@ -156,26 +163,49 @@ impl<'s> Units<'s> {
         if job.sanitize && (dialect == Dialect::Cpp || declares_its_allocators(sources)) {
             flags.extend(KEEP_ALLOCATIONS);
         }
-        let (template_errors, junk, traps) = (BTreeMap::new(), Vec::new(), Vec::new());
-        Units { dialect, flags, code, job, sources, included, linked, spare, standards, template_errors, junk, traps }
+        Units {
+            dialect,
+            flags,
+            code,
+            job,
+            sources,
+            included,
+            linked,
+            spare,
+            standards,
+            template_errors: BTreeMap::new(),
+            inserted: Vec::new(),
+            has_traps: false,
+        }
     }
 
-    /// Builds it again, if the warnings of what was `built` call for that, or it lacks its `junk`.
+    fn insert(&mut self, mut insertions: Vec<Insertion>, has_traps: bool) {
+        insertions.sort();
+        (self.inserted, self.has_traps) = (insertions, has_traps);
+    }
+
+    /// Builds it again with the traps that the warnings of what was `built` call for, and what its `bool`s need.
     fn with_traps<'a>(
         &mut self,
         compiler: &Compiler<'a>,
         bodies: &[Body],
         junk: Vec<Insertion>,
+        carriers: Vec<Insertion>,
         built: Compilation<'a>,
     ) -> Result<Compilation<'a>, NotBuilt> {
-        self.traps = traps::called_for(&built.stderr, &self.code.files, self.sources, self.job.interface);
-        self.traps.extend(junk);
-        self.traps.sort();
-        if self.traps.is_empty() {
-            return Ok(built);
+        let traps = traps::called_for(&built.stderr, &self.code.files, self.sources, self.job.interface);
+        let checks = [&traps[..], &junk].concat();
+        // Some code cannot take carriers, as when it unpacks a struct. To copy an unset `bool` is then to read it.
+        let mut choices = vec![[&checks[..], &carriers].concat(), checks];
+        choices.dedup();
+        for insertions in choices.into_iter().filter(|insertions| !insertions.is_empty()) {
+            self.insert(insertions, !traps.is_empty());
+            let trapped = self.build(compiler, self.standards[0], &self.linked, bodies)?.compilation;
+            if trapped.succeeded() {
+                return Ok(trapped);
+            }
         }
-        let trapped = self.build(compiler, self.standards[0], &self.linked, bodies)?.compilation;
-        Ok(if trapped.succeeded() { trapped } else { built })
+        Ok(built)
     }
 
     fn with_the_better_standard<'a>(
@@ -225,9 +255,8 @@ impl<'s> Units<'s> {
         let root = self.sources.file(self.sources.root()).filter(|_| self.dialect == Dialect::Cpp);
         let calls = compiler.harness.join(self.dialect.calls_header());
         let calls = Some(calls.as_path()).filter(|_| !bodies.is_empty());
-        let precompiled = root
-            .filter(|_| self.traps.is_empty())
-            .and_then(|root| precompiled::header_for(compiler, root, calls, &flags));
+        let precompiled =
+            root.filter(|_| !self.has_traps).and_then(|root| precompiled::header_for(compiler, root, calls, &flags));
         let header: Option<&Path> = precompiled.as_deref().or(calls);
         let (dialect, sources, interface) = (self.dialect, self.sources, self.job.interface);
         let glue = Glue {
@@ -236,18 +265,20 @@ impl<'s> Units<'s> {
             interface,
             included: &self.included,
             header,
-            is_sanitized: self.job.sanitize,
             template_errors: &self.template_errors,
         };
-        let inserted = if self.traps.is_empty() { &self.junk } else { &self.traps };
-        let mut files: Vec<SourceFile> = self.code.files.iter().map(|it| insertions::applied(inserted, it)).collect();
+        let mut files: Vec<SourceFile> =
+            self.code.files.iter().map(|it| insertions::applied(&self.inserted, it)).collect();
         files.retain(|file| ![glue::FILE, host::SUBMISSION].contains(&file.path.as_str()));
         files.push(SourceFile::new(glue::FILE, glue.source(bodies)));
 
         let mut args = self.arguments(&flags, &[&[glue::FILE], linked].concat());
         args.extend(["-xnone".into(), compiler.harness.join(host::LIBRARY).into()]);
         args.extend(["-lm", "-shared", LINKER_FLAGS, "-o", host::SUBMISSION].map(OsString::from));
-        if !self.traps.is_empty() {
+        if !self.inserted.is_empty() {
+            args.extend(["-include".into(), compiler.harness.join(bools::HEADER).into()]);
+        }
+        if self.has_traps {
             args.extend(["-include".into(), compiler.harness.join(Dialect::C.calls_header()).into()]);
         }
         args.extend(clocks::linker_flags(self.sources).into_iter().map(OsString::from));

@@ -45,7 +45,11 @@ pub fn checks(unfinished: &[&Declaration], sources: &Sources, interface: &Interf
         let [open, .., close] = body else { continue };
         if watched.contains(function.name) {
             insertions.push(Insertion::after(function.file, open, format!(" _GRADE_WATCH({});", function.name)));
-            insertions.push(Insertion::before(function.file, close, "_GRADE_FALL_OFF();".to_owned()));
+            insertions.push(Insertion::before(
+                function.file,
+                close,
+                format!("_GRADE_FALL_OFF({});", result_of(function)),
+            ));
         } else if unfinished.iter().any(|it| std::ptr::eq(*it, *function)) {
             insertions.push(Insertion::before(function.file, close, "_grade_missing_return();".to_owned()));
         }
@@ -57,6 +61,13 @@ pub fn checks(unfinished: &[&Declaration], sources: &Sources, interface: &Interf
         }
     }
     insertions
+}
+
+/// Its type, as they spelled it.
+fn result_of(function: &Declaration) -> String {
+    let words = function.before.iter().map(|token| token.text);
+    let words: Vec<&str> = words.filter(|word| !matches!(*word, "static" | "extern" | "inline")).collect();
+    if words.is_empty() { "int".to_owned() } else { words.join(" ") }
 }
 
 fn wrappers_in<'s>(function: &Declaration<'s>, body: &[Token<'s>]) -> Vec<Wrapper<'s>> {

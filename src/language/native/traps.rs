@@ -87,7 +87,7 @@ fn for_returned_local(warning: Warning) -> Option<Insertion> {
     if function.contains("operator") || words.contains("may return") || text[column..].contains(&b'?') {
         return None;
     }
-    Some(Insertion { file, line, column, text: RETURNED_LOCAL.to_owned() })
+    Some(Insertion { file, line, column, length: 0, text: RETURNED_LOCAL.to_owned() })
 }
 
 fn line_of(source: &[u8], number: usize) -> Option<&[u8]> {

@@ -1070,3 +1070,39 @@ friends that are defined in their class:
           friend void mirror(Point& a) { a.x = -a.x; }
       };
       }
+
+parameters in the old style:
+  problem: |
+    languages: [c]
+    interface: |
+      def add(a: int, b: int) -> int
+      def count(text: str, letter: str) -> int
+      def scaled(xs: list[int], by: float) -> float
+      def twice(n: int) -> int
+      def after(n: int) -> int
+    rules:
+      - name: R
+        cases:
+          c: |
+            add(1, 2) -> 3
+            count("banana", "a") -> 3
+            scaled([1, 2], 0.5) -> 1.5
+            twice(4) -> 8
+            after(1) -> 2
+  files:
+    main.c: |
+      int count();
+      int add(a, b) int a, b; { return a + b; }
+      count(text, letter)
+      register char *text, letter;
+      {
+          return *text ? (*text == letter) + count(text + 1, letter) : 0;
+      }
+      static double scaled(xs, length, by)
+          float by;
+          int xs[];
+      {
+          return length ? *xs * by + scaled(xs + 1, length - 1, by) : 0;
+      }
+      twice(n) { return 2 * n; }
+      int after(int n) { return n + 1; }

@@ -87,6 +87,104 @@ unset bools in C++:
       }
   fails: {Local: error, New: error, Member: error}
 
+a copy of an unset bool is as unset as the original:
+  problem: &copies |
+    languages: [c, cpp]
+    rules:
+      - {name: Copies, cases: {c: {stdin: "0", stdout: "0"}}}
+      - {name: Object, cases: {c: {stdin: "1", stdout: "0"}}}
+      - {name: Member, cases: {c: {stdin: "2", stdout: "0"}}}
+      - {name: Item, cases: {c: {stdin: "3", stdout: "0"}}}
+      - {name: Advance, cases: {c: {stdin: "4", stdout: "0"}}}
+  files:
+    main.cpp: |
+      #include <cstdio>
+      #include <string>
+      #include <vector>
+      struct Node { std::string name; bool is_set = true, seen; Node(std::string name) : name(name) {} };
+      class Cell {
+          int size;
+      public:
+          bool full;
+          Cell() : size(0) {}
+          Cell(const Cell& other) : size(other.size), full{other.full} {}
+          Cell& operator=(const Cell& other) { size = other.size; this->full = other.full; return *this; }
+      };
+      int main() {
+          int n = std::getchar() - '0';
+          std::vector<Node> nodes;
+          nodes.push_back(Node("a"));
+          Cell first, second(first), third;
+          third.full = false;
+          third = second;
+          bool *from = new bool[2], to[2] = {}, last[1] = {}, *next = last;
+          for (int i = 0; i < 2; i++) if (i) to[i] = from[i];
+          *next++ = *from++;
+          std::vector<bool> bits(2), more(2, true);
+          for (int i = 0; i < 2; i++) bits[i] = more[i];
+          if (n == 1) n = nodes[0].seen; // HERE
+          if (n == 2) n = third.full; // HERE
+          if (n == 3) n = to[1]; // HERE
+          if (n == 4) n = last[0]; // HERE
+          std::printf("%d", n + !nodes[0].is_set + !bits[1]);
+      }
+  fails: &read {Object: error, Member: error, Item: error, Advance: error}
+
+and so it is in C:
+  problem: *copies
+  files:
+    main.c: |
+      #include <stdbool.h>
+      #include <stdio.h>
+      #include <stdlib.h>
+      struct Cell { unsigned kind : 2; bool full; };
+      int main(void) {
+          int n = getchar() - '0', counts[1] = {2};
+          struct Cell first, second = first, third = {0};
+          bool *from = malloc(2), to[2] = {0}, last[1] = {0}, *next = last;
+          third.kind = first.kind;
+          third.full = first.full;
+          for (int i = 1; i < 2; i++) to[i] = from[i];
+          to[0] = counts[0];
+          *next++ = *from++;
+          if (n == 1) n = second.full; // HERE
+          if (n == 2) n = third.full; // HERE
+          if (n == 3) n = to[1]; // HERE
+          if (n == 4) n = last[0]; // HERE
+          printf("%d", n + to[0] - 1);
+      }
+  fails: *read
+
+a struct with a bool is made and unpacked as usual, and unset locals are still found:
+  problem: |
+    languages: [cpp]
+    rules: [{name: Right, cases: {c: {stdin: "0", stdout: "2"}}}, {name: Local, cases: {c: {stdin: "1", stdout: "2"}}}]
+  files:
+    main.cpp: |
+      #include <cstdio>
+      struct Found { bool is_there, is_last; int at; };
+      int main() {
+          bool unset;
+          auto [is_there, is_last, at] = Found{{}, true, 1};
+          if (std::getchar() == '1' && unset) at++; // HERE
+          std::printf("%d", is_there + is_last + at);
+      }
+  fails: {Local: error}
+
+a missing result is not right by luck within a macro or through a struct:
+  problem: |
+    languages: [c]
+    rules: [{name: Macro, cases: {c: {stdin: "m", stdout: "5"}}}, {name: Struct, cases: {c: {stdin: "s", stdout: "5"}}}]
+  files:
+    main.c: |
+      #include <stdio.h>
+      #define SHOW(n) printf("%d", sum(n))
+      int five(void) { return 5; }
+      static long sum(int n) { five(); }
+      struct { long (*of)(int); } table = {sum};
+      int main(void) { if (getchar() == 'm') SHOW(1); else printf("%ld", table.of(1)); }
+  fails: {Macro: wrong-answer, Struct: wrong-answer}
+
 a result that only some callers drop:
   problem: |
     languages: [c]

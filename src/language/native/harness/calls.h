@@ -165,7 +165,11 @@ void _grade_demand_definition(const void *function, const char *complaint);
 // `returns.rs` puts these into the student's code.
 #define _GRADE_WATCH(function)                                                                                         \
     struct _grade_ending _grade_end __attribute__((cleanup(_grade_note_ending))) = {(const void *)function, 0}
-#define _GRADE_FALL_OFF() _grade_end.place = _grade_here()
+// A use that is not checked, as within a macro, gets what an unset variable holds, and not the right value by luck.
+#define _GRADE_FALL_OFF(...)                                                                                           \
+    _grade_end.place = _grade_here();                                                                                  \
+    __VA_ARGS__ _grade_unset;                                                                                          \
+    return _grade_unset
 #define _GRADE_AFTER(call, action)                                                                                     \
     ({                                                                                                                 \
         __auto_type _grade_returned = call;                                                                            \

@@ -157,24 +157,36 @@ const char *__asan_default_options(void) {
 }
 
 enum { WATCHED_CALLS = 20000 };
+/// The bytes at each end of a frame where the sanitiser keeps notes of its own.
+enum { FRAME_HEAD = 32, FRAME_TAIL = 8 };
 extern int __asan_option_detect_stack_use_after_return;
 
 void stop_watching_locals(void) { __asan_option_detect_stack_use_after_return = 0; }
 
 /// To see a local being used after a `return`, it keeps each call's locals apart from the stack, by these. That doubles
-/// the time of the standard library's small functions, so it is done only for the first calls.
+/// the time of the standard library's small functions, so it is done only for the first calls. GCC fills named locals
+/// with junk and not temporaries, whose unset members would be 0 by luck, so the whole frame is filled here.
 #define COUNTED(name)                                                                                                  \
     uintptr_t name(size_t size) {                                                                                      \
         static __typeof__(name) *next;                                                                                 \
         static unsigned calls;                                                                                         \
         if (!next) next = dlsym(RTLD_NEXT, #name);                                                                     \
         if (++calls == WATCHED_CALLS) stop_watching_locals();                                                          \
-        return next(size);                                                                                             \
+        uintptr_t frame = next(size);                                                                                  \
+        if (frame) memset((char *)frame + FRAME_HEAD, LOCAL_JUNK, size - FRAME_HEAD - FRAME_TAIL);                     \
+        return frame;                                                                                                  \
     }
 COUNTED(__asan_stack_malloc_0)
 COUNTED(__asan_stack_malloc_1)
 COUNTED(__asan_stack_malloc_2)
 COUNTED(__asan_stack_malloc_3)
+COUNTED(__asan_stack_malloc_4)
+COUNTED(__asan_stack_malloc_5)
+COUNTED(__asan_stack_malloc_6)
+COUNTED(__asan_stack_malloc_7)
+COUNTED(__asan_stack_malloc_8)
+COUNTED(__asan_stack_malloc_9)
+COUNTED(__asan_stack_malloc_10)
 
 void _grade_missing_return(void) { fault("missing-return", ""); }
 void _grade_returned_local(void) { fault("returned-local", ""); }
