@@ -3,7 +3,7 @@
 use super::dialect::Dialect;
 use super::project::Units;
 use super::sources::with_sources;
-use super::{bools, diagnostics, insertions, returns, traps};
+use super::{bools, copies, diagnostics, insertions, returns, traps};
 use crate::language::compiled::Project;
 use crate::language::definition::{Code, Job};
 use crate::language::toolchain::Toolchain;
@@ -15,8 +15,9 @@ pub fn read(code: &Code, job: Job, stderr: &str) {
         Units::new(dialect, &gcc, code, job, sources).stubs();
         let functions: Vec<_> = sources.declarations.iter().filter(|it| it.has_body).collect();
         let mut inserted = returns::checks(&functions, sources, job.interface);
-        inserted.extend(bools::junk_for_locals(sources));
-        inserted.extend(bools::carriers(sources, dialect, job.interface));
+        inserted.extend(bools::junk_for_locals(sources, dialect));
+        inserted.extend(bools::unions_for_members(sources, dialect));
+        copies::table(code, &code.files);
         inserted.extend(traps::called_for(stderr, &code.files, sources, job.interface));
         inserted.sort();
         for file in &code.files {

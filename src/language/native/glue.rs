@@ -29,6 +29,8 @@ pub struct Glue<'g> {
     pub included: &'g [&'g str],
     /// To include before them.
     pub header: Option<&'g Path>,
+    /// For a build with the sanitisers, from `copies.rs`.
+    pub copies: &'g str,
     /// What to add to the reply of a stub that has been given up.
     pub template_errors: &'g BTreeMap<usize, String>,
 }
@@ -107,7 +109,7 @@ impl Glue<'_> {
         if pairs.any(|pair| pair[0].text == "operator" && matches!(pair[1].text, "new" | "delete")) {
             source.push_str(USE_THEIR_ALLOCATOR);
         }
-
+        source.push_str(self.copies);
         if clocks::may_wait(self.sources) {
             source.push_str("char _grade_may_wait = 1;\n");
         }

@@ -4,6 +4,7 @@ mod arguments;
 mod bools;
 mod c_stubs;
 mod clocks;
+mod copies;
 mod cpp_stubs;
 mod diagnostics;
 mod dialect;

@@ -16,7 +16,7 @@ use super::sources::Sources;
 use super::spelling::Spelling;
 use super::stubs::Purpose;
 use super::tokens::contains;
-use super::{bools, clocks, host, precompiled, traps};
+use super::{bools, clocks, copies, host, precompiled, traps};
 use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, NotBuilt, Project, Stub};
 use crate::language::definition::{Code, Job, Runnable};
 use crate::language::toolchain::Toolchain;
@@ -98,13 +98,12 @@ impl Project for Units<'_> {
 
     fn compile<'a>(&mut self, compiler: &Compiler<'a>, bodies: &[Body]) -> Result<Compiled<'a>, NotBuilt> {
         // Most code compiles as it is, and then needs no second build for the sake of its `bool`s.
-        let (junk, carriers) = match self.job.sanitize {
-            true => {
-                (bools::junk_for_locals(self.sources), bools::carriers(self.sources, self.dialect, self.job.interface))
-            }
-            false => (Vec::new(), Vec::new()),
-        };
-        self.insert([&junk[..], &carriers].concat(), false);
+        let (mut junk, mut unions) = (Vec::new(), Vec::new());
+        if self.job.sanitize {
+            junk = bools::junk_for_locals(self.sources, self.dialect);
+            unions = bools::unions_for_members(self.sources, self.dialect);
+        }
+        self.insert([&junk[..], &unions].concat(), false);
         let mut run = self.build(compiler, self.standards[0], &self.linked, bodies)?;
         if run.compilation.succeeded() && !traps::may_be_called_for(&run.compilation.stderr) {
             return Ok(Compiled::Built(run.compilation));
@@ -124,7 +123,7 @@ impl Project for Units<'_> {
             run = self.with_other_units(compiler, bodies, sound, run)?;
         }
         if run.compilation.succeeded() {
-            return Ok(Compiled::Built(self.with_traps(compiler, bodies, junk, carriers, run.compilation)?));
+            return Ok(Compiled::Built(self.with_traps(compiler, bodies, junk, unions, run.compilation)?));
         }
         let refusals: Vec<_> = run.errors.iter().filter_map(Error::refusal).collect();
         if run.own_errors(self.code).is_empty() && !refusals.is_empty() {
@@ -190,13 +189,13 @@ impl<'s> Units<'s> {
         compiler: &Compiler<'a>,
         bodies: &[Body],
         junk: Vec<Insertion>,
-        carriers: Vec<Insertion>,
+        unions: Vec<Insertion>,
         built: Compilation<'a>,
     ) -> Result<Compilation<'a>, NotBuilt> {
         let traps = traps::called_for(&built.stderr, &self.code.files, self.sources, self.job.interface);
         let checks = [&traps[..], &junk].concat();
-        // Some code cannot take carriers, as when it unpacks a struct. To copy an unset `bool` is then to read it.
-        let mut choices = vec![[&checks[..], &carriers].concat(), checks];
+        // Some code cannot take the unions, as when it unpacks a struct.
+        let mut choices = vec![[&checks[..], &unions].concat(), checks];
         choices.dedup();
         for insertions in choices.into_iter().filter(|insertions| !insertions.is_empty()) {
             self.insert(insertions, !traps.is_empty());
@@ -258,26 +257,18 @@ impl<'s> Units<'s> {
         let precompiled =
             root.filter(|_| !self.has_traps).and_then(|root| precompiled::header_for(compiler, root, calls, &flags));
         let header: Option<&Path> = precompiled.as_deref().or(calls);
-        let (dialect, sources, interface) = (self.dialect, self.sources, self.job.interface);
-        let glue = Glue {
-            dialect,
-            sources,
-            interface,
-            included: &self.included,
-            header,
-            template_errors: &self.template_errors,
-        };
         let mut files: Vec<SourceFile> =
             self.code.files.iter().map(|it| insertions::applied(&self.inserted, it)).collect();
         files.retain(|file| ![glue::FILE, host::SUBMISSION].contains(&file.path.as_str()));
+        let copies = &if self.job.sanitize { copies::table(self.code, &files) } else { String::new() };
+        let Units { dialect, sources, ref included, ref template_errors, .. } = *self;
+        let glue = Glue { dialect, sources, interface: self.job.interface, included, header, copies, template_errors };
         files.push(SourceFile::new(glue::FILE, glue.source(bodies)));
 
         let mut args = self.arguments(&flags, &[&[glue::FILE], linked].concat());
         args.extend(["-xnone".into(), compiler.harness.join(host::LIBRARY).into()]);
         args.extend(["-lm", "-shared", LINKER_FLAGS, "-o", host::SUBMISSION].map(OsString::from));
-        if !self.inserted.is_empty() {
-            args.extend(["-include".into(), compiler.harness.join(bools::HEADER).into()]);
-        }
+
         if self.has_traps {
             args.extend(["-include".into(), compiler.harness.join(Dialect::C.calls_header()).into()]);
         }

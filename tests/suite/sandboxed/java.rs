@@ -174,8 +174,9 @@ fn a_provided_jar_is_on_the_class_path_and_its_chance_repeats() {
         public static Object draw() { long start = System.nanoTime();
         return List.of(new Random().nextLong(), UUID.randomUUID(), new Random(seed).nextLong(),
         new Random(System.nanoTime()).nextLong(), (System.nanoTime() - start) / 60_000_000_000L,
+        Lib.class.getPackage().getImplementationVersion().length(),
         new SplittableRandom().nextLong(), new java.security.SecureRandom().nextLong()); } }";
-    provide_jar(&course, class, &[]);
+    provide_jar(&course, class, &[("META-INF/MANIFEST.MF", b"Sealed: true\nImplementation-Version: 1.2\n")]);
     let source = "class Main { public static void main(String[] a) { System.out.println(lib.Lib.draw()); } }";
     course.write("problems/p/reference/Main.java", source).submit("Main.java", source).expect(&[]);
 }

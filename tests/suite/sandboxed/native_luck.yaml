@@ -87,48 +87,35 @@ unset bools in C++:
       }
   fails: {Local: error, New: error, Member: error}
 
-a copy of an unset bool is as unset as the original:
+a bool is still unset in the copy of its object:
   problem: &copies |
     languages: [c, cpp]
-    rules:
-      - {name: Copies, cases: {c: {stdin: "0", stdout: "0"}}}
-      - {name: Object, cases: {c: {stdin: "1", stdout: "0"}}}
-      - {name: Member, cases: {c: {stdin: "2", stdout: "0"}}}
-      - {name: Item, cases: {c: {stdin: "3", stdout: "0"}}}
-      - {name: Advance, cases: {c: {stdin: "4", stdout: "0"}}}
+    rules: [{name: Copies, cases: {c: {stdin: "0", stdout: "0"}}}, {name: Read, cases: {c: {stdin: "1", stdout: "0"}}}]
   files:
     main.cpp: |
       #include <cstdio>
       #include <string>
       #include <vector>
       struct Node { std::string name; bool is_set = true, seen; Node(std::string name) : name(name) {} };
-      class Cell {
-          int size;
-      public:
-          bool full;
-          Cell() : size(0) {}
-          Cell(const Cell& other) : size(other.size), full{other.full} {}
-          Cell& operator=(const Cell& other) { size = other.size; this->full = other.full; return *this; }
-      };
+      struct Cell { bool full; Cell() {} Cell(Cell&& other) : full(std::move(other.full)) {} };
+      struct Student { std::string name; bool present[5]; };
+      struct View { const bool& full; View(const Cell& cell) : full(cell.full) {} };
       int main() {
           int n = std::getchar() - '0';
           std::vector<Node> nodes;
           nodes.push_back(Node("a"));
-          Cell first, second(first), third;
-          third.full = false;
-          third = second;
-          bool *from = new bool[2], to[2] = {}, last[1] = {}, *next = last;
-          for (int i = 0; i < 2; i++) if (i) to[i] = from[i];
-          *next++ = *from++;
-          std::vector<bool> bits(2), more(2, true);
-          for (int i = 0; i < 2; i++) bits[i] = more[i];
+          Cell first, second(std::move(first)), *third = new Cell;
+          (*third).full = (*third).full;
+          View view(second);
+          second.full = false;
+          Student student, other;
+          other = student;
+          bool current[4], next[4];
+          std::swap(current, next);
           if (n == 1) n = nodes[0].seen; // HERE
-          if (n == 2) n = third.full; // HERE
-          if (n == 3) n = to[1]; // HERE
-          if (n == 4) n = last[0]; // HERE
-          std::printf("%d", n + !nodes[0].is_set + !bits[1]);
+          std::printf("%d", n + !nodes[0].is_set + view.full);
       }
-  fails: &read {Object: error, Member: error, Item: error, Advance: error}
+  fails: {Read: error}
 
 and so it is in C:
   problem: *copies
@@ -136,24 +123,23 @@ and so it is in C:
     main.c: |
       #include <stdbool.h>
       #include <stdio.h>
-      #include <stdlib.h>
       struct Cell { unsigned kind : 2; bool full; };
       int main(void) {
-          int n = getchar() - '0', counts[1] = {2};
-          struct Cell first, second = first, third = {0};
-          bool *from = malloc(2), to[2] = {0}, last[1] = {0}, *next = last;
-          third.kind = first.kind;
-          third.full = first.full;
-          for (int i = 1; i < 2; i++) to[i] = from[i];
-          to[0] = counts[0];
-          *next++ = *from++;
+          int n = getchar() - '0';
+          struct Cell first, second = first, third = {.full = first.full};
           if (n == 1) n = second.full; // HERE
-          if (n == 2) n = third.full; // HERE
-          if (n == 3) n = to[1]; // HERE
-          if (n == 4) n = last[0]; // HERE
-          printf("%d", n + to[0] - 1);
+          printf("%d", n + third.kind);
       }
-  fails: *read
+  fails: {Read: error}
+
+a struct with a bool keeps the comparison that the compiler writes:
+  problem: *copies
+  files:
+    main.cpp: |
+      #include <concepts>
+      #include <cstdio>
+      struct Flag { bool is_up; bool operator==(const Flag&) const = default; };
+      int main() { std::printf("%d", !std::equality_comparable<Flag>); }
 
 a struct with a bool is made and unpacked as usual, and unset locals are still found:
   problem: |

@@ -103,14 +103,19 @@ final class Bundle {
             try {
                 if (found != null && found.openConnection() instanceof JarURLConnection jar) {
                     byte[] bytes = JarSeeds.redirected(jar.getInputStream().readAllBytes());
-                    // All of a package's classes must have the same signers.
-                    CodeSource source = new CodeSource(jar.getJarFileURL(), jar.getJarEntry().getCodeSigners());
-                    if (bytes != null) return defineClass(name, bytes, 0, bytes.length, source);
+                    if (bytes != null) return defineAsIn(jar, name, bytes);
                 }
             } catch (IOException unreadable) {
                 throw new ClassNotFoundException(name, unreadable);
             }
             return super.findClass(name);
+        }
+
+        /** A package's classes must all agree on its seal and its signers. */
+        private Class<?> defineAsIn(JarURLConnection jar, String name, byte[] bytes) throws IOException {
+            String inPackage = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+            if (jar.getManifest() != null && getDefinedPackage(inPackage) == null) definePackage(inPackage, jar.getManifest(), jar.getJarFileURL());
+            return defineClass(name, bytes, 0, bytes.length, new CodeSource(jar.getJarFileURL(), jar.getJarEntry().getCodeSigners()));
         }
 
         /** What lies among the sources is found as if the classes had been written beside them. */
