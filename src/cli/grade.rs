@@ -3,19 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use walkdir::WalkDir;
 
 use super::answers::Answers;
 use super::exit::Exit;
 use super::options::{self, Common, Selection};
+use super::pending::Pending;
 use super::results::{Output, Results};
 use super::{console, watch};
 use crate::digest;
 use crate::engine::{Engine, Request};
 use crate::judge::{Event, Options};
+use crate::language::{self, Language};
 use crate::outcome::{ProblemSummary, Record, Verdict};
 use crate::report::{self, Detail, Tone};
 use crate::sandbox::Cancel;
-use crate::spec::{Course, Problem};
+use crate::spec::{Course, DEFAULT_LIMITS, Problem};
 use crate::submission::{File, Files, Submission};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -65,8 +68,18 @@ pub fn run(args: &Args, common: &Common, command_near: fn(&str) -> Option<String
         bail!("`grade` takes one PATH\nhelp: for many students, use `grade class FOLDER --out DIR`");
     }
     let engine = common.engine()?;
+    if let Some(language) = likely_language(path) {
+        // Its runtime starts while the problem is read.
+        engine.runner(&Cancel::default()).expect(language, common.seed, DEFAULT_LIMITS);
+    }
     let once = |cancel: &Cancel| Run { args, common, engine: &engine, cancel, path }.all();
     if args.watch { watch::run(path, common, once) } else { once(&Cancel::default()) }
+}
+
+/// By a glance at the first few files.
+fn likely_language(path: &Path) -> Option<&'static dyn Language> {
+    let mut entries = WalkDir::new(path).max_depth(2).into_iter().take(20).flatten();
+    entries.find_map(|entry| language::of_file(entry.file_name().to_str()?))
 }
 
 fn what_next(common: &Common) -> Result<Exit> {
@@ -200,16 +213,22 @@ impl<'a> Run<'a> {
     fn judge(&self, request: &Request, results: &mut Results) -> Result<Record> {
         let detail = if self.args.verbose { Detail::Verbose } else { Detail::Usual };
         let mut printing = Ok(());
+        let pending = Pending::new(console::style(self.common));
+        let mut rules = request.options.summary(&request.problem).rules.into_iter();
         let outcome = self.engine.grade(request, self.cancel, &mut |event| {
             if printing.is_err() || !results.are_printed_as_they_come() {
                 return;
             }
+            pending.clear();
             printing = match event {
                 Event::Opened(outcome) => results.show(&report::record(outcome, detail)),
                 Event::Judged(rule) => {
                     results.show_rule(&report::rule_record(rule, &request.submission.code.entry, detail))
                 }
             };
+            if let Some(next) = rules.next() {
+                pending.wait_for(&next.name);
+            }
         })?;
         printing?;
         Ok(report::record_with_remedy(&outcome, detail, "Add --all-rules to run them."))

@@ -16,6 +16,7 @@ mod interrupts;
 #[cfg(feature = "server")]
 mod online;
 mod options;
+mod pending;
 mod results;
 mod scaffold;
 mod watch;

@@ -262,3 +262,9 @@ impl Entry<'_> {
         }
     }
 }
+
+/// The first of the `items` that a language would give each `name`, for one that has no overloading.
+pub fn distinct<'a>(items: impl IntoIterator<Item = &'a Item>, name: impl Fn(&Item) -> String) -> Vec<&'a Item> {
+    let mut seen = std::collections::HashSet::new();
+    items.into_iter().filter(|item| seen.insert(name(item))).collect()
+}

@@ -3,5 +3,5 @@
 mod items;
 mod types;
 
-pub use items::{Class, DefaultValue, Entry, Function, Interface, Item, Parameter, Shape, Variable};
+pub use items::{Class, DefaultValue, Entry, Function, Interface, Item, Parameter, Shape, Variable, distinct};
 pub use types::Type;

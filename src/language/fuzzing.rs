@@ -1,6 +1,6 @@
 //! All that a language reads for itself of a submission, and of what its tools and its harness say.
 
-use super::definition::{Code, Job};
+use super::code::{Code, Job};
 use super::protocol::{Message, Raised, Reply};
 use super::{java, native, rust, typescript};
 use crate::text;

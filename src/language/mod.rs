@@ -1,10 +1,10 @@
 //! Builds, loads and calls code. A language is one folder here, and one line in [`ALL`].
 
 mod cache;
+mod code;
 mod compiled;
 pub mod contest;
 mod definition;
-mod early;
 mod error;
 mod exchange;
 #[cfg(any(test, fuzzing))]
@@ -21,6 +21,7 @@ mod reader;
 mod registry;
 mod requirement;
 mod rewritten;
+mod runnable;
 mod runtimes;
 mod rust;
 mod session;
@@ -30,7 +31,8 @@ mod toolchain;
 mod tools;
 mod typescript;
 
-pub use definition::{Code, Fitness, Job, Language, may_read_the_clock};
+pub use code::{Code, Job, may_read_the_clock};
+pub use definition::{Fitness, Language};
 pub use error::LanguageError;
 pub use exchange::{Aftermath, Request, Stop};
 pub use notebook::{NOTEBOOK_MB, NotebookError};
@@ -40,7 +42,8 @@ pub use protocol::{Cause, CellError, Place, Raised, Reply, Task};
 pub use python::{are_packages_installed, install_packages};
 pub use reader::StepOutput;
 pub use registry::{
-    ALL, CHECKS_FILE, Languages, checks, default, named, notebook_format, of_file, source_of, suggest, try_out,
+    ALL, CHECKS_FILE, Languages, checks, default, is_that_of_steps, named, notebook_format, of_file, source_of,
+    suggest, try_out,
 };
 pub use requirement::Requirement;
 pub use runtimes::{Runner, Runtimes};

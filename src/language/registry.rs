@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use super::definition::{Code, Job, Language};
+use super::code::{Code, Job};
+use super::definition::Language;
 use super::error::LanguageError;
 use super::exchange::Request;
 use super::notebook::NotebookFormat;
@@ -49,6 +50,11 @@ pub const CHECKS_FILE: &str = "checks.py";
 /// For a problem that names none.
 pub fn default() -> &'static dyn Language {
     &python::Python
+}
+
+/// Whether the language of this `name` is the one that steps are written in.
+pub fn is_that_of_steps(name: &str) -> bool {
+    name == python::Python.conventions().name
 }
 
 /// A problem's [`CHECKS_FILE`] as code, with `beside` for it to import.

@@ -1,7 +1,7 @@
 //! Gives what a harness says of rewritten source the lines that its author wrote.
 
-use super::definition::Runnable;
 use super::protocol::{Place, Reply};
+use super::runnable::Runnable;
 
 pub fn restore_lines(reply: &mut Reply, runnable: &dyn Runnable) {
     match reply {

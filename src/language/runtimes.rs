@@ -7,11 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use include_dir::Dir;
 
 use super::cache::Cache;
+use super::code::{Code, Job};
+use super::definition::Language;
 use super::error::LanguageError;
+use super::runnable::Runnable;
 use super::toolchain::{Search, Toolchain};
 use crate::digest;
 use crate::memo::Memo;
-use crate::sandbox::{Cancel, Launch, Process, Sandbox, SandboxError, Standby};
+use crate::sandbox::{Cancel, Early, Launch, Limits, Process, Sandbox, SandboxError, Standby};
 
 /// Tells the user of a wait that they would not expect.
 pub type Announce = fn(&str);
@@ -73,6 +76,26 @@ impl Runtimes {
 impl<'a> Runner<'a> {
     pub(super) fn start(self, launch: &Launch) -> Result<Process<'a>, SandboxError> {
         self.runtimes.sandbox.start(launch, self.cancel)
+    }
+
+    /// Starts the process that code in `language` is likely to want first. This thread must outlast that code's job.
+    pub fn expect(self, language: &dyn Language, seed: u64, limits: Limits) {
+        if let Some(command) = language.usual_command(self, seed, limits) {
+            self.runtimes.sandbox.expect(&Launch::bare(&command, "", limits));
+        }
+    }
+
+    /// Does `build` while `unbuilt` starts.
+    pub(super) fn start_during<T>(
+        self,
+        unbuilt: &dyn Runnable,
+        code: &Code,
+        job: Job,
+        build: impl FnOnce() -> T,
+    ) -> (Early, T) {
+        let Some(limits) = job.usual_limits else { return (Early::default(), build()) };
+        let command = unbuilt.command(limits, false);
+        self.runtimes.sandbox.start_during(&Launch::bare(&command, &code.folder, limits), self.cancel, build)
     }
 
     pub(super) fn toolchain(self, search: &Search) -> Result<Arc<Toolchain>, LanguageError> {

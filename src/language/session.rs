@@ -12,12 +12,13 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use super::definition::{Build, Code, Job, Runnable};
+use super::code::{Code, Job};
 use super::error::LanguageError;
 use super::exchange::{Aftermath, Exchange, Request, Stop};
 use super::protocol::{AnyTask, CellError, Class, Header, Raised, Reply};
 use super::reader::{Folders, LineSorter, StepOutput};
 use super::rewritten::{restore_frames, restore_lines};
+use super::runnable::{NotBuilt, Runnable};
 use super::runtimes::Runner;
 use crate::call::{Action, Calls};
 use crate::sandbox::written::{self, Written};
@@ -73,10 +74,11 @@ struct ProcessSetup {
 
 impl<'a> Session<'a> {
     pub fn open(runner: Runner<'a>, code: &'a Code, job: Job<'a>) -> Result<Opened<'a>, LanguageError> {
-        Ok(match code.language.build(runner, code, job)? {
-            Build::Ready(runnable) => Opened::Ready(Box::new(Session::new(runner, code, job, runnable))),
-            Build::Rejected(reason) => Opened::Rejected(reason),
-        })
+        match code.language.build(runner, code, job) {
+            Ok(runnable) => Ok(Opened::Ready(Box::new(Session::new(runner, code, job, runnable)))),
+            Err(NotBuilt::Rejected(words)) => Ok(Opened::Rejected(words)),
+            Err(NotBuilt::Trouble(error)) => Err(error),
+        }
     }
 
     pub(super) fn new(runner: Runner<'a>, code: &'a Code, job: Job<'a>, runnable: Box<dyn Runnable>) -> Session<'a> {
@@ -308,7 +310,7 @@ impl<'a> Session<'a> {
             limits: request.limits,
             warm: self.runnable.warm(),
         };
-        match self.runnable.take_started(&launch) {
+        match self.runnable.early().and_then(|early| early.take(&launch, self.runner.cancel)) {
             Some(process) => Ok(process),
             None => Ok(self.runner.start(&launch)?),
         }

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::definition::{Code, Job, Language};
+use super::code::{Code, Job};
+use super::definition::Language;
 use super::error::LanguageError;
 use super::exchange::Stop;
 use super::protocol::CellError;

@@ -6,10 +6,11 @@ use super::wording::place;
 use super::{Page, Style, Tone, failure};
 use crate::outcome::{Explanation, Record, Redacted, RuleRecord, Status, Verdict};
 use crate::points::Points;
-use crate::text;
+use crate::{language, text};
 
 /// Where a rule's points end.
 const POINTS_COLUMN: usize = 74;
+const SPELLING: &str = "Steps are shown as Python spells them. Your code keeps to its own language's spelling.";
 
 pub struct Report {
     page: Page,
@@ -17,6 +18,8 @@ pub struct Report {
     told: Vec<ToldError>,
     /// How many of the record's notes have been. More may come while it is judged.
     notes_told: usize,
+    /// Whether the [`SPELLING`] of steps is foreign to the reader, and has yet to be explained.
+    is_spelling_strange: bool,
 }
 
 #[derive(PartialEq)]
@@ -37,7 +40,7 @@ pub fn whole(record: &Redacted<Record>, style: Style) -> String {
 
 impl Report {
     pub fn new(style: Style) -> Report {
-        Report { page: Page::new(style), told: Vec::new(), notes_told: 0 }
+        Report { page: Page::new(style), told: Vec::new(), notes_told: 0, is_spelling_strange: false }
     }
 
     pub fn opening(&mut self, record: &Redacted<Record>) -> String {
@@ -53,6 +56,7 @@ impl Report {
             page.prose(2, Tone::Quiet, file);
         }
         self.write_notes(record, 2);
+        self.note_language(record);
         self.page.blank();
         if let Some(fault) = &record.fault {
             failure::write(&mut self.page, 2, fault);
@@ -83,6 +87,7 @@ impl Report {
     #[cfg(feature = "server")]
     pub fn opening_lines(&mut self, record: &Redacted<Record>) -> Vec<Line> {
         self.write_notes(record, 0);
+        self.note_language(record);
         if let Some(fault) = &record.fault {
             failure::write(&mut self.page, 0, fault);
         }
@@ -94,6 +99,10 @@ impl Report {
     pub fn rule_lines(&mut self, rule: &Redacted<RuleRecord>) -> Vec<Line> {
         self.write_cases(rule, 0);
         self.page.take_lines()
+    }
+
+    fn note_language(&mut self, record: &Record) {
+        self.is_spelling_strange = record.language.as_deref().is_some_and(|name| !language::is_that_of_steps(name));
     }
 
     fn write_notes(&mut self, record: &Record, indent: usize) {
@@ -120,6 +129,10 @@ impl Report {
         }
         if let Some(hint) = rule.hint.as_ref().filter(|_| has_news) {
             failure::write_hint(&mut self.page, indent, hint);
+        }
+        if rule.failures.iter().any(|failure| !failure.step.is_empty()) && std::mem::take(&mut self.is_spelling_strange)
+        {
+            self.page.prose(indent, Tone::Quiet, SPELLING);
         }
     }
 

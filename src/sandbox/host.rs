@@ -4,13 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cancel::Cancel;
+use super::early::Early;
 use super::error::SandboxError;
 use super::launch::Launch;
 use super::leftovers::Leftovers;
 use super::os::{self, Means};
+use super::parent::Origin;
 use super::pool::Pool;
 use super::process::Process;
-use super::spawn::Spawner;
+use super::spawn::{Lifetime, Spawner};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Confinement {
@@ -22,6 +24,7 @@ pub enum Confinement {
 pub struct Sandbox {
     spawner: Spawner,
     pool: Pool,
+    expected: Early,
     /// False for one that shares another's leftovers.
     sweeps: bool,
 }
@@ -47,13 +50,18 @@ impl Sandbox {
             Confinement::Full => Some(os::means().map_err(SandboxError::Unavailable)?),
             Confinement::LimitsOnly => None,
         };
-        Ok(Sandbox { spawner: Spawner::new(means, Arc::default()), pool: Pool::default(), sweeps: true })
+        Ok(Sandbox {
+            spawner: Spawner::new(means, Arc::default()),
+            pool: Pool::default(),
+            expected: Early::default(),
+            sweeps: true,
+        })
     }
 
     /// One with limits only, whose leftovers go with this one's.
     pub fn unconfined(&self) -> Sandbox {
         let spawner = Spawner::new(None, self.spawner.leftovers.clone());
-        Sandbox { spawner, pool: Pool::default(), sweeps: false }
+        Sandbox { spawner, pool: Pool::default(), expected: Early::default(), sweeps: false }
     }
 
     /// Fails if a confined process could read `path`. From now on, so does starting one that could.
@@ -63,31 +71,42 @@ impl Sandbox {
 
     pub fn start<'a>(&'a self, launch: &Launch, cancel: &'a Cancel) -> Result<Process<'a>, SandboxError> {
         cancel.check()?;
-        Process::start(&self.spawner, Some(&self.pool), launch, cancel)
+        if let Some(process) = self.expected.take(launch, cancel) {
+            self.pool.note(launch.command);
+            return Ok(process);
+        }
+        Process::start(&self.spawner, Origin::Pool(&self.pool), launch, cancel)
     }
 
     /// A process that can wait in a `Standby` once its job is over.
     pub fn start_lasting(&self, launch: &Launch, cancel: &Cancel) -> Result<Process<'static>, SandboxError> {
         cancel.check()?;
-        Process::start(&self.spawner, None, launch, cancel)
+        Process::start(&self.spawner, Origin::Direct(Lifetime::UntilDropped), launch, cancel)
     }
 
-    /// As `start_lasting`, for a harness that is slow to get ready. `meanwhile` is done as it does.
-    pub fn start_lasting_while(
-        &self,
-        launch: &Launch,
-        cancel: &Cancel,
-        meanwhile: &dyn Fn(),
-    ) -> Result<Process<'static>, SandboxError> {
-        cancel.check()?;
-        let mut process = Process::spawn(&self.spawner, None, launch, cancel)?;
-        std::thread::scope(|scope| {
-            let wait = || process.await_readiness(&launch.command.program);
-            let waiting = std::thread::Builder::new().spawn_scoped(scope, wait)?;
-            meanwhile();
-            waiting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })?;
-        Ok(process)
+    /// Starts an [`Early`] process for the first start that it suits. It dies with this thread.
+    pub fn expect(&self, launch: &Launch) {
+        let origin = Origin::Direct(Lifetime::ThisThread);
+        if let Ok(process) = Process::spawn(&self.spawner, origin, launch, &Cancel::default()) {
+            self.expected.hold(process, launch);
+        }
+    }
+
+    /// Does `work` while a harness starts. That takes a thread, as one that makes threads of its own needs our answers.
+    pub fn start_during<T>(&self, launch: &Launch, cancel: &Cancel, work: impl FnOnce() -> T) -> (Early, T) {
+        let early = Early::default();
+        let start = || {
+            let spawn = || Process::spawn(&self.spawner, Origin::Direct(Lifetime::UntilDropped), launch, cancel).ok();
+            let mut process = self.expected.take_as_it_is(launch, cancel).or_else(spawn)?;
+            process.await_readiness(&launch.command.program).ok()?;
+            early.hold(process, launch);
+            Some(())
+        };
+        let result = std::thread::scope(|scope| {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, start);
+            work()
+        });
+        (early, result)
     }
 
     pub fn leftovers(&self) -> &Arc<Leftovers> {
@@ -97,7 +116,7 @@ impl Sandbox {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        self.pool = Pool::default();
+        (self.pool, self.expected) = Default::default();
         if self.sweeps {
             self.spawner.leftovers.sweep();
         }
@@ -110,14 +129,14 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::sandbox::launch::{Command, Ending, Limit, Limits, Role, Stdin};
+    use crate::sandbox::launch::{Command, Ending, Limit, Limits, Role};
 
     /// A real compiler's budget is too long to wait for, so a shell stands in.
     fn compile(script: &str) -> Result<Ending, SandboxError> {
         let args = vec!["-c".into(), script.into()];
         let command = Command { program: "/bin/sh".into(), args, role: Role::Compiler, ..Command::default() };
         let limits = Limits { time: Duration::from_millis(100), memory_mb: 512, output_kb: 64 };
-        let launch = Launch { command: &command, folder: "", files: &[], stdin: Stdin::Whole(&[]), limits, warm: &[] };
+        let launch = Launch::bare(&command, "", limits);
         let (sandbox, cancel) = (Sandbox::new(Confinement::LimitsOnly)?, Cancel::default());
         sandbox.start(&launch, &cancel)?.ask(&[], limits, &mut |_, _| ControlFlow::Continue(()))
     }

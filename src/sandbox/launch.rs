@@ -70,6 +70,13 @@ pub struct Launch<'a> {
     pub warm: &'a [String],
 }
 
+impl<'a> Launch<'a> {
+    /// With no files and no input.
+    pub fn bare(command: &'a Command, folder: &'a str, limits: Limits) -> Launch<'a> {
+        Launch { command, folder, files: &[], stdin: Stdin::Whole(&[]), limits, warm: &[] }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Stdin<'a> {
     Whole(&'a [u8]),

@@ -18,6 +18,7 @@ mod caps;
 mod clock;
 mod dialogue;
 mod disk;
+mod early;
 mod error;
 mod folders;
 mod fork_server;
@@ -43,6 +44,7 @@ pub mod written;
 
 pub use cancel::Cancel;
 pub use dialogue::{Heard, Partner, Response};
+pub use early::Early;
 pub use error::{SandboxError, Shortage};
 pub use host::{Confinement, Sandbox, describe, needs_separate_user};
 pub use launch::{Command, Ending, Launch, Limit, Limits, Role, SourceFile, Stdin};

@@ -1,5 +1,6 @@
 //! Who starts a process, and so must end it: we ourselves, or a fork server.
 
+use std::io;
 use std::os::fd::BorrowedFd;
 
 use rustix::process::Pid;
@@ -7,11 +8,24 @@ use rustix::process::Pid;
 use super::caps::Caps;
 use super::error::SandboxError;
 use super::fork_server::ForkServer;
-use super::launch::{Ending, Launch};
+use super::launch::{Ending, Launch, SourceFile};
 use super::os::{Means, Supervisor};
 use super::pool::Pool;
 use super::spawn::{Child, Lifetime, Spawner};
 use super::workspace::Workspace;
+
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    /// A fork server from here, if that pays. The process does not outlast its job.
+    Pool(&'a Pool),
+    Direct(Lifetime),
+}
+
+impl<'a> Origin<'a> {
+    pub fn pool(self) -> Option<&'a Pool> {
+        if let Origin::Pool(pool) = self { Some(pool) } else { None }
+    }
+}
 
 pub enum Parent {
     Us(Child, Workspace, Box<Supervisor>),
@@ -19,22 +33,21 @@ pub enum Parent {
 }
 
 impl Parent {
-    /// Without a `pool`, the process is one that may outlast its job.
     pub fn start(
         spawner: &Spawner,
-        pool: Option<&Pool>,
+        origin: Origin,
         launch: &Launch,
         descriptors: &[BorrowedFd],
     ) -> Result<(Parent, Pid), SandboxError> {
         // A fork would be the same user as its server, and could write to that one's memory.
         let may_fork = spawner.means != Some(Means::SeparateUser);
-        let Some(pool) = pool.filter(|pool| may_fork && pool.is_worth_a_server(launch.command)) else {
+        let Some(pool) = origin.pool().filter(|pool| may_fork && pool.is_worth_a_server(launch.command)) else {
             let mut workspace = Workspace::new(&spawner.leftovers, launch.command.home.as_deref())?;
             workspace.stage(launch.folder, launch.files)?;
             let caps = Caps::new(launch.command, launch.limits);
-            let lifetime = if pool.is_some() { Lifetime::ThisThread } else { Lifetime::UntilDropped };
+            let lifetime = if let Origin::Direct(lifetime) = origin { lifetime } else { Lifetime::ThisThread };
             let (child, supervisor) = spawner.spawn(launch.command, &workspace, descriptors, Some(caps), lifetime)?;
-            let pid = child.pid();
+            let pid = child.pid;
             return Ok((Parent::Us(child, workspace, supervisor.into()), pid));
         };
         // A server may have died while it waited. It is then dropped, and the next one is tried.
@@ -53,6 +66,14 @@ impl Parent {
             Parent::Us(_, workspace, _) => workspace,
             Parent::Server(server) => &server.workspace,
         }
+    }
+
+    pub fn add_files(&mut self, files: &[SourceFile]) -> io::Result<()> {
+        match self {
+            Parent::Us(_, workspace, _) => workspace.add(files)?,
+            Parent::Server(server) => server.workspace.add(files)?,
+        }
+        self.supervisor().hand_over_folder()
     }
 
     pub fn supervisor(&self) -> &Supervisor {

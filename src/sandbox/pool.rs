@@ -21,12 +21,11 @@ pub struct Pool {
 impl Pool {
     /// A server pays only from the second process on, and one student's run seldom needs a second.
     pub fn is_worth_a_server(&self, command: &Command) -> bool {
-        if command.role != Role::Forking {
-            return false;
-        }
-        if command.is_slow_to_start {
-            return true;
-        }
+        command.role == Role::Forking && (command.is_slow_to_start || self.note(command))
+    }
+
+    /// That it is being started. Tells whether it has been before.
+    pub fn note(&self, command: &Command) -> bool {
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
         if seen.contains(command) {
             return true;

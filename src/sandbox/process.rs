@@ -19,9 +19,9 @@ use super::fork_server::PATIENCE;
 use super::inbox::{Inbox, Listener};
 use super::input::Input;
 use super::keyboard::Keyboard;
-use super::launch::{Ending, Launch, Limit, Limits, Role, Stdin};
+use super::launch::{Ending, Launch, Limit, Limits, Role, SourceFile, Stdin};
 use super::os::{self, Conduct, Holdings, MAX_THREADS, Meter};
-use super::parent::Parent;
+use super::parent::{Origin, Parent};
 use super::pool::Pool;
 use super::shortage::Demands;
 use super::spawn::Spawner;
@@ -50,6 +50,7 @@ pub struct Process<'a> {
     pub(super) housekeepers: &'static [&'static str],
     pub(super) meter: Meter,
     disk: DiskWatch,
+    is_ready: bool,
     ended: Option<Ending>,
     /// It was seen to pass a limit that no shortage could have made it pass.
     has_overstepped: bool,
@@ -71,11 +72,11 @@ pub struct Process<'a> {
 impl<'a> Process<'a> {
     pub(super) fn start(
         spawner: &Spawner,
-        pool: Option<&'a Pool>,
+        origin: Origin<'a>,
         launch: &Launch,
         cancel: &Cancel,
     ) -> Result<Process<'a>, SandboxError> {
-        let mut process = Process::spawn(spawner, pool, launch, cancel)?;
+        let mut process = Process::spawn(spawner, origin, launch, cancel)?;
         if launch.command.role != Role::Compiler {
             process.await_readiness(&launch.command.program)?;
         }
@@ -84,7 +85,7 @@ impl<'a> Process<'a> {
 
     pub(super) fn spawn(
         spawner: &Spawner,
-        pool: Option<&'a Pool>,
+        origin: Origin<'a>,
         launch: &Launch,
         cancel: &Cancel,
     ) -> Result<Process<'a>, SandboxError> {
@@ -98,11 +99,11 @@ impl<'a> Process<'a> {
         let (bell, theirs) = UnixStream::pair()?;
         let descriptors =
             [stdin, stdout.file.as_fd(), stderr.file.as_fd(), theirs.as_fd(), replies.file.as_fd(), requests.as_fd()];
-        let (parent, pid) = Parent::start(spawner, pool, launch, &descriptors)?;
+        let (parent, pid) = Parent::start(spawner, origin, launch, &descriptors)?;
         drop(theirs);
         let command = launch.command;
         Ok(Process {
-            pool,
+            pool: origin.pool(),
             cancel: cancel.clone(),
             parent: Some(parent),
             pid,
@@ -113,6 +114,7 @@ impl<'a> Process<'a> {
             housekeepers: command.housekeepers,
             meter: Meter::new(pid),
             disk: DiskWatch::new(&spawner.disk_alarms),
+            is_ready: false,
             ended: None,
             has_overstepped: false,
             input,
@@ -130,6 +132,9 @@ impl<'a> Process<'a> {
 
     /// Until it rings, none of the submission has run, so a failure is ours.
     pub(super) fn await_readiness(&mut self, program: &Path) -> Result<(), SandboxError> {
+        if std::mem::replace(&mut self.is_ready, true) {
+            return Ok(());
+        }
         if !matches!(self.listen(PATIENCE)?, Bell::Rung(_)) {
             let reason = format!("{:?} {}", self.finish()?, self.stderr.tail(1000));
             let no_start = SandboxError::NoStart(program.display().to_string(), reason);
@@ -139,6 +144,11 @@ impl<'a> Process<'a> {
             parent.supervisor_mut().begin(Some(self.caps.memory).filter(|_| !self.caps.is_memory_watched));
         }
         Ok(())
+    }
+
+    /// For one that was started with none.
+    pub(super) fn add_files(&mut self, files: &[SourceFile]) -> io::Result<()> {
+        self.parent.as_mut().map_or(Ok(()), |parent| parent.add_files(files))
     }
 
     /// Its working folder.

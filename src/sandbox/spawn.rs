@@ -2,12 +2,12 @@
 
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rustix::fs::Mode;
-use rustix::process::{Pid, Signal, kill_process, kill_process_group, umask};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, umask, waitpid};
 
 use super::caps::{self, Caps};
 use super::disk::Alarms;
@@ -18,9 +18,11 @@ use super::os::{Means, Restraints, StartPlan, Supervisor};
 use super::privacy::Privacy;
 use super::workspace::Workspace;
 
+const MAX_TRIES: u32 = 5000;
+
 /// A process that we started ourselves, in a group of its own.
 pub struct Child {
-    process: std::process::Child,
+    pub pid: Pid,
     leftovers: Arc<Leftovers>,
     /// Once it has been reaped, its id may be another's.
     ended: Option<Ending>,
@@ -50,7 +52,6 @@ impl Spawner {
     }
 
     /// `descriptors` become 0, 1, 2 and so on. A fork server has no `caps`, as each fork sets its own.
-    #[allow(unsafe_code)]
     pub fn spawn(
         &self,
         command: &Command,
@@ -59,20 +60,40 @@ impl Spawner {
         caps: Option<Caps>,
         lifetime: Lifetime,
     ) -> Result<(Child, Supervisor), SandboxError> {
-        let (folder, means, is_fork_server) = (&workspace.path, self.means, caps.is_none());
-        if let Some(means) = means {
-            self.privacy.admit(command, folder, means)?;
+        if let Some(means) = self.means {
+            self.privacy.admit(command, &workspace.path, means)?;
         }
-        let mut invocation = invocation(command, workspace, is_fork_server);
+        // A program that has just been written cannot be run while another thread's child, yet to exec, holds it open.
+        let mut tries = 0..MAX_TRIES;
+        loop {
+            match self.try_spawning(command, workspace, descriptors, caps, lifetime) {
+                Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && tries.next().is_some() => {
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+                result => return Ok(result?),
+            }
+        }
+    }
+
+    #[allow(unsafe_code)]
+    fn try_spawning(
+        &self,
+        command: &Command,
+        workspace: &Workspace,
+        descriptors: &[BorrowedFd],
+        caps: Option<Caps>,
+        lifetime: Lifetime,
+    ) -> io::Result<(Child, Supervisor)> {
+        let (folder, means, is_fork_server) = (&workspace.path, self.means, caps.is_none());
+        let invocation = invocation(command, workspace, is_fork_server);
         // Copies well above the targets, so that placing one cannot overwrite the next.
-        let copy = |descriptor| rustix::io::fcntl_dupfd_cloexec(descriptor, 10).map_err(io::Error::from);
+        let copy = |descriptor| rustix::io::fcntl_dupfd_cloexec(descriptor, 10);
         let copies: Vec<OwnedFd> = descriptors.iter().map(copy).collect::<Result<_, _>>()?;
         let _running = self.leftovers.unhalted();
-        let (mut restraints, mut supervisor) =
+        let (restraints, mut supervisor) =
             Restraints::prepare(&StartPlan { command, invocation: &invocation, folder, is_fork_server, means })?;
         let stack_bytes = caps::stack_bytes(command);
-        let in_child = move || {
-            restraints.enter()?;
+        let settle = move || {
             umask(Mode::WGRP | Mode::WOTH);
             caps::apply_shared(stack_bytes)?;
             if let Some(caps) = caps {
@@ -84,19 +105,17 @@ impl Spawner {
                     return Err(io::Error::last_os_error());
                 }
             }
-            restraints.seal()
+            Ok(())
         };
-        // SAFETY: between fork and exec, `in_child` makes system calls only. It takes no lock and allocates nothing.
-        unsafe { invocation.pre_exec(in_child) };
-        let (process, _thread) = match lifetime {
-            Lifetime::ThisThread => (spawn_when_free(invocation)?, None),
-            Lifetime::UntilDropped => spawn_on_own_thread(invocation).map(|(process, held)| (process, Some(held)))?,
+        // SAFETY: `settle` makes system calls only.
+        let start = move || unsafe { restraints.start(invocation, settle) };
+        let (pid, _thread) = match lifetime {
+            Lifetime::ThisThread => (start()?, None),
+            Lifetime::UntilDropped => on_own_thread(start).map(|(pid, held)| (pid, Some(held)))?,
         };
-        let child = Child { process, leftovers: self.leftovers.clone(), ended: None, _thread };
-        self.leftovers.track(child.pid());
-
+        self.leftovers.track(pid);
         supervisor.take_over();
-        Ok((child, supervisor))
+        Ok((Child { pid, leftovers: self.leftovers.clone(), ended: None, _thread }, supervisor))
     }
 }
 
@@ -110,44 +129,25 @@ fn invocation(command: &Command, workspace: &Workspace, is_fork_server: bool) ->
         invocation.env("LD_LIBRARY_PATH", folders);
     }
     invocation.envs(command.env.iter().cloned()).env("HOME", &workspace.path).env("TMPDIR", &workspace.path);
-    invocation.current_dir(&workspace.working_folder).process_group(0);
+    invocation.current_dir(&workspace.working_folder);
     invocation
 }
 
 /// The thread ends once the sender is dropped.
-fn spawn_on_own_thread(command: std::process::Command) -> io::Result<(std::process::Child, mpsc::Sender<()>)> {
-    let ((report, spawned), (held, released)) = (mpsc::channel(), mpsc::channel());
+fn on_own_thread(start: impl FnOnce() -> io::Result<Pid> + Send + 'static) -> io::Result<(Pid, mpsc::Sender<()>)> {
+    let ((report, started), (held, released)) = (mpsc::channel(), mpsc::channel());
     std::thread::Builder::new().spawn(move || {
-        let _ = report.send(spawn_when_free(command));
+        let _ = report.send(start());
         let _ = released.recv();
     })?;
-    Ok((spawned.recv().map_err(io::Error::other)??, held))
-}
-
-/// A program that has just been written cannot be run while another thread's fork, yet to exec, holds it open.
-///
-/// The command is dropped here, so that its descriptors make room for the supervisor's.
-fn spawn_when_free(mut command: std::process::Command) -> io::Result<std::process::Child> {
-    for _ in 0..5000 {
-        match command.spawn() {
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
-                std::thread::sleep(Duration::from_millis(1));
-            }
-            result => return result,
-        }
-    }
-    command.spawn()
+    Ok((started.recv().map_err(io::Error::other)??, held))
 }
 
 impl Child {
-    pub fn pid(&self) -> Pid {
-        Pid::from_child(&self.process)
-    }
-
     pub fn kill(&self) {
         if self.ended.is_none() {
-            let _ = kill_process_group(self.pid(), Signal::KILL);
-            let _ = kill_process(self.pid(), Signal::KILL);
+            let _ = kill_process_group(self.pid, Signal::KILL);
+            let _ = kill_process(self.pid, Signal::KILL);
         }
     }
 
@@ -157,9 +157,10 @@ impl Child {
             return Ok(ending);
         }
         self.kill();
-        self.leftovers.forget(self.pid());
-        let status = self.process.wait()?;
-        Ok(*self.ended.insert(ending(status.into_raw())))
+        self.leftovers.forget(self.pid);
+        let waited = rustix::io::retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty()))?;
+        let (_, status) = waited.ok_or(io::ErrorKind::WouldBlock)?;
+        Ok(*self.ended.insert(ending(status.as_raw())))
     }
 }
 

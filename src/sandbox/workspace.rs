@@ -46,7 +46,7 @@ impl Workspace {
 
     /// Leaves exactly `files` here, by their paths from `folder`. The top folder stays, as the sandbox's rules name it.
     pub fn stage(&mut self, folder: &str, files: &[SourceFile]) -> io::Result<()> {
-        let _running = self.leftovers.unhalted();
+        let running = self.leftovers.unhalted();
         for entry in fs::read_dir(&self.path)? {
             let entry = entry?;
             if entry.file_type()?.is_dir() { remove(&entry.path()) } else { fs::remove_file(entry.path()) }?;
@@ -55,6 +55,14 @@ impl Workspace {
         if !folder.is_empty() {
             fs::create_dir_all(&self.working_folder)?;
         }
+        drop(running);
+        (self.staged_entries, self.staged_bytes) = (folder.matches('/').count() as u64 + 1, 0);
+        self.add(files)
+    }
+
+    /// By their paths from the working folder.
+    pub fn add(&mut self, files: &[SourceFile]) -> io::Result<()> {
+        let _running = self.leftovers.unhalted();
         for file in files {
             let path = self.inside(&self.working_folder, &file.path)?;
             if let Some(parent) = path.parent().filter(|parent| *parent != self.working_folder) {
@@ -63,8 +71,8 @@ impl Workspace {
             fs::write(path, &file.bytes)?;
         }
         let parents: HashSet<&Path> = files.iter().flat_map(|file| Path::new(&file.path).ancestors().skip(1)).collect();
-        self.staged_entries = (files.len() + parents.len() + folder.matches('/').count() + 1) as u64;
-        self.staged_bytes = files.iter().map(|file| file.bytes.len() as u64).sum();
+        self.staged_entries += (files.len() + parents.len()) as u64;
+        self.staged_bytes += files.iter().map(|file| file.bytes.len() as u64).sum::<u64>();
         Ok(())
     }
 

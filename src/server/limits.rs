@@ -54,3 +54,5 @@ pub const ROSTER_PEOPLE: usize = 20_000;
 
 /// Of the files in one download of a class's submissions, which is made in memory.
 pub const SUBMISSIONS_ZIP_MB: usize = 512;
+/// How many students' submissions are in memory while a class's grades are worked out.
+pub const LEDGERS_AT_ONCE: usize = 200;

@@ -7,14 +7,12 @@ use axum::http::StatusCode;
 use jiff::Timestamp;
 
 use super::app::App;
+use super::limits::LEDGERS_AT_ONCE;
 use super::refusal::Refusal;
 use super::store::{Baseline, Extension, Ledger, NewRejudge, Rejudge, Scope, Score, Setting, Stage, User};
 use super::term::Grade;
 use crate::spec::syllabus::Deadline;
 use crate::spec::{Problem, Syllabus};
-
-/// So many students' submissions are in memory at once.
-const BATCH: usize = 200;
 
 pub struct Begun {
     pub id: i64,
@@ -38,7 +36,7 @@ pub async fn begin(app: &App, staff: &User, problem: &str, scope: Scope) -> Resu
     let written = app.store.setting(Setting::Syllabus).await?.unwrap_or_default();
     let syllabus = Syllabus::parse(written.clone()).map_err(Refusal::our_fault)?;
     let mut baselines = Vec::new();
-    for students in app.store.students().await?.chunks(BATCH) {
+    for students in app.store.students().await?.chunks(LEDGERS_AT_ONCE) {
         let ids: Vec<i64> = students.iter().map(|student| student.id).collect();
         for (user_id, ledger) in app.store.ledgers_on(&ids, &[problem]).await? {
             baselines.extend(baseline(user_id, ledger, &version.problem, &syllabus));
@@ -87,7 +85,7 @@ async fn settle(app: &App, rejudge: &Rejudge) -> Result<(), Refusal> {
     let version = app.library.version(&rejudge.problem, &rejudge.version).await.map_err(Refusal::our_fault)?;
     let syllabus = Syllabus::parse(rejudge.syllabus.clone()).map_err(Refusal::our_fault)?;
     let mut changed = Vec::new();
-    for baselines in app.store.baselines(rejudge.id).await?.chunks(BATCH) {
+    for baselines in app.store.baselines(rejudge.id).await?.chunks(LEDGERS_AT_ONCE) {
         let ids: Vec<i64> = baselines.iter().map(|baseline| baseline.user_id).collect();
         let mut ledgers = app.store.ledgers_on(&ids, &[&rejudge.problem]).await?;
         for baseline in baselines {

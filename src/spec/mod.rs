@@ -43,6 +43,7 @@ pub use error::SpecError;
 pub use folder::files_under;
 pub use generate::{Drawn, Generator, Rounds};
 pub use inputs::MAX_DATA_FILE_MB;
+pub use limits::DEFAULT_LIMITS;
 pub use names::is_builtin;
 pub use problem::{Catches, Implementation, Problem, Rule, RuleKind, SourceCheck, Validator};
 pub use step::{Expect, Prints, Step, lowered};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::language::error::LanguageError;
+use crate::language::runnable::NotBuilt;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::Toolchain;
 use crate::sandbox::{Command, Ending, Launch, Limit, Limits, MAX_SCRATCH_MB, Process, Role, SourceFile, Stdin};
@@ -13,7 +14,6 @@ use crate::text;
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(30), memory_mb: 2048, output_kb: 16 << 10 };
 const KEPT_STDERR_BYTES: u64 = 1 << 20;
-const SHOWN_ERRORS: usize = 3;
 const MAX_TROUBLE_CHARS: usize = 4000;
 
 pub struct Compiler<'a> {
@@ -32,31 +32,6 @@ pub struct Compilation<'a> {
     process: Box<Process<'a>>,
     ending: Ending,
     pub stderr: String,
-}
-
-/// Why there is nothing to run.
-pub enum NotBuilt {
-    /// The student's doing, in words for them.
-    Rejected(String),
-    /// Ours, or the machine's.
-    Trouble(LanguageError),
-}
-
-impl<E: Into<LanguageError>> From<E> for NotBuilt {
-    fn from(error: E) -> NotBuilt {
-        NotBuilt::Trouble(error.into())
-    }
-}
-
-impl NotBuilt {
-    /// The first few of a compiler's errors, each of which ends its last line.
-    pub fn for_errors(errors: &[String]) -> NotBuilt {
-        let (shown, rest) = errors.split_at(errors.len().min(SHOWN_ERRORS));
-        NotBuilt::Rejected(match rest.len() {
-            0 => shown.concat().trim_end().to_owned(),
-            more => format!("{}and {}", shown.concat(), text::count(more, "more error")),
-        })
-    }
 }
 
 impl<'a> Compiler<'a> {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::builds::{Builds, HeldBuild};
-use super::compiler::{Compilation, Compiler, NotBuilt};
+use super::compiler::{Compilation, Compiler};
 use super::stub::{Body, Refusal, Stub};
 use crate::digest;
-use crate::language::definition::{Build, Code, Runnable};
+use crate::language::code::Code;
 use crate::language::error::LanguageError;
+use crate::language::runnable::{Build, NotBuilt, Runnable};
 
 const MAX_DECLARED_NAMES: usize = 500;
 
@@ -39,19 +40,15 @@ pub enum Compiled<'a> {
     Refused(Vec<(usize, Refusal)>),
 }
 
-pub fn build<P: Project>(compiler: &Compiler, code: &Code, mut project: P) -> Result<Build, LanguageError> {
+pub fn build<P: Project>(compiler: &Compiler, code: &Code, mut project: P) -> Build {
     let builds = Builds::of(&compiler.runner.runtimes.cache)?;
     let stubs = project.stubs();
     let key = key(compiler, code, &project.settings(), &stubs);
     let build = match builds.find(&key) {
         Some(build) => build,
-        None => match compile(compiler, code, &mut project, stubs) {
-            Ok(compilation) => builds.keep(&key, &compilation.file(P::OUTPUT))?,
-            Err(NotBuilt::Rejected(words)) => return Ok(Build::Rejected(words)),
-            Err(NotBuilt::Trouble(error)) => return Err(error),
-        },
+        None => builds.keep(&key, &compile(compiler, code, &mut project, stubs)?.file(P::OUTPUT))?,
     };
-    Ok(Build::Ready(project.runnable(compiler, build)?))
+    Ok(project.runnable(compiler, build)?)
 }
 
 /// The folder is left out, so that the same work is built once however it was packed.

@@ -8,7 +8,7 @@ mod stub;
 
 pub use accident::Accident;
 pub use builds::{Builds, HeldBuild};
-pub use compiler::{Compilation, Compiler, NotBuilt};
+pub use compiler::{Compilation, Compiler};
 pub use driver::{Compiled, Project, build};
 pub use stub::{Body, Refusal, Stub, Way};
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Deserialize;
 
 use crate::interface::{Interface, Item};
-use crate::language::definition::Code;
+use crate::language::code::Code;
 
 #[derive(Deserialize)]
 pub struct Diagnostic {

@@ -4,11 +4,10 @@ use super::jvm::{Jvm, SEARCH};
 use super::program::Program;
 use super::{crash, exceptions, javac, mains, sources, starter};
 use crate::call::Calls;
-use crate::language::compiled::NotBuilt;
-use crate::language::definition::{Build, Code, Conventions, CrashReport, Fitness, Job, Language, ProgramAmong};
-use crate::language::early::EarlyProcess;
-use crate::language::error::LanguageError;
+use crate::language::code::{Code, Job};
+use crate::language::definition::{Conventions, CrashReport, Fitness, Language, ProgramAmong};
 use crate::language::protocol::Raised;
+use crate::language::runnable::Build;
 use crate::language::runtimes::Runner;
 use crate::value::Value;
 
@@ -32,15 +31,11 @@ impl Language for Java {
         }
     }
 
-    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Build {
         let program = Program::new(Jvm::prepare(runner)?, code, job);
-        let compile = || javac::compile(runner, &program.jvm, code, job);
-        let (early, bundle) = EarlyProcess::start_during(runner, &program, code, job, compile);
-        match bundle {
-            Ok(bundle) => Ok(Build::Ready(Box::new(program.with_classes(bundle, early)))),
-            Err(NotBuilt::Rejected(words)) => Ok(Build::Rejected(words)),
-            Err(NotBuilt::Trouble(error)) => Err(error),
-        }
+        let (early, bundle) =
+            runner.start_during(&program, code, job, || javac::compile(runner, &program.jvm, code, job));
+        Ok(Box::new(program.with_classes(bundle?, early)))
     }
 
     fn read_crash(&self, stderr: &str) -> CrashReport {

@@ -7,9 +7,9 @@ use super::javac::BUNDLE;
 use super::jvm::Jvm;
 use super::outline::tokens;
 use super::sources::jars;
-use crate::language::definition::{Code, Job, Runnable};
-use crate::language::early::EarlyProcess;
-use crate::sandbox::{Command, Launch, Limits, Process, SourceFile};
+use crate::language::code::{Code, Job};
+use crate::language::runnable::Runnable;
+use crate::sandbox::{Command, Early, Limits, SourceFile};
 use crate::text;
 
 #[rustfmt::skip]
@@ -57,7 +57,7 @@ pub struct Program {
     files: Vec<SourceFile>,
     may_reuse: bool,
     is_for_a_contest: bool,
-    early: EarlyProcess,
+    early: Early,
 }
 
 impl Program {
@@ -68,10 +68,10 @@ impl Program {
         let mut files = code.files.clone();
         files.retain(|file| file.path != BUNDLE);
         add_data_of_project(code, &mut files);
-        Program { jvm, jars, files, may_reuse, is_for_a_contest: !job.sanitize, early: EarlyProcess::default() }
+        Program { jvm, jars, files, may_reuse, is_for_a_contest: !job.sanitize, early: Early::default() }
     }
 
-    pub fn with_classes(mut self, bundle: SourceFile, early: EarlyProcess) -> Program {
+    pub fn with_classes(mut self, bundle: SourceFile, early: Early) -> Program {
         self.files.push(bundle);
         Program { early, ..self }
     }
@@ -128,8 +128,8 @@ impl Runnable for Program {
         Cow::Owned(self.jvm.command("run", &self.jars, limits.memory_mb, &flags))
     }
 
-    fn take_started(&self, launch: &Launch) -> Option<Process<'static>> {
-        self.early.take(launch, &self.files)
+    fn early(&self) -> Option<&Early> {
+        Some(&self.early)
     }
 
     fn may_reuse_process(&self) -> bool {

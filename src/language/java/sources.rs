@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::outline::{Outline, tokens};
 use super::redirect::{Context, redirected};
 use crate::interface::Shape;
-use crate::language::definition::{Code, Fitness, Job, may_read_the_clock};
+use crate::language::code::{Code, Job, may_read_the_clock};
+use crate::language::definition::Fitness;
 use crate::sandbox::SourceFile;
 use crate::text;
 

@@ -1,14 +1,14 @@
 //! A Java starter, made from the interface. It is one file, so no class in it is public but `Main`.
 
 use super::spelling::{self, declaration};
-use crate::interface::{Interface, Item, Shape};
+use crate::interface::{Interface, Item, Shape, distinct};
+use crate::language::code::Job;
 use crate::language::compiled::NOT_WRITTEN;
-use crate::language::definition::Job;
 
 pub fn write(job: Job) -> String {
     let interface = job.interface;
     let (classes, others): (Vec<&Item>, Vec<&Item>) =
-        distinct(interface.items.iter()).into_iter().partition(|item| item.is_class());
+        distinct(&interface.items, |item| spelling::name(&item.name)).into_iter().partition(|item| item.is_class());
     let mut members: Vec<String> = others.iter().map(|item| member(item, true, interface)).collect();
     if job.program {
         let body =
@@ -34,7 +34,7 @@ fn class(item: &Item, interface: &Interface) -> String {
         return block(&format!("class {} extends RuntimeException", item.name), &constructor);
     }
     let (fields, methods): (Vec<&Item>, Vec<&Item>) =
-        distinct(item.all_members().filter(|each| !each.is_constructor()))
+        distinct(item.all_members().filter(|each| !each.is_constructor()), |each| spelling::name(&each.name))
             .into_iter()
             .partition(|each| matches!(each.shape, Shape::Variable(_)));
     let mut members = Vec::new();
@@ -64,17 +64,6 @@ fn member(item: &Item, is_static: bool, interface: &Interface) -> String {
         Shape::Function(_) => block(&format!("public {modifier}{declared}"), &unwritten()),
     };
     doc(item) + &code
-}
-
-/// One of each name.
-fn distinct<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<&'a Item> {
-    let mut kept: Vec<&Item> = Vec::new();
-    for item in items {
-        if kept.iter().all(|earlier| spelling::name(&earlier.name) != spelling::name(&item.name)) {
-            kept.push(item);
-        }
-    }
-    kept
 }
 
 fn unwritten() -> String {

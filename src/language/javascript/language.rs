@@ -3,9 +3,11 @@
 use super::node::{Node, SEARCH};
 use super::{crash, starter};
 use crate::call::Calls;
-use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
-use crate::language::error::LanguageError;
+use crate::language::code::{Code, Job};
+use crate::language::definition::{Conventions, CrashReport, Language};
+use crate::language::runnable::{Build, Runnable};
 use crate::language::runtimes::Runner;
+use crate::sandbox::{Command, Limits};
 use crate::text;
 use crate::value::Value;
 
@@ -28,8 +30,12 @@ impl Language for JavaScript {
         }
     }
 
-    fn build(&self, runner: Runner, _: &Code, job: Job) -> Result<Build, LanguageError> {
-        Ok(Build::Ready(Box::new(Node::prepare(runner, job.seed)?)))
+    fn build(&self, runner: Runner, _: &Code, job: Job) -> Build {
+        Ok(Box::new(Node::prepare(runner, job.seed)?))
+    }
+
+    fn usual_command(&self, runner: Runner, seed: u64, limits: Limits) -> Option<Command> {
+        Some(Node::prepare(runner, seed).ok()?.command(limits, false).into_owned())
     }
 
     fn read_crash(&self, stderr: &str) -> CrashReport {

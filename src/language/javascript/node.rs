@@ -11,8 +11,8 @@ use include_dir::{Dir, include_dir};
 use rustix::process::{Resource, getrlimit};
 
 use super::traits::Traits;
-use crate::language::definition::Runnable;
 use crate::language::error::LanguageError;
+use crate::language::runnable::Runnable;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::{Search, Toolchain, output};
 use crate::sandbox::{Command, Limits};

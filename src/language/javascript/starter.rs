@@ -1,7 +1,7 @@
 //! A JavaScript starter, made from the interface.
 
-use crate::interface::{Class, Interface, Item, Shape, Type};
-use crate::language::definition::Job;
+use crate::interface::{Class, Interface, Item, Shape, Type, distinct};
+use crate::language::code::Job;
 use crate::language::spelling::camel_case;
 
 /// What cannot be declared: keywords, those of strict mode too, and the names that CommonJS and the starter need.
@@ -33,7 +33,7 @@ impl Style<'_> {
 
 pub fn write(job: Job, annotation: Annotation) -> String {
     let style = Style { interface: job.interface, annotation };
-    let items = distinct(job.interface.items.iter());
+    let items = with_names(job.interface.items.iter());
     let mut parts: Vec<String> = items.iter().map(|(name, item)| top_level(name, item, style)).collect();
     if job.program {
         parts.push(program(job.interface));
@@ -74,7 +74,7 @@ fn class_body(item: &Item, class: &Class, style: Style) -> String {
             parameters(item, style)
         ));
     }
-    for (name, each) in distinct(item.all_members().filter(|each| !each.is_constructor())) {
+    for (name, each) in with_names(item.all_members().filter(|each| !each.is_constructor())) {
         members.push(doc(each) + &member(&name, each, style));
     }
     let base = if is_error { "extends Error " } else { "" };
@@ -131,13 +131,10 @@ fn parameters(item: &Item, style: Style) -> String {
 }
 
 /// One of each overloaded item, with its name in JavaScript. That stays as it was where camelCase would clash.
-fn distinct<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(String, &'a Item)> {
-    let items: Vec<&Item> = items.collect();
+fn with_names<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(String, &'a Item)> {
+    let items = distinct(items, |item| item.name.clone());
     let mut named: Vec<(String, &Item)> = Vec::new();
     for item in &items {
-        if named.iter().any(|(_, earlier)| earlier.name == item.name) {
-            continue;
-        }
         let name = camel_case(&item.name);
         let clashes = items.iter().any(|other| other.name == name) || named.iter().any(|(taken, _)| *taken == name);
         named.push((if clashes { item.name.clone() } else { name }, item));

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::bools::opens_a_class;
 use super::stubs::quoted;
 use super::tokens::{Lexed, Token, extent_of_statement, is_word_part, outermost, statement_around, text_at};
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::sandbox::SourceFile;
 use crate::text;
 

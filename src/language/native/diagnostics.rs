@@ -6,8 +6,9 @@ use regex::Regex;
 
 use super::glue;
 use super::sources::tidied;
-use crate::language::compiled::{NotBuilt, Refusal};
-use crate::language::definition::Code;
+use crate::language::code::Code;
+use crate::language::compiled::Refusal;
+use crate::language::runnable::NotBuilt;
 use crate::sandbox::SourceFile;
 use crate::text;
 

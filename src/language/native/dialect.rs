@@ -1,6 +1,6 @@
 //! Which of the two languages, and how GCC is to compile it.
 
-use crate::language::definition::Job;
+use crate::language::code::Job;
 use crate::language::toolchain::Toolchain;
 
 /// Those that point at a real mistake. `int xs[0]` and `qsort(NULL, 0, ...)` are undefined too, but do no harm.

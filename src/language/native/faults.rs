@@ -1,7 +1,8 @@
 //! Puts what the harness and the sanitisers report into a plain sentence.
 
+use crate::language::code::Code;
 use crate::language::compiled::{Accident, NOT_WRITTEN, UNWRITTEN};
-use crate::language::definition::{Code, CrashReport};
+use crate::language::definition::CrashReport;
 use crate::language::protocol::{Cause, Place, Raised};
 use crate::text;
 

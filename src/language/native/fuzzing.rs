@@ -4,8 +4,8 @@ use super::dialect::Dialect;
 use super::project::Units;
 use super::sources::with_sources;
 use super::{bools, copies, diagnostics, insertions, returns, traps};
+use crate::language::code::{Code, Job};
 use crate::language::compiled::Project;
-use crate::language::definition::{Code, Job};
 use crate::language::toolchain::Toolchain;
 
 pub fn read(code: &Code, job: Job, stderr: &str) {

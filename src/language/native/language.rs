@@ -9,10 +9,11 @@ use super::tokens::{Lexed, Token, contains};
 use super::{faults, host, starter};
 use crate::call::Calls;
 use crate::interface::Interface;
+use crate::language::code::{Code, Job};
 use crate::language::compiled::{self, Compiler};
-use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
-use crate::language::error::LanguageError;
+use crate::language::definition::{Conventions, CrashReport, Language};
 use crate::language::protocol::Raised;
+use crate::language::runnable::Build;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::Search;
 use crate::outcome::failure::Culprit;
@@ -65,7 +66,7 @@ impl Language for Native {
         }
     }
 
-    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Build {
         let toolchain = &*runner.toolchain(&self.conventions().search)?;
         let harness = &host::folder(runner, toolchain, self.0, job.sanitize)?;
         let compiler = Compiler { runner, toolchain, harness, folder: &code.folder, env: Vec::new() };

@@ -17,8 +17,9 @@ use super::spelling::Spelling;
 use super::stubs::Purpose;
 use super::tokens::contains;
 use super::{bools, clocks, copies, host, precompiled, traps};
-use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, NotBuilt, Project, Stub};
-use crate::language::definition::{Code, Job, Runnable};
+use crate::language::code::{Code, Job};
+use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, Project, Stub};
+use crate::language::runnable::{NotBuilt, Runnable};
 use crate::language::toolchain::Toolchain;
 use crate::sandbox::SourceFile;
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{host, symbols};
+use crate::language::code::{Code, Job};
 use crate::language::compiled::Compiler;
-use crate::language::definition::{Code, Job, Runnable};
 use crate::language::protocol::Place;
+use crate::language::runnable::Runnable;
 use crate::sandbox::{Command, Limits, Role, SourceFile};
 
 const OVERHEAD_MB: u64 = 16;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::outline::{self, Declaration};
 use super::tokens::{Directive, Lexed};
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::text;
 
 pub struct Sources<'s> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::dialect::Dialect;
 use super::spelling::{self, Spelling, identifier};
 use crate::interface::{Entry, Item};
-use crate::language::definition::Job;
+use crate::language::code::Job;
 use crate::text;
 
 pub fn starter(dialect: Dialect, job: Job) -> String {

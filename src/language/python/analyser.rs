@@ -12,7 +12,7 @@ use super::language::Python;
 use super::packages::install_packages;
 use super::starter;
 use crate::interface::Interface;
-use crate::language::definition::{Code, Job};
+use crate::language::code::{Code, Job};
 use crate::language::error::LanguageError;
 use crate::language::exchange::Request;
 use crate::language::protocol::AnyTask;

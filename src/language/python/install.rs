@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::interpreter::{Interpreter, SEARCH};
-use crate::language::definition::{Code, Job};
+use crate::language::code::{Code, Job};
 use crate::language::error::LanguageError;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::output;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 
-use crate::language::definition::Runnable;
 use crate::language::error::LanguageError;
+use crate::language::runnable::Runnable;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::{Search, Toolchain, output};
 use crate::sandbox::{Command, Limits, Role};

@@ -9,11 +9,13 @@ use super::notebook::{self, Jupyter};
 use super::packages::with_packages;
 use super::starter;
 use crate::call::Calls;
-use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
-use crate::language::error::LanguageError;
+use crate::language::code::{Code, Job};
+use crate::language::definition::{Conventions, CrashReport, Language};
 use crate::language::notebook::NotebookFormat;
 use crate::language::protocol::{Place, Raised};
+use crate::language::runnable::Build;
 use crate::language::runtimes::Runner;
+use crate::sandbox::{Command, Limits};
 use crate::syntax::{Node, parse_steps};
 use crate::text;
 use crate::value::Value;
@@ -60,7 +62,7 @@ impl Language for Python {
         }
     }
 
-    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Build {
         // The server imports those of these words that are on its own list of common modules.
         let is_module_like =
             |word: &&str| word.len() < 20 && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
@@ -75,7 +77,11 @@ impl Language for Python {
         }
 
         let interpreter = with_packages(runner, interpreter, code, job.packages)?;
-        Ok(Build::Ready(Box::new(lend_pytest(runner, interpreter, code, job)?)))
+        Ok(Box::new(lend_pytest(runner, interpreter, code, job)?))
+    }
+
+    fn usual_command(&self, runner: Runner, seed: u64, _: Limits) -> Option<Command> {
+        Some(Interpreter::new(runner, seed, Vec::new()).ok()?.command)
     }
 
     /// Reads the traceback that `faulthandler` writes on a crash or an interrupt.

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::install::pip;
 use super::interpreter::{Interpreter, SEARCH, harness_for};
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::error::LanguageError;
 use crate::language::requirement::Requirement;
 use crate::language::runtimes::Runner;

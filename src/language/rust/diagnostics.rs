@@ -5,8 +5,9 @@ use std::iter::successors;
 use serde::Deserialize;
 
 use super::glue;
-use crate::language::compiled::{NotBuilt, Refusal};
-use crate::language::definition::Code;
+use crate::language::code::Code;
+use crate::language::compiled::Refusal;
+use crate::language::runnable::NotBuilt;
 use crate::text;
 
 /// Codes for a name that does not exist, as opposed to one that does not fit.

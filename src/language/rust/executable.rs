@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::package;
 use super::tokens::Lexed;
+use crate::language::code::Code;
 use crate::language::compiled::HeldBuild;
-use crate::language::definition::{Code, Runnable};
+use crate::language::runnable::Runnable;
 use crate::sandbox::{Command, Limits, SourceFile};
 
 /// Words through which a crate could keep state, or leave something behind, between cases.

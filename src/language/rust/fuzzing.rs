@@ -5,8 +5,8 @@ use super::package::{Manifest, Package};
 use super::project::Crates;
 use super::tokens::with_sources;
 use super::{diagnostics, glue};
+use crate::language::code::{Code, Job};
 use crate::language::compiled::Project;
-use crate::language::definition::{Code, Job};
 
 pub fn read(code: &Code, job: Job, stderr: &str) {
     let manifest = Manifest::of(code);

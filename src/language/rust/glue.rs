@@ -5,8 +5,8 @@ use super::package::{LIBRARY, Package};
 use super::structs;
 use super::tokens::{Lexed, until};
 use crate::interface::Interface;
+use crate::language::code::Code;
 use crate::language::compiled::Body;
-use crate::language::definition::Code;
 use crate::sandbox::SourceFile;
 
 pub const FILE: &str = "__grade.rs";

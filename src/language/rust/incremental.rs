@@ -13,8 +13,9 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::digest;
-use crate::language::compiled::{Builds, Compilation, Compiler, NotBuilt};
-use crate::language::definition::Job;
+use crate::language::code::Job;
+use crate::language::compiled::{Builds, Compilation, Compiler};
+use crate::language::runnable::NotBuilt;
 use crate::language::runtimes::Runner;
 use crate::sandbox::{self, SourceFile};
 

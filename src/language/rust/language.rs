@@ -13,10 +13,12 @@ use super::tokens::{Lexed, until, with_sources};
 use super::{panics, spelling};
 use crate::call::Calls;
 use crate::interface::Interface;
+use crate::language::code::{Code, Job};
 use crate::language::compiled::{self, Compiler};
-use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language};
+use crate::language::definition::{Conventions, CrashReport, Language};
 use crate::language::error::LanguageError;
 use crate::language::protocol::Raised;
+use crate::language::runnable::Build;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::{Search, Toolchain, on_path, output};
 use crate::outcome::failure::Culprit;
@@ -51,7 +53,7 @@ impl Language for Rust {
         }
     }
 
-    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Build {
         let toolchain = &*runner.toolchain(&SEARCH)?;
         let harness = &runner.harness(&HARNESS, toolchain, |folder| linking::prebuild(toolchain, folder))?;
         let manifest = Manifest::of(code);
@@ -60,7 +62,7 @@ impl Language for Rust {
             let linking = Linking::choose(toolchain, harness, job, sources);
             match Crates::new(code, job, &manifest, sources, linking, Incremental::of(runner, job)) {
                 Some(crates) => compiled::build(&compiler, code, crates),
-                None => Err(LanguageError::Broken(format!("{} is not among the sources", code.entry))),
+                None => Err(LanguageError::Broken(format!("{} is not among the sources", code.entry)).into()),
             }
         })
     }

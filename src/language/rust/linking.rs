@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::tokens::Lexed;
-use crate::language::definition::Job;
+use crate::language::code::Job;
 use crate::language::error::LanguageError;
 use crate::language::toolchain::{Toolchain, output};
 

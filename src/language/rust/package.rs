@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::outline::Outline;
 use super::spelling::identifier;
 use super::tokens::Lexed;
-use crate::language::definition::{Code, Job};
+use crate::language::code::{Code, Job};
 use crate::sandbox::SourceFile;
 use crate::text;
 

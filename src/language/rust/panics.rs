@@ -8,8 +8,9 @@ use unicode_width::UnicodeWidthChar;
 use super::glue;
 use super::package::{Manifest, Package};
 use super::tokens::{Lexed, with_sources};
+use crate::language::code::{Code, Job};
 use crate::language::compiled::Accident;
-use crate::language::definition::{Code, CrashReport, Job};
+use crate::language::definition::CrashReport;
 use crate::language::protocol::{Cause, Place, Raised};
 use crate::text;
 

@@ -9,8 +9,9 @@ use super::linking::Linking;
 use super::package::{LIBRARY, Manifest, Package};
 use super::tokens::Lexed;
 use super::{glue, structs, stubs};
-use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, NotBuilt, Project, Stub};
-use crate::language::definition::{Code, Job, Runnable};
+use crate::language::code::{Code, Job};
+use crate::language::compiled::{Body, Compilation, Compiled, Compiler, HeldBuild, Project, Stub};
+use crate::language::runnable::{NotBuilt, Runnable};
 use crate::sandbox::SourceFile;
 
 /// Code that students find online is often for the older one.

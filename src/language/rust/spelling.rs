@@ -1,7 +1,7 @@
 //! The interface in Rust's terms: what it can express, and how a student might declare it.
 
-use crate::interface::{Entry, Interface, Item, Shape, Type};
-use crate::language::definition::Job;
+use crate::interface::{Entry, Interface, Item, Shape, Type, distinct};
+use crate::language::code::Job;
 use crate::value::nodes::forward_links;
 
 /// Those that are not Python's too.
@@ -184,12 +184,6 @@ pub fn starter(job: Job) -> String {
         parts.push(format!("fn main() {{\n    {advice}\n    todo!()\n}}\n"));
     }
     parts.join("\n")
-}
-
-/// The first of each name, as Rust has no overloading.
-fn distinct<'a>(items: impl IntoIterator<Item = &'a Item>, name: impl Fn(&Item) -> String) -> Vec<&'a Item> {
-    let mut seen = std::collections::HashSet::new();
-    items.into_iter().filter(|item| seen.insert(name(item))).collect()
 }
 
 fn unwritten(entry: Entry, interface: &Interface) -> String {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_lexer::TokenKind;
 
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::protocol::Place;
 use crate::text;
 

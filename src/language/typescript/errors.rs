@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::protocol::{Cause, Raised};
 use crate::text;
 

@@ -2,7 +2,7 @@
 
 use super::source::{Source, Sources};
 use super::{imports, lines, modules};
-use crate::language::definition::Code;
+use crate::language::code::Code;
 
 pub fn read(code: &Code, mappings: &str) {
     let sources: Sources = code.sources().map(Source::of).enumerate().collect();

@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use super::esbuild::Esbuild;
 use super::{annotation, errors, strip};
 use crate::call::Calls;
-use crate::language::compiled::{Compiler, NotBuilt};
-use crate::language::definition::{Build, Code, Conventions, CrashReport, Job, Language, Runnable};
-use crate::language::early::EarlyProcess;
-use crate::language::error::LanguageError;
+use crate::language::code::{Code, Job};
+use crate::language::compiled::Compiler;
+use crate::language::definition::{Conventions, CrashReport, Language};
 use crate::language::javascript::{self, JavaScript, Node, SEARCH};
 use crate::language::protocol::Raised;
+use crate::language::runnable::{Build, Runnable};
 use crate::language::runtimes::Runner;
-use crate::sandbox::{Command, Launch, Limits, Process, SourceFile};
+use crate::sandbox::{Command, Early, Limits, SourceFile};
 use crate::value::Value;
 
 pub struct TypeScript;
@@ -35,18 +35,14 @@ impl Language for TypeScript {
         }
     }
 
-    fn build(&self, runner: Runner, code: &Code, job: Job) -> Result<Build, LanguageError> {
+    fn build(&self, runner: Runner, code: &Code, job: Job) -> Build {
         let node = Node::prepare(runner, job.seed)?;
         let toolchain = &Esbuild::toolchain(runner)?;
         // Go would start a thread for each core.
         let env = vec![("GOMAXPROCS", "1".into())];
         let compiler = Compiler { runner, toolchain, harness: &toolchain.program, folder: "", env };
-        let (early, stripped) = EarlyProcess::start_during(runner, &node, code, job, || strip::all(&compiler, code));
-        let mut stripped = match stripped {
-            Ok(stripped) => stripped,
-            Err(NotBuilt::Rejected(words)) => return Ok(Build::Rejected(words)),
-            Err(NotBuilt::Trouble(error)) => return Err(error),
-        };
+        let (early, stripped) = runner.start_during(&node, code, job, || strip::all(&compiler, code));
+        let mut stripped = stripped?;
         let (mut files, mut origins) = (code.files.clone(), BTreeMap::new());
         for file in &mut files {
             if let Some(traced) = stripped.remove(&file.path) {
@@ -54,7 +50,11 @@ impl Language for TypeScript {
                 origins.insert(file.path.clone(), traced.origins);
             }
         }
-        Ok(Build::Ready(Box::new(Stripped { node, early, files, origins })))
+        Ok(Box::new(Stripped { node, early, files, origins }))
+    }
+
+    fn usual_command(&self, runner: Runner, seed: u64, limits: Limits) -> Option<Command> {
+        JavaScript.usual_command(runner, seed, limits)
     }
 
     fn read_crash(&self, stderr: &str) -> CrashReport {
@@ -89,7 +89,7 @@ impl Language for TypeScript {
 /// A submission whose sources hold JavaScript, under their own names.
 struct Stripped {
     node: Node,
-    early: EarlyProcess,
+    early: Early,
     files: Vec<SourceFile>,
     /// For each source, the student's line for each of its lines.
     origins: BTreeMap<String, Vec<usize>>,
@@ -104,8 +104,8 @@ impl Runnable for Stripped {
         self.node.command(limits, metered)
     }
 
-    fn take_started(&self, launch: &Launch) -> Option<Process<'static>> {
-        self.early.take(launch, &self.files)
+    fn early(&self) -> Option<&Early> {
+        Some(&self.early)
     }
 
     fn files(&self) -> Option<&[SourceFile]> {

@@ -9,8 +9,9 @@ use serde::Deserialize;
 use super::lines::{self, Traced};
 use super::source::{Source, Sources, uncommented};
 use super::{imports, modules};
-use crate::language::compiled::{Compilation, Compiler, NotBuilt};
-use crate::language::definition::Code;
+use crate::language::code::Code;
+use crate::language::compiled::{Compilation, Compiler};
+use crate::language::runnable::NotBuilt;
 use crate::sandbox::SourceFile;
 use crate::text;
 

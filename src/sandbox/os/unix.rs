@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::BorrowedFd;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -34,12 +35,17 @@ impl Restraints {
         if plan.means.is_some() { Err(io::Error::other(NEEDS_LINUX)) } else { Ok((Restraints, Supervisor {})) }
     }
 
-    pub fn enter(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-
-    pub fn seal(&mut self) -> io::Result<()> {
-        Ok(())
+    /// # Safety
+    /// `settle` must make system calls only. It must take no lock, allocate nothing and never panic.
+    #[allow(unsafe_code)]
+    pub unsafe fn start(
+        self,
+        mut invocation: std::process::Command,
+        settle: impl Fn() -> io::Result<()> + Send + Sync + 'static,
+    ) -> io::Result<Pid> {
+        // SAFETY: the caller's promise is what this asks for.
+        unsafe { invocation.pre_exec(settle) };
+        Ok(Pid::from_child(&invocation.process_group(0).spawn()?))
     }
 }
 
@@ -48,6 +54,10 @@ pub struct Supervisor {}
 
 impl Supervisor {
     pub fn take_over(&mut self) {}
+
+    pub fn hand_over_folder(&self) -> io::Result<()> {
+        Ok(())
+    }
 
     pub fn begin(&mut self, _: Option<MemoryCap>) {}
 

@@ -14,13 +14,11 @@ use crate::points::Points;
 use crate::server::app::App;
 use crate::server::http::Access::{Member, Staff};
 use crate::server::http::Route;
+use crate::server::limits::LEDGERS_AT_ONCE;
 use crate::server::refusal::Refusal;
 use crate::server::store::User;
 use crate::server::term::Grade;
 use crate::spec::syllabus::{Counts, Deadline};
-
-/// So many students' submissions are in memory at once.
-const BATCH: usize = 200;
 
 pub fn endpoints() -> Vec<Endpoint> {
     let all = Route::get("/api/v1/grades", Staff, list);
@@ -88,7 +86,7 @@ impl Line {
 async fn list(State(app): State<Arc<App>>) -> Result<Json<Vec<Line>>, Refusal> {
     let (offer, mut lines) = (app.catalogue.now(), Vec::new());
     let (versions, dropped) = (offer.set_problems(), app.store.dropped_ids().await?);
-    for students in app.store.students().await?.chunks(BATCH) {
+    for students in app.store.students().await?.chunks(LEDGERS_AT_ONCE) {
         let mut ledgers = app.store.ledgers(&students.iter().map(|student| student.id).collect::<Vec<_>>()).await?;
         for student in students {
             let ledger = ledgers.remove(&student.id).unwrap_or_default();

@@ -9,15 +9,13 @@ use crate::class;
 use crate::judge::Options;
 use crate::outcome::{Class, ProblemSummary, Record, Student};
 use crate::server::app::App;
+use crate::server::limits::LEDGERS_AT_ONCE;
 use crate::server::problems::{Offer, Version};
 use crate::server::refusal::Refusal;
 use crate::server::store::{Account, Ledger, Membership, Stage};
 use crate::server::term::Grade;
 use crate::server::work::Work;
 use crate::spec::Problem;
-
-/// So many students' ledgers are in memory at once.
-const BATCH: usize = 200;
 
 /// An assignment, or one problem.
 #[derive(Clone)]
@@ -126,7 +124,7 @@ impl Classwork {
         let mut accounts = wait_for(self.app.store.accounts("", 0, i64::MAX))?;
         accounts.retain(|account| !account.user.is_staff);
         let problems: Vec<&str> = self.scope.problems().map(|problem| problem.id.as_str()).collect();
-        for batch in accounts.chunks(BATCH) {
+        for batch in accounts.chunks(LEDGERS_AT_ONCE) {
             let ids: Vec<i64> = batch.iter().map(|account| account.user.id).collect();
             let mut ledgers = wait_for(self.app.store.ledgers_on(&ids, &problems))?;
             for account in batch {

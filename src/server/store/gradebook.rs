@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 
-use sqlx::any::AnyArguments;
-use sqlx::query::Query;
-use sqlx::{Any, Row};
+use sqlx::Row;
 
 use super::database::Store;
 use super::error::Result;
 use super::extensions::Extension;
 use super::marks::StoredMark;
-use super::users::{Account, User, search_text};
+use super::users::{Account, User, searching};
 
 pub struct GivenExtension {
     pub student: User,
@@ -78,13 +76,4 @@ impl Store {
         }
         Ok(given)
     }
-}
-
-/// `sql`, with a pattern for each of the first three words of `search` as `$1` to `$3`.
-fn searching(sql: &'static str, search: &str) -> Query<'static, Any, AnyArguments> {
-    let (mut query, mut words) = (sqlx::query(sql), search.split_whitespace());
-    for _ in 0..3 {
-        query = query.bind(format!("%{}%", search_text(&[words.next().unwrap_or_default()])));
-    }
-    query
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
+use sqlx::any::{AnyArguments, AnyRow};
+use sqlx::query::Query;
+use sqlx::{Any, AnyConnection, Row};
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::Columns;
@@ -108,14 +109,9 @@ impl Store {
 
     /// In order of their logins, those whose details hold each of the first three words of `search`.
     pub async fn accounts(&self, search: &str, skipped: i64, most: i64) -> Result<Vec<Account>> {
-        let mut query = sqlx::query(
-            "SELECT * FROM users WHERE search_text LIKE $1 AND search_text LIKE $2 AND search_text LIKE $3
-             ORDER BY login LIMIT $4 OFFSET $5",
-        );
-        let mut words = search.split_whitespace();
-        for _ in 0..3 {
-            query = query.bind(format!("%{}%", search_text(&[words.next().unwrap_or_default()])));
-        }
+        let sql = "SELECT * FROM users WHERE search_text LIKE $1 AND search_text LIKE $2 AND search_text LIKE $3
+             ORDER BY login LIMIT $4 OFFSET $5";
+        let query = searching(sql, search);
         query.bind(most).bind(skipped).fetch_all(&self.readers).await?.iter().map(Account::of).collect()
     }
 
@@ -182,7 +178,16 @@ pub(super) async fn fill_blanks(transaction: &mut AnyConnection, account: &Accou
     Ok(())
 }
 
+/// `sql`, with a pattern for each of the first three words of `search` as `$1` to `$3`.
+pub(super) fn searching(sql: &'static str, search: &str) -> Query<'static, Any, AnyArguments> {
+    let (mut query, mut words) = (sqlx::query(sql), search.split_whitespace());
+    for _ in 0..3 {
+        query = query.bind(format!("%{}%", search_text(&[words.next().unwrap_or_default()])));
+    }
+    query
+}
+
 /// Without case, accents or punctuation, which the databases do not ignore alike. That leaves no wildcard either.
-pub(super) fn search_text(details: &[&str]) -> String {
+fn search_text(details: &[&str]) -> String {
     details.join(" ").nfkd().filter(|c| c.is_alphanumeric() || *c == ' ').flat_map(char::to_lowercase).collect()
 }

@@ -30,7 +30,7 @@ fn course(steps: &[&str]) -> Course {
 fn at_a_terminal(course: &Course, options: &[&str]) -> Run {
     let mut command = Command::new("python3");
     isolate(&mut command);
-    command.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", GRADE, "main.py", "--color=never"]);
+    command.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", GRADE, "main.py"]).env("NO_COLOR", "1");
     Run::of(command.args(options).current_dir(course.path("")))
 }
 
@@ -48,6 +48,17 @@ fn a_terminal_is_spared_the_rest_once_two_rules_hang_in_one_loop() {
 fn two_different_loops_stop_nothing() {
     let course = course(&["spin(1) -> 1", "other(1) -> 1", "same(2) -> 2"]);
     at_a_terminal(&course, &[]).says(&["1 of 3 rules passed"]).omits(&["not run"]);
+}
+
+#[test]
+fn a_terminal_is_told_which_rule_it_is_waiting_for() {
+    let rules = "[{name: Quick, cases: {c: same(1) -> 1}}, {name: Slow, cases: {c: spin(1) -> 1}}]";
+    let course = Course::new(&format!("limits: {{time_ms: 1500}}\nrules: {rules}"));
+    course.write("main.py", LOOPS);
+    let run = at_a_terminal(&course, &["--color=always"]);
+    run.says(&["… Slow · running for 1 s"]).omits(&["… Quick"]);
+    let (_, afterwards) = run.out.rsplit_once("running for").unwrap();
+    assert!(afterwards.contains("\r\x1b[K"), "{afterwards:?}");
 }
 
 const STAMPS_AND_HANGS: &str = "import time\nprint('at', time.time_ns(), flush=True)\nwhile True: pass\n";

@@ -151,3 +151,14 @@ fn a_class() {
         .write("class/s3/essay.pdf", "");
     looks("class", &course.run(&["class", "class", "--out", "out", "--rule", "Passes", "--rule", "Short Value"]));
 }
+
+#[test]
+fn the_spelling_of_steps_is_explained_once_to_those_who_write_another_language() {
+    let rules = "[{name: A, cases: {c: is_on() -> True}}, {name: B, cases: {c: is_on() -> True}}]";
+    let course =
+        Course::new(&format!("languages: [python, javascript]\ninterface: 'def is_on() -> bool: ...'\nrules: {rules}"));
+    let times_explained = |file, source| course.submit(file, source).grade().out.matches("as Python spells").count();
+    assert_eq!(times_explained("main.js", "function isOn() { return false }"), 1);
+    assert_eq!(times_explained("main.js", "function isOn() { return true }"), 0);
+    assert_eq!(times_explained("main.py", "def is_on(): return False"), 0);
+}

@@ -1,6 +1,6 @@
 //! Tells when a name, a module or a file is lacking because a magic was not run, and what to do about it.
 
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::notebook::Cell;
 
 const WRITING_MAGICS: [&str; 2] = ["%%writefile", "%%file"];

@@ -12,7 +12,7 @@ mod stripped;
 
 use std::io::Read;
 
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::notebook::{Cell, NotebookError, NotebookFormat};
 use crate::text;
 use file::{KeptCell, Kind, Room};

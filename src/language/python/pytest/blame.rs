@@ -4,7 +4,7 @@
 //! stand-in that has every name: if it then comes to the same end, the submission was not the cause.
 
 use super::plan::{self, SuiteRun};
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::error::LanguageError;
 use crate::language::exchange::Stop;
 use crate::language::protocol::Place;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use crate::digest;
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::error::LanguageError;
 use crate::language::exchange::Request;
 use crate::language::protocol::{AnyTask, Reply};

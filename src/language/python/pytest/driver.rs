@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::error::LanguageError;
 use crate::language::exchange::{Request, Stop};
 use crate::language::protocol::{AnyTask, CellError, Raised, Reply};

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::mentions::Mentions;
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::tools::{Suite, SuitePlace};
 use crate::sandbox::SourceFile;
 use crate::text;

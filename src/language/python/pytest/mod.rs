@@ -12,7 +12,7 @@ use std::io;
 
 use super::install::PYTEST;
 use crate::interface::Interface;
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::error::LanguageError;
 use crate::language::tools::{
     Extent, OwnSuite, Package, Subject, Suite, SuitePlace, TestId, TestResult, TestRunner, Trial,

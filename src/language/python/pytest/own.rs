@@ -6,7 +6,7 @@ use super::blame::STAND_IN;
 use super::driver::{Answer, Driver, End, PYTESTS_TIME, Step};
 use super::{bytecode, files};
 use crate::interface::Interface;
-use crate::language::definition::Code;
+use crate::language::code::Code;
 use crate::language::error::LanguageError;
 use crate::language::exchange::Stop;
 use crate::language::python::notebook;

@@ -5,7 +5,7 @@ mod loadable;
 mod names;
 
 use crate::interface::{Interface, Item, Shape};
-use crate::language::definition::Job;
+use crate::language::code::Job;
 
 const PROGRAM: &str = "
 

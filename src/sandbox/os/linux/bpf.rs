@@ -179,7 +179,7 @@ pub fn is_supported() -> bool {
     io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT)
 }
 
-/// Allocates nothing, so it may be called between fork and exec.
+/// Allocates nothing, so a child may call it before it executes its program.
 #[allow(unsafe_code)]
 pub fn install(filter: &mut [sock_filter]) -> io::Result<()> {
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };

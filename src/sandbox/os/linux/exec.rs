@@ -12,6 +12,7 @@ use std::path::Path;
 pub struct Exec {
     pub key: [c_int; 2],
     program: CString,
+    folder: CString,
     arguments: Strings,
     environment: Strings,
 }
@@ -33,9 +34,19 @@ impl Exec {
         Ok(Exec {
             key,
             program: CString::new(program.as_os_str().as_bytes())?,
+            folder: CString::new(invocation.get_current_dir().unwrap_or(Path::new("/")).as_os_str().as_bytes())?,
             arguments: Strings::new(arguments)?,
             environment: Strings::new(variables)?,
         })
+    }
+
+    /// Gives the child its folder, a group of its own, and the SIGPIPE that Rust has us ignore. Allocates nothing.
+    #[allow(unsafe_code)]
+    pub fn move_in(&self) -> io::Result<()> {
+        // SAFETY: this installs no handler, and the child's dispositions are its own.
+        unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+        rustix::process::setpgid(None, None)?;
+        Ok(rustix::process::chdir(self.folder.as_c_str())?)
     }
 
     /// Returns only if it fails. Allocates nothing.

@@ -11,6 +11,7 @@ mod restraints;
 mod supervisor;
 mod syscalls;
 mod user;
+mod vfork;
 
 use std::fs::File;
 use std::io;

@@ -1,4 +1,4 @@
-//! What a new process does to itself between fork and exec. All is prepared before, so it need only make system calls.
+//! What a new process does to itself before it executes its program. All is prepared first, so it need only make system calls.
 
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
@@ -14,10 +14,10 @@ use rustix::thread::{
 
 use super::bpf::{self, Filter};
 use super::exec::Exec;
-use super::files;
 use super::supervisor::Supervisor;
 use super::syscalls::{self, Starts};
 use super::user::{self, User};
+use super::{files, vfork};
 use crate::sandbox::launch::Role;
 use crate::sandbox::os::facts::{Means, StartPlan};
 
@@ -25,6 +25,7 @@ pub struct Restraints {
     /// A fork server outlives the thread that started it, so it watches its socket instead.
     dies_with: Option<Pid>,
     walls: Option<Walls>,
+    exec: Exec,
 }
 
 struct Walls {
@@ -35,7 +36,6 @@ struct Walls {
     post: UnixDatagram,
     /// A fork server's forks install theirs themselves.
     refusing: Option<Filter>,
-    exec: Exec,
 }
 
 enum FileWall {
@@ -46,7 +46,10 @@ enum FileWall {
 impl Restraints {
     pub fn prepare(plan: &StartPlan) -> io::Result<(Restraints, Supervisor)> {
         let dies_with = (!plan.is_fork_server).then(getpid);
-        let Some(means) = plan.means else { return Ok((Restraints { dies_with, walls: None }, Supervisor::default())) };
+        let Some(means) = plan.means else {
+            let exec = Exec::new(&plan.command.program, plan.invocation)?;
+            return Ok((Restraints { dies_with, walls: None, exec }, Supervisor::default()));
+        };
         let mut program = plan.command.program.clone();
         let (files, user) = match means {
             Means::Landlock { version } => {
@@ -63,12 +66,26 @@ impl Restraints {
         let refusing = if plan.is_fork_server { None } else { Some(syscalls::refusing(starts)?) };
         let (post, letterbox) = UnixDatagram::pair()?;
         let (supervised, unsupervised) = (syscalls::supervised(means)?, syscalls::unsupervised(means)?);
-        let walls = Walls { files, supervised, unsupervised, post, refusing, exec };
-        Ok((Restraints { dies_with, walls: Some(walls) }, Supervisor::new(letterbox, plan.folder, user)))
+        let walls = Walls { files, supervised, unsupervised, post, refusing };
+        Ok((Restraints { dies_with, walls: Some(walls), exec }, Supervisor::new(letterbox, plan.folder, user)))
     }
 
-    /// The child's first step, after which it can still set its limits.
-    pub fn enter(&mut self) -> io::Result<()> {
+    /// Starts the program. The child does `settle` while it can still set its limits.
+    ///
+    /// # Safety
+    /// `settle` must make system calls only. It must take no lock, allocate nothing and never panic.
+    #[allow(unsafe_code)]
+    pub unsafe fn start(mut self, _: std::process::Command, settle: impl Fn() -> io::Result<()>) -> io::Result<Pid> {
+        let mut in_child = || match self.enter().and_then(|()| settle()).and_then(|()| self.seal()) {
+            Ok(()) => self.exec.run(),
+            Err(error) => error,
+        };
+        // SAFETY: the other steps keep to that too.
+        unsafe { vfork::start(&mut in_child) }
+    }
+
+    fn enter(&mut self) -> io::Result<()> {
+        self.exec.move_in()?;
         fix_addresses();
         // A change of user clears the parent-death signal, so it comes first.
         if let Some(Walls { files: FileWall::UserId(id), .. }) = self.walls {
@@ -83,14 +100,10 @@ impl Restraints {
         self.walls.as_mut().map_or(Ok(()), Walls::enter)
     }
 
-    /// The child's last step. If it is confined, this starts the program.
-    pub fn seal(&mut self) -> io::Result<()> {
-        let Some(walls) = &mut self.walls else { return Ok(()) };
-        if let Some(refusing) = &mut walls.refusing {
-            syscalls::personalise(refusing, getpid());
-            bpf::install(refusing)?;
-        }
-        Err(walls.exec.run())
+    fn seal(&mut self) -> io::Result<()> {
+        let Some(Walls { refusing: Some(refusing), .. }) = &mut self.walls else { return Ok(()) };
+        syscalls::personalise(refusing, getpid());
+        bpf::install(refusing)
     }
 }
 

@@ -53,18 +53,19 @@ impl Supervisor {
     /// Collects the listener of the process that has just been started, if it has one.
     pub fn take_over(&mut self) {
         let Some(letterbox) = self.letterbox.take() else { return };
-        // Each try at starting it sent one, and the last is the one that lives.
-        loop {
-            let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-            let mut ancillary = RecvAncillaryBuffer::new(&mut space);
-            let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
-            if recvmsg(&letterbox, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, flags).is_err() {
-                return;
-            }
-            if let Some(RecvAncillaryMessage::ScmRights(mut descriptors)) = ancillary.drain().next() {
-                self.listener = descriptors.next();
-            }
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut ancillary = RecvAncillaryBuffer::new(&mut space);
+        let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
+        if recvmsg(&letterbox, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, flags).is_ok()
+            && let Some(RecvAncillaryMessage::ScmRights(mut descriptors)) = ancillary.drain().next()
+        {
+            self.listener = descriptors.next();
         }
+    }
+
+    /// For when we have added to it. None of the submission has run yet.
+    pub fn hand_over_folder(&self) -> io::Result<()> {
+        self.user.as_ref().map_or(Ok(()), |user| user.give(&self.folder))
     }
 
     /// Forgets all that earlier forks, or a runtime in getting ready, have done.

@@ -35,7 +35,7 @@ pub fn can_be_had() -> bool {
     geteuid().is_root() && capabilities(None).is_ok_and(|ours| ours.effective.contains(needed)) && spare_ids().is_some()
 }
 
-/// Allocates nothing, so it may be called between fork and exec.
+/// Allocates nothing, so a child may call it before it executes its program.
 pub fn switch_to(id: u32) -> io::Result<()> {
     let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
     set_thread_groups(&[])?;
@@ -49,13 +49,15 @@ impl User {
         let user = User::claim()?;
         // A grader that was killed could not clear up after the last to have this id.
         user.remove_strays();
-        for entry in WalkDir::new(folder) {
-            lchown(entry?.path(), Some(user.id), Some(user.id))?;
-        }
+        user.give(folder)?;
         if let Some(parent) = folder.parent() {
             fs::set_permissions(parent, Permissions::from_mode(0o711))?;
         }
         Ok(user)
+    }
+
+    pub fn give(&self, folder: &Path) -> io::Result<()> {
+        WalkDir::new(folder).into_iter().try_for_each(|entry| lchown(entry?.path(), Some(self.id), Some(self.id)))
     }
 
     fn claim() -> io::Result<User> {
