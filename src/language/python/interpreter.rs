@@ -88,7 +88,8 @@ impl Runnable for Interpreter {
 pub fn harness_for(runner: Runner, python: &Toolchain) -> Result<PathBuf, LanguageError> {
     runner.harness(&HARNESS, python, |folder| {
         let mut precompile = std::process::Command::new(&python.program);
-        precompile.args(["-I", "-S", "precompile.py"]).current_dir(folder);
+        // Columns are of use only in a traceback of our own, and take time to load.
+        precompile.args(["-I", "-S", "-Xno_debug_ranges", "precompile.py"]).current_dir(folder);
         output(&mut precompile).map(drop).map_err(LanguageError::Broken)
     })
 }

@@ -1,5 +1,6 @@
 """Compiles the harness, once, as it is put in the cache. The sandbox could not save its bytecode."""
 
+import _json
 import compileall
 import marshal
 import py_compile
@@ -17,6 +18,8 @@ codes = [
     (f"_grade.{name}", compile(Path(f"_grade/{name}.py").read_bytes(), f"_grade/{name}.py", "exec", optimize=2))
     for name in BUNDLED
 ]
-Path("bundle").write_bytes(marshal.dumps(codes))
+# In some builds it is no file, but part of the interpreter.
+json_file = getattr(_json, "__file__", None)
+Path("bundle").write_bytes(marshal.dumps((json_file, codes)))
 py_compile.compile("start.py", "start.pyc", doraise=True, invalidation_mode=MODE)
 sys.exit(not compileall.compile_dir("_grade", quiet=1, invalidation_mode=MODE))

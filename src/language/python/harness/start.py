@@ -1,9 +1,20 @@
 """What the interpreter runs."""
 
+import _imp
 import builtins
 import gc
 import marshal
 import sys
+from _frozen_importlib import ModuleSpec, module_from_spec
+from _frozen_importlib_external import ExtensionFileLoader
+
+
+def load_extension(name: str, file: str) -> None:
+    """As importing it would, without the listing of every other."""
+    spec = ModuleSpec(name, ExtensionFileLoader(name, file), origin=file)
+    spec.has_location = True
+    sys.modules[name] = module = module_from_spec(spec)
+    _imp.exec_dynamic(module)
 
 
 def load_bundle(folder: str) -> None:
@@ -13,10 +24,13 @@ def load_bundle(folder: str) -> None:
     # With a copy of their own, these modules are safe from a submission that replaces a builtin.
     own_builtins = dict(vars(builtins))
     with open(f"{folder}/bundle", "rb", 0) as file:
-        for name, code in marshal.loads(file.read()):
-            sys.modules[name] = module = type(sys)(name)
-            vars(module).update(__package__="_grade", __builtins__=own_builtins)
-            exec(code, vars(module))
+        json_file, codes = marshal.loads(file.read())
+    if json_file:
+        load_extension("_json", json_file)
+    for name, code in codes:
+        sys.modules[name] = module = type(sys)(name)
+        vars(module).update(__package__="_grade", __builtins__=own_builtins)
+        exec(code, vars(module))
 
 
 def main() -> None:
