@@ -34,6 +34,15 @@ struct Cli {
     common: Common,
 }
 
+/// `grade PATH` alone, which is much quicker to parse than it is among the commands.
+#[derive(Parser)]
+struct Grading {
+    #[command(flatten)]
+    grade: grade::Args,
+    #[command(flatten)]
+    common: Common,
+}
+
 // Only the command that is run has its options built.
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -74,7 +83,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = parse();
     // A bug of ours is "no grade", like any other fault of ours.
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&cli)));
     let exit = result.unwrap_or(Ok(Exit::NoGrade)).unwrap_or_else(|error| {
@@ -82,6 +91,16 @@ pub fn main() -> ExitCode {
         Exit::NoGrade
     });
     ExitCode::from(exit as u8)
+}
+
+fn parse() -> Cli {
+    let is_a_command = |word: &str| word == "help" || Command::has_subcommand(word);
+    match Grading::try_parse() {
+        Ok(Grading { grade, common }) if !grade.paths.iter().filter_map(|path| path.to_str()).any(is_a_command) => {
+            Cli { command: None, grade, common }
+        }
+        _ => Cli::parse(),
+    }
 }
 
 fn run(cli: &Cli) -> Result<Exit> {
