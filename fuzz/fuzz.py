@@ -113,6 +113,12 @@ def downloads() -> Iterator[str]:
     yield f"{example('gradescope')}==> submission_1/work.zip\n{read(ROOT / 'tests/browser/work.zip')}"
 
 
+def requests() -> Iterator[str]:
+    yield from literals("tests/suite/online/*.rs", f"{TESTS}/statements.rs")
+    yield from map(read, files("problems/*/statement.md", "tests/browser/work.zip"))
+    yield json.dumps({"files": {"a/main.py": ""}, "binary_files": {"b": "AA=="}, "entry": "a/main.py", "folder": "a"})
+
+
 # Each target's seeds, and the code whose short strings make its dictionary.
 TARGETS = {
     "problems": (problems, ["src/spec/**/*.rs", "src/syntax/*.rs", "src/call/*.rs", "src/value/*.rs"]),
@@ -121,6 +127,7 @@ TARGETS = {
     "packages": (packages, ["src/import/**/*.rs"]),
     "sheets": (sheets, ["src/report/gradebook/*.rs", "src/class/marks/*.rs"]),
     "downloads": (downloads, ["src/submission/**/*.rs"]),
+    "requests": (requests, ["src/server/accounts/roster/*.rs", "src/server/pages/statement.rs", "src/server/*.rs"]),
 }
 
 

@@ -148,6 +148,12 @@ pub fn downloads(input: &[u8]) {
     }
 }
 
+/// What users send to the server.
+#[cfg(feature = "server")]
+pub fn requests(input: &[u8]) {
+    crate::server::fuzzing::read(input);
+}
+
 /// The problem whose one case is `steps`, if it is valid.
 pub(crate) fn problem_of_steps(steps: &str) -> Option<Arc<Problem>> {
     problem(&serde_yaml::to_string(&serde_json::json!({"rules": [{"name": "R", "cases": {"c": steps}}]})).unwrap())

@@ -54,6 +54,8 @@ fn soup(tokens: &'static str) -> impl Strategy<Value = String> {
 
 const STEP_TOKENS: &str = "f(~x~ = ~ -> ~(~)~[~]~{~}~,~:~.~*~**~//~%~-~<<~\"~'~\\~\\x~b'~r'~0~9~1e~0x~\n~ ~#~None~inf~any.int(~any.list(~approx(~raises(~unordered(~set()~class ~def ~@~|";
 const REPLY_TOKENS: &str = "{\"value\":~{\"raised\":~{\"printed\":~[~]~{~}~,~\"list\"~\"dict\"~\"int\"~\"bytes\"~\"float\"~\"é\"~\"-f\"~\"\\ud800\"~1~-~e999~null";
+#[cfg(feature = "server")]
+const REQUEST_TOKENS: &str = "[a](~![a](~)~JavaScript:~<script>~<!--~-->~<~>~$~\\text{~}~`~|~# ~\n~login,name\n~s1~İ~ß~,~\"~@~https://~postgres://~/~:";
 const SOURCE_TOKENS: &str = "f~fn ~int ~bool ~class ~struct ~impl ~static ~return ~import ~template~#include ~(~)~[~]~{~}~<~>~,~;~::~=~\"~'~/*~//~\\~\n";
 
 /// What a problem whose one case is `steps` expects first, if it is valid.
@@ -166,5 +168,11 @@ proptest! {
     #[test]
     fn any_source_can_be_scanned(extension in "rs|java|c|cpp|ts", source in soup(SOURCE_TOKENS)) {
         fuzzing::sources(format!("==> main.{extension}\n{source}\n==> interface\ndef f(x: int) -> int").as_bytes());
+    }
+
+    #[cfg(feature = "server")]
+    #[test]
+    fn any_request_is_refused_or_safe(text in soup(REQUEST_TOKENS)) {
+        fuzzing::requests(text.as_bytes());
     }
 }

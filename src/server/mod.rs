@@ -38,6 +38,8 @@ mod api;
 mod metrics;
 mod pages;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod routes;
 
 mod serve;

@@ -13,7 +13,7 @@ mod progress;
 mod result;
 mod staff;
 mod standing;
-mod statement;
+pub(super) mod statement;
 mod submission;
 
 pub use layout::refusal;

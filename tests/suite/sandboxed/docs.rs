@@ -76,3 +76,8 @@ fn the_recipes_are_sound() {
 fn the_class_examples_work() {
     follow("docs/classes.md", &example_course());
 }
+
+#[test]
+fn a_student_can_follow_their_page() {
+    follow("docs/students.md", &example_course());
+}
