@@ -214,6 +214,7 @@ impl<'a> Run<'a> {
         let detail = if self.args.verbose { Detail::Verbose } else { Detail::Usual };
         let mut printing = Ok(());
         let pending = Pending::new(console::style(self.common));
+        pending.wait_for(&request.submission.code.entry);
         let mut rules = request.options.summary(&request.problem).rules.into_iter();
         let outcome = self.engine.grade(request, self.cancel, &mut |event| {
             if printing.is_err() || !results.are_printed_as_they_come() {

@@ -1,4 +1,4 @@
-//! Names the rule that is being judged once that has taken a while, so that an endless loop is not met with silence.
+//! Names what is being loaded or judged once that has taken a while, so that an endless loop is not met with silence.
 
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -7,19 +7,21 @@ use std::time::{Duration, Instant};
 
 use super::console;
 use crate::report::{Page, Style, Tone};
-use crate::text;
 
 const PATIENCE: Duration = Duration::from_secs(1);
 const GLANCE: Duration = Duration::from_millis(200);
 const ERASE_LINE: &str = "\x1b[K";
+/// A line that wrapped could not be erased.
+const WRAP_OFF: &str = "\x1b[?7l";
+const WRAP_ON: &str = "\x1b[?7h";
 
 #[derive(Default)]
 pub struct Pending(Arc<Mutex<Line>>);
 
 #[derive(Default)]
 struct Line {
-    /// The rule's name, and when the wait for it began.
-    rule: Option<(String, Instant)>,
+    /// A rule's name or a file's, and when the wait for it began.
+    awaited: Option<(String, Instant)>,
     is_shown: bool,
 }
 
@@ -39,8 +41,8 @@ impl Pending {
         pending
     }
 
-    pub fn wait_for(&self, rule: &str) {
-        lock(&self.0).rule = Some((rule.to_owned(), Instant::now()));
+    pub fn wait_for(&self, name: &str) {
+        lock(&self.0).awaited = Some((name.to_owned(), Instant::now()));
     }
 
     /// Before anything else is printed.
@@ -59,13 +61,13 @@ impl Drop for Pending {
 
 impl Line {
     fn show(&mut self, style: Style) {
-        let Some((name, since)) = self.rule.as_ref().filter(|(_, since)| since.elapsed() >= PATIENCE) else { return };
-        // A line that wrapped could not be erased, and a letter may be two columns wide.
-        let most = if name.is_ascii() { style.width - 26 } else { (style.width - 26) / 2 };
-        let words = format!("… {} · running for {} s", text::clip(name, most), since.elapsed().as_secs());
+        let Some((name, since)) = self.awaited.as_ref().filter(|(_, since)| since.elapsed() >= PATIENCE) else {
+            return;
+        };
+        let words = format!("… {name} · running for {} s", since.elapsed().as_secs());
         let mut page = Page::new(style);
         page.line(2, &[(Tone::Quiet, &words)]);
-        let _ = console::print(&format!("{}{ERASE_LINE}\r", page.take().trim_end()));
+        let _ = console::print(&format!("{WRAP_OFF}{}{ERASE_LINE}\r{WRAP_ON}", page.take().trim_end()));
         self.is_shown = true;
     }
 }

@@ -66,9 +66,10 @@ pub fn start(args: &StartArgs, common: &Common) -> Result<Exit> {
     if let Some(work) = Files::at(&folder, None).ok().and_then(|found| found.files.into_iter().find(is_work)) {
         let (work, folder) = (folder.join(work.path), typed(&folder));
         bail!(
-            "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} NEW_FOLDER`",
+            "{} is already there, and was left as it is\nhelp: grade it with `grade {folder}`, or begin elsewhere with `grade start {} NEW_FOLDER{}`",
             work.display(),
-            problem.id
+            problem.id,
+            if wanted.is_empty() { String::new() } else { format!(" --language {}", language.name()) }
         );
     }
     let mut files = starter(problem, *language);

@@ -124,8 +124,10 @@ impl<'a> Runner<'a> {
         toolchain: &Toolchain,
         prepare: impl FnOnce(&Path) -> Result<(), LanguageError>,
     ) -> Result<PathBuf, LanguageError> {
-        self.folder(&format!("harness for {} {}", toolchain.program.display(), toolchain.version), |cache| {
-            let mut parts = vec![toolchain.version.as_str(), env!("HARNESSES_DIGEST")];
+        // By its place too, as what is readied may name the files of that installation.
+        let name = format!("harness for {} {}", toolchain.program.display(), toolchain.version);
+        self.folder(&name, |cache| {
+            let mut parts = vec![name.as_str(), env!("HARNESSES_DIGEST")];
             // The names of its files tell one harness from another.
             parts.extend(harness.files().filter_map(|file| file.path().to_str()));
             cache.folder("harnesses", &digest::of(parts), |folder| {

@@ -58,7 +58,7 @@ fn a_terminal_is_told_which_rule_it_is_waiting_for() {
     let run = at_a_terminal(&course, &["--color=always"]);
     run.says(&["… Slow · running for 1 s"]).omits(&["… Quick"]);
     let (_, afterwards) = run.out.rsplit_once("running for").unwrap();
-    assert!(afterwards.contains("\r\x1b[K"), "{afterwards:?}");
+    assert!(afterwards.contains("\r\x1b[?7h\x1b[K"), "{afterwards:?}");
 }
 
 const STAMPS_AND_HANGS: &str = "import time\nprint('at', time.time_ns(), flush=True)\nwhile True: pass\n";

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::course::{Course, Run};
+use crate::course::{Course, Run, one_rule};
 
 const TWICE: &str =
     "interface: |\n  def twice(n: int) -> int\nrules:\n  - {name: R, cases: {a: twice(2) -> 4, b: twice(3) -> 6}}\n";
@@ -320,4 +320,21 @@ fn a_long_case_keeps_the_replies_that_came_before_a_crash_or_a_hang() {
             assert_eq!(result["rules"][0]["failures"][0]["step"], step);
         }
     }
+}
+
+#[test]
+fn two_pythons_of_one_version_can_share_a_cache() {
+    let course = Course::new(&one_rule("f() -> 1"));
+    course.write("main.py", "def f(): return 1").write("other/bin/.keep", "");
+    let install = "import os, shutil, sys; shutil.copy(sys._base_executable, 'other/bin/python3'); \
+        os.symlink(sys.base_prefix + '/lib', 'other/lib')";
+    Run::of(plain_python().args(["-c", install]).current_dir(course.path(""))).exits(0);
+    let grade = || {
+        let mut command = course.command(&["main.py"]);
+        command.env("GRADE_CACHE", course.path("cache"));
+        command
+    };
+    Run::of(grade().env("GRADE_PYTHON", course.path("other/bin/python3"))).exits(0);
+    std::fs::remove_dir_all(course.path("other")).unwrap();
+    Run::of(&mut grade()).exits(0);
 }

@@ -51,6 +51,18 @@ fn rust_parts_are_changed_where_they_lie_with_no_clone_or_setter() {
 }
 
 #[test]
+fn rust_objects_in_a_list_of_borrowed_lists_need_no_clone() {
+    let interface = format!("{BANK}    def pay_rows(rows: list[list[Account]]) -> None\n");
+    let pay_rows = "pub fn pay_rows(rows: &mut [&mut Vec<Account>]) { for row in rows { pay_each(row) } }";
+    let rules = [
+        ("Twice", "rows = [[Account()], []]; pay_rows(rows); pay_rows(rows); rows[0][0].pay(0) -> 2"),
+        ("Named", "row = [Account()]; pay_rows([row]); pay_rows([row]); row[0].pay(0) -> 2"),
+    ];
+    let source = BANK_SOURCE.replace("pub fn pay_each", &format!("{pay_rows} pub fn pay_each"));
+    problem(&interface, &rules).submit("lib.rs", &source).expect(&[]);
+}
+
+#[test]
 fn rust_says_what_it_could_not_share() {
     let rules = [
         ("Given", "b = Bank(); a = Account(); b.add(a); a.pay(1); b.total() -> 1"),

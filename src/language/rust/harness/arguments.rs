@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, Hash};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use crate::loans::Loans;
+use crate::loans::{Loans, Reader};
 use crate::results::ToValue;
 use crate::value::Value;
 
@@ -99,7 +99,8 @@ fn read_back<'a, T: FromValue<'a> + ToValue>(value: &'a Value, loans: &'a Loans)
     let is_named = loans.is_named.replace(false);
     let item = T::from_value(value, loans)?;
     loans.is_named.set(is_named);
-    Some(loans.hold(item, Some((value, T::into_value))))
+    let reader = Reader::of(&item, value);
+    Some(loans.hold(item, Some(reader)))
 }
 
 /// An instance stays in its `Rc`, so that later steps see what is done through that.

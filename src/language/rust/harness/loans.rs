@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::results::ToValue;
 use crate::value::{Instance, Value};
 
 #[derive(Default)]
@@ -34,8 +35,19 @@ pub struct ReadBack {
     pub may_differ: bool,
 }
 
-/// The value that a loan was made from, and how to read it again.
-type Reader<T> = (*const Value, fn(Box<T>) -> Value);
+/// How to read a loan again.
+pub(crate) struct Reader<T> {
+    origin: *const Value,
+    read: fn(Box<T>) -> Value,
+    targets: fn(&T) -> Option<Vec<usize>>,
+    first_targets: Option<Vec<usize>>,
+}
+
+impl<T: ToValue> Reader<T> {
+    pub(crate) fn of(item: &T, origin: &Value) -> Reader<T> {
+        Reader { origin, read: T::into_value, targets: T::targets, first_targets: item.targets() }
+    }
+}
 
 struct Loan<T> {
     item: T,
@@ -49,7 +61,11 @@ trait AnyLoan {
 
 impl<T> AnyLoan for Loan<T> {
     fn changed(self: Box<Self>) -> Option<(*const Value, Value)> {
-        let (origin, read) = self.read?;
+        let Reader { origin, read, targets, first_targets } = self.read?;
+        // What references lead to is read back by itself. Through them, it could only be copied.
+        if first_targets.is_some() && targets(&self.item) == first_targets {
+            return None;
+        }
         Some((origin, read(Box::new(self.item))))
     }
 }

@@ -21,6 +21,11 @@ pub trait ToValue {
         self.to_value().detached()
     }
 
+    /// Its shape and where it points, if it is a mutable reference or a list of them.
+    fn targets(&self) -> Option<Vec<usize>> {
+        None
+    }
+
     /// The class and the address of the student's object that this is, or is a `RefCell` of.
     ///
     /// # Safety
@@ -60,7 +65,7 @@ to_value! { |this|
         i128::try_from(*this).map_or(Value::Other("integer past i128"), Value::Int);
     [] f32, f64 => Value::Float(f64::from(*this));
     [] str, String, char => Value::Str(this.to_string());
-    [T: ToValue + ?Sized] &T, &mut T => T::to_value(this), owned T::to_value(this);
+    [T: ToValue + ?Sized] &T => T::to_value(this), owned T::to_value(this);
     [T: ToValue + ?Sized] Arc<T>, Ref<'_, T> => T::to_value(this);
     [T: ToValue + ?Sized] Box<T> => T::to_value(this), owned T::into_value(this);
     [T: ToValue + ?Sized + 'static] Rc<T> => shared(this);
@@ -68,7 +73,7 @@ to_value! { |this|
     [T: ToValue + ToOwned + ?Sized] Cow<'_, T> => T::to_value(this);
     [T: ToValue] Option<T> => this.as_ref().map_or(Value::None, T::to_value), owned this.map_or(Value::None, kept);
     [T: ToValue] [T] => spread("list", this);
-    [T: ToValue] Vec<T>, VecDeque<T>, LinkedList<T> => spread("list", this), owned keep_all("list", this);
+    [T: ToValue] VecDeque<T>, LinkedList<T> => spread("list", this), owned keep_all("list", this);
     [T: ToValue] std::vec::IntoIter<T> => this.as_slice().to_value();
     [T: ToValue, const N: usize] [T; N] => spread("list", this), owned keep_all("list", this);
     [T: ToValue] BinaryHeap<T> => spread("list", this);
@@ -76,6 +81,38 @@ to_value! { |this|
     [T: ToValue] BTreeSet<T> => spread("set", this), owned keep_all("set", this);
     [K: ToValue, V: ToValue, S] HashMap<K, V, S> => spread("dict", this), owned keep_all("dict", this);
     [K: ToValue, V: ToValue] BTreeMap<K, V> => spread("dict", this), owned keep_all("dict", this);
+}
+
+impl<T: ToValue + ?Sized> ToValue for &mut T {
+    fn to_value(&self) -> Value {
+        T::to_value(self)
+    }
+
+    fn into_value(self: Box<Self>) -> Value {
+        T::to_value(&self)
+    }
+
+    fn targets(&self) -> Option<Vec<usize>> {
+        Some(vec![(&raw const **self).addr(), size_of_val::<T>(self)])
+    }
+}
+
+impl<T: ToValue> ToValue for Vec<T> {
+    fn to_value(&self) -> Value {
+        spread("list", self)
+    }
+
+    fn into_value(self: Box<Self>) -> Value {
+        keep_all("list", *self)
+    }
+
+    fn targets(&self) -> Option<Vec<usize>> {
+        let mut all = vec![self.len()];
+        for item in self {
+            all.append(&mut item.targets()?);
+        }
+        Some(all)
+    }
 }
 
 impl<T: ToValue> ToValue for RefCell<T> {

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import builtins
 import importlib
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from operator import is_
 from types import FunctionType
 
 from .layout import Layout
@@ -24,10 +24,6 @@ CLASSES = [
 ]
 DESCRIPTORS = (classmethod, staticmethod, property)
 
-# By owner and name: what is there, and its code.
-Contents = dict[tuple[object, str], tuple[object, object]]
-NOTHING = (None, None)
-
 
 class Seal:
     """Holds how things stand when it is made."""
@@ -35,26 +31,36 @@ class Seal:
     def __init__(self, layout: Layout, tests: Iterable[object] = ()) -> None:
         self.layout = layout
         self.tests = [test for test in tests if isinstance(test, FunctionType)]
-        self.before = self.contents()
+        self.fixed = self.what_none_may_replace()
+        self.namespaces = [(vars(owner), vars(owner).copy()) for owner in (*MODULES, *CLASSES)]
+        values = (value for _, before in self.namespaces for value in before.values())
+        self.codes = [(value, value.__code__) for value in values if type(value) is FunctionType]
 
-    def contents(self) -> Contents:
-        found: Contents = {
-            (owner, name): (value, value.__code__ if type(value) is FunctionType else None)
-            for owner in (*MODULES, *CLASSES)
-            for name, value in vars(owner).items()
-            if callable(value) or isinstance(value, DESCRIPTORS)
-        }
-        found.update({(sys, name): (sys.modules.get(name), None) for name in WATCHED})
-        found.update({(test, "__code__"): (test.__code__, None) for test in self.tests})
-        found[builtins, "AssertionError"] = (AssertionError, None)
-        return found
+    def what_none_may_replace(self) -> list[object]:
+        return [AssertionError, *map(sys.modules.get, WATCHED), *(test.__code__ for test in self.tests)]
 
     def is_broken(self) -> bool:
         """A suite may put in functions of its own."""
-        now = self.contents()
-        for key, (value, code) in now.items():
-            old_value, old_code = self.before.get(key, NOTHING)
-            is_changed = value is not old_value or code is not old_code
-            if is_changed and not self.layout.is_of_suite(getattr(code, "co_filename", None)):
-                return True
-        return not now.keys() >= self.before.keys()
+        return (
+            not all(map(is_, self.fixed, self.what_none_may_replace()))
+            or any(now.__code__ is not code and not self.is_of_suite(now) for now, code in self.codes)
+            or any(self.has_replaced(now, before) for now, before in self.namespaces if not is_same(now, before))
+        )
+
+    def has_replaced(self, now: Mapping[str, object], before: Mapping[str, object]) -> bool:
+        pairs = [(now.get(name), before.get(name)) for name in {*now, *before}]
+        return any(
+            new is not old and (can_run(new) or can_run(old)) and not self.is_of_suite(new) for new, old in pairs
+        )
+
+    def is_of_suite(self, value: object) -> bool:
+        return type(value) is FunctionType and self.layout.is_of_suite(value.__code__.co_filename)
+
+
+def is_same(now: Mapping[str, object], before: Mapping[str, object]) -> bool:
+    """Nearly all are, and this is far quicker than a look at each name."""
+    return len(now) == len(before) and all(map(is_, now, before)) and all(map(is_, now.values(), before.values()))
+
+
+def can_run(value: object) -> bool:
+    return callable(value) or isinstance(value, DESCRIPTORS)
