@@ -60,3 +60,10 @@ fn listed(line: &str) -> Option<Library> {
     let library = Library { name: Path::new(name).file_name()?.to_owned(), path: path.into() };
     library.path.is_absolute().then_some(library)
 }
+
+/// With none of our environment but what the loader needs to find those libraries.
+pub fn bare_command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"));
+    command
+}

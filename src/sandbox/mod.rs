@@ -49,7 +49,7 @@ pub use error::{SandboxError, Shortage};
 pub use host::{Confinement, Sandbox, describe, needs_separate_user};
 pub use launch::{Command, Ending, Launch, Limit, Limits, Role, SourceFile, Stdin};
 pub use leftovers::Leftovers;
-pub use libraries::{library_folders, own_libraries};
+pub use libraries::{bare_command, library_folders, own_libraries};
 pub use os::MAX_THREADS;
 pub use process::Process;
 pub use standby::Standby;

@@ -14,6 +14,7 @@ use super::disk::Alarms;
 use super::error::SandboxError;
 use super::launch::{Command, Ending};
 use super::leftovers::Leftovers;
+use super::libraries::bare_command;
 use super::os::{Means, Restraints, StartPlan, Supervisor};
 use super::privacy::Privacy;
 use super::workspace::Workspace;
@@ -120,13 +121,10 @@ impl Spawner {
 }
 
 fn invocation(command: &Command, workspace: &Workspace, is_fork_server: bool) -> std::process::Command {
-    let mut invocation = std::process::Command::new(&command.program);
-    invocation.args(&command.args).env_clear();
+    let mut invocation = bare_command(&command.program);
+    invocation.args(&command.args);
     if is_fork_server {
         invocation.arg("--fork-server");
-    }
-    if let Some(folders) = std::env::var_os("LD_LIBRARY_PATH") {
-        invocation.env("LD_LIBRARY_PATH", folders);
     }
     invocation.envs(command.env.iter().cloned()).env("HOME", &workspace.path).env("TMPDIR", &workspace.path);
     invocation.current_dir(&workspace.working_folder);

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
 use crate::language::error::LanguageError;
 use crate::language::toolchain::output;
+use crate::sandbox::bare_command;
 
 /// Where they are kept, in the harness's folder.
 const FILE: &str = "traits.json";
@@ -22,7 +22,7 @@ pub struct Traits {
 
 impl Traits {
     pub fn record(node: &Path, harness: &Path) -> Result<(), LanguageError> {
-        let ask = |argument: &Path| output(Command::new(node).arg(argument).env_clear()).map_err(LanguageError::Broken);
+        let ask = |argument: &Path| output(bare_command(node).arg(argument)).map_err(LanguageError::Broken);
         let help = ask(Path::new("--v8-options"))?;
         let names = help.lines().filter_map(|line| line.strip_prefix("  --")?.split(' ').next());
         let options = format!(" {} ", names.collect::<Vec<_>>().join(" "));

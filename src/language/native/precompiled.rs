@@ -6,13 +6,13 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::SystemTime;
 
 use super::tokens::{Directive, Lexed};
 use crate::digest;
 use crate::language::compiled::Compiler;
 use crate::language::toolchain::output;
+use crate::sandbox::bare_command;
 
 /// Each takes 30 to 130 MB.
 const MAX_KEPT: usize = 6;
@@ -45,8 +45,8 @@ pub fn header_for(compiler: &Compiler, source: &Lexed, ours: Option<&Path>, flag
     seen_before.try_lock().ok()?;
     fs::write(&header, text).ok()?;
     let unfinished = header.with_extension("part");
-    let mut gcc = Command::new(&compiler.toolchain.program);
-    gcc.env_clear().env("PATH", std::env::var_os("PATH")?).current_dir(&folder);
+    let mut gcc = bare_command(&compiler.toolchain.program);
+    gcc.env("PATH", std::env::var_os("PATH")?).current_dir(&folder);
     gcc.args(flags).arg("-xc++-header").arg(&header).arg("-o").arg(&unfinished);
     if output(&mut gcc).is_err() || fs::rename(&unfinished, &compiled).is_err() {
         let _ = fs::remove_file(unfinished);

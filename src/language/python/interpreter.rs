@@ -28,15 +28,12 @@ impl Interpreter {
     pub fn new(runner: Runner, seed: u64, warm: Vec<String>) -> Result<Interpreter, LanguageError> {
         let python = runner.toolchain(&SEARCH)?;
         let harness = harness_for(runner, &python)?;
-        let mut env = vec![
+        let env = vec![
             ("PYTHONUTF8", "1".into()),
             ("PYTHONHASHSEED", (seed as u32).to_string().into()),
             ("LC_ALL", "C".into()),
             ("MALLOC_ARENA_MAX", "1".into()),
         ];
-        if let Some(folders) = std::env::var_os("LD_LIBRARY_PATH") {
-            env.push(("LD_LIBRARY_PATH", folders));
-        }
         let command = Command {
             program: python.program.clone(),
             args: vec!["-S".into(), "-s".into(), "-B".into(), harness.join("start.pyc").into()],

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde::Deserialize;
 
@@ -15,6 +14,7 @@ use crate::language::error::LanguageError;
 use crate::language::requirement::Requirement;
 use crate::language::runtimes::Runner;
 use crate::language::toolchain::output;
+use crate::sandbox::bare_command;
 use crate::{digest, text};
 
 const KIND: &str = "packages";
@@ -95,10 +95,10 @@ fn environment(folder: &Path) -> Vec<(&'static str, OsString)> {
 fn survey(runner: Runner, folder: &Path, packages: &[Requirement]) -> Result<(), LanguageError> {
     let plain = Interpreter::new(runner, 0, Vec::new())?.command;
     let harness = harness_for(runner, &*runner.toolchain(&SEARCH)?)?;
-    let mut survey = Command::new(&plain.program);
+    let mut survey = bare_command(&plain.program);
     survey.args(["-S", "-s", "-B"]).arg(harness.join("survey.py"));
     survey.args(packages.iter().map(Requirement::name)).current_dir(folder);
-    survey.env_clear().envs(plain.env).envs(environment(folder)).env("HOME", folder);
+    survey.envs(plain.env).envs(environment(folder)).env("HOME", folder);
     output(&mut survey).map(drop).map_err(|reason| LanguageError::Unavailable {
         problem: format!("{} could be installed, but not imported: {reason}", Requirement::listed(packages)),
         remedy: "list all that it needs in `packages`, or choose another version".to_owned(),

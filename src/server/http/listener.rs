@@ -1,11 +1,15 @@
 //! Accepts connections, and lets none of them stay for ever.
 
+use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
 use axum::extract::ConnectInfo;
+use axum::http::header::CONNECTION;
+use axum::http::{HeaderValue, Request};
+use hyper::body::{Body, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -60,9 +64,18 @@ fn most_connections() -> u32 {
 async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, stop: Stop) {
     let _ = stream.set_nodelay(true);
     let router = TowerToHyperService::new(router);
-    let service = service_fn(move |mut request| {
+    let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));
-        router.call(request)
+        let has_body = !request.body().is_end_stream();
+        let answering = router.call(request);
+        async move {
+            let Ok(mut response) = answering.await;
+            // A body that was refused unread ends the connection. Unless told, the client sends its next request there.
+            if has_body && !response.status().is_success() {
+                response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            }
+            Ok::<_, Infallible>(response)
+        }
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(limits::HEADERS_TIME).max_buf_size(BUFFER_BYTES);

@@ -27,7 +27,8 @@ fn host_and_origin_are_checked() {
     assert!(answer.is(200).header("Content-Security-Policy").starts_with("default-src 'none'"));
     assert_eq!(answer.header("Cache-Control"), "no-store");
     for origin in ["null", "https://other.example", "http://judge.example", "https://judge.example:8443"] {
-        student.with("Host", "judge.example").with("Origin", origin).offer("runs", RIGHT).is(403);
+        let answer = student.with("Host", "judge.example").with("Origin", origin).offer("runs", RIGHT);
+        assert_eq!(answer.is(403).header("Connection"), "close");
     }
     student.with("Origin", "https://judge.example").offer("runs", RIGHT).is(201);
 }
