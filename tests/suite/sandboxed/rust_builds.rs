@@ -1,6 +1,7 @@
 //! What is kept of Rust builds, and that no verdict depends on it.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::thread;
@@ -112,6 +113,14 @@ fn no_state_of_an_incremental_folder_changes_a_verdict() {
             scope.spawn(move || (6..12).for_each(|edit| _ = grade_edit(course, path, edit, body).exits(status)));
         }
     });
+}
+
+#[test]
+fn a_build_that_cannot_be_started_is_ungraded() {
+    let course = problem("def f() -> int", &[("R", "f() -> 1")]);
+    grade_edit(&course, "mine", 0, "1").exits(0);
+    fs::set_permissions(&kept(&course, EXECUTABLE)[0].0, Permissions::from_mode(0o600)).unwrap();
+    grade_edit(&course, "mine", 0, "1").says(&["ungraded", "Permission denied"]);
 }
 
 #[test]

@@ -25,7 +25,9 @@ pub unsafe fn start(run: &mut dyn FnMut() -> io::Error) -> io::Result<Pid> {
         // SAFETY: it is the `task` below, whose thread is suspended.
         let task = unsafe { &mut *task.cast::<Task>() };
         task.failure = Some((task.run)());
-        1
+        // To return would end it as a thread, for which it must ask its supervisor: the thread that waits for it.
+        // SAFETY: this runs no handlers, and ends the child alone.
+        unsafe { libc::_exit(1) }
     }
     let mut stack: Box<[MaybeUninit<u128>]> = Box::new_uninit_slice(STACK_BYTES / size_of::<u128>());
     let mut task = Task { run, failure: None };
