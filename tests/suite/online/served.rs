@@ -70,6 +70,8 @@ impl Served {
     /// A server or a worker. Its log goes to `serve.log`.
     pub fn spawn(mut command: Command, course: &Course) -> Served {
         let log = std::fs::File::options().create(true).append(true).open(course.path("serve.log")).unwrap();
+        // It will be killed, and can't clear up.
+        command.env("TMPDIR", course.path(""));
         let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         Served { url: String::new(), printed: BufReader::new(process.stdout.take().unwrap()), process }
     }
