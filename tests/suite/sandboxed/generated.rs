@@ -138,6 +138,9 @@ fn memory_must_stop_growing_in_every_language() {
             .grade()
             .says(&["bytes per call"]);
     }
+    // Python itself keeps each name that it has looked up, until its cache is full.
+    let looks_up = "class Log:\n    def add(self, n):\n        getattr(self, 'k' * (n // 100), None)\n        return n";
+    course.submit("main.py", looks_up).expect(&[]);
 }
 
 #[test]

@@ -48,7 +48,12 @@ def switch_on() -> None:
     if object.__hash__ is by_address:
         # The dictionary behind the read-only view.
         gc.get_referents(vars(object))[0]["__hash__"] = by_turn
-        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+        forget_lookups()
+
+
+def forget_lookups() -> None:
+    """Empties the interpreter's cache of where each class has each attribute."""
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
 
 
 def restart() -> None:

@@ -6,6 +6,7 @@ from . import nodes, packages, standard
 from .chance import Bookmark
 from .channel import as_line
 from .faults import look_up
+from .hashing import forget_lookups
 from .loading import Submission
 from .statements import BUILTINS, Scope
 from .values import encode
@@ -31,6 +32,8 @@ def as_reply(value: object, classes: "Classes") -> bytes:
 
 
 def weigh() -> bytes:
+    # That cache holds hundreds of our steps' copies of a method's name, and when it fills depends on their addresses.
+    forget_lookups()
     collect()
     return as_reply(__import__("_tracemalloc").get_traced_memory()[0], {})
 
