@@ -93,7 +93,7 @@ impl<T: ToValue + ?Sized> ToValue for &mut T {
     }
 
     fn targets(&self) -> Option<Vec<usize>> {
-        Some(vec![(&raw const **self).addr(), size_of_val::<T>(self)])
+        Some(vec![(&raw const **self).addr(), size_of_val(&**self)])
     }
 }
 
