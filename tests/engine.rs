@@ -246,16 +246,22 @@ fn five_thousand_jobs_leave_nothing_behind() {
         ("def f(n:", Verdict::NotLoaded),
         ("import os\ndef f(n): open('litter', 'w').write('x'); os._exit(1)", Verdict::Error),
     ];
+    let engine = &bench.engine;
     let run = |jobs: std::ops::Range<usize>| {
-        let mut problem = bench.problem();
-        for job in jobs {
-            // The problem is edited now and then, as a server would see it.
-            if job % 100 == 0 {
-                bench.write("p/problem.yaml", &format!("title: version {}{TWO_RULES}", job % 500));
-                problem = bench.problem();
-            }
-            let (source, verdict) = kinds[job % kinds.len()];
-            assert_eq!(grade(&bench.engine, &request(&problem, &format!("{source}\n# {job}"))), [verdict; 2]);
+        for first in jobs.step_by(100) {
+            // The problem is edited now and then, and two jobs run at once, as in a server.
+            bench.write("p/problem.yaml", &format!("title: version {}{TWO_RULES}", first % 500));
+            let problem = bench.problem();
+            let half = |start: usize| {
+                for job in start..start + 50 {
+                    let (source, verdict) = kinds[job % kinds.len()];
+                    assert_eq!(grade(engine, &request(&problem, &format!("{source}\n# {job}"))), [verdict; 2]);
+                }
+            };
+            std::thread::scope(|scope| {
+                scope.spawn(|| half(first));
+                half(first + 50);
+            });
         }
     };
     run(0..500);

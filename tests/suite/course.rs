@@ -46,6 +46,16 @@ impl Course {
         self.folder.path().join(path)
     }
 
+    /// A cache of its own, but for the harnesses, which take seconds to build.
+    pub fn own_cache(&self) -> PathBuf {
+        let (own, harnesses) = (self.path("cache"), shared_cache().join("harnesses"));
+        fs::create_dir_all(&harnesses).unwrap();
+        fs::create_dir_all(&own).unwrap();
+        // It is there already from the second run on.
+        let _ = std::os::unix::fs::symlink(harnesses, own.join("harnesses"));
+        own
+    }
+
     pub fn write(&self, path: &str, text: &str) -> &Course {
         self.write_bytes(path, textwrap::dedent(text).trim_start_matches('\n').as_bytes())
     }
@@ -125,7 +135,11 @@ pub fn isolate(command: &mut Command) {
     ] {
         command.env_remove(name);
     }
-    command.env("GRADE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    command.env("GRADE_CACHE", shared_cache());
+}
+
+fn shared_cache() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")
 }
 
 impl Run {

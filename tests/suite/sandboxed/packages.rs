@@ -36,7 +36,7 @@ fn with_kit(problem: &str) -> Course {
 /// With the course's wheels, and no others, for a cache of its own.
 fn offline(course: &Course, args: &[&str]) -> Command {
     let mut command = course.command(args);
-    command.env("GRADE_CACHE", course.path("cache"));
+    command.env("GRADE_CACHE", course.own_cache());
     command.env("PIP_NO_INDEX", "1").env("PIP_FIND_LINKS", course.path("wheels"));
     command
 }

@@ -14,7 +14,7 @@ const EXECUTABLE: &[u8] = b"\x7fELF";
 
 fn with_own_cache(course: &Course, args: &[&str]) -> Command {
     let mut command = course.command(args);
-    command.env("GRADE_CACHE", course.path("cache"));
+    command.env("GRADE_CACHE", course.own_cache());
     command
 }
 
@@ -128,7 +128,10 @@ fn deleting_the_cache_during_a_rust_job_fails_no_rule() {
     let course = problem("def f() -> int", &[("A", "f() -> 1"), ("B", "f() -> 1"), ("C", "f() -> 1")]);
     let grade_deleting_when = |is_time: &dyn Fn() -> bool| {
         let run = thread::scope(|scope| {
-            let job = scope.spawn(|| Run::of(&mut with_own_cache(&course, &["mine", "--format", "json"])));
+            // Its harness is deleted too.
+            let mut command = course.command(&["mine", "--format", "json"]);
+            command.env("GRADE_CACHE", course.path("cache"));
+            let job = scope.spawn(move || Run::of(&mut command));
             eventually("the moment to delete the cache", || is_time().then_some(()));
             eventually("the cache to go", || fs::remove_dir_all(course.path("cache")).ok());
             job.join().unwrap()
