@@ -128,7 +128,7 @@ fn deleting_the_cache_during_a_rust_job_fails_no_rule() {
     let course = problem("def f() -> int", &[("A", "f() -> 1"), ("B", "f() -> 1"), ("C", "f() -> 1")]);
     let grade_deleting_when = |is_time: &dyn Fn() -> bool| {
         let run = thread::scope(|scope| {
-            // Its harness is deleted too.
+            // So that the first time, the harness is among what is deleted.
             let mut command = course.command(&["mine", "--format", "json"]);
             command.env("GRADE_CACHE", course.path("cache"));
             let job = scope.spawn(move || Run::of(&mut command));
