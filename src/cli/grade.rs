@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use walkdir::WalkDir;
 
 use super::answers::Answers;
 use super::exit::Exit;
@@ -14,12 +13,11 @@ use super::{console, watch};
 use crate::digest;
 use crate::engine::{Engine, Request};
 use crate::judge::{Event, Options};
-use crate::language::{self, Language};
 use crate::outcome::{ProblemSummary, Record, Verdict};
 use crate::report::{self, Detail, Tone};
 use crate::sandbox::Cancel;
 use crate::spec::{Course, DEFAULT_LIMITS, Problem};
-use crate::submission::{File, Files, Submission};
+use crate::submission::{File, Files, Glance, Submission};
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Args {
@@ -68,18 +66,12 @@ pub fn run(args: &Args, common: &Common, command_near: fn(&str) -> Option<String
         bail!("`grade` takes one PATH\nhelp: for many students, use `grade class FOLDER --out DIR`");
     }
     let engine = common.engine()?;
-    if let Some(language) = likely_language(path) {
+    if let Some(Glance { language, folder }) = Glance::at(path, &args.selection.problem) {
         // Its runtime starts while the problem is read.
-        engine.runner(&Cancel::default()).expect(language, common.seed, DEFAULT_LIMITS);
+        engine.runner(&Cancel::default()).expect(language, &folder, common.seed, DEFAULT_LIMITS);
     }
     let once = |cancel: &Cancel| Run { args, common, engine: &engine, cancel, path }.all();
     if args.watch { watch::run(path, common, once) } else { once(&Cancel::default()) }
-}
-
-/// By a glance at the first few files.
-fn likely_language(path: &Path) -> Option<&'static dyn Language> {
-    let mut entries = WalkDir::new(path).max_depth(2).into_iter().take(20).flatten();
-    entries.find_map(|entry| language::of_file(entry.file_name().to_str()?))
 }
 
 fn what_next(common: &Common) -> Result<Exit> {

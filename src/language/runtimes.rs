@@ -79,9 +79,9 @@ impl<'a> Runner<'a> {
     }
 
     /// Starts the process that code in `language` is likely to want first. This thread must outlast that code's job.
-    pub fn expect(self, language: &dyn Language, seed: u64, limits: Limits) {
+    pub fn expect(self, language: &dyn Language, folder: &str, seed: u64, limits: Limits) {
         if let Some(command) = language.usual_command(self, seed, limits) {
-            self.runtimes.sandbox.expect(&Launch::bare(&command, "", limits));
+            self.runtimes.sandbox.expect(&Launch::bare(&command, folder, limits));
         }
     }
 

@@ -170,6 +170,13 @@ fn mentions(problem: &Problem, entry: Contender, main: &SourceFile, helpers: &[L
     mentions
 }
 
+/// Where code runs that lay in the folder `inner` of what was handed in, if a file system would take that.
+pub fn working_folder(root: Option<&str>, inner: &str) -> Option<String> {
+    let root = root.filter(|root| !root.is_empty());
+    let whole = names::composed(&root.map_or_else(|| inner.to_owned(), |root| format!("{root}/{inner}")));
+    fits_a_file_system(&whole).then_some(whole)
+}
+
 /// The entry file's folder.
 struct Folder<'a> {
     /// As the paths of the files that were handed in begin.
@@ -180,11 +187,7 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn of(entry: &'a File) -> Folder<'a> {
-        let root = entry.root.as_deref().filter(|root| !root.is_empty());
-        let whole = names::composed(
-            &root.map_or_else(|| entry.folder().to_owned(), |root| format!("{root}/{}", entry.folder())),
-        );
-        Folder { inner: entry.folder(), whole: fits_a_file_system(&whole).then_some(whole) }
+        Folder { inner: entry.folder(), whole: working_folder(entry.root.as_deref(), entry.folder()) }
     }
 
     /// The way from here to another file that was handed in, if it can be laid out.

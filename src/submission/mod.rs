@@ -9,6 +9,7 @@ mod error;
 mod file;
 mod files;
 mod folder;
+mod glance;
 mod layout;
 mod limits;
 mod listing;
@@ -30,6 +31,7 @@ pub use assign::{Assignment, assign, assign_file};
 pub use error::SubmissionError;
 pub use file::File;
 pub use files::Files;
+pub use glance::Glance;
 #[cfg(feature = "server")]
 pub use lms::is_one_students;
 #[cfg(feature = "server")]
