@@ -102,7 +102,7 @@ impl ForkServer {
         }
     }
 
-    /// Ends the fork, and gives back the disk that it took, which the server would hold for as long as it waits.
+    /// Ends the fork, and clears away all that it may have changed. The server would hold that for as long as it waits.
     pub fn make_ready(&mut self) -> Result<(), SandboxError> {
         self.finish()?;
         if self.supervisor.conduct().has_written {

@@ -47,11 +47,8 @@ impl Workspace {
     /// Leaves exactly `files` here, by their paths from `folder`. The top folder stays, as the sandbox's rules name it.
     pub fn stage(&mut self, folder: &str, files: &[SourceFile]) -> io::Result<()> {
         let running = self.leftovers.unhalted();
-        for entry in fs::read_dir(&self.path)? {
-            let entry = entry?;
-            if entry.file_type()?.is_dir() { remove(&entry.path()) } else { fs::remove_file(entry.path()) }?;
-        }
         self.working_folder = self.inside(&self.path, folder)?;
+        empty(&self.path, &self.working_folder)?;
         if !folder.is_empty() {
             fs::create_dir_all(&self.working_folder)?;
         }
@@ -118,6 +115,22 @@ impl Workspace {
         };
         (added.bytes <= MAX_SCRATCH_MB << 20).then_some(added)
     }
+}
+
+/// The folders on the way to `kept` stay, as the next student's are usually named alike, and a disk is slow to free one.
+fn empty(folder: &Path, kept: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = entry.path();
+        if !entry.file_type()?.is_dir() {
+            fs::remove_file(path)?;
+        } else if kept.starts_with(&path) {
+            empty(&path, kept)?;
+        } else {
+            remove(&path)?;
+        }
+    }
+    Ok(())
 }
 
 impl Drop for Workspace {

@@ -126,3 +126,37 @@ fn addresses_are_the_same_on_every_run() {
     };
     assert_eq!(addresses(), addresses());
 }
+
+/// Processes' folders are numbered, and the one that starts while the problem is read has the first.
+#[test]
+fn the_process_that_starts_early_is_used_however_the_work_is_named() {
+    let python = "raise Exception('in ' + ''.join(filter(str.isdigit, __file__.split('/'))))";
+    let javascript = "throw new Error('in ' + __filename.split('/').filter(Number).join(''));";
+    for (file, source) in [("main.py", python), ("main.js", javascript)] {
+        let course = Course::new(TALLY);
+        course.submit(file, source).write("mine/.git/hooks.py", "").write("mine/p/aside/other.py", "");
+        for path in ["mine", "mine/p/", &format!("mine/p/{file}")] {
+            course.run(&[path]).exits(1).says(&["in 00000001"]);
+        }
+        course.write("problems/a.yaml", &one_rule("f() -> 1")).write("mine/a/main.py", "def f(): return 1");
+        course.run(&["mine", "--problem", "p"]).exits(1).says(&["in 00000001"]);
+    }
+}
+
+#[test]
+fn a_folder_that_is_named_like_the_last_students_holds_nothing_of_theirs() {
+    let course = Course::new(&one_rule("f() -> [['p'], ['src'], ['main.py'], 493, False]"));
+    let looking = "import os\ndef f():\n    it = os.stat('.')\n    \
+        return [*map(os.listdir, ['../..', '..', '.']), it.st_mode & 0o777, it.st_atime == 5]";
+    let leaving = ["pass", "os.chmod('.', 0o700)", "os.utime('.', (5, 5))", "os.mkdir('../q')", "os.remove('a.txt')"];
+    for (number, statement) in leaving.iter().enumerate() {
+        let folder = format!("class/s{number}a/p/src");
+        course.write(&format!("{folder}/main.py"), &format!("import os\ndef f(): {statement}"));
+        for file in ["a.txt", "data/b.txt", "../c.txt"] {
+            course.write(&format!("{folder}/{file}"), "");
+        }
+        course.write(&format!("class/s{number}b/p/src/main.py"), looking);
+    }
+    let rows = super::class::rows(&course, &["class", "class", "--jobs", "1"]);
+    assert_eq!(rows.iter().filter(|row| row.ends_with("b passed 1")).count(), leaving.len(), "{rows:?}");
+}
