@@ -1,11 +1,13 @@
 """Compiles the harness, once, as it is put in the cache. The sandbox could not save its bytecode."""
 
 import _json
+import ast
 import compileall
 import marshal
 import py_compile
 import sys
 from pathlib import Path
+from types import CodeType
 
 MODE = py_compile.PycInvalidationMode.UNCHECKED_HASH
 # What every run needs, each after those that it imports. One file is quicker to read than several are to find.
@@ -14,10 +16,19 @@ BUNDLED = [
     *("faults", "channel", "stdin", "standard", "values", "nodes", "statements", "steps", "startup", "tasks"),
 ]
 
-codes = [
-    (f"_grade.{name}", compile(Path(f"_grade/{name}.py").read_bytes(), f"_grade/{name}.py", "exec", optimize=2))
-    for name in BUNDLED
-]
+
+def compiled(path: str) -> CodeType:
+    """Without its functions' annotations, which every run would have to load and evaluate."""
+    tree = ast.parse(Path(path).read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    return compile(tree, path, "exec", optimize=2)
+
+
+codes = [(name, compiled(f"_grade/{name}.py")) for name in BUNDLED]
 # In some builds it is no file, but part of the interpreter.
 json_file = getattr(_json, "__file__", None)
 Path("bundle").write_bytes(marshal.dumps((json_file, codes)))

@@ -28,7 +28,7 @@ def load_bundle(folder: str) -> None:
     if json_file:
         load_extension("_json", json_file)
     for name, code in codes:
-        sys.modules[name] = module = type(sys)(name)
+        sys.modules[f"_grade.{name}"] = vars(package)[name] = module = type(sys)(f"_grade.{name}")
         vars(module).update(__package__="_grade", __builtins__=own_builtins)
         exec(code, vars(module))
 
