@@ -34,22 +34,93 @@ fn may_make_a_set(source: &str) -> bool {
 
 /// Whether it uses a class or a function as a value.
 fn may_hold_code(source: &str) -> bool {
-    let defined: HashSet<&str> = source.lines().filter_map(defined_name).collect();
-    let holds = |line: &str| {
-        let mut items = line.split(['{', '[', '(', ',', '=']).skip(1);
-        items.any(|item| defined.contains(item.trim_end().trim_end_matches([']', '}', ')', ':']).trim()))
-    };
+    let defined = defined_names(source);
     let is_plain = |line: &&str| !CONSUMERS.iter().any(|call| line.contains(call));
-    NAMELESS.iter().any(|text| has_word_start(source, text))
-        || source.lines().map(without_header).filter(is_plain).any(holds)
+    let lines = source.lines().map(values_in).filter(is_plain);
+    let is_code = |item: &str| defined.contains(item) || text::words(item).next() == Some("lambda");
+    NAMELESS.iter().any(|text| has_word_start(source, text)) || lines.flat_map(items).any(is_code)
 }
 
-/// The names in a signature or among a class's bases are no values.
-fn without_header(line: &str) -> &str {
-    if defined_name(line).is_some() { line.split_once("):").map_or("", |(_, body)| body) } else { line }
+/// What stands by itself in `line` as an argument, an item or a result. A name that is called or assigned to does not.
+fn items(line: &str) -> impl Iterator<Item = &str> {
+    let pieces = line.split_inclusive(['(', '[', '{', '=', ')', ']', '}', ',', ':']);
+    let items = pieces.map(|piece| piece.trim_end_matches([')', ']', '}', ',', ':']).trim());
+    items.map(|item| item.trim_start_matches("return ").trim_start_matches("yield "))
 }
 
-fn defined_name(line: &str) -> Option<&str> {
+/// The names in a comment, a signature, an annotation or among a class's bases are no values.
+fn values_in(line: &str) -> &str {
+    let line = line.split_once("# ").map_or(line, |(code, _)| code).trim_start();
+    if header(line).is_some() || line.starts_with(") ->") {
+        return line.split_once("):").map_or("", |(_, body)| body);
+    }
+    let Some((target, rest)) = line.split_once(':') else { return line };
+    let (annotation, value) = rest.split_once('=').unwrap_or((rest, ""));
+    let is_name = target.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'));
+    let is_type = !annotation.contains(['(', '{']) && !annotation.trim_start().starts_with('[');
+    if is_name && is_type { value } else { line }
+}
+
+/// Its classes, functions and methods, as the code would name them. A property gives no method.
+fn defined_names(source: &str) -> HashSet<String> {
+    let mut names = HashSet::new();
+    let mut before = "";
+    for line in source.lines().map(str::trim) {
+        let is_property = before.ends_with("property") || before.ends_with(".setter");
+        if let Some(name) = header(line).filter(|_| !is_property) {
+            names.insert(if line.contains("(self") { format!("self.{name}") } else { name.to_owned() });
+        }
+        before = line;
+    }
+    names
+}
+
+/// The name, if `line` starts a function or a class.
+fn header(line: &str) -> Option<&str> {
     let mut words = text::words(line).skip_while(|word| *word == "async");
     if matches!(words.next()?, "def" | "class") { words.next() } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_show;
+
+    fn shows(lines: &str) -> bool {
+        let defined = "class Node: pass\nclass Leaf(Node):\n    def size(self): pass\ndef walk(): pass";
+        may_show(&format!("{defined}\nseen = set()\n{lines}"))
+    }
+
+    #[test]
+    fn a_class_or_function_that_is_handed_about_could_reach_a_set() {
+        for lines in [
+            "seen.add(Node)",
+            "kinds = {Node, Leaf} - seen",
+            "kinds: set[type] = {Leaf}",
+            "kinds = [\n    Node,\n]",
+            "table = {'a': walk}",
+            "table = {\n    key: [Node, 1],\n}",
+            "chosen = walk  # for now",
+            "def pick():\n    return Node",
+            "def pick(): yield Leaf",
+            "seen.add(type(1))",
+            "seen.add(self.size)",
+            "seen.add(lambda: 1)",
+        ] {
+            assert!(shows(lines), "{lines}");
+        }
+    }
+
+    #[test]
+    fn one_that_is_only_called_or_named_as_a_type_could_not() {
+        for lines in [
+            "root = Node()\nseen.add(Leaf(walk()))",
+            "nodes: dict[str, Node] = {}\nself.next: Optional[Leaf] = None",
+            "def f(\n    nodes: list[Node],\n    leaf: Leaf,\n) -> tuple[Node, Leaf]:\n    pass",
+            "print(size, walk=1)  # see: walk",
+            "@property\ndef depth(self): return self.depth\nsorted(seen, key=lambda it: 1)",
+            "if isinstance(root, Node): return Leaf.EMPTY",
+        ] {
+            assert!(!shows(lines), "{lines}");
+        }
+    }
 }

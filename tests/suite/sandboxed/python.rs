@@ -338,3 +338,16 @@ fn two_pythons_of_one_version_can_share_a_cache() {
     std::fs::remove_dir_all(course.path("other")).unwrap();
     Run::of(&mut grade()).exits(0);
 }
+
+#[test]
+fn what_another_student_imported_changes_no_verdict() {
+    let course = Course::new(&rules(&["f() -> 'a%20b'"]));
+    let asking = "import urllib\ndef f(): return urllib.parse.quote('a b')";
+    let importing = "import argparse, csv, pathlib\ndef f(): return 'a%20b'";
+    for (student, source) in [("a", asking), ("b", importing), ("c", asking), ("d", "from csv import f")] {
+        course.write(&format!("class/{student}/main.py"), source);
+    }
+    course.write("class/d/csv.py", "def f(): return 'a%20b'");
+    let rows = super::class::rows(&course, &["class", "class", "--jobs", "1"]);
+    assert_eq!(rows, ["a", "b", "c", "d"].map(|name| format!("{name} passed 1")));
+}

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Without an import of their own, these would be there only when something else had happened to need them.
-IMPLIED_IMPORTS = {"collections": ["collections.abc"], "importlib": ["importlib.machinery", "importlib.util"]}
+IMPLIED_IMPORTS = {
+    "collections": ["collections.abc"],
+    "importlib": ["importlib.machinery", "importlib.util"],
+    "urllib": ["urllib.parse"],
+}
 OWN_MAIN = modules["__main__"]
 
 

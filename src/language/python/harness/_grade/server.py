@@ -12,7 +12,10 @@ from . import compiling, freshness, tasks
 OWN_PID = (0x7FFF1234).to_bytes(4, sys.byteorder)
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
 # Slow to import, and no different for having been imported before the fork.
-WORTH_WARMING = freshness.STATELESS | {"decimal", "logging", "os", "random", "threading"}
+WORTH_WARMING = freshness.STATELESS | {
+    *("argparse", "contextlib", "csv", "decimal", "fileinput", "glob", "logging", "os", "pathlib", "pprint", "queue"),
+    *("textwrap", "threading"),
+}
 
 if sys.platform == "linux":
     import _ctypes
