@@ -146,7 +146,7 @@ pub fn has_word(text: &str, word: &str) -> bool {
     text.contains(word) && text.match_indices(word).any(|(at, _)| stands_alone(at))
 }
 
-fn is_in_word(c: char) -> bool {
+pub fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 

@@ -2,7 +2,7 @@
 
 use super::code::{Code, Job};
 use super::protocol::{Message, Raised, Reply};
-use super::{java, native, rust, typescript};
+use super::{java, native, python, rust, typescript};
 use crate::text;
 
 /// `said` stands for a compiler's messages, a source map, a crash and a reply, each in turn.
@@ -24,6 +24,7 @@ pub fn read(code: &Code, job: Job, said: &str) {
     match language.name() {
         "rust" => rust::fuzzing::read(code, job, said),
         "c" | "cpp" => native::fuzzing::read(code, job, said),
+        "python" => sources.iter().for_each(|source| _ = python::may_show_addresses(source)),
         "java" => drop(java::Sources::of(code, job)),
         "typescript" => typescript::fuzzing::read(code, said),
         _ => {}

@@ -118,6 +118,7 @@ impl Workspace {
 }
 
 /// The folders on the way to `kept` stay, as the next student's are usually named alike, and a disk is slow to free one.
+/// Any that a process could have changed are gone already: see `ForkServer::make_ready`.
 fn empty(folder: &Path, kept: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

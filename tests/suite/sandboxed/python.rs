@@ -168,6 +168,27 @@ fn chance_follows_the_seed_in_every_kind_of_process() {
 }
 
 #[test]
+fn a_set_of_what_is_hashed_by_address_has_one_order_wherever_it_is_graded() {
+    let course = Course::new(&rules(&["f() -> 0"; 3]));
+    let class = "class A:\n    def __init__(self, n): self.n = n\n    def get(self): return self.n";
+    course.write("class/a/p/main.py", "import os, queue, threading\ndef f(): return 0");
+    for (imports, making, getting) in [
+        ("", "it = A(n)", "each.get()"),
+        ("", "it = A(n).get", "each()"),
+        ("import queue", "it = queue.Queue(); it.put(n)", "each.get()"),
+        ("import threading", "it = threading.Event(); it.n = n", "each.n"),
+    ] {
+        let filling = format!("all = set()\n    for n in range(9): {making}; all.add(it)");
+        let order = format!("def order():\n    {filling}\n    return [{getting} for each in all]");
+        let source = format!("{imports}\n{class}\n{order}\ndef f(): return '<<%s>>' % order()");
+        let alone = drawn(course.submit("main.py", &source), &[]);
+        assert_eq!(alone.len(), 1, "{making}: {alone:?}");
+        course.write("class/b/p/main.py", &source).run(&["class", "class", "--out", "out", "--jobs", "1"]).exits(0);
+        assert!(alone.iter().all(|order| course.read("out/feedback/b.txt").contains(order)), "{making}");
+    }
+}
+
+#[test]
 fn a_second_run_draws_what_the_first_did_and_not_what_loading_did() {
     let source = "
         import os, random

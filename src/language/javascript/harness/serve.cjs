@@ -48,7 +48,7 @@ function onUncaught(error) {
 function runProgram() {
   nextLine();
   // Watching takes a while, and would be in vain for these.
-  const mayStay = header.may_stay && !sources.mention(/\b(import\s*\(|process|readline)/);
+  const mayStay = header.may_stay && !sources.mention(/\b(import\s*\(|process\.\w|readline)/);
   if (mayStay) freshness.beginCase();
   seedRandom(header.seed);
   process.argv[1] = sources.path(sources.entry);

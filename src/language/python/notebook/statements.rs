@@ -1,5 +1,7 @@
 //! Finds where a statement ends, in a cell that need not be Python throughout.
 
+use crate::language::python::tokens::length_of_string;
+
 /// What [`scan`] finds, by offsets into its text.
 pub struct Statement {
     /// That of its last line's break, or of the end of the text.
@@ -42,19 +44,4 @@ pub fn scan(text: &str) -> Statement {
 pub fn end_of_escape(text: &str, start: usize) -> usize {
     let mut breaks = text[start..].match_indices('\n').map(|(at, _)| start + at);
     breaks.find(|at| !text[..*at].ends_with('\\')).unwrap_or(text.len())
-}
-
-/// With its quotes. One that is not closed ends where Python would give up on it.
-fn length_of_string(bytes: &[u8]) -> usize {
-    let quote = if bytes.starts_with(&[bytes[0]; 3]) { &bytes[..3] } else { &bytes[..1] };
-    let mut at = quote.len();
-    while at < bytes.len() {
-        match bytes[at] {
-            b'\\' => at += 2,
-            b'\n' if quote.len() == 1 => return at,
-            _ if bytes[at..].starts_with(quote) => return at + quote.len(),
-            _ => at += 1,
-        }
-    }
-    bytes.len()
 }

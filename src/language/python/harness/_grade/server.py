@@ -13,8 +13,8 @@ OWN_PID = (0x7FFF1234).to_bytes(4, sys.byteorder)
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
 # Slow to import, and no different for having been imported before the fork.
 WORTH_WARMING = freshness.STATELESS | {
-    *("argparse", "contextlib", "csv", "decimal", "fileinput", "glob", "logging", "os", "pathlib", "pprint", "queue"),
-    *("textwrap", "threading"),
+    *("argparse", "contextlib", "csv", "decimal", "fileinput", "glob", "logging", "os", "pathlib", "pprint"),
+    *("textwrap", "threading", "unittest"),
 }
 
 if sys.platform == "linux":
