@@ -141,6 +141,12 @@ fn memory_must_stop_growing_in_every_language() {
     // Python itself keeps each name that it has looked up, until its cache is full.
     let looks_up = "class Log:\n    def add(self, n):\n        getattr(self, 'k' * (n // 100), None)\n        return n";
     course.submit("main.py", looks_up).expect(&[]);
+    // What a runtime sets up for the first use of something is no leak.
+    let python = "class Log:\n    calls = 0\n    def add(self, n):\n        self.calls += 1\n        \
+        if self.calls == 2500: 'a'.encode('cp1252'); import pickle\n        return n";
+    course.submit("main.py", python).expect(&[]);
+    let javascript = "class Log { calls = 0; add(n) { if (++this.calls == 2500) require('crypto'); return n; } }";
+    course.submit("main.js", javascript).expect(&[]);
 }
 
 #[test]

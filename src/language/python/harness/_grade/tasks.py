@@ -112,6 +112,8 @@ class Worker:
         channel, watch = self.channel, self.submission.watch
         self.begin(header)
         if header["metered"]:
+            # The process is not used again, and the watch's own notes would be weighed.
+            self.submission.tainted = True
             __import__("_tracemalloc").start()
         self.steps = steps = Steps(self.submission, header, self.stdin.rewind)
         if watch.is_tainted or watch.may_print:
