@@ -138,7 +138,7 @@ pub fn isolate(command: &mut Command) {
     command.env("GRADE_CACHE", shared_cache());
 }
 
-fn shared_cache() -> PathBuf {
+pub fn shared_cache() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")
 }
 

@@ -28,12 +28,16 @@ impl Interpreter {
     pub fn new(runner: Runner, seed: u64, warm: Vec<String>) -> Result<Interpreter, LanguageError> {
         let python = runner.toolchain(&SEARCH)?;
         let harness = harness_for(runner, &python)?;
-        let env = vec![
+        let mut env = vec![
             ("PYTHONUTF8", "1".into()),
             ("PYTHONHASHSEED", (seed as u32).to_string().into()),
             ("LC_ALL", "C".into()),
             ("MALLOC_ARENA_MAX", "1".into()),
+            // Or each fork would look up the same functions of the C library again.
+            ("LD_BIND_NOW", "1".into()),
         ];
+        // See `stand_in.py`. It only saves time, so it is left out if the cache's path has a colon in it.
+        env.extend(std::env::join_paths([harness.join("stand_in")]).ok().map(|path| ("PYTHONPATH", path)));
         let command = Command {
             program: python.program.clone(),
             args: vec!["-S".into(), "-s".into(), "-B".into(), harness.join("start.pyc").into()],
@@ -57,7 +61,7 @@ impl Interpreter {
 
     /// Lets it import what was installed in `folder`.
     pub fn with_package(mut self, folder: &Path) -> Interpreter {
-        self.command.env.push(("PYTHONPATH", folder.join("site").into()));
+        self.command.env.push(("GRADE_TOOL", folder.join("site").into()));
         self.command.readable.push(folder.to_owned());
         self
     }

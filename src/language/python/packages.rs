@@ -98,7 +98,7 @@ fn survey(runner: Runner, folder: &Path, packages: &[Requirement]) -> Result<(),
     let mut survey = bare_command(&plain.program);
     survey.args(["-S", "-s", "-B"]).arg(harness.join("survey.py"));
     survey.args(packages.iter().map(Requirement::name)).current_dir(folder);
-    survey.envs(plain.env).envs(environment(folder)).env("HOME", folder);
+    survey.envs(plain.env).env_remove("PYTHONPATH").envs(environment(folder)).env("HOME", folder);
     output(&mut survey).map(drop).map_err(|reason| LanguageError::Unavailable {
         problem: format!("{} could be installed, but not imported: {reason}", Requirement::listed(packages)),
         remedy: "list all that it needs in `packages`, or choose another version".to_owned(),

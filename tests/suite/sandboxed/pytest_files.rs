@@ -1,7 +1,7 @@
 //! `pytest` rules: what lies beside a suite, and what each side may import.
 
 use super::pytest::{RIGHT, add_reference, testing};
-use crate::course::{Course, one_rule};
+use crate::course::{Course, Run, one_rule, shared_cache};
 
 #[test]
 fn each_side_gets_its_own_module_of_a_name() {
@@ -155,4 +155,12 @@ def test_it(tmp_path, request):
     }
     course.run(&["class", "class", "--out", "out", "--jobs", "1"]).says(&["3 passed"]);
     assert_eq!(course.read_all("out/feedback").matches("assert 0 == 1").count(), 3);
+}
+
+#[test]
+fn the_cache_may_have_a_colon_in_its_path() {
+    let course = testing("import main\ndef test_it(): assert main.f() == 1");
+    course.submit("main.py", "def f(): return 1").expect(&[]);
+    std::os::unix::fs::symlink(shared_cache(), course.path("a:b")).unwrap();
+    Run::of(course.command(&["mine"]).env("GRADE_CACHE", course.path("a:b"))).exits(0);
 }

@@ -3,6 +3,7 @@
 import _json
 import ast
 import compileall
+import encodings.utf_8
 import marshal
 import py_compile
 import sys
@@ -33,4 +34,7 @@ codes = [(name, compiled(f"_grade/{name}.py")) for name in BUNDLED]
 json_file = getattr(_json, "__file__", None)
 Path("bundle").write_bytes(marshal.dumps((json_file, codes)))
 py_compile.compile("start.py", "start.pyc", doraise=True, invalidation_mode=MODE)
+py_compile.compile("stand_in.py", "stand_in/encodings.pyc", doraise=True, invalidation_mode=MODE)
+utf_8 = vars(encodings.utf_8)["__spec__"]
+Path("stand_in/utf_8").write_bytes(marshal.dumps(utf_8.loader.get_code(utf_8.name)))
 sys.exit(not compileall.compile_dir("_grade", quiet=1, invalidation_mode=MODE))

@@ -4,6 +4,7 @@ import _imp
 import builtins
 import gc
 import marshal
+import posix
 import sys
 from _frozen_importlib import ModuleSpec, module_from_spec
 from _frozen_importlib_external import ExtensionFileLoader
@@ -15,6 +16,16 @@ def load_extension(name: str, file: str) -> None:
     spec.has_location = True
     sys.modules[name] = module = module_from_spec(spec)
     _imp.exec_dynamic(module)
+
+
+def dismiss_stand_in() -> None:
+    """See `stand_in.py`. An interpreter that has the real package built in never looks for it."""
+    if posix.environ.get(b"PYTHONPATH", b"").endswith(b"/stand_in"):
+        # It follows this script's folder. With no sandbox, a submission can start a Python that would find it too.
+        del sys.path[1], posix.environ[b"PYTHONPATH"]
+        posix.unsetenv("PYTHONPATH")
+    if not hasattr(sys.modules["encodings"], "search_function"):
+        del sys.modules["encodings"]
 
 
 def load_bundle(folder: str) -> None:
@@ -37,7 +48,12 @@ def main() -> None:
     is_server = "--fork-server" in sys.argv
     # Nothing that is made here is garbage.
     gc.disable()
-    load_bundle(sys.path.pop(0))
+    dismiss_stand_in()
+    folder = sys.path.pop(0)
+    # Where mypy or pytest is installed. `PYTHONPATH` could not name a folder with a colon in its path.
+    if tool := posix.environ.get(b"GRADE_TOOL"):
+        sys.path.insert(0, tool.decode(errors="surrogateescape"))
+    load_bundle(folder)
     from _grade import packages, startup, tasks
 
     startup.prepare()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # Without an import of their own, these would be there only when something else had happened to need them.
 IMPLIED_IMPORTS = {
     "collections": ["collections.abc"],
+    "encodings": ["encodings.utf_8"],
     "importlib": ["importlib.machinery", "importlib.util"],
     "urllib": ["urllib.parse"],
 }

@@ -76,6 +76,7 @@ def fork_on_demand() -> None:
 
 def prepare() -> None:
     compiling.warm_up()
+    __import__("encodings")
     __import__("mmap")
     # A fork could open our log through /proc, and leave a message there for a later one.
     nowhere = posix.open("/dev/null", posix.O_RDWR)
