@@ -87,7 +87,8 @@ impl Sandbox {
     /// Starts an [`Early`] process for the first start that it suits. It dies with this thread.
     pub fn expect(&self, launch: &Launch) {
         let origin = Origin::Direct(Lifetime::ThisThread);
-        if let Ok(process) = Process::spawn(&self.spawner, origin, launch, &Cancel::default()) {
+        if let Ok(mut process) = Process::spawn(&self.spawner, origin, launch, &Cancel::default()) {
+            process.keep_vigil();
             self.expected.hold(process, launch);
         }
     }

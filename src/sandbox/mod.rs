@@ -39,6 +39,7 @@ mod spawn;
 mod standby;
 mod stream;
 mod turn_clock;
+mod vigil;
 mod workspace;
 pub mod written;
 

@@ -51,6 +51,7 @@ pub struct Process<'a> {
     pub(super) meter: Meter,
     disk: DiskWatch,
     is_ready: bool,
+    pub(super) has_vigil: bool,
     ended: Option<Ending>,
     /// It was seen to pass a limit that no shortage could have made it pass.
     has_overstepped: bool,
@@ -115,6 +116,7 @@ impl<'a> Process<'a> {
             meter: Meter::new(pid),
             disk: DiskWatch::new(&spawner.disk_alarms),
             is_ready: false,
+            has_vigil: false,
             ended: None,
             has_overstepped: false,
             input,
@@ -242,7 +244,7 @@ impl<'a> Process<'a> {
             // One that seems late gets a last hearing, since it may have answered while we were kept from looking.
             let wait =
                 if is_late { Duration::ZERO } else { limits.time.saturating_sub(clock.charged).clamp(TICK / 10, TICK) };
-            match self.listen(wait)? {
+            match self.listen_for_answer(wait)? {
                 Bell::Rung(byte) => return Ok(Ending::Answered { reusable: byte == b'+' && self.has_room() }),
                 Bell::Closed => return self.reap(),
                 Bell::Silent if is_late => return self.interrupt(Limit::Time),
