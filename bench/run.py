@@ -71,10 +71,13 @@ def python(folder: Path) -> None:
     row("", ours, "unittest", unittest, "3.3x")
     row("", ours, "`python -S -c pass`", bare, "0.71x")
     row("The same, through a 75 ms shim", shim, "no shim", ours, "1x")
+    row("The same, in a student's folder", few, "the file alone", ours, "1x")
     row("The same, failing one rule", failing, "passing", ours, "0.77x")
     row("Shipped `sliding-window`", full, "pytest, 12 cases", pytest, "5x")
     row("The same, failing and shrunk", shrunk, "passing", full, "50 ms more")
     row("One problem among 500", many, "among 3", few, "1x")
+    report = grade(ROOT, "submissions/mine/log-report", says="8 of 8")
+    row("Shipped `log-report`: a program with files, 12 cases", in_turns(10, report)[0])
 
 
 def typing(folder: Path) -> None:
