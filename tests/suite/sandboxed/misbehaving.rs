@@ -124,13 +124,14 @@ fn the_grader_stays_small_whatever_is_returned() {
     let mut peak_kb = 0;
     let status = eventually("the grader to end", || {
         let status = std::fs::read_to_string(format!("/proc/{}/status", grader.id())).unwrap();
-        let peak =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().trim_end_matches(" kB").parse().ok());
-        peak_kb = peak_kb.max(peak.unwrap_or(0));
+        let kb =
+            |name| status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok());
+        // How much of the program itself is mapped depends on the system's cache of files.
+        peak_kb = peak_kb.max(kb("VmHWM:").unwrap_or(0) - kb("RssFile:").unwrap_or(0));
         grader.try_wait().unwrap()
     });
     assert_eq!(status.code(), Some(1));
-    assert!((1..100_000).contains(&peak_kb), "{peak_kb} KB");
+    assert!((1..65_000).contains(&peak_kb), "{peak_kb} KB");
 }
 
 #[test]
