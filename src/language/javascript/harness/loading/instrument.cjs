@@ -10,9 +10,10 @@ const HOOK = "__grade";
 const LINE_OFFSET = -1;
 
 const STRICT = /^(?:\s|;|\/\/.*[\r\n]|\/\*(?:[^*]|\*(?!\/))*\*\/)*(["'])use strict\1/;
-const PEEK = "(__name) => eval(__name)";
+const PEEK = '(__name) => eval("() => " + __name)';
 /** Outside strict mode, a file may have an `eval` of its own. */
-const SLOPPY_PEEK = '(__name, __eval) => __name === "eval" ? eval : ((eval) => eval(__name))(__eval)';
+const SLOPPY_PEEK =
+  '(__name, __eval) => __name === "eval" ? () => eval : ((eval) => eval("() => " + __name))(__eval)';
 
 /**
  * @param {string} source
@@ -22,15 +23,20 @@ const SLOPPY_PEEK = '(__name, __eval) => __name === "eval" ? eval : ((eval) => e
 function instrument(source, kind, borrowed = []) {
   const hook = kind === "module" ? `import.meta.${HOOK}` : HOOK;
   const isStrict = kind === "module" || STRICT.test(source);
-  const opening = isStrict ? `"use strict"; ${hook}.evaluate = ${PEEK};` : `${hook}.evaluate = ${SLOPPY_PEEK};`;
+  const opening = isStrict ? `"use strict"; ${hook}.readerOf = ${PEEK};` : `${hook}.readerOf = ${SLOPPY_PEEK};`;
   const loan = borrowed.length > 0 ? ` let { ${borrowed.join(", ")} } = ${hook}.load.commonJs();` : "";
   return `${opening}${loan}\n${source}`;
 }
 
 /** What one load of a file shows of itself through the additions. */
 class Scope {
-  /** @type {((expression: string, realEval: unknown) => unknown) | undefined} */
-  evaluate;
+  /** @type {((name: string, realEval: unknown) => () => unknown) | undefined} */
+  readerOf;
+  /**
+   * Each is compiled once, as V8's list of what it has compiled would be weighed under `memory: bounded`.
+   * @type {Map<string, () => unknown>}
+   */
+  readers = new Map();
   /**
    * What a TypeScript file imports, which has no top-level name once it is CommonJS.
    * @type {Record<string, () => unknown> | undefined}
@@ -54,11 +60,24 @@ class Scope {
    * @param {string} name
    */
   peek(name) {
+    if (this.readerOf && !this.readers.has(name)) this.readers.set(name, this.makeReader(name) ?? (() => undefined));
+    try {
+      return this.readers.get(name)?.();
+    } catch {
+      return undefined;
+    }
+  }
+
+  /**
+   * Undefined if no variable could have that name.
+   * @param {string} name
+   */
+  makeReader(name) {
     const globalEval = host.global.eval;
     const isReplaced = globalEval !== host.eval;
     try {
       if (isReplaced) Reflect.set(host.global, "eval", host.eval);
-      return this.evaluate?.(name, host.eval);
+      return this.readerOf?.(name, host.eval);
     } catch {
       return undefined;
     } finally {
