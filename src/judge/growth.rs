@@ -8,13 +8,13 @@ use crate::outcome::FailureKind;
 const EARLY: [usize; 5] = [200, 217, 239, 262, 290];
 const MIDDLE: [usize; 3] = [443, 596, 750];
 const LATE: [usize; 5] = [903, 929, 958, 981, 1000];
+pub const WEIGHINGS: usize = EARLY.len() + MIDDLE.len() + LATE.len();
 
-pub fn with_weighings(actions: Vec<Action>) -> Vec<Action> {
-    let total = actions.len();
-    let mut points = EARLY.iter().chain(&MIDDLE).chain(&LATE).map(|point| point * total / 1000).peekable();
+pub fn with_weighings<'a>(actions: &[Action<'a>]) -> Vec<Action<'a>> {
+    let mut points = EARLY.iter().chain(&MIDDLE).chain(&LATE).map(|point| point * actions.len() / 1000).peekable();
     let mut weighed = Vec::new();
     for (done, action) in (1..).zip(actions) {
-        weighed.push(action);
+        weighed.push(*action);
         while points.next_if(|point| *point <= done).is_some() {
             weighed.push(Action::Weigh);
         }
@@ -22,33 +22,32 @@ pub fn with_weighings(actions: Vec<Action>) -> Vec<Action> {
     weighed
 }
 
+/// Holds the early `weights` against the late ones, whatever lies between.
 pub fn judge(weights: &[i64], calls: usize) -> Option<FailureKind> {
     let per_call =
         |from: i64, to: i64, thousandths: usize| (to as f64 - from as f64) / (thousandths * calls) as f64 * 1000.0;
-    let overall = |weights: &[i64]| Some(per_call(*weights.first()?, *weights.last()?, 1000 - EARLY[0]));
-    let counted = without_a_lone_rise(weights);
-    let (early, late) = (counted.get(..EARLY.len())?, counted.get(EARLY.len() + MIDDLE.len()..)?);
+    let (early, late) = (weights.first_chunk::<{ EARLY.len() }>()?, weights.last_chunk::<{ LATE.len() }>()?);
+    let overall = per_call(*early.first()?, *late.last()?, 1000 - EARLY[0]);
     let at_least = per_call(*early.iter().max()?, *late.iter().min()?, LATE[0] - EARLY[EARLY.len() - 1]);
-    let is_growing = overall(&counted)?.min(at_least) >= 1.0;
-    is_growing.then_some(FailureKind::MemoryGrows { bytes_per_call: overall(weights)?, calls })
+    (overall.min(at_least) >= 1.0).then_some(FailureKind::MemoryGrows { bytes_per_call: overall, calls })
 }
 
-/// Cuts the largest lasting rise down to the second largest. What the first `import` or `printf` takes is no leak, and a
-/// leak rises more than once.
-fn without_a_lone_rise(weights: &[i64]) -> Vec<i64> {
-    let lasting = |at: usize| weights[at..].iter().copied().min().unwrap_or_default();
-    let mut rises: Vec<(i64, usize)> =
-        (1..weights.len()).map(|at| (lasting(at).saturating_sub(lasting(at - 1)), at)).collect();
-    rises.sort_unstable();
-    let mut counted = weights.to_vec();
-    // A container that started out large may double only once, which nearly doubles all that is held.
-    let is_a_doubling = |rise, at: usize| (weights[at - 1] / 3 * 2..=weights[at - 1]).contains(&rise);
-    if let [.., (second, _), (largest, at)] = rises[..]
-        && !is_a_doubling(largest, at)
-    {
-        counted[at..].iter_mut().for_each(|weight| *weight = weight.saturating_sub(largest - second));
-    }
-    counted
+/// A rise that lasts, of more than a runtime's own comings and goings.
+pub struct Jump {
+    from: f64,
+    by: f64,
+}
+
+pub fn jumps(weights: &[i64], calls: usize) -> Vec<Jump> {
+    let lasting = |at: usize| weights[at..].iter().copied().min().unwrap_or_default() as f64;
+    let rises = (1..weights.len()).map(|at| Jump { from: lasting(at - 1), by: lasting(at) - lasting(at - 1) });
+    rises.filter(|rise| rise.by > calls as f64 / 8.0).collect()
+}
+
+/// Whether a jump is about twice the one before, or nearly as much as all that was held.
+pub fn look_like_doubling(jumps: &[Jump]) -> bool {
+    jumps.windows(2).any(|pair| (1.4..2.2).contains(&(pair[1].by / pair[0].by)))
+        || jumps.iter().any(|jump| (0.7..=1.0).contains(&(jump.by / jump.from)))
 }
 
 #[cfg(test)]
@@ -56,34 +55,30 @@ mod tests {
     use super::*;
 
     /// `held` gives the bytes after so many calls.
+    fn weights(calls: usize, held: impl Fn(usize) -> usize) -> Vec<i64> {
+        EARLY.iter().chain(&MIDDLE).chain(&LATE).map(|point| held(point * calls / 1000) as i64).collect()
+    }
+
     fn grows(calls: usize, held: impl Fn(usize) -> usize) -> bool {
-        let points = EARLY.iter().chain(&MIDDLE).chain(&LATE);
-        judge(&points.map(|point| held(point * calls / 1000) as i64).collect::<Vec<_>>(), calls).is_some()
+        judge(&weights(calls, held), calls).is_some()
     }
 
     #[test]
-    fn one_rise_is_no_leak_and_hides_none() {
-        for at in (0..5000).step_by(50) {
-            let once = |done| if done > at { 500_000 } else { 0 };
-            assert!(!grows(5000, once), "{at}");
-            assert!(grows(5000, |done| once(done) + 2 * done), "{at}");
-        }
-    }
-
-    #[test]
-    fn what_is_held_for_a_while_hides_no_leak() {
+    fn what_is_held_for_a_while_is_no_jump_and_hides_no_leak() {
         for at in (1500..4000).step_by(50) {
             let briefly = |done| if (at..at + 500).contains(&done) { 500_000 } else { 0 };
+            assert!(jumps(&weights(5000, briefly), 5000).is_empty(), "{at}");
             assert!(grows(5000, |done| briefly(done) + 2 * done), "{at}");
         }
     }
 
     #[test]
-    fn a_container_that_doubles_grows_however_long_the_case_is() {
+    fn a_container_that_doubles_is_seen_to_however_long_the_case_is() {
         for calls in (5000..20_000).step_by(37) {
-            assert!(grows(calls, |done| 4 * done.next_power_of_two()), "{calls}");
+            let held = |done: usize| 500_000 + 4 * done.next_power_of_two();
+            assert!(grows(calls, held), "{calls}");
+            assert!(look_like_doubling(&jumps(&weights(calls, held), calls)), "{calls}");
         }
-        assert!(grows(5000, |done| 100 + 8 * done.max(4096).next_power_of_two()));
     }
 
     #[test]

@@ -23,6 +23,7 @@ mod places;
 mod program;
 mod reference;
 mod rule;
+mod second_weighing;
 mod shapes;
 mod shrink;
 mod source;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::grading::{RuleRun, needs_reference};
 use super::lanes::Lanes;
 use super::ungraded::{Ungraded, tried_twice};
-use super::{program, shrink, steps};
+use super::{program, second_weighing, shrink, steps};
 use crate::language::Session;
 use crate::outcome::{CaseOutcome, CaseResult};
 use crate::spec::{Case, RuleKind};
@@ -115,7 +115,10 @@ fn run_case(
         }
         return Ok(outcome);
     }
-    let attempt = steps::attempt(run, session, case)?;
+    let mut attempt = steps::attempt(run, session, case)?;
+    if second_weighing::clears(run, session, case, earlier.len(), &attempt)? {
+        attempt.failure = None;
+    }
     if attempt.failure.is_some() {
         session.rule_out_the_machine()?;
     }

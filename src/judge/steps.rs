@@ -22,11 +22,21 @@ pub struct Attempt {
     pub failure: Option<Failure>,
     /// The position of the step that failed.
     pub step: usize,
+    /// The live bytes as it went, under `memory: bounded`.
+    pub weights: Vec<i64>,
 }
 
 impl Attempt {
     pub fn verdict(&self) -> Verdict {
         self.failure.as_ref().map_or(Verdict::Passed, Failure::verdict)
+    }
+
+    /// If its memory grew, over how many calls.
+    pub fn growing_calls(&self) -> Option<usize> {
+        match self.failure.as_ref()?.kind {
+            FailureKind::MemoryGrows { calls, .. } => Some(calls),
+            _ => None,
+        }
     }
 }
 
@@ -36,7 +46,7 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
     if run.rule.twice {
         actions = [&actions[..], &[Action::Again], &actions[..]].concat();
     } else if run.rule.bounded_memory {
-        actions = growth::with_weighings(actions);
+        actions = growth::with_weighings(&actions);
     }
     if run.rule.freed_memory && session.code.language.finds_leaks() {
         actions.push(Action::FindLeaks);
@@ -77,7 +87,7 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
         // It may have rung the bell itself, and still be running.
         session.retire();
     }
-    Ok(Attempt { time: ran.charged, reused_process: ran.reused, failure, step })
+    Ok(Attempt { time: ran.charged, reused_process: ran.reused, failure, step, weights: result.weights })
 }
 
 /// The outcome of an `attempt` at `case`, with all that explains its failure.
@@ -108,7 +118,7 @@ fn are_guesses_proven(run: RuleRun, session: &Session) -> Result<bool, Ungraded>
 }
 
 /// One action for each step.
-fn once<'c>(run: RuleRun, case: &'c Case) -> Result<Vec<Action<'c>>, Ungraded> {
+pub fn once<'c>(run: RuleRun, case: &'c Case) -> Result<Vec<Action<'c>>, Ungraded> {
     let calls = run.submission.code.language.conventions().calls;
     Ok(spec::lowered(case.steps(), run.job.interface, calls)?.into_iter().map(Action::Step).collect())
 }

@@ -44,10 +44,23 @@ impl Generator {
     ) -> impl Iterator<Item = Result<Drawn, SyntaxError>> {
         let room = Cell::new(MAX_TOTAL_SIZE);
         (1..=self.cases).map(move |number| {
-            let random = ChaCha8Rng::from_seed(*blake3::hash(format!("{seed} {number} {label}").as_bytes()).as_bytes());
             let plans = std::iter::repeat_n(Vec::new(), self.repeat + 1);
-            self.make(interface, &room, format!("generated case {number}"), Dice::new(Some(random)), plans)
+            self.make(interface, &room, format!("generated case {number}"), dice(label, seed, number), plans)
         })
+    }
+
+    /// The case at `position` among them, going on for so many `times` its repeats.
+    pub fn draw_out(
+        &self,
+        interface: &Interface,
+        label: &str,
+        seed: u64,
+        position: usize,
+        times: usize,
+    ) -> Result<Drawn, SyntaxError> {
+        let (room, plans) =
+            (Cell::new(times * MAX_TOTAL_SIZE), std::iter::repeat_n(Vec::new(), times * self.repeat + 1));
+        self.make(interface, &room, "a longer case".to_owned(), dice(label, seed, position + 1), plans)
     }
 
     pub fn replay(&self, interface: &Interface, rounds: &[Vec<Draw>]) -> Result<Drawn, SyntaxError> {
@@ -92,4 +105,8 @@ impl Generator {
         }
         Ok(Drawn { case: Case::of_steps(name, Content::EMPTY, steps), rounds })
     }
+}
+
+fn dice(label: &str, seed: u64, number: usize) -> Dice {
+    Dice::new(Some(ChaCha8Rng::from_seed(*blake3::hash(format!("{seed} {number} {label}").as_bytes()).as_bytes())))
 }

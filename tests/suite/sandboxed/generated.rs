@@ -141,12 +141,40 @@ fn memory_must_stop_growing_in_every_language() {
     // Python itself keeps each name that it has looked up, until its cache is full.
     let looks_up = "class Log:\n    def add(self, n):\n        getattr(self, 'k' * (n // 100), None)\n        return n";
     course.submit("main.py", looks_up).expect(&[]);
-    // What a runtime sets up for the first use of something is no leak.
-    let python = "class Log:\n    calls = 0\n    def add(self, n):\n        self.calls += 1\n        \
-        if self.calls == 2500: 'a'.encode('cp1252'); import pickle\n        return n";
+}
+
+#[test]
+fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
+    let course = Course::new(&format!(
+        "
+        languages: [python, javascript, rust]
+        interface: |
+          def add(n: int) -> int
+        rules:
+          - name: Generated
+            memory: bounded
+            generate: {{cases: 1, repeat: 5000, steps: 'add(any.rising(1, 1)) -> 0'}}
+          - name: Written
+            memory: bounded
+            cases:
+              c: |{}
+        ",
+        (1..=5000).map(|n| format!("\n                add({n}) -> 0")).collect::<String>()
+    ));
+    let python = "def add(n):\n    if n == 2000: import pickle\n    if n == 4000: 'a'.encode('cp1252')\n    return 0";
     course.submit("main.py", python).expect(&[]);
-    let javascript = "class Log { calls = 0; add(n) { if (++this.calls == 2500) require('crypto'); return n; } }";
+    let javascript = "function add(n) { if (n == 2500) require('crypto'); return 0; }";
     course.submit("main.js", javascript).expect(&[]);
+
+    let both = [("Generated", "memory-limit"), ("Written", "memory-limit")];
+    let rust = |kept: &str, new: &str, add: &str| {
+        let kept = format!("static KEPT: LazyLock<Mutex<{kept}>> = LazyLock::new(|| Mutex::new({new}));");
+        let add = format!("fn add(n: i64) -> i64 {{ KEPT.lock().unwrap().{add}; 0 }}");
+        course.submit("main.rs", &format!("use std::{{collections::*, sync::*}};\n{kept}\n{add}"))
+    };
+    rust("HashSet<i64>", "HashSet::with_capacity(3000)", "insert(n)").expect(&both);
+    rust("(Vec<u8>, Vec<i64>)", "(vec![0; 500_000], Vec::with_capacity(4096))", "1.push(n)").expect(&both);
+    course.submit("main.js", "const seen = new Set(); function add(n) { seen.add(n); return 0; }").expect(&both);
 }
 
 #[test]
