@@ -2,11 +2,12 @@
 "use strict";
 
 const host = require("../host.cjs");
+const { makeNotes } = require("../notes.cjs");
 
 const ERROR_CLASSES = "Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError";
 
 /** Those that the submission constructed. */
-const made = new WeakSet();
+const made = makeNotes();
 /** @type {WeakMap<object, object>} */
 const explanations = new WeakMap();
 
@@ -29,7 +30,7 @@ function notingClass(original) {
   /** @param {unknown[]} args */
   function standIn(...args) {
     const error = Reflect.construct(original, args, new.target ?? standIn);
-    made.add(error);
+    made.add(error, true);
     return error;
   }
   Object.defineProperty(standIn, "name", { value: original.name });

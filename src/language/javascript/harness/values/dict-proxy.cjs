@@ -79,7 +79,7 @@ class DictMaker {
     // No object could hold these keys.
     if (entries.keyByName.size < entries.size) return entries.map;
     const dict = new Proxy(entries.object, new Traps(entries, this));
-    dicts.set(dict, entries);
+    dicts.add(dict, entries);
     return dict;
   }
 }

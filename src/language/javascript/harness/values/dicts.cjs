@@ -3,12 +3,13 @@
 
 const host = require("../host.cjs");
 const { intercept } = require("../intercept.cjs");
+const { makeNotes } = require("../notes.cjs");
 
 /**
  * What is behind each dict that the submission has been given.
- * @type {WeakMap<object, import("./entries.cjs").Entries>}
+ * @type {ReturnType<typeof makeNotes<import("./entries.cjs").Entries>>}
  */
-const dicts = new WeakMap();
+const dicts = makeNotes();
 /**
  * Set by the first dict that is made.
  * @type {{clone?: (value: unknown, cloneOther: (value: unknown) => unknown) => unknown}}
