@@ -32,22 +32,15 @@ pub fn judge(weights: &[i64], calls: usize) -> Option<FailureKind> {
     (overall.min(at_least) >= 1.0).then_some(FailureKind::MemoryGrows { bytes_per_call: overall, calls })
 }
 
-/// A rise that lasts, of more than a runtime's own comings and goings.
-pub struct Jump {
-    from: f64,
-    by: f64,
-}
-
-pub fn jumps(weights: &[i64], calls: usize) -> Vec<Jump> {
+/// The rises that last, of more than a runtime's own comings and goings.
+pub fn jumps(weights: &[i64], calls: usize) -> Vec<f64> {
     let lasting = |at: usize| weights[at..].iter().copied().min().unwrap_or_default() as f64;
-    let rises = (1..weights.len()).map(|at| Jump { from: lasting(at - 1), by: lasting(at) - lasting(at - 1) });
-    rises.filter(|rise| rise.by > calls as f64 / 8.0).collect()
+    (1..weights.len()).map(|at| lasting(at) - lasting(at - 1)).filter(|rise| *rise > calls as f64 / 8.0).collect()
 }
 
-/// Whether a jump is about twice the one before, or nearly as much as all that was held.
-pub fn look_like_doubling(jumps: &[Jump]) -> bool {
-    jumps.windows(2).any(|pair| (1.4..2.2).contains(&(pair[1].by / pair[0].by)))
-        || jumps.iter().any(|jump| (0.7..=1.0).contains(&(jump.by / jump.from)))
+/// Whether a jump is about twice the one before, as those of a container are.
+pub fn keep_doubling(jumps: &[f64]) -> bool {
+    jumps.windows(2).any(|pair| (1.4..2.2).contains(&(pair[1] / pair[0])))
 }
 
 #[cfg(test)]
@@ -77,7 +70,7 @@ mod tests {
         for calls in (5000..20_000).step_by(37) {
             let held = |done: usize| 500_000 + 4 * done.next_power_of_two();
             assert!(grows(calls, held), "{calls}");
-            assert!(look_like_doubling(&jumps(&weights(calls, held), calls)), "{calls}");
+            assert!(keep_doubling(&jumps(&weights(calls, held), calls)), "{calls}");
         }
     }
 

@@ -1,8 +1,7 @@
 //! Tells a leak from what a process sets up only once, as at a first `import` or `printf`.
 //!
-//! One run cannot: a full container doubles in a single jump too. So a case whose memory rose in jumps is run again,
-//! first to warm its process, and then drawn out. An object that grew then grows again, and so does a global that is
-//! still filling. This can only clear a submission, and never fail one.
+//! One run cannot: a full container doubles in a single jump too. So a case whose memory rose in a few jumps is run
+//! again, drawn out, and its first length does not count. This can only clear a submission, and never fail one.
 
 use std::ops::ControlFlow;
 
@@ -17,8 +16,8 @@ use crate::sandbox::Limits;
 use crate::spec::{Case, RuleKind};
 use crate::value::Value;
 
-/// How many times its length a case is drawn out to: enough that a container must double again.
-const STRETCH: usize = 3;
+/// How many times its length a case is drawn out to: enough that a container that triples must do so again.
+const LENGTHS: usize = 4;
 /// With more, growth is steady.
 const MAX_JUMPS: usize = 3;
 
@@ -32,35 +31,29 @@ pub fn clears(
 ) -> Result<bool, Ungraded> {
     let Some(calls) = first.growing_calls() else { return Ok(false) };
     let jumps = growth::jumps(&first.weights, calls);
-    if jumps.len() > MAX_JUMPS {
+    if jumps.len() > MAX_JUMPS || growth::keep_doubling(&jumps) {
         return Ok(false);
     }
-    let once = steps::once(run, case)?;
     let longer;
     let drawn_out = if let RuleKind::Generate(generator) = &run.rule.kind {
         longer = generator
-            .draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, STRETCH)
+            .draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, LENGTHS)
             .map_err(|error| Ungraded::Cases(error.message))?;
         steps::once(run, &longer.case)?
-    } else if growth::look_like_doubling(&jumps) {
-        // Written steps can only be repeated, and a global set or map of their arguments would not grow from that.
-        return Ok(false);
     } else {
-        [&once[..]; STRETCH].join(&Action::Again)
+        [&steps::once(run, case)?[..]; LENGTHS].join(&Action::Again)
     };
     // Each length is weighed alike, as some of a runtime's tables are sized by how long ago it last collected.
-    let lengths = drawn_out.chunks(drawn_out.len().div_ceil(STRETCH)).flat_map(growth::with_weighings);
-    let actions = [growth::with_weighings(&once), lengths.collect()].join(&Action::Again);
-    let weights = weigh(run, session, case, &actions)?;
-    let is_complete = weights.len() == (1 + STRETCH) * WEIGHINGS;
+    let lengths = drawn_out.chunks(drawn_out.len().div_ceil(LENGTHS));
+    let weights = weigh(run, session, case, &lengths.flat_map(growth::with_weighings).collect::<Vec<_>>())?;
+    let is_complete = weights.len() == LENGTHS * WEIGHINGS;
     Ok(is_complete && growth::judge(&weights[WEIGHINGS..], calls).is_none())
 }
 
-/// The answers are not judged: they were right the first time, and code with globals may now give others.
+/// The answers are not judged: they were right the first time, and the reference has given none for the further steps.
 fn weigh(run: RuleRun, session: &Session, case: &Case, actions: &[Action]) -> Result<Vec<i64>, Ungraded> {
     let Limits { time, memory_mb, output_kb } = run.limits;
-    let lengths = 1 + STRETCH as u32;
-    let limits = Limits { time: time * lengths, memory_mb, output_kb: output_kb * u64::from(lengths) };
+    let limits = Limits { time: time * LENGTHS as u32, memory_mb, output_kb: output_kb * LENGTHS as u64 };
     let given = Given::read(run.context.problem, run.rule, case)?;
     let mut session = session.sibling(run.context.runner.cancel);
     // The first reply says that the code has loaded.

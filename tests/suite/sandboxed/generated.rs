@@ -172,9 +172,44 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
         let add = format!("fn add(n: i64) -> i64 {{ KEPT.lock().unwrap().{add}; 0 }}");
         course.submit("main.rs", &format!("use std::{{collections::*, sync::*}};\n{kept}\n{add}"))
     };
-    rust("HashSet<i64>", "HashSet::with_capacity(3000)", "insert(n)").expect(&both);
+    let presized = rust("HashSet<i64>", "HashSet::with_capacity(3000)", "insert(n)");
+    presized.run(&["mine", "--rule", "Generated"]).exits(1).says(&["keeps growing"]);
     rust("(Vec<u8>, Vec<i64>)", "(vec![0; 500_000], Vec::with_capacity(4096))", "1.push(n)").expect(&both);
     course.submit("main.js", "const seen = new Set(); function add(n) { seen.add(n); return 0; }").expect(&both);
+}
+
+#[test]
+fn an_object_may_resize_once_and_the_harness_weighs_nothing() {
+    let course = Course::new(
+        "
+        languages: [javascript, rust]
+        interface: |
+          class Log:
+              def add(self, counts: dict[str, int]) -> int
+              def refuse(self) -> int
+        setup: log = Log()
+        rules:
+          - name: Dicts
+            memory: bounded
+            generate: {cases: 1, repeat: 5000, steps: 'log.add({\"a\": 1}) -> 0'}
+          - name: Errors
+            memory: bounded
+            generate: {cases: 1, repeat: 5000, steps: 'log.refuse() -> raises(ValueError)'}
+        ",
+    );
+    let javascript = "class Log { calls = 0; add() { return 0; }
+        refuse() { if (++this.calls == 1800) this.table = Array(9999).fill(0); throw new Error('no'); } }";
+    course.submit("main.js", javascript).expect(&[]);
+    let rust = "#[derive(Default)] struct Log(usize, Vec<u8>);
+        impl Log {
+            fn add(&mut self, _: std::collections::HashMap<String, i64>) -> i64 {
+                self.0 += 1;
+                if self.0 == 3000 { self.1 = vec![0; 99999] }
+                0
+            }
+            fn refuse(&self) -> Result<i64, String> { Err(String::new()) }
+        }";
+    course.submit("main.rs", rust).expect(&[]);
 }
 
 #[test]
