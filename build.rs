@@ -1,5 +1,7 @@
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
@@ -13,6 +15,9 @@ fn main() -> io::Result<()> {
     if is_set_to("CARGO_CFG_TARGET_OS", "linux") && is_set_to("CARGO_CFG_TARGET_ENV", "gnu") {
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+        if is_set_to("PROFILE", "release") {
+            gather_the_start()?;
+        }
     }
     // To hash the harnesses on every run would cost a fair part of grading one submission.
     let mut hasher = DefaultHasher::new();
@@ -24,6 +29,36 @@ fn main() -> io::Result<()> {
     }
     println!("cargo::rustc-env=HARNESSES_DIGEST={:016x}", hasher.finish());
     Ok(())
+}
+
+/// Puts the functions that grading one submission calls side by side, so that few pages are needed. See docs/speed.md.
+fn gather_the_start() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=start-order.txt");
+    let listed = fs::read_to_string("start-order.txt")?;
+    // Another compiler gives other hashes. Without them, a name stands for every instance of a generic function.
+    let unhashed: BTreeSet<&str> = listed.lines().filter_map(|name| Some(name.rsplit_once("17h")?.0)).collect();
+    let sections = |name: &str| format!(".text.{name}* .text.unlikely.{name}*\n");
+    let exact: String = listed.lines().map(sections).collect();
+    let alike: String = unhashed.into_iter().map(sections).collect();
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    let script = out.join("start.ld");
+    fs::write(&script, format!("SECTIONS {{ .text.start : {{ *({exact}) *({alike}) }} }} INSERT BEFORE .text;"))?;
+    let argument = format!("-T{}", script.display());
+    if linker_takes(&argument, &out)? {
+        println!("cargo::rustc-link-arg-bins={argument}");
+    }
+    Ok(())
+}
+
+/// Neither mold nor gold reads such a script.
+fn linker_takes(argument: &str, out: &Path) -> io::Result<bool> {
+    let variable = |name| env::var(name).unwrap_or_default();
+    fs::write(out.join("empty.rs"), "fn main() {}")?;
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.arg(out.join("empty.rs")).arg("--out-dir").arg(out).args(["--target", &variable("TARGET")]);
+    rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1f'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    Ok(rustc.arg(format!("-Clink-arg={argument}")).output()?.status.success())
 }
 
 fn hash_folder(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
