@@ -39,17 +39,21 @@ pub fn landlock_version() -> io::Result<u32> {
 }
 
 pub fn ruleset(command: &Command, folder: &Path, version: u32) -> io::Result<OwnedFd> {
-    use AccessFs::{MakeDir, MakeReg, ReadDir, ReadFile, Refer, RemoveDir, RemoveFile, Truncate, WriteFile};
+    use AccessFs::{IoctlDev, MakeDir, MakeReg, ReadDir, ReadFile, Refer, RemoveDir, RemoveFile, Truncate, WriteFile};
     let handled = AccessFs::from_all(ABI::from(version as i32));
     let mut programs: Vec<&Path> = SYSTEM_LIBRARIES.map(Path::new).into();
     programs.extend(command.readable.iter().map(Path::new));
     programs.push(&command.program);
     let scratch = ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer;
+    // A disk can be slow to free a folder, and the kernel frees one that a rule names in the background. So the
+    // temporary folder gets a rule that allows nothing: it has no devices, and none could be made or opened there.
+    let temporary = folder.parent().filter(|_| command.home.is_none() && handled.contains(IoctlDev));
     let build = || -> Result<_, RulesetError> {
         (Ruleset::default().handle_access(handled)?.create()?)
             .add_rules(path_beneath_rules(programs, AccessFs::from_read(ABI::V1)))?
             .add_rules(path_beneath_rules(DATA, ReadFile | ReadDir))?
             .add_rules(path_beneath_rules(["/dev/null"], (ReadFile | WriteFile | Truncate) & handled))?
+            .add_rules(path_beneath_rules(temporary, IoctlDev))?
             .add_rules(path_beneath_rules([folder], scratch & handled))
     };
     Option::from(build().map_err(io::Error::other)?).ok_or_else(|| io::Error::other("Landlock is not available"))
