@@ -106,7 +106,7 @@ impl ForkServer {
     pub fn make_ready(&mut self) -> Result<(), SandboxError> {
         self.finish()?;
         if self.supervisor.conduct().has_written {
-            self.workspace.stage("", &[])?;
+            self.workspace.reset()?;
         }
         Ok(())
     }

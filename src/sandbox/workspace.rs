@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,6 +17,7 @@ use super::os::Holdings;
 /// How much a process may add to its folder.
 pub const MAX_SCRATCH_MB: u64 = 64;
 pub const MAX_SCRATCH_FILES: u64 = 2000;
+const PRIVATE: u32 = 0o700;
 
 pub struct Workspace {
     pub path: PathBuf,
@@ -39,7 +40,7 @@ impl Workspace {
             }
             None => leftovers.temporary_path()?,
         };
-        fs::DirBuilder::new().mode(0o700).create(&path)?;
+        fs::DirBuilder::new().mode(PRIVATE).create(&path)?;
         let leftovers = leftovers.clone();
         Ok(Workspace { working_folder: path.clone(), path, leftovers, staged_entries: 0, staged_bytes: 0 })
     }
@@ -55,6 +56,12 @@ impl Workspace {
         drop(running);
         (self.staged_entries, self.staged_bytes) = (folder.matches('/').count() as u64 + 1, 0);
         self.add(files)
+    }
+
+    /// Leaves it as it was made. With no sandbox, a process can change even the top folder's permissions.
+    pub fn reset(&mut self) -> io::Result<()> {
+        fs::set_permissions(&self.path, fs::Permissions::from_mode(PRIVATE))?;
+        self.stage("", &[])
     }
 
     /// By their paths from the working folder.

@@ -90,6 +90,19 @@ fn with_no_supervisor_copies_work_and_nothing_outside_changes() {
 }
 
 #[test]
+fn a_folder_that_one_student_locks_is_open_to_the_next() {
+    let course = Course::new(&one_rule("f() -> 448"));
+    let source = "import os\ndef f():\n    home = os.environ['HOME']\n    \
+        mode = os.stat(home).st_mode & 0o777\n    os.chmod(home, 0o500)\n    return mode";
+    for student in 0..6 {
+        course.write(&format!("class/s{student}/p/main.py"), &format!("{source}\nSTUDENT = {student}"));
+    }
+    for options in [&["--out", "with"][..], &["--out", "without", "--no-sandbox"]] {
+        course.run(&[&["class", "class", "--jobs", "1"], options].concat()).says(&["6 passed"]);
+    }
+}
+
+#[test]
 fn deleted_files_that_are_kept_open_count() {
     let hoard = "import tempfile; kept = [tempfile.TemporaryFile() for _ in range(3)]; \
         [file.truncate(30 << 20) for file in kept]; self.kept = kept; globals()['k'] = kept";
