@@ -65,10 +65,10 @@ pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attem
         Some(Failure { phase: Phase::Loading, ..failure })
     };
     let failure = match result.misstep {
-        None => match growth::judge(&result.weights, steps.iter().filter(|step| step.binds.is_none()).count()) {
-            Some(growth) => Some(growth.into()),
-            None => outputs::judge(run, Ended { session, raised: None }, case, &given.stdin)?,
-        },
+        // Growth comes last, as a second weighing may clear it.
+        None => outputs::judge(run, Ended { session, raised: None }, case, &given.stdin)?.or_else(|| {
+            growth::judge(&result.weights, steps.iter().filter(|step| step.binds.is_none()).count()).map(Into::into)
+        }),
         Some(Misstep::Raised(raised)) if !result.loaded => while_loading(Some(raised), ran.ending),
         Some(Misstep::Ended(ending)) if !result.loaded => while_loading(None, ending),
         Some(misstep) => {

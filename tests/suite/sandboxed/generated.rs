@@ -179,6 +179,18 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
 }
 
 #[test]
+fn a_case_that_is_cleared_of_growth_must_still_write_what_it_should() {
+    let steps = "          f() -> 0\n".repeat(2000);
+    let rule =
+        "  - name: R\n    memory: bounded\n    cases:\n      c:\n        writes: {out.txt: right}\n        steps: |\n";
+    let course = Course::new(&format!("rules:\n{rule}{steps}"));
+    let source = "calls = 0\ndef f():\n    global calls\n    calls += 1\n    if calls == 1000: import pickle\n    \
+        if calls == 2000: open('out.txt', 'w').write('right')\n    return 0";
+    course.expect_python(source, &[]);
+    course.expect_python(&source.replace("right", "wrong"), &[("R", "wrong-answer")]);
+}
+
+#[test]
 fn an_object_may_resize_once_and_the_harness_weighs_nothing() {
     let course = Course::new(
         "
