@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpid};
 
 use super::folders;
 
@@ -18,6 +18,8 @@ pub struct Leftovers {
 #[derive(Default)]
 struct Made {
     groups: Vec<Pid>,
+    /// Children that have been killed, and not yet waited for.
+    dying: Vec<Pid>,
     root: Option<PathBuf>,
     paths: u64,
 }
@@ -60,17 +62,26 @@ impl Leftovers {
         self.made().groups.retain(|&tracked| tracked != group);
     }
 
+    pub(super) fn reap_last(&self, child: Pid) {
+        self.forget(child);
+        self.made().dying.push(child);
+    }
+
     pub(super) fn sweep(&self) {
         let mut made = self.made();
         for group in made.groups.drain(..) {
             let _ = kill_process_group(group, Signal::KILL);
         }
-        let Some(root) = made.root.take() else { return };
-        // A process that is still dying can add one last file.
-        for _ in 0..10 {
-            if folders::remove(&root).is_ok() {
-                break;
+        if let Some(root) = made.root.take() {
+            // A process that is still dying can add one last file.
+            for _ in 0..10 {
+                if folders::remove(&root).is_ok() {
+                    break;
+                }
             }
+        }
+        for child in made.dying.drain(..) {
+            let _ = waitpid(Some(child), WaitOptions::empty());
         }
     }
 

@@ -98,14 +98,18 @@ impl Parent {
         }
     }
 
-    /// Ends the process if need be, and clears up after it.
-    pub fn release(self, pool: Option<&Pool>) {
+    /// Ends the process if need be, and clears up after it. One that `is_lone` is usually the last, and dies while we finish.
+    pub fn release(self, pool: Option<&Pool>, is_lone: bool) {
         match self {
-            Parent::Us(mut child, workspace, _supervisor) => {
+            Parent::Us(mut child, workspace, supervisor) => {
                 // Dying takes a while, and its folder can be removed meanwhile.
                 child.kill();
                 workspace.discard();
-                let _ = child.finish();
+                if is_lone && !supervisor.conduct().has_written {
+                    child.reap_last();
+                } else {
+                    let _ = child.finish();
+                }
             }
             Parent::Server(mut server) => {
                 if let Some(pool) = pool

@@ -387,7 +387,7 @@ impl<'a> Process<'a> {
 impl Drop for Process<'_> {
     fn drop(&mut self) {
         if let Some(parent) = self.parent.take() {
-            parent.release(self.pool);
+            parent.release(self.pool, self.has_vigil);
         }
     }
 }

@@ -149,6 +149,13 @@ impl Child {
         }
     }
 
+    /// For one that has been killed: it is waited for only once all else is done.
+    pub fn reap_last(self) {
+        if self.ended.is_none() {
+            self.leftovers.reap_last(self.pid);
+        }
+    }
+
     /// Kills the process unless it has ended, and tells how it ended.
     pub fn finish(&mut self) -> io::Result<Ending> {
         if let Some(ending) = self.ended {
