@@ -38,11 +38,13 @@ fn gather_the_start() -> io::Result<()> {
     // Another compiler gives other hashes. Without them, a name stands for every instance of a generic function.
     let unhashed: BTreeSet<&str> = listed.lines().filter_map(|name| Some(name.rsplit_once("17h")?.0)).collect();
     let sections = |name: &str| format!(".text.{name}* .text.unlikely.{name}*\n");
-    let exact: String = listed.lines().map(sections).collect();
+    // Each paragraph has what one more kind of submission adds, and is kept together.
+    let together = |names: &str| format!("*({})", names.lines().map(sections).collect::<String>());
+    let exact: String = listed.split("\n\n").map(together).collect();
     let alike: String = unhashed.into_iter().map(sections).collect();
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     let script = out.join("start.ld");
-    fs::write(&script, format!("SECTIONS {{ .text.start : {{ *({exact}) *({alike}) }} }} INSERT BEFORE .text;"))?;
+    fs::write(&script, format!("SECTIONS {{ .text.start : {{ {exact} *({alike}) }} }} INSERT BEFORE .text;"))?;
     let argument = format!("-T{}", script.display());
     if linker_takes(&argument, &out)? {
         println!("cargo::rustc-link-arg-bins={argument}");

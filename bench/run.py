@@ -291,7 +291,7 @@ def scaling(folder: Path) -> None:
     print("\n| Ten times the | ms | ms, larger | Time | MB, larger | Memory |\n|---|--:|--:|--:|--:|--:|")
     names = ["steps (to 100,000)", "cases (to 10,000)", "students (to 10,000)", "input and output (to 50 MB)"]
     for name, small_job, large_job in zip(names, jobs(1000), jobs(10_000), strict=True):
-        small, large = in_turns(1, small_job, large_job)
+        small, large = in_turns(3, small_job, large_job)
         peak = megabytes(large_job)
         times = f"{small * 1e3:,.0f} | {large * 1e3:,.0f} | {large / small:.1f}x"
         print(f"| {name} | {times} | {peak:.0f} | {peak / megabytes(small_job):.1f}x |", flush=True)

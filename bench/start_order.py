@@ -76,14 +76,16 @@ def main() -> None:
         "main.js": workloads.JAVASCRIPT,
         "main.rs": workloads.RUST,
     }
-    called: set[str] = set()
+    groups: list[set[str]] = []
     with tempfile.TemporaryDirectory() as temporary:
         folder = write(limiter(Path(temporary)), submissions)
         for path in ["main.py", "wrong", "main.js", "main.rs"]:
             # What only a first run does, to fill the caches, is left out.
             subprocess.run([GRADE, path], cwd=folder, stdout=subprocess.DEVNULL, check=False)
-            called |= {name for address in reached(list(names), folder, path) for name in names[address]}
-    (ROOT / "start-order.txt").write_text("".join(f"{name}\n" for name in sorted(called)))
+            called = {name for address in reached(list(names), folder, path) for name in names[address]}
+            groups.append(called.difference(*groups))
+    paragraphs = ["\n".join(sorted(group)) + "\n" for group in groups]
+    (ROOT / "start-order.txt").write_text("\n".join(paragraphs))
 
 
 if __name__ == "__main__":
