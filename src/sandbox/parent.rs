@@ -98,7 +98,7 @@ impl Parent {
         }
     }
 
-    /// Ends the process if need be, and clears up after it. One that `is_lone` is usually the last, and dies while we finish.
+    /// Ends the process if need be, and clears up after it. A lone submission's can die while we finish.
     pub fn release(self, pool: Option<&Pool>, is_lone: bool) {
         match self {
             Parent::Us(mut child, workspace, supervisor) => {
