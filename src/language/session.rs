@@ -1,7 +1,7 @@
 //! One built solution, and the process that currently runs it.
 //!
 //! Starting a process costs far more than a case does, so one is used again when its harness vouches that the next
-//! load will be as fresh as in a new one. No failure is ever tried a second time, so a harness must be sure.
+//! load will be as fresh as in a new one. No wrong answer is tried a second time, so a harness must be sure.
 
 use std::borrow::Cow;
 use std::io;
