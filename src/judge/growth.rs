@@ -32,15 +32,10 @@ pub fn judge(weights: &[i64], calls: usize) -> Option<FailureKind> {
     (overall.min(at_least) >= 1.0).then_some(FailureKind::MemoryGrows { bytes_per_call: overall, calls })
 }
 
-/// The rises that last, of more than a runtime's own comings and goings.
-pub fn jumps(weights: &[i64], calls: usize) -> Vec<f64> {
+/// How many rises last, of more than a runtime's own comings and goings.
+pub fn jumps(weights: &[i64], calls: usize) -> usize {
     let lasting = |at: usize| weights[at..].iter().copied().min().unwrap_or_default() as f64;
-    (1..weights.len()).map(|at| lasting(at) - lasting(at - 1)).filter(|rise| *rise > calls as f64 / 8.0).collect()
-}
-
-/// Whether a jump is about twice the one before, as those of a container are.
-pub fn keep_doubling(jumps: &[f64]) -> bool {
-    jumps.windows(2).any(|pair| (1.4..2.2).contains(&(pair[1] / pair[0])))
+    (1..weights.len()).map(|at| lasting(at) - lasting(at - 1)).filter(|rise| *rise > calls as f64 / 8.0).count()
 }
 
 #[cfg(test)]
@@ -60,17 +55,15 @@ mod tests {
     fn what_is_held_for_a_while_is_no_jump_and_hides_no_leak() {
         for at in (1500..4000).step_by(50) {
             let briefly = |done| if (at..at + 500).contains(&done) { 500_000 } else { 0 };
-            assert!(jumps(&weights(5000, briefly), 5000).is_empty(), "{at}");
+            assert_eq!(jumps(&weights(5000, briefly), 5000), 0, "{at}");
             assert!(grows(5000, |done| briefly(done) + 2 * done), "{at}");
         }
     }
 
     #[test]
-    fn a_container_that_doubles_is_seen_to_however_long_the_case_is() {
+    fn a_container_that_doubles_is_seen_however_long_the_case_is() {
         for calls in (5000..20_000).step_by(37) {
-            let held = |done: usize| 500_000 + 4 * done.next_power_of_two();
-            assert!(grows(calls, held), "{calls}");
-            assert!(keep_doubling(&jumps(&weights(calls, held), calls)), "{calls}");
+            assert!(grows(calls, |done| 500_000 + 4 * done.next_power_of_two()), "{calls}");
         }
     }
 

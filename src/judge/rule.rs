@@ -116,9 +116,7 @@ fn run_case(
         return Ok(outcome);
     }
     let mut attempt = steps::attempt(run, session, case)?;
-    if second_weighing::clears(run, session, case, earlier.len(), &attempt)? {
-        attempt.failure = None;
-    }
+    second_weighing::reconsider(run, session, case, earlier.len(), &mut attempt)?;
     if attempt.failure.is_some() {
         session.rule_out_the_machine()?;
     }

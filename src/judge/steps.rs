@@ -30,14 +30,6 @@ impl Attempt {
     pub fn verdict(&self) -> Verdict {
         self.failure.as_ref().map_or(Verdict::Passed, Failure::verdict)
     }
-
-    /// If its memory grew, over how many calls.
-    pub fn growing_calls(&self) -> Option<usize> {
-        match self.failure.as_ref()?.kind {
-            FailureKind::MemoryGrows { calls, .. } => Some(calls),
-            _ => None,
-        }
-    }
 }
 
 pub fn attempt(run: RuleRun, session: &mut Session, case: &Case) -> Result<Attempt, Ungraded> {

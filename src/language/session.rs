@@ -58,6 +58,8 @@ struct Live<'a> {
     setup: ProcessSetup,
     has_seen_secret: bool,
     is_reusable: bool,
+    /// It takes the next request, reusable or not.
+    is_kept: bool,
     /// Those since the last reply, by their offsets from the end of what had been printed by then.
     prompts: Vec<Prompt>,
     failed_cells: Vec<CellError>,
@@ -108,6 +110,15 @@ impl<'a> Session<'a> {
         self.live.as_ref().is_some_and(|live| live.is_reusable)
     }
 
+    /// Has the next request load the code anew in the process that answered the last, whatever that left in the
+    /// runtime. False for compiled code, whose globals would stay as they are.
+    pub fn keep_for_reloading(&mut self) -> bool {
+        let can_reload = self.code.language.conventions().calls != Calls::ByEntry;
+        let Some(live) = self.live.as_mut().filter(|live| can_reload && live.process.has_room()) else { return false };
+        live.is_kept = true;
+        true
+    }
+
     pub fn never_reuse(&mut self) {
         self.may_reuse = false;
     }
@@ -142,8 +153,8 @@ impl<'a> Session<'a> {
         let needs_own_process = !can_share || !request.has_only_stdin() || metered;
         let may_stay = self.may_reuse && !needs_own_process;
         let fits = |live: &Live| live.is_reusable && live.setup == setup && (request.secret || !live.has_seen_secret);
-        let previous =
-            self.live.take().filter(|live| request.task.resumes_the_last() || (fits(live) && !needs_own_process));
+        let must_go_on = |live: &Live| live.is_kept || request.task.resumes_the_last();
+        let previous = self.live.take().filter(|live| must_go_on(live) || (fits(live) && !needs_own_process));
         let reused = previous.is_some();
         let stdin = if partner.is_some() { Stdin::Piped } else { Stdin::Whole(request.stdin) };
         let (mut process, failed_cells) = match previous {
@@ -199,7 +210,8 @@ impl<'a> Session<'a> {
             && request.has_only_stdin()
             && process.has_left_its_input_unread();
         let LineSorter { prompts, failed_cells, has_guessed, .. } = reader;
-        self.live = Some(Live { process, setup, has_seen_secret: request.secret, is_reusable, prompts, failed_cells });
+        let has_seen_secret = request.secret;
+        self.live = Some(Live { process, setup, has_seen_secret, is_reusable, is_kept: false, prompts, failed_cells });
         Ok(Exchange { ending, reused, charged, has_guessed, has_hung_blindly })
     }
 

@@ -337,8 +337,9 @@ impl<'a> Process<'a> {
         self.stdout.end().max(self.stderr.end()).max(self.replies.end())
     }
 
-    pub(super) fn has_room(&self) -> bool {
-        self.requested.max(self.longest_stream()) < MAX_REUSED_BYTES
+    /// Whether it is still running, and its files can take another request.
+    pub fn has_room(&self) -> bool {
+        self.ended.is_none() && self.requested.max(self.longest_stream()) < MAX_REUSED_BYTES
     }
 
     pub(super) fn listen(&mut self, time: Duration) -> io::Result<Bell> {

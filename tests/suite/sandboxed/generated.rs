@@ -163,6 +163,10 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
     ));
     let python = "def add(n):\n    if n == 2000: import pickle\n    if n == 4000: 'a'.encode('cp1252')\n    return 0";
     course.submit("main.py", python).expect(&[]);
+    // The second is twice the first, as if it had doubled.
+    let tables = "KEPT = []\ndef add(n):\n    if n in (2000, 4000): KEPT.append(bytes(n * 4))\n    return 0";
+    course.submit("main.py", tables).expect(&[("Written", "memory-limit")]);
+    course.run(&["mine"]).says(&["make that at the start"]);
     let javascript = "function add(n) { if (n == 2500) require('crypto'); return 0; }";
     course.submit("main.js", javascript).expect(&[]);
 
@@ -172,10 +176,12 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
         let add = format!("fn add(n: i64) -> i64 {{ KEPT.lock().unwrap().{add}; 0 }}");
         course.submit("main.rs", &format!("use std::{{collections::*, sync::*}};\n{kept}\n{add}"))
     };
-    let presized = rust("HashSet<i64>", "HashSet::with_capacity(3000)", "insert(n)");
-    presized.run(&["mine", "--rule", "Generated"]).exits(1).says(&["keeps growing"]);
+    rust("HashSet<i64>", "HashSet::with_capacity(3000)", "insert(n)").expect(&both);
     rust("(Vec<u8>, Vec<i64>)", "(vec![0; 500_000], Vec::with_capacity(4096))", "1.push(n)").expect(&both);
     course.submit("main.js", "const seen = new Set(); function add(n) { seen.add(n); return 0; }").expect(&both);
+    let tenfold = "room = bytes(3000)\ndef add(n):\n    global room\n    \
+        if n > len(room): room = bytes(10 * n)\n    return 0";
+    course.submit("main.py", tenfold).expect(&both);
 }
 
 #[test]
@@ -188,6 +194,26 @@ fn a_case_that_is_cleared_of_growth_must_still_write_what_it_should() {
         if calls == 2000: open('out.txt', 'w').write('right')\n    return 0";
     course.expect_python(source, &[]);
     course.expect_python(&source.replace("right", "wrong"), &[("R", "wrong-answer")]);
+}
+
+#[test]
+fn a_case_that_is_run_again_for_its_growth_gets_its_input_again() {
+    let steps = "          f() -> 7\n".repeat(2000);
+    let rule = "  - name: R\n    memory: bounded\n    cases:\n      c:\n        stdin: 7\n        steps: |\n";
+    let interface = "languages: [python, javascript, rust]\ninterface: 'def f() -> int'";
+    let course = Course::new(&format!("{interface}\nrules:\n{rule}{steps}"));
+    let python = "calls, n = 0, int(input())\ndef f():\n    global calls\n    calls += 1\n    \
+        if calls == 1000: import pickle\n    return n";
+    course.submit("main.py", python).expect(&[]);
+    let javascript = "let calls = 0; const n = Number(require('fs').readFileSync(0, 'utf8'));
+        function f() { if (++calls == 1000) require('crypto'); return n; }";
+    course.submit("main.js", javascript).expect(&[]);
+    let rust = "use std::sync::atomic::*; static CALLS: AtomicU32 = AtomicU32::new(0);
+        fn f() -> i64 {
+            if CALLS.fetch_add(1, Ordering::Relaxed) != 1000 { return 7 }
+            println!(); std::io::stdin().lines().next().unwrap().unwrap().trim().parse().unwrap()
+        }";
+    course.submit("main.rs", rust).expect(&[]);
 }
 
 #[test]

@@ -106,3 +106,13 @@ fn a_header_alone_is_no_answer_in_c() {
     let course = Course::new(&format!("languages: [c]\n{ECHO}"));
     course.submit("main.h", "int main(void) {}").grade().exits(2).says(&["main.c"]);
 }
+
+#[test]
+#[ignore = "needs g++ and its sanitisers"]
+fn a_late_first_printf_is_no_growth() {
+    let rule = format!("  - name: R\n    memory: bounded\n    cases:\n      c: |{}", "\n        f() -> 0".repeat(500));
+    let course = Course::new(&format!("languages: [c]\ninterface: 'def f() -> int'\nrules:\n{rule}"));
+    let source =
+        "#include <stdio.h>\nint f(void) { static int n; if (++n == 250) printf(\"%d\", getchar()); return 0; }";
+    course.submit("main.c", source).expect(&[]);
+}

@@ -103,6 +103,11 @@ int grade_serve(int count, char **arguments) {
     watch_memory(strtoull(getenv("GRADE_MEMORY_MB"), NULL, 10) << 20);
     if (finds_leaks) watch_leaks();
     watch_input(strcmp(header, "true") == 0);
+    if (strstr(request, "\nweigh\n")) {
+        // This makes their buffers, so that a late first use is not taken for growth.
+        setvbuf(stdin, NULL, _IOFBF, 0);
+        setvbuf(stdout, NULL, _IOFBF, 0);
+    }
     on_exit(at_exit, NULL);
 
     // A global's constructor may read input, and the grader's check that a program loads gives none.

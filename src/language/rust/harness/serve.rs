@@ -29,8 +29,9 @@ pub fn serve(submission: &Submission) -> i32 {
     thrown::watch(submission.built_in);
     let stubs = submission.stubs;
     classes::introduce(submission.classes, Box::new(move |stub, values| Call::make(stubs[stub], values, &[]).0));
-    // Its buffer is made now, and not taken for a case's leak.
+    // The standard streams' buffers are made now, and not taken for a case's leak.
     channel::flush();
+    let _ = std::io::stdin();
     let requests = channel::descriptor(channel::REQUESTS);
     let mut lines = BufReader::new(&*requests).lines().map_while(Result::ok);
     let (mut keys, mut is_fresh) = (None, true);

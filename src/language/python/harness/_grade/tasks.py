@@ -110,9 +110,13 @@ class Worker:
 
     def run_steps(self, header: "dict[str, Any]") -> None:
         channel, watch = self.channel, self.submission.watch
+        if self.steps:
+            # A case that was weighed is being run again.
+            self.steps = None
+            self.submission.unload()
         self.begin(header)
         if header["metered"]:
-            # The process is not used again, and the watch's own notes would be weighed.
+            # The process takes no other case, and the watch's own notes would be weighed.
             self.submission.tainted = True
             __import__("_tracemalloc").start()
         self.steps = steps = Steps(self.submission, header, self.stdin.rewind)
