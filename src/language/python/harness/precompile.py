@@ -14,8 +14,10 @@ MODE = py_compile.PycInvalidationMode.UNCHECKED_HASH
 # What every run needs, each after those that it imports. One file is quicker to read than several are to find.
 BUNDLED = [
     *("compiling", "chance", "hashing", "threads", "freshness", "sources", "packages", "finding", "loading"),
-    *("faults", "channel", "stdin", "standard", "values", "nodes", "statements", "steps", "startup", "tasks"),
+    *("faults", "channel", "stdin", "steps", "startup", "tasks"),
 ]
+# What only some steps need. `from .nodes import x` in one of the above would load it at once.
+DEFERRED = ["standard", "values", "nodes", "statements"]
 
 
 def compiled(path: str) -> CodeType:
@@ -30,9 +32,10 @@ def compiled(path: str) -> CodeType:
 
 
 codes = [(name, compiled(f"_grade/{name}.py")) for name in BUNDLED]
+deferred = [(name, marshal.dumps(compiled(f"_grade/{name}.py"))) for name in DEFERRED]
 # In some builds it is no file, but part of the interpreter.
 json_file = getattr(_json, "__file__", None)
-Path("bundle").write_bytes(marshal.dumps((json_file, codes)))
+Path("bundle").write_bytes(marshal.dumps((json_file, deferred, codes)))
 py_compile.compile("start.py", "start.pyc", doraise=True, invalidation_mode=MODE)
 py_compile.compile("stand_in.py", "stand_in/encodings.pyc", doraise=True, invalidation_mode=MODE)
 utf_8 = vars(encodings.utf_8)["__spec__"]

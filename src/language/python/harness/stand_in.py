@@ -1,10 +1,11 @@
 """Stands in for the standard package `encodings` while the interpreter starts, which needs only UTF-8 of it.
 
-To find and load the whole takes a tenth of that start. It is imported once another encoding is asked for.
+To find and load the whole takes a tenth of that start. It is imported once another encoding is asked for. Even UTF-8
+is loaded only once text is read or a file is opened for it, as the interpreter writes it unaided.
 """
 
-import codecs
 import marshal
+from _codecs import register, unregister
 from _io import FileIO
 
 TYPE_CHECKING = False
@@ -12,15 +13,56 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Python's own module; see `precompile.py`.
-utf_8: "dict[str, Any]" = {"__name__": "encodings.utf_8"}
 with FileIO(__file__.removesuffix("encodings.pyc") + "utf_8") as file:
-    exec(marshal.loads(file.read()), utf_8)
+    utf_8_code = file.read()
+utf_8: "dict[str, Any]" = {"__name__": "encodings.utf_8"}
 
 
 def find_codec(name: str) -> "Any":
-    if name in ("utf-8", "utf_8", "utf8"):
-        return utf_8["getregentry"]()
-    return __import__("encodings").search_function(name)
+    if name not in ("utf-8", "utf_8", "utf8"):
+        return __import__("encodings").search_function(name)
+    if "StreamReader" not in utf_8:
+        exec(marshal.loads(utf_8_code), utf_8)
+    return utf_8["getregentry"]()
 
 
-codecs.register(find_codec)
+class Coder:
+    """The encoder or decoder of a standard stream, which makes the real one on first use."""
+
+    def __init__(self, kind: str, errors: str) -> None:
+        self.kind, self.errors = kind, errors
+        self.real: Any = None
+
+    def reset(self) -> None:
+        """A stream that is only rewound needs no real one."""
+        if self.real:
+            self.real.reset()
+
+    def __getattr__(self, name: str) -> object:
+        self.real = self.real or getattr(find_codec("utf-8"), self.kind)(self.errors)
+        return getattr(self.real, name)
+
+
+class StreamCodec(tuple):  # type: ignore[type-arg]
+    """All that opening the standard streams asks of a codec."""
+
+    name = "utf-8"
+
+    def incrementalencoder(self, errors: str) -> Coder:
+        return Coder("incrementalencoder", errors)
+
+    def incrementaldecoder(self, errors: str) -> Coder:
+        return Coder("incrementaldecoder", errors)
+
+
+def find_stream_codec(name: str) -> "Any":
+    return StreamCodec((None, None, None, None))
+
+
+def step_down() -> None:
+    """For when the standard streams are open. The interpreter then forgets what it has been given."""
+    unregister(find_stream_codec)
+    register(find_codec)
+
+
+register(find_stream_codec)

@@ -25,23 +25,40 @@ def dismiss_stand_in() -> None:
         del sys.path[1], posix.environ[b"PYTHONPATH"]
         posix.unsetenv("PYTHONPATH")
     if not hasattr(sys.modules["encodings"], "search_function"):
-        del sys.modules["encodings"]
+        sys.modules.pop("encodings").step_down()
 
 
-def load_bundle(folder: str) -> None:
+def run_on_first_use(module: object, code: bytes) -> None:
+    namespace = vars(module)
+
+    def find(name: str) -> object:
+        exec(marshal.loads(code), namespace)
+        namespace.pop("__getattr__", None)
+        return getattr(module, name)
+
+    namespace["__getattr__"] = find
+
+
+def load_bundle(folder: str, is_server: bool) -> None:
     """As importing its modules would; see `precompile.py`."""
     sys.modules["_grade"] = package = type(sys)("_grade")
     package.__path__ = [f"{folder}/_grade"]
     # With a copy of their own, these modules are safe from a submission that replaces a builtin.
     own_builtins = dict(vars(builtins))
     with open(f"{folder}/bundle", "rb", 0) as file:
-        json_file, codes = marshal.loads(file.read())
+        json_file, deferred, codes = marshal.loads(file.read())
     if json_file:
         load_extension("_json", json_file)
-    for name, code in codes:
+    for name, code in deferred + codes:
         sys.modules[f"_grade.{name}"] = vars(package)[name] = module = type(sys)(f"_grade.{name}")
         vars(module).update(__package__="_grade", __builtins__=own_builtins)
-        exec(code, vars(module))
+        if not isinstance(code, bytes):
+            exec(code, vars(module))
+        elif is_server:
+            # Once, for all of its forks.
+            exec(marshal.loads(code), vars(module))
+        else:
+            run_on_first_use(module, code)
 
 
 def main() -> None:
@@ -53,7 +70,7 @@ def main() -> None:
     # Where mypy or pytest is installed. `PYTHONPATH` could not name a folder with a colon in its path.
     if tool := posix.environ.get(b"GRADE_TOOL"):
         sys.path.insert(0, tool.decode(errors="surrogateescape"))
-    load_bundle(folder)
+    load_bundle(folder, is_server)
     from _grade import packages, startup, tasks
 
     startup.prepare()

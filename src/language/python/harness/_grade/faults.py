@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 SLIPS = (NameError, UnboundLocalError, AttributeError, NotImplementedError, RecursionError)
-BUILTIN_NAMES = set(vars(builtins))
+# As they are before the submission can change them.
+BUILTINS = dict(vars(builtins))
 EPERM, ENOMEM, EACCES, ENOSYS = 1, 12, 13, 38
 SANDBOXED = "Submissions cannot use the network, start programs, make links, or touch files outside their own folder."
 
@@ -107,7 +108,7 @@ def is_out_of_memory(error: BaseException) -> bool:
 
 def type_name(kind: type, submission: Submission) -> str:
     """A class of the student's is not the built-in one that it is named after."""
-    is_lookalike = kind.__module__ in submission.module_names and kind.__name__ in BUILTIN_NAMES
+    is_lookalike = kind.__module__ in submission.module_names and kind.__name__ in BUILTINS
     return f"{kind.__module__}.{kind.__name__}" if is_lookalike else kind.__name__
 
 

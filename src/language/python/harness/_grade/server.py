@@ -76,7 +76,9 @@ def fork_on_demand() -> None:
 
 def prepare() -> None:
     compiling.warm_up()
+    # What `stand_in.py` has put off.
     __import__("encodings")
+    __import__("codecs").lookup("utf-8")
     __import__("mmap")
     # A fork could open our log through /proc, and leave a message there for a later one.
     nowhere = posix.open("/dev/null", posix.O_RDWR)

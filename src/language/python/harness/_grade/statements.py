@@ -1,10 +1,8 @@
 """Runs steps that are Python source, and finds the names that they use."""
 
-import builtins
-
 from . import nodes, standard
 from .compiling import with_inner_code
-from .faults import ProblemError, look_up
+from .faults import BUILTINS, ProblemError, look_up
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,8 +12,6 @@ if TYPE_CHECKING:
     from .loading import Submission
     from .values import Classes
 
-# As they are before the submission can change them.
-BUILTINS = dict(vars(builtins))
 ALLOW_TOP_LEVEL_AWAIT = 0x2000
 FILE = "<step>"
 

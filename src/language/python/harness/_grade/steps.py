@@ -2,20 +2,19 @@
 
 from gc import collect
 
-from . import nodes, packages, standard
+from . import nodes, packages, standard, statements, values
 from .chance import Bookmark
 from .channel import as_line
-from .faults import look_up
+from .faults import BUILTINS, look_up
 from .hashing import forget_lookups
 from .loading import Submission
-from .statements import BUILTINS, Scope
-from .values import encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from .statements import Scope
     from .values import Classes
 
 COLLECTIONS: "dict[str, Callable[[Any], object]]" = {"list": list, "tuple": tuple, "set": set}
@@ -28,7 +27,7 @@ DONE, TRUE, FALSE = b'"done"\n', b'{"value":true}\n', b'{"value":false}\n'
 
 
 def as_reply(value: object, classes: "Classes") -> bytes:
-    return as_line(f'{{"value":{encode(value, classes)}}}')
+    return as_line(f'{{"value":{values.encode(value, classes)}}}')
 
 
 def weigh() -> bytes:
@@ -60,10 +59,10 @@ class Steps:
         self.loop: Any = None
 
     @property
-    def scope(self) -> Scope:
+    def scope(self) -> "Scope":
         """Few cases need one."""
         if self.made_scope is None:
-            self.made_scope = Scope(self.submission, self.module, self.classes)
+            self.made_scope = statements.Scope(self.submission, self.module, self.classes)
         return self.made_scope
 
     def act(self, action: "list[Any]") -> bytes:
