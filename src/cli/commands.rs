@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::Exit;
-use super::options::Common;
+use super::options::{Common, PROBLEMS_VARIABLE};
 use super::{browse, check, class, console, doctor, export, grade, import, scaffold};
 use crate::spec::file::ProblemFile;
 use crate::spec::syllabus::SyllabusFile;
@@ -23,20 +23,11 @@ Examples:
 Exit status: 0 passed, 1 failed a rule, 2 no grade could be given.";
 
 /// Grades code against named behaviour rules, and shows why each one fails.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 #[command(version, after_help = EXAMPLES, max_term_width = 80, override_usage = "grade [OPTIONS] PATH\n       grade COMMAND ...")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    #[command(flatten)]
-    grade: grade::Args,
-    #[command(flatten)]
-    common: Common,
-}
-
-/// `grade PATH` alone, which is much quicker to parse than it is among the commands.
-#[derive(Parser)]
-struct Grading {
     #[command(flatten)]
     grade: grade::Args,
     #[command(flatten)]
@@ -93,11 +84,13 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+/// `grade PATH` with no option is spared the parser, which takes a fiftieth of the time that grading does.
 fn parse() -> Cli {
-    let is_a_command = |word: &str| word == "help" || Command::has_subcommand(word);
-    match Grading::try_parse() {
-        Ok(Grading { grade, common }) if !grade.paths.iter().filter_map(|path| path.to_str()).any(is_a_command) => {
-            Cli { command: None, grade, common }
+    let is_a_path =
+        |word: &str| !(word.is_empty() || word.starts_with('-') || word == "help" || Command::has_subcommand(word));
+    match &std::env::args_os().collect::<Vec<_>>()[..] {
+        [_, word] if word.to_str().is_some_and(is_a_path) && std::env::var_os(PROBLEMS_VARIABLE).is_none() => {
+            Cli { grade: grade::Args::for_path(word.into()), ..Cli::default() }
         }
         _ => Cli::parse(),
     }
@@ -136,4 +129,18 @@ fn run(cli: &Cli) -> Result<Exit> {
 
 fn command_near(word: &str) -> Option<String> {
     crate::text::near_match(word, Cli::command().get_subcommands().map(clap::Command::get_name)).map(str::to_owned)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defaults_are_the_parsers() {
+        let Cli { grade, common, .. } = Cli::parse_from(["grade", "mine"]);
+        assert!(grade == grade::Args::for_path("mine".into()));
+        let settings =
+            |Common { problems: _, seed, jobs, no_sandbox, color, interrupts: _ }| (seed, jobs, no_sandbox, color);
+        assert_eq!(settings(common), settings(Common::default()));
+    }
 }

@@ -42,6 +42,12 @@ pub struct Args {
     output: Output,
 }
 
+impl Args {
+    pub fn for_path(path: PathBuf) -> Args {
+        Args { paths: vec![path], ..Args::default() }
+    }
+}
+
 /// `command_near` gives the command that a word may be a misspelling of.
 pub fn run(args: &Args, common: &Common, command_near: fn(&str) -> Option<String>) -> Result<Exit> {
     let Some(path) = args.paths.first() else {

@@ -15,11 +15,13 @@ use crate::sandbox::Confinement;
 use crate::spec::{Course, Problem};
 use crate::text;
 
-#[derive(clap::Args)]
+pub const PROBLEMS_VARIABLE: &str = "GRADE_PROBLEMS";
+
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
     /// The course's problems [default: the nearest problems/ at or above here]
-    #[arg(long, value_name = "DIR", env = "GRADE_PROBLEMS", global = true, hide_env_values = true)]
+    #[arg(long, value_name = "DIR", env = PROBLEMS_VARIABLE, global = true, hide_env_values = true)]
     pub problems: Option<PathBuf>,
     /// Draw other generated cases, and other random numbers for the submission
     #[arg(long, value_name = "N", default_value_t = 0, global = true)]
