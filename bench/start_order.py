@@ -36,10 +36,10 @@ def functions() -> dict[int, list[str]]:
     return names
 
 
-def reached(addresses: list[int], folder: Path, path: str) -> set[int]:
-    """Grades `path` with a breakpoint at each address, which is taken out when it is first hit."""
+def reached(addresses: list[int], folder: Path, arguments: list[str]) -> set[int]:
+    """Grades with a breakpoint at each address, which is taken out when it is first hit."""
     grade = subprocess.Popen(
-        [GRADE, path], cwd=folder, stdout=subprocess.DEVNULL, preexec_fn=lambda: ptrace(TRACEME, 0, 0, 0)
+        [GRADE, *arguments], cwd=folder, stdout=subprocess.DEVNULL, preexec_fn=lambda: ptrace(TRACEME, 0, 0, 0)
     )
     os.waitpid(grade.pid, 0)
     ptrace(SETOPTIONS, grade.pid, 0, TRACE_VFORK_CLONE_AND_EXEC)
@@ -79,10 +79,10 @@ def main() -> None:
     groups: list[set[str]] = []
     with tempfile.TemporaryDirectory() as temporary:
         folder = write(limiter(Path(temporary)), submissions)
-        for path in ["main.py", "wrong", "main.js", "main.rs"]:
+        for arguments in [["main.py"], ["wrong"], ["main.py", "--problem", "p"], ["main.js"], ["main.rs"]]:
             # What only a first run does, to fill the caches, is left out.
-            subprocess.run([GRADE, path], cwd=folder, stdout=subprocess.DEVNULL, check=False)
-            called = {name for address in reached(list(names), folder, path) for name in names[address]}
+            subprocess.run([GRADE, *arguments], cwd=folder, stdout=subprocess.DEVNULL, check=False)
+            called = {name for address in reached(list(names), folder, arguments) for name in names[address]}
             groups.append(called.difference(*groups))
     paragraphs = ["\n".join(sorted(group)) + "\n" for group in groups]
     (ROOT / "start-order.txt").write_text("\n".join(paragraphs))
