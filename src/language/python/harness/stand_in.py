@@ -4,7 +4,9 @@ To find and load the whole takes a tenth of that start. It is imported once anot
 is loaded only once text is read or a file is opened for it, as the interpreter writes it unaided.
 """
 
+import builtins
 import marshal
+import sys
 from _codecs import register, unregister
 from _io import FileIO
 
@@ -12,17 +14,31 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# With a copy of their own, the functions below are safe from a submission that replaces a builtin.
+globals()["__builtins__"] = dict(vars(builtins))
+FRAMES_FOR_LOADING = 50
+
 # Python's own module; see `precompile.py`.
 with FileIO(__file__.removesuffix("encodings.pyc") + "utf_8") as file:
     utf_8_code = file.read()
 utf_8: "dict[str, Any]" = {"__name__": "encodings.utf_8"}
 
 
+def load_utf_8() -> None:
+    """The first read may come at the bottom of a deep recursion."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(min(limit + FRAMES_FOR_LOADING, 2**31 - 1))
+    try:
+        exec(marshal.loads(utf_8_code), utf_8)
+    finally:
+        sys.setrecursionlimit(limit)
+
+
 def find_codec(name: str) -> "Any":
     if name not in ("utf-8", "utf_8", "utf8"):
         return __import__("encodings").search_function(name)
-    if "StreamReader" not in utf_8:
-        exec(marshal.loads(utf_8_code), utf_8)
+    if "getregentry" not in utf_8:
+        load_utf_8()
     return utf_8["getregentry"]()
 
 

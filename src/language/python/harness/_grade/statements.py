@@ -1,8 +1,9 @@
 """Runs steps that are Python source, and finds the names that they use."""
 
-from . import nodes, standard
 from .compiling import with_inner_code
 from .faults import BUILTINS, ProblemError, look_up
+from .nodes import build, rows_of
+from .standard import HOMES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ class Scope(dict[str, object]):
             return look_up(self.module, name)
         if name in BUILTINS:
             return BUILTINS[name]
-        if name in standard.HOMES:
-            return getattr(self.import_for_step(standard.HOMES[name]), name)
+        if name in HOMES:
+            return getattr(self.import_for_step(HOMES[name]), name)
         if name in ("linked", "tree"):
             return self.link
         if name in self.preferred:
@@ -54,8 +55,8 @@ class Scope(dict[str, object]):
         described = self.classes.get(kind.__name__)
         if not described or not described["is_forward"]:
             raise ProblemError(TypeError(f"`interface` does not make {kind.__name__} a class of nodes"))
-        rows = nodes.rows_of(values, described["is_forward"])
-        return nodes.build(kind, described["fields"], rows) if rows else None
+        rows = rows_of(values, described["is_forward"])
+        return build(kind, described["fields"], rows) if rows else None
 
     def run(self, source: "dict[str, Any]", names: dict[str, object]) -> object:
         """`names` are those that the steps have bound."""
