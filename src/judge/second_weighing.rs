@@ -14,18 +14,19 @@ use crate::call::Action;
 use crate::language::{Reply, Session, Task};
 use crate::outcome::FailureKind;
 use crate::sandbox::Limits;
-use crate::spec::{Case, Drawn, Generator, RuleKind};
+use crate::spec::{Case, RuleKind};
 use crate::value::Value;
 
 /// With more, growth is steady.
 const MAX_JUMPS: usize = 3;
-/// How many times its length a case is first drawn out to: enough that a container that triples must do so again.
+/// How many times its length a case is run for: enough that a container that triples must do so again.
 const FEWEST_LENGTHS: usize = 4;
-/// It is drawn out further only within these.
-const MAX_STEPS: usize = 300_000;
-const MAX_REQUEST_BYTES: usize = 30_000_000;
-const MAY_BE_A_LATE_TABLE: &str = "It grew in jumps, as a collection does each time that it is full. \
-    If the cause is a table that is needed only once, make that at the start.";
+/// A larger jump gets more lengths, up to the first of these limits that it meets.
+const MAX_LENGTHS: usize = 16;
+const MAX_STEPS: usize = 100_000;
+const MAX_REQUEST_BYTES: usize = 16 << 20;
+const MAY_BE_MADE_LATE: &str = "It grew in jumps, as a collection does each time that it is full. \
+    If the cause is something that is made only once, such as a table, make that at the start.";
 
 /// Drops the failure of an `attempt` at the rule's case at `position`, if that is growth which came only once.
 pub fn reconsider(
@@ -37,85 +38,101 @@ pub fn reconsider(
 ) -> Result<(), Ungraded> {
     let Some(failure) = &mut attempt.failure else { return Ok(()) };
     let FailureKind::MemoryGrows { bytes_per_call, calls } = failure.kind else { return Ok(()) };
-    if growth::jumps(&attempt.weights, calls) > MAX_JUMPS {
+    let jumps = growth::jumps(&attempt.weights, calls);
+    if jumps > MAX_JUMPS {
         return Ok(());
     }
-    if is_the_runtimes(run, session, case)? {
-        attempt.failure = None;
-    } else if let RuleKind::Generate(generator) = &run.rule.kind {
-        if (Longer { run, session, generator, position, calls }).stops_growing(case, bytes_per_call)? {
-            attempt.failure = None;
-        }
+    let came_once = if let RuleKind::Generate(generator) = &run.rule.kind {
+        let lengths = lengths_for(run, case, bytes_per_call)?;
+        let longer = generator
+            .draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, lengths)
+            .map_err(|error| Ungraded::Cases(error.message))?;
+        is_steady_when_continued(run, session, &longer.case, lengths, calls)?
     } else {
-        failure.help = MAY_BE_A_LATE_TABLE.to_owned();
+        failure.help = MAY_BE_MADE_LATE.to_owned();
+        is_steady_when_reloaded(run, session, case, calls)?
+            || (jumps <= 1 && is_steady_when_repeated(run, session, case, calls)?)
+    };
+    if came_once {
+        attempt.failure = None;
     }
     Ok(())
 }
 
-/// By now the runtime has what it needs, while a submission that is loaded anew takes all of its own again.
-fn is_the_runtimes(run: RuleRun, session: &mut Session, case: &Case) -> Result<bool, Ungraded> {
-    Ok(session.keep_for_reloading() && steps::attempt(run, session, case)?.failure.is_none())
+/// Enough, after the first, for a leak of a byte a call to fill all the room that was taken.
+fn lengths_for(run: RuleRun, case: &Case, bytes_per_call: f64) -> Result<usize, Ungraded> {
+    let convention = run.submission.code.language.conventions().calls;
+    let actions = steps::once(run, case)?;
+    let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
+    let most = MAX_LENGTHS.min(MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
+    Ok(((bytes_per_call.ceil() + 1.0) as usize).min(most).max(FEWEST_LENGTHS))
 }
 
-/// A generated case, which can be drawn out: it goes on with the same objects and new values.
-struct Longer<'a> {
-    run: RuleRun<'a>,
-    session: &'a Session<'a>,
-    generator: &'a Generator,
-    /// Among the rule's cases.
-    position: usize,
-    /// In one length.
+/// A generated case goes on with the same objects and new values. Its first length does not count.
+fn is_steady_when_continued(
+    run: RuleRun,
+    session: &Session,
+    longer: &Case,
+    lengths: usize,
     calls: usize,
+) -> Result<bool, Ungraded> {
+    let has_grown = |weights: &[i64]| {
+        let done = weights.len() / WEIGHINGS;
+        done >= FEWEST_LENGTHS && growth::judge(&weights[WEIGHINGS..done * WEIGHINGS], calls * (done - 1)).is_some()
+    };
+    let weights = weigh(run, session, longer, &steps::once(run, longer)?, lengths, &has_grown)?;
+    // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
+    Ok(weights.len() >= FEWEST_LENGTHS * WEIGHINGS && !has_grown(&weights))
 }
 
-impl Longer<'_> {
-    fn stops_growing(&self, case: &Case, bytes_per_call: f64) -> Result<bool, Ungraded> {
-        if self.grows_over(FEWEST_LENGTHS)? != Some(false) {
-            return Ok(false);
-        }
-        let actions = steps::once(self.run, case)?;
-        let calls = self.session.code.language.conventions().calls;
-        let bytes: usize = actions.iter().map(|action| action.line(calls).len()).sum();
-        let most = (MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
-        // By then a leak of a byte a call has filled all the room that was taken, and needs more.
-        let lengths = (bytes_per_call as usize).saturating_add(2).min(most);
-        Ok(lengths <= FEWEST_LENGTHS || self.grows_over(lengths)? != Some(true))
+/// By now the runtime has what it needs, while code that is loaded anew takes all of its own again.
+fn is_steady_when_reloaded(run: RuleRun, session: &mut Session, case: &Case, calls: usize) -> Result<bool, Ungraded> {
+    if !session.keep_for_reloading() {
+        return Ok(false);
     }
+    // Only its weights count, as it finds the files that the first run wrote.
+    let Attempt { weights, .. } = steps::attempt(run, session, case)?;
+    Ok(weights.len() == WEIGHINGS && growth::judge(&weights, calls).is_none())
+}
 
-    /// Whether memory grows after the first of so many `lengths`. `None` if the case does not get that far.
-    fn grows_over(&self, lengths: usize) -> Result<Option<bool>, Ungraded> {
-        let Longer { run, generator, position, .. } = *self;
-        let drawn = generator.draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, lengths);
-        let Ok(Drawn { case, .. }) = drawn else { return Ok(None) };
-        let plain = steps::once(run, &case)?;
-        let mut actions = Vec::new();
-        for at in 0..lengths {
-            let length = &plain[at * plain.len() / lengths..(at + 1) * plain.len() / lengths];
-            // Two at each end, as some of a runtime's tables are sized by how long ago it last collected.
-            actions.extend(if at < 2 || at + 2 >= lengths { growth::with_weighings(length) } else { length.to_vec() });
-        }
-        let weights = self.weigh(&case, &actions, lengths)?;
-        let is_complete = weights.len() == 4 * WEIGHINGS;
-        Ok(is_complete.then(|| growth::judge(&weights[WEIGHINGS..], self.calls * (lengths - 1)).is_some()))
+/// With new objects and the same load, which excuses a Java lambda too. That proves nothing of code that changes a
+/// global: a set of the arguments would get nothing new.
+fn is_steady_when_repeated(run: RuleRun, session: &Session, case: &Case, calls: usize) -> Result<bool, Ungraded> {
+    if !steps::culprits(run, &mut session.sibling(run.context.runner.cancel), case)?.is_empty() {
+        return Ok(false);
     }
+    let repeated = [&steps::once(run, case)?[..]; FEWEST_LENGTHS].join(&Action::Again);
+    let weights = weigh(run, session, case, &repeated, FEWEST_LENGTHS, &|_| false)?;
+    Ok(weights.len() == FEWEST_LENGTHS * WEIGHINGS && growth::judge(&weights[WEIGHINGS..], calls).is_none())
+}
 
-    /// The answers are not judged: they were right the first time, and the reference has given none for further steps.
-    fn weigh(&self, case: &Case, actions: &[Action], lengths: usize) -> Result<Vec<i64>, Ungraded> {
-        let run = self.run;
-        let Limits { time, memory_mb, output_kb } = run.limits;
-        let limits = Limits { time: time * lengths as u32, memory_mb, output_kb: output_kb * lengths as u64 };
-        let given = Given::read(run.context.problem, run.rule, case)?;
-        let mut session = self.session.sibling(run.context.runner.cancel);
-        // The first reply says that the code has loaded.
-        let mut awaited = std::iter::once(None).chain(actions.iter().map(Some));
-        let mut weights = Vec::new();
-        session.run(&given.request(Task::Steps(actions), limits), &mut |reply, _| {
-            if let (Some(Some(Action::Weigh)), Reply::Value(Value::Int(bytes))) = (awaited.next(), reply) {
-                weights.push(bytes);
-            }
-            ControlFlow::Continue(())
-        })?;
-        session.rule_out_the_machine()?;
-        Ok(weights)
-    }
+/// Weighs `actions`, which are so many `lengths` of a case, until the weights so far are `enough`.
+///
+/// The answers are not judged: they were right the first time, and the reference has given none for further steps.
+fn weigh(
+    run: RuleRun,
+    session: &Session,
+    case: &Case,
+    actions: &[Action],
+    lengths: usize,
+    enough: &dyn Fn(&[i64]) -> bool,
+) -> Result<Vec<i64>, Ungraded> {
+    // Each length is weighed alike, as some of a runtime's tables are sized by how long ago it last collected.
+    let length = |at: usize| &actions[at * actions.len() / lengths..(at + 1) * actions.len() / lengths];
+    let actions: Vec<Action> = (0..lengths).map(length).flat_map(growth::with_weighings).collect();
+    let Limits { time, memory_mb, output_kb } = run.limits;
+    let limits = Limits { time: time * lengths as u32, memory_mb, output_kb: output_kb * lengths as u64 };
+    let given = Given::read(run.context.problem, run.rule, case)?;
+    let mut session = session.sibling(run.context.runner.cancel);
+    // The first reply says that the code has loaded.
+    let mut awaited = std::iter::once(None).chain(actions.iter().map(Some));
+    let mut weights = Vec::new();
+    session.run(&given.request(Task::Steps(&actions), limits), &mut |reply, _| {
+        if let (Some(Some(Action::Weigh)), Reply::Value(Value::Int(bytes))) = (awaited.next(), reply) {
+            weights.push(bytes);
+        }
+        if enough(&weights) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    session.rule_out_the_machine()?;
+    Ok(weights)
 }

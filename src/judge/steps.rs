@@ -93,7 +93,7 @@ pub fn outcome(run: RuleRun, session: &mut Session, case: &Case, attempt: Attemp
     let may_be_shared_state =
         run.rule.twice && matches!(failure.verdict(), Verdict::SharedState | Verdict::WrongAnswer);
     if may_be_shared_state && !run.context.options.verdicts_only {
-        failure.culprits = culprits(session, given.request(Task::Culprits(&once(run, case)?), run.limits));
+        failure.culprits = culprits(run, session, case)?;
     }
     Ok(CaseOutcome::new(&case.name, attempt.time, Some(failure)))
 }
@@ -115,15 +115,16 @@ pub fn once<'c>(run: RuleRun, case: &'c Case) -> Result<Vec<Action<'c>>, Ungrade
     Ok(spec::lowered(case.steps(), run.job.interface, calls)?.into_iter().map(Action::Step).collect())
 }
 
-/// What keeps its contents after the request's steps have run.
-fn culprits(session: &mut Session, request: Request) -> Vec<Culprit> {
-    let code = session.code;
-    let request = Request { secret: true, ..request };
+/// What keeps its contents after the case's steps have run.
+pub fn culprits(run: RuleRun, session: &mut Session, case: &Case) -> Result<Vec<Culprit>, Ungraded> {
+    let (code, actions) = (session.code, once(run, case)?);
+    let given = Given::read(run.context.problem, run.rule, case)?;
+    let request = Request { secret: true, ..given.request(Task::Culprits(&actions), run.limits) };
     let mut culprits =
         code.language.culprits_in_source(code).or_else(|| session.collect(&request).ok()).unwrap_or_default();
     culprits.truncate(10);
     for culprit in &mut culprits {
         (culprit.cell, culprit.line) = code.cell_and_line(&culprit.file, culprit.line);
     }
-    culprits
+    Ok(culprits)
 }

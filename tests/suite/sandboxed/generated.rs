@@ -178,7 +178,9 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
     };
     rust("HashSet<i64>", "HashSet::with_capacity(3000)", "insert(n)").expect(&both);
     rust("(Vec<u8>, Vec<i64>)", "(vec![0; 500_000], Vec::with_capacity(4096))", "1.push(n)").expect(&both);
-    course.submit("main.js", "const seen = new Set(); function add(n) { seen.add(n); return 0; }").expect(&both);
+    for seen in ["const seen = new Set();", "globalThis.seen ??= new Set();"] {
+        course.submit("main.js", &format!("{seen} function add(n) {{ seen.add(n); return 0; }}")).expect(&both);
+    }
     let tenfold = "room = bytes(3000)\ndef add(n):\n    global room\n    \
         if n > len(room): room = bytes(10 * n)\n    return 0";
     course.submit("main.py", tenfold).expect(&both);
@@ -191,7 +193,7 @@ fn a_case_that_is_cleared_of_growth_must_still_write_what_it_should() {
         "  - name: R\n    memory: bounded\n    cases:\n      c:\n        writes: {out.txt: right}\n        steps: |\n";
     let course = Course::new(&format!("rules:\n{rule}{steps}"));
     let source = "calls = 0\ndef f():\n    global calls\n    calls += 1\n    if calls == 1000: import pickle\n    \
-        if calls == 2000: open('out.txt', 'w').write('right')\n    return 0";
+        if calls == 2000: open('out.txt', 'a').write('right')\n    return 0";
     course.expect_python(source, &[]);
     course.expect_python(&source.replace("right", "wrong"), &[("R", "wrong-answer")]);
 }

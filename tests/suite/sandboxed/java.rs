@@ -153,6 +153,8 @@ fn memory_that_keeps_growing_is_found() {
     let course = Course::new(&format!("languages: [java]\nrules:\n{rule}"));
     let source = "class Log { java.util.List<Long> all = new java.util.LinkedList<>(); void add(long n) { all.add(n); all.clear(); } }";
     course.submit("Log.java", source).expect(&[]);
+    let sweeps = "all.clear(); if (++calls == 1000) all.removeIf(each -> each < n); } int calls; }";
+    course.submit("Log.java", &source.replace("all.clear(); } }", sweeps)).expect(&[]);
     course.submit("Log.java", &source.replace("all.clear();", "")).grade().exits(1).says(&["memory"]);
 }
 

@@ -41,6 +41,8 @@ class Freshness {
   }
 
   beginCase() {
+    // A spoilt process takes a case only to weigh it again, and what the code had put in a global must be made anew.
+    if (this.isSpoilt) this.watches?.globals.restore();
     this.watches ??= this.startWatching();
     host.forgetLastMatch();
   }

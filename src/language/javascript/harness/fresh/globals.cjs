@@ -64,15 +64,13 @@ class Globals {
 
   /** Removes the globals that the submission made, and tells whether all is then as it was. */
   restore() {
-    const keys = Reflect.ownKeys(global);
-    let kept = 0;
-    for (const key of keys) {
+    let [kept, isIntact] = [0, Reflect.isExtensible(global) && Object.getPrototypeOf(global) === this.prototype];
+    for (const key of Reflect.ownKeys(global)) {
       const descriptor = this.expected.get(key);
-      if (descriptor && !isStill(key, descriptor)) return false;
+      if (descriptor && !isStill(key, descriptor)) isIntact = false;
       if (this.expected.has(key)) kept++;
-      else if (!Reflect.deleteProperty(global, key)) return false;
+      else if (!Reflect.deleteProperty(global, key)) isIntact = false;
     }
-    const isIntact = Reflect.isExtensible(global) && Object.getPrototypeOf(global) === this.prototype;
     return isIntact && kept === this.expected.size;
   }
 }
