@@ -17,11 +17,9 @@ use crate::sandbox::Limits;
 use crate::spec::{Case, RuleKind};
 use crate::value::Value;
 
-/// With more, growth is steady.
-const MAX_JUMPS: usize = 3;
-/// How many times its length a case is run for: enough that a container that triples must do so again.
+/// How many times its length a case is run for at least: enough that a container that triples must do so again.
 const FEWEST_LENGTHS: usize = 4;
-/// A larger jump gets more lengths, up to the first of these limits that it meets.
+/// A larger jump gets a longer run, up to the first of these limits that it meets.
 const MAX_LENGTHS: usize = 16;
 const MAX_STEPS: usize = 100_000;
 const MAX_REQUEST_BYTES: usize = 16 << 20;
@@ -37,21 +35,29 @@ pub fn reconsider(
     attempt: &mut Attempt,
 ) -> Result<(), Ungraded> {
     let Some(failure) = &mut attempt.failure else { return Ok(()) };
-    let FailureKind::MemoryGrows { bytes_per_call, calls } = failure.kind else { return Ok(()) };
-    let jumps = growth::jumps(&attempt.weights, calls);
-    if jumps > MAX_JUMPS {
+    let FailureKind::MemoryGrows { calls, .. } = failure.kind else { return Ok(()) };
+    if growth::is_gradual(&attempt.weights, calls) {
         return Ok(());
     }
-    let came_once = if let RuleKind::Generate(generator) = &run.rule.kind {
-        let lengths = lengths_for(run, case, bytes_per_call)?;
-        let longer = generator
-            .draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, lengths)
-            .map_err(|error| Ungraded::Cases(error.message))?;
-        is_steady_when_continued(run, session, &longer.case, lengths, calls)?
-    } else {
-        failure.help = MAY_BE_MADE_LATE.to_owned();
-        is_steady_when_reloaded(run, session, case, calls)?
-            || (jumps <= 1 && is_steady_when_repeated(run, session, case, calls)?)
+    let reloaded = weigh_reloaded(run, session, case)?;
+    let own = reloaded.as_ref().unwrap_or(&attempt.weights);
+    let came_once = match (growth::judge(own, calls), &run.rule.kind) {
+        (None, _) => true,
+        _ if growth::keeps_doubling(own, calls) => false,
+        (Some(FailureKind::MemoryGrows { bytes_per_call, .. }), RuleKind::Generate(generator)) => {
+            let lengths = lengths_for(run, case, bytes_per_call)?;
+            let longer = generator
+                .draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, lengths)
+                .map_err(|error| Ungraded::Cases(error.message))?;
+            let has_grown = |weights: &[i64]| growth::has_grown_again(weights, calls);
+            let weights = weigh(run, session, &longer.case, &steps::once(run, &longer.case)?, lengths, &has_grown)?;
+            // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
+            weights.len() >= FEWEST_LENGTHS * WEIGHINGS && !has_grown(&weights)
+        }
+        _ => {
+            failure.help = MAY_BE_MADE_LATE.to_owned();
+            is_steady_when_repeated(run, session, case, calls)?
+        }
     };
     if came_once {
         attempt.failure = None;
@@ -59,44 +65,27 @@ pub fn reconsider(
     Ok(())
 }
 
-/// Enough, after the first, for a leak of a byte a call to fill all the room that was taken.
+/// The weights without the runtime's share: that has what it needs by now, while code that is loaded anew takes all of
+/// its own again. `None` if the code cannot be reloaded, or does not get through the case a second time.
+fn weigh_reloaded(run: RuleRun, session: &mut Session, case: &Case) -> Result<Option<Vec<i64>>, Ungraded> {
+    if !session.keep_for_reloading() {
+        return Ok(None);
+    }
+    // What it writes is not judged again, as it finds the files of the first run.
+    Ok(Some(steps::attempt(run, session, case)?.weights).filter(|weights| weights.len() == WEIGHINGS))
+}
+
+/// A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths of the case.
 fn lengths_for(run: RuleRun, case: &Case, bytes_per_call: f64) -> Result<usize, Ungraded> {
     let convention = run.submission.code.language.conventions().calls;
     let actions = steps::once(run, case)?;
     let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
     let most = MAX_LENGTHS.min(MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
-    Ok(((bytes_per_call.ceil() + 1.0) as usize).min(most).max(FEWEST_LENGTHS))
+    Ok(((bytes_per_call.ceil() + 2.0) as usize).min(most).max(FEWEST_LENGTHS))
 }
 
-/// A generated case goes on with the same objects and new values. Its first length does not count.
-fn is_steady_when_continued(
-    run: RuleRun,
-    session: &Session,
-    longer: &Case,
-    lengths: usize,
-    calls: usize,
-) -> Result<bool, Ungraded> {
-    let has_grown = |weights: &[i64]| {
-        let done = weights.len() / WEIGHINGS;
-        done >= FEWEST_LENGTHS && growth::judge(&weights[WEIGHINGS..done * WEIGHINGS], calls * (done - 1)).is_some()
-    };
-    let weights = weigh(run, session, longer, &steps::once(run, longer)?, lengths, &has_grown)?;
-    // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
-    Ok(weights.len() >= FEWEST_LENGTHS * WEIGHINGS && !has_grown(&weights))
-}
-
-/// By now the runtime has what it needs, while code that is loaded anew takes all of its own again.
-fn is_steady_when_reloaded(run: RuleRun, session: &mut Session, case: &Case, calls: usize) -> Result<bool, Ungraded> {
-    if !session.keep_for_reloading() {
-        return Ok(false);
-    }
-    // Only its weights count, as it finds the files that the first run wrote.
-    let Attempt { weights, .. } = steps::attempt(run, session, case)?;
-    Ok(weights.len() == WEIGHINGS && growth::judge(&weights, calls).is_none())
-}
-
-/// With new objects and the same load, which excuses a Java lambda too. That proves nothing of code that changes a
-/// global: a set of the arguments would get nothing new.
+/// A written case cannot go on, so it is repeated with new objects. That excuses what is made once for each load, as a
+/// class is for a Java lambda. It proves nothing if a global changes: a set of the arguments would get nothing new.
 fn is_steady_when_repeated(run: RuleRun, session: &Session, case: &Case, calls: usize) -> Result<bool, Ungraded> {
     if !steps::culprits(run, &mut session.sibling(run.context.runner.cancel), case)?.is_empty() {
         return Ok(false);

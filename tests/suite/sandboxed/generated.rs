@@ -163,12 +163,14 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
     ));
     let python = "def add(n):\n    if n == 2000: import pickle\n    if n == 4000: 'a'.encode('cp1252')\n    return 0";
     course.submit("main.py", python).expect(&[]);
-    // The second is twice the first, as if it had doubled.
-    let tables = "KEPT = []\ndef add(n):\n    if n in (2000, 4000): KEPT.append(bytes(n * 4))\n    return 0";
+    let tables = "KEPT = []\ndef add(n):\n    if n in (2000, 4000): KEPT.append(bytes(9000))\n    return 0";
     course.submit("main.py", tables).expect(&[("Written", "memory-limit")]);
     course.run(&["mine"]).says(&["make that at the start"]);
     let javascript = "function add(n) { if (n == 2500) require('crypto'); return 0; }";
     course.submit("main.js", javascript).expect(&[]);
+    let sweeper = "recent = []\ndef add(n):\n    if n == 2000: import pickle\n    if n % 370 == 0: recent.clear()\n    \
+        recent.append(str(n))\n    return 0";
+    course.submit("main.py", sweeper).expect(&[]);
 
     let both = [("Generated", "memory-limit"), ("Written", "memory-limit")];
     let rust = |kept: &str, new: &str, add: &str| {
