@@ -39,7 +39,7 @@ def run_on_first_use(module: object, code: bytes) -> None:
     namespace["__getattr__"] = find
 
 
-def load_bundle(folder: str, is_server: bool) -> None:
+def load_bundle(folder: str) -> None:
     """As importing its modules would; see `precompile.py`."""
     sys.modules["_grade"] = package = type(sys)("_grade")
     package.__path__ = [f"{folder}/_grade"]
@@ -52,13 +52,10 @@ def load_bundle(folder: str, is_server: bool) -> None:
     for name, code in deferred + codes:
         sys.modules[f"_grade.{name}"] = vars(package)[name] = module = type(sys)(f"_grade.{name}")
         vars(module).update(__package__="_grade", __builtins__=own_builtins)
-        if not isinstance(code, bytes):
-            exec(code, vars(module))
-        elif is_server:
-            # Once, for all of its forks.
-            exec(marshal.loads(code), vars(module))
-        else:
+        if isinstance(code, bytes):
             run_on_first_use(module, code)
+        else:
+            exec(code, vars(module))
 
 
 def main() -> None:
@@ -70,7 +67,7 @@ def main() -> None:
     # Where mypy or pytest is installed. `PYTHONPATH` could not name a folder with a colon in its path.
     if tool := posix.environ.get(b"GRADE_TOOL"):
         sys.path.insert(0, tool.decode(errors="surrogateescape"))
-    load_bundle(folder, is_server)
+    load_bundle(folder)
     from _grade import packages, startup, tasks
 
     startup.prepare()

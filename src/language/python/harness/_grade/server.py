@@ -7,7 +7,7 @@ import posix
 import resource
 import sys
 
-from . import compiling, freshness, tasks
+from . import compiling, freshness, statements, tasks, values
 
 OWN_PID = (0x7FFF1234).to_bytes(4, sys.byteorder)
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
@@ -76,7 +76,8 @@ def fork_on_demand() -> None:
 
 def prepare() -> None:
     compiling.warm_up()
-    # What `stand_in.py` has put off.
+    # What `start.py` and `stand_in.py` have put off is loaded once, for all of the forks.
+    _ = statements.Scope, values.encode
     __import__("encodings")
     __import__("codecs").lookup("utf-8")
     __import__("mmap")
