@@ -1,17 +1,23 @@
 //! `memory: bounded`: whether live memory is still growing once a case is under way.
 
+use std::ops::Range;
+
 use crate::call::Action;
 use crate::outcome::FailureKind;
 
-/// When to weigh, in thousandths of the case. There are several uneven points at each end, so that a
-/// solution which sweeps now and then is not caught empty at one and full at the other.
+/// When to weigh, in thousandths of the case. There are several at each end, so that a solution which sweeps now and
+/// then is not caught empty at one and full at the other. They are uneven, so that no sweep keeps in step with them.
 const EARLY: [usize; 5] = [200, 217, 239, 262, 290];
-const MIDDLE: [usize; 3] = [443, 596, 750];
+const MIDDLE: [usize; 4] = [430, 490, 620, 780];
 const LATE: [usize; 5] = [903, 929, 958, 981, 1000];
 pub const WEIGHINGS: usize = EARLY.len() + MIDDLE.len() + LATE.len();
 
+fn points() -> impl Iterator<Item = usize> {
+    EARLY.into_iter().chain(MIDDLE).chain(LATE)
+}
+
 pub fn with_weighings<'a>(actions: &[Action<'a>]) -> Vec<Action<'a>> {
-    let mut points = EARLY.iter().chain(&MIDDLE).chain(&LATE).map(|point| point * actions.len() / 1000).peekable();
+    let mut points = points().map(|point| point * actions.len() / 1000).peekable();
     let mut weighed = Vec::new();
     for (done, action) in (1..).zip(actions) {
         weighed.push(*action);
@@ -37,16 +43,11 @@ pub fn is_gradual(weights: &[i64], calls: usize) -> bool {
     jumps(weights, calls).len() > 3
 }
 
-/// Whether memory only rises, and a jump is about twice the one before, as those of a container are.
+/// Whether memory only rises, and a jump is just 1.5 or 2 times the one before, as those of one container are.
+/// A queue and a map that each double once come near that, so little is allowed.
 pub fn keeps_doubling(weights: &[i64], calls: usize) -> bool {
-    jumps(weights, calls).windows(2).any(|pair| (1.4..2.2).contains(&(pair[1] / pair[0])))
-}
-
-/// For a case that goes on: whether its latest weights all lie above its first, by half a byte a call.
-pub fn has_grown_again(weights: &[i64], calls: usize) -> bool {
-    let Some((first, later)) = weights.split_first_chunk::<WEIGHINGS>() else { return false };
-    let ceiling = first.iter().copied().max().unwrap_or_default() as f64 + calls as f64 / 2.0;
-    later.last_chunk::<WEIGHINGS>().is_some_and(|latest| latest.iter().all(|weight| *weight as f64 > ceiling))
+    let is_next = |ratio: f64| (1.48..1.52).contains(&ratio) || (1.97..2.03).contains(&ratio);
+    jumps(weights, calls).windows(2).any(|pair| is_next(pair[1] / pair[0]))
 }
 
 /// The rises of more than a runtime's own comings and goings. None, if memory also falls: code that sweeps now and then
@@ -57,13 +58,53 @@ fn jumps(weights: &[i64], calls: usize) -> Vec<f64> {
     if changes.iter().all(|change| *change > 0.0) { changes } else { Vec::new() }
 }
 
+/// For a case that goes on: the heights to which memory has risen since its first length. A rise counts once it has
+/// lasted for a length, and is above all before it by half a byte a call.
+pub fn later_rises(weights: &[i64], calls: usize) -> Vec<i64> {
+    let mut lengths = weights.windows(WEIGHINGS).filter_map(|length| length.iter().min().zip(length.iter().max()));
+    let Some((_, mut ceiling)) = lengths.next() else { return Vec::new() };
+    let mut rises = Vec::new();
+    for (least, most) in lengths {
+        if *least as f64 > *ceiling as f64 + calls as f64 / 2.0 {
+            rises.push(*least);
+            ceiling = most;
+        }
+    }
+    rises
+}
+
+/// Whether a case that goes on has grown by more than right code does when a second container doubles.
+pub fn keeps_growing(weights: &[i64], calls: usize) -> bool {
+    match later_rises(weights, calls)[..] {
+        [] => false,
+        [height] => weights.iter().take(WEIGHINGS).all(|weight| height / 2 > *weight),
+        _ => true,
+    }
+}
+
+/// The largest rise to a new height, after a case's early part.
+pub struct Jump {
+    /// The repeats that lead up to it. They are fewer than had been run before it.
+    pub run_up: Range<usize>,
+    pub halfway: i64,
+}
+
+pub fn largest_jump(weights: &[i64], repeats: usize) -> Option<Jump> {
+    let points: Vec<usize> = points().map(|point| point * repeats / 1000).collect();
+    let height_before = |at: usize| weights[..at].iter().copied().max().unwrap_or_default();
+    let at =
+        (EARLY.len()..weights.len().min(WEIGHINGS)).max_by_key(|at| weights[*at].saturating_sub(height_before(*at)))?;
+    let run_up = points[at] - points[at - 1] * 9 / 10..points[at];
+    Some(Jump { run_up, halfway: height_before(at).midpoint(weights[at]) })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     /// `held` gives the bytes after so many calls.
     fn weights(calls: usize, held: impl Fn(usize) -> usize) -> Vec<i64> {
-        EARLY.iter().chain(&MIDDLE).chain(&LATE).map(|point| held(point * calls / 1000) as i64).collect()
+        points().map(|point| held(point * calls / 1000) as i64).collect()
     }
 
     fn grows(calls: usize, held: impl Fn(usize) -> usize) -> bool {
@@ -90,15 +131,44 @@ mod tests {
 
     #[test]
     fn a_sweeper_that_jumps_once_is_not_taken_for_a_leak() {
-        // A longer sweep can fall in step with the weighings, which are some 750 calls apart.
-        for period in 20..700 {
+        for period in 20..2000 {
             let held = |done: usize| 100 * (done % period) + if done > 2000 { 500_000 } else { 0 };
             let mut all = weights(5000, held);
             assert!(!is_gradual(&all, 5000), "{period}");
             for length in 1..16 {
                 all.extend(weights(5000, |done| held(length * 5000 + done)));
-                assert!(!has_grown_again(&all, 5000), "{period}");
+                assert!(later_rises(&all, 5000).is_empty(), "{period}");
             }
+        }
+    }
+
+    fn keeps_growing_for(lengths: usize, held: impl Fn(usize) -> usize) -> bool {
+        let all = (0..lengths).flat_map(|length| weights(5000, |done| held(length * 5000 + done)));
+        keeps_growing(&all.collect::<Vec<_>>(), 5000)
+    }
+
+    #[test]
+    fn a_container_that_fills_is_told_from_two_that_each_double_once() {
+        for first in (1500..4500).step_by(100) {
+            let container = |factor: usize, done| (0..).map(|n| first * factor.pow(n)).find(|room| *room >= done);
+            assert!(keeps_growing_for(5, |done| 500_000 + 4 * container(2, done).unwrap()), "{first}");
+            for factor in 2..=16 {
+                assert!(keeps_growing_for(16, |done| 4 * container(factor, done).unwrap()), "{first} {factor}");
+            }
+            for second in (5000..80_000).step_by(1000) {
+                let held = |done| (4000 << usize::from(done > first)) + (90_000 << usize::from(done > second));
+                assert!(!keeps_growing_for(16, held), "{first} {second}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_run_up_ends_after_its_jump_and_is_too_short_to_fill_the_container() {
+        for at in 1451..=5000 {
+            let Jump { run_up, halfway } =
+                largest_jump(&weights(5000, |done| if done >= at { 9000 } else { 0 }), 5000).unwrap();
+            assert!(run_up.len() < at && run_up.start + 500 < at && at <= run_up.end, "{at}: {run_up:?}");
+            assert_eq!(halfway, 4500);
         }
     }
 

@@ -3,23 +3,25 @@
 //! One run cannot: a full container doubles in a single jump too. So a case whose memory rose in a few jumps is run
 //! again. This can only clear a submission, and never fail one.
 
+use std::iter::once;
 use std::ops::ControlFlow;
 
 use super::given::Given;
 use super::grading::RuleRun;
-use super::growth::{self, WEIGHINGS};
+use super::growth::{self, Jump, WEIGHINGS};
 use super::steps::{self, Attempt};
 use super::ungraded::Ungraded;
 use crate::call::Action;
 use crate::language::{Reply, Session, Task};
 use crate::outcome::FailureKind;
 use crate::sandbox::Limits;
-use crate::spec::{Case, RuleKind};
+use crate::spec::{Case, Drawn, Generator, RuleKind};
+use crate::syntax::SyntaxError;
 use crate::value::Value;
 
-/// How many times its length a case is run for at least: enough that a container that triples must do so again.
-const FEWEST_LENGTHS: usize = 4;
-/// A larger jump gets a longer run, up to the first of these limits that it meets.
+/// How many times its length a case is run for at least: enough that a container that doubles must do so twice more.
+const FEWEST_LENGTHS: usize = 5;
+/// A larger jump, or a further one, gets a longer run, up to the first of these limits that it meets.
 const MAX_LENGTHS: usize = 16;
 const MAX_STEPS: usize = 100_000;
 const MAX_REQUEST_BYTES: usize = 16 << 20;
@@ -45,14 +47,8 @@ pub fn reconsider(
         (None, _) => true,
         _ if growth::keeps_doubling(own, calls) => false,
         (Some(FailureKind::MemoryGrows { bytes_per_call, .. }), RuleKind::Generate(generator)) => {
-            let lengths = lengths_for(run, case, bytes_per_call)?;
-            let longer = generator
-                .draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, lengths)
-                .map_err(|error| Ungraded::Cases(error.message))?;
-            let has_grown = |weights: &[i64]| growth::has_grown_again(weights, calls);
-            let weights = weigh(run, session, &longer.case, &steps::once(run, &longer.case)?, lengths, &has_grown)?;
-            // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
-            weights.len() >= FEWEST_LENGTHS * WEIGHINGS && !has_grown(&weights)
+            let lengths = Lengths::new(run, case, bytes_per_call)?;
+            is_steady_when_continued(run, session, (generator, position), lengths, calls)?
         }
         _ => {
             failure.help = MAY_BE_MADE_LATE.to_owned();
@@ -75,13 +71,53 @@ fn weigh_reloaded(run: RuleRun, session: &mut Session, case: &Case) -> Result<Op
     Ok(Some(steps::attempt(run, session, case)?.weights).filter(|weights| weights.len() == WEIGHINGS))
 }
 
-/// A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths of the case.
-fn lengths_for(run: RuleRun, case: &Case, bytes_per_call: f64) -> Result<usize, Ungraded> {
-    let convention = run.submission.code.language.conventions().calls;
-    let actions = steps::once(run, case)?;
-    let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
-    let most = MAX_LENGTHS.min(MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
-    Ok(((bytes_per_call.ceil() + 2.0) as usize).min(most).max(FEWEST_LENGTHS))
+/// How long a generated case goes on for, in lengths of itself.
+struct Lengths {
+    if_steady: usize,
+    most: usize,
+}
+
+impl Lengths {
+    fn new(run: RuleRun, case: &Case, bytes_per_call: f64) -> Result<Lengths, Ungraded> {
+        let convention = run.submission.code.language.conventions().calls;
+        let actions = steps::once(run, case)?;
+        let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
+        let most = MAX_LENGTHS.min(MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
+        // A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths.
+        let if_steady = (bytes_per_call.ceil() + 2.0) as usize;
+        Ok(Lengths { if_steady: if_steady.max(FEWEST_LENGTHS), most: most.max(FEWEST_LENGTHS) })
+    }
+}
+
+/// Whether the generator's case at `position` grows no more as it goes on, and not for want of new values.
+fn is_steady_when_continued(
+    run: RuleRun,
+    session: &Session,
+    (generator, position): (&Generator, usize),
+    Lengths { if_steady, most }: Lengths,
+    calls: usize,
+) -> Result<bool, Ungraded> {
+    let (interface, undrawn) = (run.job.interface, |error: SyntaxError| Ungraded::Cases(error.message));
+    let longer = generator.draw_out(interface, &run.rule.name, run.context.options.seed, position, most);
+    let Drawn { case, rounds } = longer.map_err(undrawn)?;
+    let is_decided = |weights: &[i64]| {
+        let is_steady = weights.len() / WEIGHINGS >= if_steady && growth::later_rises(weights, calls).is_empty();
+        is_steady || growth::keeps_growing(weights, calls)
+    };
+    let weights = weigh(run, session, &case, &steps::once(run, &case)?, most, &is_decided)?;
+    // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
+    if weights.len() < FEWEST_LENGTHS * WEIGHINGS || growth::keeps_growing(&weights, calls) {
+        return Ok(false);
+    }
+    if growth::judge(&weights[..WEIGHINGS], calls).is_none() || !generator.runs_out(&rounds) {
+        return Ok(true);
+    }
+
+    // Code that keeps every key stops growing too, once the keys run out. But with fewer of them it never jumps.
+    let Some(Jump { run_up, halfway }) = growth::largest_jump(&weights, generator.repeat) else { return Ok(false) };
+    let case = generator.recycle(interface, &rounds[0], &rounds[1..][run_up], most).map_err(undrawn)?.case;
+    let has_jumped = |weights: &[i64]| weights.last().is_some_and(|weight| *weight >= halfway);
+    Ok(has_jumped(&weigh(run, session, &case, &steps::once(run, &case)?, most, &has_jumped)?))
 }
 
 /// A written case cannot go on, so it is repeated with new objects. That excuses what is made once for each load, as a
@@ -95,7 +131,7 @@ fn is_steady_when_repeated(run: RuleRun, session: &Session, case: &Case, calls: 
     Ok(weights.len() == FEWEST_LENGTHS * WEIGHINGS && growth::judge(&weights[WEIGHINGS..], calls).is_none())
 }
 
-/// Weighs `actions`, which are so many `lengths` of a case, until the weights so far are `enough`.
+/// Weighs what `actions` take, which are so many `lengths` of a case, until the weights so far are `enough`.
 ///
 /// The answers are not judged: they were right the first time, and the reference has given none for further steps.
 fn weigh(
@@ -108,17 +144,21 @@ fn weigh(
 ) -> Result<Vec<i64>, Ungraded> {
     // Each length is weighed alike, as some of a runtime's tables are sized by how long ago it last collected.
     let length = |at: usize| &actions[at * actions.len() / lengths..(at + 1) * actions.len() / lengths];
-    let actions: Vec<Action> = (0..lengths).map(length).flat_map(growth::with_weighings).collect();
+    let actions: Vec<Action> =
+        once(Action::Weigh).chain((0..lengths).map(length).flat_map(growth::with_weighings)).collect();
     let Limits { time, memory_mb, output_kb } = run.limits;
     let limits = Limits { time: time * lengths as u32, memory_mb, output_kb: output_kb * lengths as u64 };
     let given = Given::read(run.context.problem, run.rule, case)?;
     let mut session = session.sibling(run.context.runner.cancel);
     // The first reply says that the code has loaded.
-    let mut awaited = std::iter::once(None).chain(actions.iter().map(Some));
-    let mut weights = Vec::new();
+    let mut awaited = once(None).chain(actions.iter().map(Some));
+    let (mut at_start, mut weights) = (None, Vec::new());
     session.run(&given.request(Task::Steps(&actions), limits), &mut |reply, _| {
         if let (Some(Some(Action::Weigh)), Reply::Value(Value::Int(bytes))) = (awaited.next(), reply) {
-            weights.push(bytes);
+            match at_start {
+                None => at_start = Some(bytes),
+                Some(at_start) => weights.push(bytes.saturating_sub(at_start)),
+            }
         }
         if enough(&weights) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;

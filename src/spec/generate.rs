@@ -2,6 +2,7 @@
 //! that the generators could have made. That is all that shrinking needs.
 
 use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
@@ -63,6 +64,38 @@ impl Generator {
         self.make(interface, &room, "a longer case".to_owned(), dice(label, seed, position + 1), plans)
     }
 
+    /// Whether the repeats of a case that is `drawn_out` choose from many values, but from fewer than they could use.
+    /// A clock never runs out, nor does a generator that mostly gives something new.
+    pub fn runs_out(&self, drawn_out: &Rounds) -> bool {
+        let repeats = &drawn_out[1..];
+        let mut new_values = HashMap::<usize, usize>::new();
+        for (place, _) in repeats.iter().flat_map(|round| choices(round)).collect::<HashSet<_>>() {
+            *new_values.entry(place).or_default() += 1;
+        }
+        // A key may be made of several choices, as a square is of a row and a column.
+        let scarce = |round| choices(round).filter(|(place, _)| new_values[place] < repeats.len() / 2).collect();
+        let keys: HashSet<Vec<_>> = repeats.iter().take(self.repeat).map(|round| scarce(round)).collect();
+        keys.len() > self.repeat / 10
+    }
+
+    /// A case of so many `times` its repeats, made of one set-up's draws and those of a `few` repeats. It goes round
+    /// these, first in their own order and then in a new one each time.
+    pub fn recycle(
+        &self,
+        interface: &Interface,
+        setup: &[Draw],
+        few: &[Vec<Draw>],
+        times: usize,
+    ) -> Result<Drawn, SyntaxError> {
+        let (mut plans, mut few, mut order) = (vec![setup.to_vec()], few.to_vec(), dice("recycled", 0, 0));
+        for _ in 0..times {
+            plans.extend(few.iter().cycle().take(self.repeat).cloned());
+            few.sort_by_cached_key(|_| order.roll(u32::MAX.into()));
+        }
+        let room = Cell::new(times * MAX_TOTAL_SIZE);
+        self.make(interface, &room, "a longer case".to_owned(), Dice::new(None), plans.into_iter())
+    }
+
     pub fn replay(&self, interface: &Interface, rounds: &[Vec<Draw>]) -> Result<Drawn, SyntaxError> {
         let name = "a generated case".to_owned();
         self.make(interface, &Cell::new(MAX_TOTAL_SIZE), name, Dice::new(None), rounds.iter().cloned())
@@ -105,6 +138,12 @@ impl Generator {
         }
         Ok(Drawn { case: Case::of_steps(name, Content::EMPTY, steps), rounds })
     }
+}
+
+/// What each generator but the clock chose in a `round`, with its place among them. A list or a text is one choice.
+fn choices(round: &[Draw]) -> impl Iterator<Item = (usize, Vec<u128>)> {
+    let whole = round.chunk_by(|_, next| next.item_of.is_some());
+    whole.map(|draws| draws.iter().filter(|draw| draw.advance.is_none()).map(|draw| draw.value).collect()).enumerate()
 }
 
 fn dice(label: &str, seed: u64, number: usize) -> Dice {

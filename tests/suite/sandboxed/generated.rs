@@ -189,6 +189,38 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
 }
 
 #[test]
+fn containers_that_each_resize_once_are_told_from_one_that_stops_when_the_keys_run_out() {
+    let course = Course::new(
+        "
+        languages: [rust]
+        interface: |
+          class Seen:
+              def add(self, row: int, column: int) -> int
+        setup: seen = Seen()
+        rules:
+          - name: Key
+            memory: bounded
+            generate: {cases: 1, repeat: 5000, steps: 'seen.add(any.int(0, 2999), 0) -> 0'}
+          - name: Square
+            memory: bounded
+            generate: {cases: 1, repeat: 5000, steps: 'seen.add(any.int(0, 59), any.int(0, 49)) -> 0'}
+        ",
+    );
+    let seen = |add: &str| {
+        format!(
+            "#[derive(Default)]
+            struct Seen {{ calls: usize, all: std::collections::HashSet<(i64, i64)>, tables: Vec<Vec<u8>> }}
+            impl Seen {{ fn add(&mut self, row: i64, column: i64) -> i64 {{ self.calls += 1; {add}; 0 }} }}"
+        )
+    };
+    let tables = "match self.calls { 1 => self.tables.push(vec![0; 26_000]), 2000 => self.tables.push(vec![0; 8192]), \
+        4000 => self.tables.push(vec![0; 17_408]), 12_000 => self.tables.push(vec![0; 30_000]), _ => {} }";
+    course.submit("main.rs", &seen(tables)).expect(&[]);
+    let both = [("Key", "memory-limit"), ("Square", "memory-limit")];
+    course.submit("main.rs", &seen("self.all.insert((row, column))")).expect(&both);
+}
+
+#[test]
 fn a_case_that_is_cleared_of_growth_must_still_write_what_it_should() {
     let steps = "          f() -> 0\n".repeat(2000);
     let rule =
