@@ -13,7 +13,7 @@ use crate::judge::{Context, Options, Ungraded};
 use crate::language::{self, CHECKS_FILE, Subject, Suite};
 use crate::report::{self, Detail};
 use crate::sandbox::{Cancel, SourceFile};
-use crate::spec::file::{Named, ProblemFile, RuleFile, Texts};
+use crate::spec::file::{Named, OriginFile, ProblemFile, RuleFile, Texts};
 use crate::spec::{Case, Course, Expect, Problem, Rule, RuleKind, links};
 use crate::submission::Submission;
 use crate::text;
@@ -114,6 +114,10 @@ impl Handout {
             return Ok(RuleFile { name, points, hidden, withheld: true, ..RuleFile::default() });
         }
         let mut public = RuleFile { setup: None, generate: None, ..written.clone() };
+        if let Some(generate) = written.generate.clone().filter(|_| rule.bounded_memory) {
+            let setup = written.setup.clone().or_else(|| context.problem.file.setup.clone());
+            public.drawn_from = Some(OriginFile { seed: context.options.seed, setup, generate });
+        }
         match (&rule.kind, &written.data) {
             (_, Some(folder)) => self.add_data(rule, folder.trim_end_matches('/'))?,
             (RuleKind::Suite(suite), _) => {

@@ -167,6 +167,9 @@ pub struct RuleFile {
     /// Written by `grade export handout` for a rule whose contents it leaves out.
     #[serde(default, skip_serializing_if = "is_false")]
     pub withheld: bool,
+    /// Written by `grade export handout`, so that a `memory: bounded` case can be continued as in the course.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawn_from: Option<OriginFile>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema, Serialize)]
@@ -314,6 +317,16 @@ pub struct GenerateFile {
     /// How many times a case runs `steps`. The default is 1.
     pub repeat: Option<usize>,
     pub steps: Texts,
+}
+
+/// How a handout's cases were drawn.
+#[derive(Clone, Deserialize, JsonSchema, Serialize)]
+#[serde(deny_unknown_fields, expecting = "`seed`, `setup` and `generate`")]
+pub struct OriginFile {
+    pub seed: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Texts>,
+    pub generate: GenerateFile,
 }
 
 /// What mypy must report.

@@ -2,7 +2,8 @@
 
 use super::case::{Case, Channel, Output};
 use super::error::RoutedError;
-use super::file::{Memory, MypyFile, Texts};
+use super::file::{Memory, MypyFile, RuleFile, Texts};
+use super::generate::Generator;
 use super::limits::limits;
 use super::problem::{OutputRules, Rule, RuleKind, SourceCheck};
 use super::reader::RuleReader;
@@ -43,6 +44,7 @@ pub(super) fn read(reader: &RuleReader) -> Result<Rule, RoutedError> {
         },
         interactor: file.interactor.clone(),
         kind: kind(reader)?,
+        drawn_from: drawn_from(reader)?,
     };
     check_interactor(reader, &rule)?;
     check_options(reader, &rule)?;
@@ -74,6 +76,13 @@ fn kind(reader: &RuleReader) -> Result<RuleKind, RoutedError> {
     }
 }
 
+fn drawn_from(reader: &RuleReader) -> Result<Option<(Generator, u64)>, RoutedError> {
+    let Some(origin) = &reader.file.drawn_from else { return Ok(None) };
+    let file = RuleFile { setup: origin.setup.clone(), ..RuleFile::default() };
+    let reader = RuleReader { file: &file, route: route!(reader.route; "drawn_from").to_vec(), ..*reader };
+    Ok(Some((cases::generator(&reader, &origin.generate)?, origin.seed)))
+}
+
 fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
     let file = reader.file;
     let has_programs = rule.cases().iter().any(|case| case.is_program());
@@ -97,6 +106,11 @@ fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {
         ("memory", rule.bounded_memory && (file.twice || !(generated || only_steps)), "`generate`"),
         ("memory", rule.freed_memory && !generated && rule.cases().is_empty(), "cases"),
         ("memory", rule.freed_memory && !finds_leaks, "a language that frees memory by hand, and no `sanitize: false`"),
+        (
+            "drawn_from",
+            file.drawn_from.is_some() && (generated || !rule.bounded_memory),
+            "a handout's `memory: bounded`",
+        ),
         ("compare", file.compare.is_some() && !has_output, "a program's output"),
         (
             "tolerance",

@@ -203,7 +203,7 @@ fn containers_that_each_resize_once_are_told_from_one_that_stops_when_the_keys_r
             generate: {cases: 1, repeat: 5000, steps: 'seen.add(any.int(0, 2999), 0) -> 0'}
           - name: Square
             memory: bounded
-            generate: {cases: 1, repeat: 5000, steps: 'seen.add(any.int(0, 59), any.int(0, 49)) -> 0'}
+            generate: {cases: 1, repeat: 5000, steps: 'seen.add(any.int(0, 59), any.int(0, 49))'}
         ",
     );
     let seen = |add: &str| {
@@ -215,9 +215,15 @@ fn containers_that_each_resize_once_are_told_from_one_that_stops_when_the_keys_r
     };
     let tables = "match self.calls { 1 => self.tables.push(vec![0; 26_000]), 2000 => self.tables.push(vec![0; 8192]), \
         4000 => self.tables.push(vec![0; 17_408]), 12_000 => self.tables.push(vec![0; 30_000]), _ => {} }";
+    course.write("problems/p/reference/main.rs", &seen(""));
+    course.run(&["export", "handout", "handout", "--seed", "7"]).exits(0);
+    let in_handout = || course.run(&["mine", "--problems", "handout/problems"]);
+
     course.submit("main.rs", &seen(tables)).expect(&[]);
+    in_handout().exits(0);
     let both = [("Key", "memory-limit"), ("Square", "memory-limit")];
     course.submit("main.rs", &seen("self.all.insert((row, column))")).expect(&both);
+    in_handout().exits(1).says(&["0 of 2"]);
 }
 
 #[test]
