@@ -5,8 +5,11 @@ use std::io;
 use std::sync::Arc;
 
 use crate::digest;
-use crate::spec::file::{CaseFile, CopyFile, FileContent, FullCase, Named, OutputFile, PatternFile, Texts};
+use crate::spec::file::{
+    CaseFile, CopyFile, FileContent, FullCase, GenerateFile, Named, OriginFile, OutputFile, PatternFile, Texts,
+};
 use crate::spec::{Case, Channel, Content, ExitStatus, Output, Step};
+use crate::syntax::without_comments;
 
 /// A handout's files, by their paths in the problem's folder.
 type Files = BTreeMap<String, Arc<[u8]>>;
@@ -43,6 +46,12 @@ pub fn literal(case: &Case, data: &mut Files) -> io::Result<CaseFile> {
         }
     }
     Ok(CaseFile::Full(full.into()))
+}
+
+/// What the cases of a rule with this `setup` were drawn from, with its comments gone.
+pub fn origin(setup: Option<&Texts>, generate: &GenerateFile) -> OriginFile {
+    let bare = |scripts: &Texts| Texts(scripts.0.iter().map(|script| without_comments(script)).collect());
+    OriginFile { setup: setup.map(bare), generate: GenerateFile { steps: bare(&generate.steps), ..*generate } }
 }
 
 fn script(steps: &[Arc<Step>]) -> Texts {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::cases::literal;
+use super::cases::{literal, origin};
 use super::error::ExportError;
 use super::files::{create_all, is_vacant, starter};
 use crate::engine::{Engine, Request};
@@ -13,7 +13,7 @@ use crate::judge::{Context, Options, Ungraded};
 use crate::language::{self, CHECKS_FILE, Subject, Suite};
 use crate::report::{self, Detail};
 use crate::sandbox::{Cancel, SourceFile};
-use crate::spec::file::{Named, OriginFile, ProblemFile, RuleFile, Texts};
+use crate::spec::file::{Named, ProblemFile, RuleFile, Texts};
 use crate::spec::{Case, Course, Expect, Problem, Rule, RuleKind, links};
 use crate::submission::Submission;
 use crate::text;
@@ -114,9 +114,8 @@ impl Handout {
             return Ok(RuleFile { name, points, hidden, withheld: true, ..RuleFile::default() });
         }
         let mut public = RuleFile { setup: None, generate: None, ..written.clone() };
-        if let Some(generate) = written.generate.clone().filter(|_| rule.bounded_memory) {
-            let setup = written.setup.clone().or_else(|| context.problem.file.setup.clone());
-            public.drawn_from = Some(OriginFile { seed: context.options.seed, setup, generate });
+        if let Some(generate) = written.generate.as_ref().filter(|_| rule.bounded_memory) {
+            public.drawn_from = Some(origin(written.setup.as_ref().or(context.problem.file.setup.as_ref()), generate));
         }
         match (&rule.kind, &written.data) {
             (_, Some(folder)) => self.add_data(rule, folder.trim_end_matches('/'))?,

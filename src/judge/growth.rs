@@ -89,13 +89,14 @@ pub struct Jump {
     pub halfway: i64,
 }
 
+/// `None` if the case has too few `repeats` to place it.
 pub fn largest_jump(weights: &[i64], repeats: usize) -> Option<Jump> {
-    let points: Vec<usize> = points().map(|point| point * repeats / 1000).collect();
+    let points: Vec<usize> = points().map(|point| (point * repeats).div_ceil(1000)).collect();
     let height_before = |at: usize| weights[..at].iter().copied().max().unwrap_or_default();
     let at =
         (EARLY.len()..weights.len().min(WEIGHINGS)).max_by_key(|at| weights[*at].saturating_sub(height_before(*at)))?;
     let run_up = points[at] - points[at - 1] * 9 / 10..points[at];
-    Some(Jump { run_up, halfway: height_before(at).midpoint(weights[at]) })
+    (run_up.start < points[at - 1]).then(|| Jump { run_up, halfway: height_before(at).midpoint(weights[at]) })
 }
 
 #[cfg(test)]

@@ -43,16 +43,16 @@ pub fn reconsider(
     }
     let reloaded = weigh_reloaded(run, session, case)?;
     let own = reloaded.as_ref().unwrap_or(&attempt.weights);
-    let origin = match &run.rule.kind {
-        RuleKind::Generate(generator) => Some((generator, run.context.options.seed)),
-        _ => run.rule.drawn_from.as_ref().map(|(generator, seed)| (generator, *seed)),
+    let generator = match &run.rule.kind {
+        RuleKind::Generate(generator) => Some(generator),
+        _ => run.rule.drawn_from.as_ref(),
     };
-    let came_once = match (growth::judge(own, calls), origin) {
+    let came_once = match (growth::judge(own, calls), generator) {
         (None, _) => true,
         _ if growth::keeps_doubling(own, calls) => false,
-        (Some(FailureKind::MemoryGrows { bytes_per_call, .. }), Some((generator, seed))) => {
+        (Some(FailureKind::MemoryGrows { bytes_per_call, .. }), Some(generator)) => {
             let lengths = Lengths::new(run, case, bytes_per_call)?;
-            is_steady_when_continued(run, session, (generator, seed, position), lengths, calls)?
+            is_steady_when_continued(run, session, (generator, position), lengths, calls)?
         }
         _ => {
             failure.help = MAY_BE_MADE_LATE.to_owned();
@@ -93,16 +93,16 @@ impl Lengths {
     }
 }
 
-/// Whether the generator's case for a seed and a position grows no more as it goes on, and not for want of new values.
+/// Whether the generator's case at `position` grows no more as it goes on, and not for want of new values.
 fn is_steady_when_continued(
     run: RuleRun,
     session: &Session,
-    (generator, seed, position): (&Generator, u64, usize),
+    (generator, position): (&Generator, usize),
     Lengths { if_steady, most }: Lengths,
     calls: usize,
 ) -> Result<bool, Ungraded> {
     let (interface, undrawn) = (run.job.interface, |error: SyntaxError| Ungraded::Cases(error.message));
-    let longer = generator.draw_out(interface, &run.rule.name, seed, position, most);
+    let longer = generator.draw_out(interface, &run.rule.name, run.context.options.seed, position, most);
     let Drawn { case, rounds } = longer.map_err(undrawn)?;
     let is_decided = |weights: &[i64]| {
         let is_steady = weights.len() / WEIGHINGS >= if_steady && growth::later_rises(weights, calls).is_empty();
@@ -118,7 +118,7 @@ fn is_steady_when_continued(
     }
 
     // Code that keeps every key stops growing too, once the keys run out. But with fewer of them it never jumps.
-    let Some(Jump { run_up, halfway }) = growth::largest_jump(&weights, generator.repeat) else { return Ok(false) };
+    let Some(Jump { run_up, halfway }) = growth::largest_jump(&weights, generator.repeat) else { return Ok(true) };
     let case = generator.recycle(interface, &rounds[0], &rounds[1..][run_up], most).map_err(undrawn)?.case;
     let has_jumped = |weights: &[i64]| weights.last().is_some_and(|weight| *weight >= halfway);
     Ok(has_jumped(&weigh(run, session, &case, &steps::once(run, &case)?, most, &has_jumped)?))

@@ -321,9 +321,8 @@ pub struct GenerateFile {
 
 /// How a handout's cases were drawn.
 #[derive(Clone, Deserialize, JsonSchema, Serialize)]
-#[serde(deny_unknown_fields, expecting = "`seed`, `setup` and `generate`")]
+#[serde(deny_unknown_fields, expecting = "`setup` and `generate`")]
 pub struct OriginFile {
-    pub seed: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setup: Option<Texts>,
     pub generate: GenerateFile,

@@ -2,7 +2,7 @@
 //! that the generators could have made. That is all that shrinking needs.
 
 use std::cell::Cell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
@@ -16,6 +16,10 @@ use super::names::Names;
 use super::step::Expect;
 use crate::interface::Interface;
 use crate::syntax::{Line, SyntaxError};
+
+/// With fewer keys than one for so many steps, nearly all have come before a case's memory is judged.
+const STEPS_PER_SCARCE_KEY: usize = 10;
+const MAX_KEY_PARTS: usize = 3;
 
 /// The draws of a case's set-up, and then those of each repeat.
 pub type Rounds = Vec<Vec<Draw>>;
@@ -64,18 +68,14 @@ impl Generator {
         self.make(interface, &room, "a longer case".to_owned(), dice(label, seed, position + 1), plans)
     }
 
-    /// Whether the repeats of a case that is `drawn_out` choose from many values, but from fewer than they could use.
-    /// A clock never runs out, nor does a generator that mostly gives something new.
+    /// Whether a case that is `drawn_out` uses up its keys as it goes: many of them come again within twice its length.
+    /// Few do if there are millions to choose from, or so few that a case has met them all at its start.
     pub fn runs_out(&self, drawn_out: &Rounds) -> bool {
-        let repeats = &drawn_out[1..];
-        let mut new_values = HashMap::<usize, usize>::new();
-        for (place, _) in repeats.iter().flat_map(|round| choices(round)).collect::<HashSet<_>>() {
-            *new_values.entry(place).or_default() += 1;
+        let mut times_drawn = HashMap::<Vec<u128>, usize>::new();
+        for key in drawn_out.iter().skip(1).take(2 * self.repeat).flat_map(|round| possible_keys(round)) {
+            *times_drawn.entry(key).or_default() += 1;
         }
-        // A key may be made of several choices, as a square is of a row and a column.
-        let scarce = |round| choices(round).filter(|(place, _)| new_values[place] < repeats.len() / 2).collect();
-        let keys: HashSet<Vec<_>> = repeats.iter().take(self.repeat).map(|round| scarce(round)).collect();
-        keys.len() > self.repeat / 10
+        times_drawn.values().filter(|times| **times > 1).count() > self.repeat * self.steps.len() / STEPS_PER_SCARCE_KEY
     }
 
     /// A case of so many `times` its repeats, made of one set-up's draws and those of a `few` repeats. It goes round
@@ -140,10 +140,14 @@ impl Generator {
     }
 }
 
-/// What each generator but the clock chose in a `round`, with its place among them. A list or a text is one choice.
-fn choices(round: &[Draw]) -> impl Iterator<Item = (usize, Vec<u128>)> {
-    let whole = round.chunk_by(|_, next| next.item_of.is_some());
-    whole.map(|draws| draws.iter().filter(|draw| draw.advance.is_none()).map(|draw| draw.value).collect()).enumerate()
+/// The draws of a `round` that a submission may take for a key: an item of a list, a whole text, a number, or a few
+/// that stand side by side, as a row and a column do. The clock is left out, as it never comes round again.
+fn possible_keys(round: &[Draw]) -> Vec<Vec<u128>> {
+    let draws: Vec<&Draw> = round.iter().filter(|draw| draw.advance.is_none()).collect();
+    let wholes = draws.chunk_by(|_, next| next.item_of.is_some());
+    let wholes: Vec<Vec<u128>> = wholes.map(|whole| whole.iter().map(|draw| draw.value).collect()).collect();
+    let items = draws.iter().filter(|draw| draw.item_of.is_some()).map(|draw| vec![draw.value]);
+    items.chain((1..=MAX_KEY_PARTS).flat_map(|parts| wholes.windows(parts).map(<[_]>::concat))).collect()
 }
 
 fn dice(label: &str, seed: u64, number: usize) -> Dice {

@@ -59,8 +59,8 @@ pub struct Rule {
     /// The check that talks to the program, and is given each case's input in its place.
     pub interactor: Option<String>,
     pub kind: RuleKind,
-    /// In a handout: the generator and the seed that its written cases came from.
-    pub drawn_from: Option<(Generator, u64)>,
+    /// In a handout: what its written cases came from.
+    pub drawn_from: Option<Generator>,
 }
 
 pub enum RuleKind {

@@ -76,11 +76,11 @@ fn kind(reader: &RuleReader) -> Result<RuleKind, RoutedError> {
     }
 }
 
-fn drawn_from(reader: &RuleReader) -> Result<Option<(Generator, u64)>, RoutedError> {
+fn drawn_from(reader: &RuleReader) -> Result<Option<Generator>, RoutedError> {
     let Some(origin) = &reader.file.drawn_from else { return Ok(None) };
     let file = RuleFile { setup: origin.setup.clone(), ..RuleFile::default() };
     let reader = RuleReader { file: &file, route: route!(reader.route; "drawn_from").to_vec(), ..*reader };
-    Ok(Some((cases::generator(&reader, &origin.generate)?, origin.seed)))
+    cases::generator(&reader, &origin.generate).map(Some)
 }
 
 fn check_options(reader: &RuleReader, rule: &Rule) -> Result<(), RoutedError> {

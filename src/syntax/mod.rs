@@ -15,4 +15,5 @@ pub use imports::{Import, imports_of};
 pub use node::{Line, Node, Piece, Statement, Use};
 pub use parser::parse_steps;
 pub use python::{as_python, parse_python_steps};
+pub use statements::without_comments;
 pub use stub::parse_interface;

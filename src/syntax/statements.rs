@@ -81,6 +81,21 @@ fn scan(script: &str, start: usize) -> (Span, usize) {
     (span, at)
 }
 
+pub fn without_comments(script: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), script);
+    while let Some(at) = rest.find(['#', '"', '\'']) {
+        if rest[at..].starts_with('#') {
+            kept.push_str(rest[..at].trim_end_matches(' '));
+            rest = rest[at..].trim_start_matches(|c| c != '\n');
+        } else {
+            let (through_string, after) = rest.split_at(end_of_string(rest.as_bytes(), at));
+            kept.push_str(through_string);
+            rest = after;
+        }
+    }
+    kept + rest
+}
+
 /// One that is never closed ends with its line, for the parser to complain of.
 fn end_of_string(bytes: &[u8], start: usize) -> usize {
     let triple = [bytes[start]; 3];

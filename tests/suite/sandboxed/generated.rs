@@ -204,6 +204,15 @@ fn containers_that_each_resize_once_are_told_from_one_that_stops_when_the_keys_r
           - name: Square
             memory: bounded
             generate: {cases: 1, repeat: 5000, steps: 'seen.add(any.int(0, 59), any.int(0, 49))'}
+          - name: Several
+            memory: bounded
+            generate:
+              cases: 1
+              repeat: 2500
+              steps: |
+                # A secret.
+                seen.add(any.int(0, 2999), len('#')) -> 0  # Another secret.
+                seen.add(any.int(0, 2999), 1) -> 0
         ",
     );
     let seen = |add: &str| {
@@ -217,13 +226,14 @@ fn containers_that_each_resize_once_are_told_from_one_that_stops_when_the_keys_r
         4000 => self.tables.push(vec![0; 17_408]), 12_000 => self.tables.push(vec![0; 30_000]), _ => {} }";
     course.write("problems/p/reference/main.rs", &seen(""));
     course.run(&["export", "handout", "handout", "--seed", "7"]).exits(0);
+    assert!(!course.read("handout/problems/p/problem.yaml").contains("secret"));
     let in_handout = || course.run(&["mine", "--problems", "handout/problems"]);
 
     course.submit("main.rs", &seen(tables)).expect(&[]);
     in_handout().exits(0);
-    let both = [("Key", "memory-limit"), ("Square", "memory-limit")];
-    course.submit("main.rs", &seen("self.all.insert((row, column))")).expect(&both);
-    in_handout().exits(1).says(&["0 of 2"]);
+    let all = [("Key", "memory-limit"), ("Square", "memory-limit"), ("Several", "memory-limit")];
+    course.submit("main.rs", &seen("self.all.insert((row, column))")).expect(&all);
+    in_handout().exits(1).says(&["0 of 3"]);
 }
 
 #[test]
