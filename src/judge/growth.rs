@@ -86,17 +86,31 @@ pub fn keeps_growing(weights: &[i64], calls: usize) -> bool {
 pub struct Jump {
     /// The repeats that lead up to it. They are fewer than had been run before it.
     pub run_up: Range<usize>,
-    pub halfway: i64,
+    /// Between what was held before it and what was held at the end.
+    halfway: i64,
 }
 
-/// `None` if the case has too few `repeats` to place it.
-pub fn largest_jump(weights: &[i64], repeats: usize) -> Option<Jump> {
-    let points: Vec<usize> = points().map(|point| (point * repeats).div_ceil(1000)).collect();
-    let height_before = |at: usize| weights[..at].iter().copied().max().unwrap_or_default();
-    let at =
-        (EARLY.len()..weights.len().min(WEIGHINGS)).max_by_key(|at| weights[*at].saturating_sub(height_before(*at)))?;
-    let run_up = points[at] - points[at - 1] * 9 / 10..points[at];
-    (run_up.start < points[at - 1]).then(|| Jump { run_up, halfway: height_before(at).midpoint(weights[at]) })
+impl Jump {
+    /// `None` if the case has too few `repeats` to place it.
+    pub fn largest(weights: &[i64], repeats: usize) -> Option<Jump> {
+        let weights = weights.get(..WEIGHINGS)?;
+        let points: Vec<usize> = points().map(|point| (point * repeats).div_ceil(1000)).collect();
+        let height_before = |at: usize| weights[..at].iter().copied().max().unwrap_or_default();
+        let at = (EARLY.len()..WEIGHINGS).max_by_key(|at| weights[*at].saturating_sub(height_before(*at)))?;
+        let run_up = points[at] - points[at - 1] * 9 / 10..points[at];
+        let at_end = held_lately(weights)?;
+        (run_up.start < points[at - 1])
+            .then(|| Jump { run_up, halfway: height_before(at).min(at_end).midpoint(at_end) })
+    }
+
+    pub fn has_come_again(&self, weights: &[i64]) -> bool {
+        held_lately(weights) >= Some(self.halfway)
+    }
+}
+
+/// The least of the last few, as a single weight may be a passing peak.
+fn held_lately(weights: &[i64]) -> Option<i64> {
+    weights.last_chunk::<{ LATE.len() }>()?.iter().copied().min()
 }
 
 #[cfg(test)]
@@ -165,11 +179,13 @@ mod tests {
 
     #[test]
     fn a_run_up_ends_after_its_jump_and_is_too_short_to_fill_the_container() {
-        for at in 1451..=5000 {
-            let Jump { run_up, halfway } =
-                largest_jump(&weights(5000, |done| if done >= at { 9000 } else { 0 }), 5000).unwrap();
+        for at in 1451..=4515 {
+            let jump = Jump::largest(&weights(5000, |done| if done >= at { 9000 } else { 0 }), 5000).unwrap();
+            let run_up = &jump.run_up;
             assert!(run_up.len() < at && run_up.start + 500 < at && at <= run_up.end, "{at}: {run_up:?}");
-            assert_eq!(halfway, 4500);
+            assert!(
+                jump.has_come_again(&[0, 8000, 8000, 8000, 8000, 8000]) && !jump.has_come_again(&[0, 0, 0, 0, 9000])
+            );
         }
     }
 

@@ -118,9 +118,9 @@ fn is_steady_when_continued(
     }
 
     // Code that keeps every key stops growing too, once the keys run out. But with fewer of them it never jumps.
-    let Some(Jump { run_up, halfway }) = growth::largest_jump(&weights, generator.repeat) else { return Ok(true) };
-    let case = generator.recycle(interface, &rounds[0], &rounds[1..][run_up], most).map_err(undrawn)?.case;
-    let has_jumped = |weights: &[i64]| weights.last().is_some_and(|weight| *weight >= halfway);
+    let Some(jump) = Jump::largest(&weights, generator.repeat) else { return Ok(true) };
+    let case = generator.recycle(interface, &rounds[0], &rounds[1..][jump.run_up.clone()], most).map_err(undrawn)?.case;
+    let has_jumped = |weights: &[i64]| jump.has_come_again(weights);
     Ok(has_jumped(&weigh(run, session, &case, &steps::once(run, &case)?, most, &has_jumped)?))
 }
 

@@ -69,7 +69,7 @@ impl Generator {
     }
 
     /// Whether a case that is `drawn_out` uses up its keys as it goes: many of them come again within twice its length.
-    /// Few do if there are millions to choose from, or so few that a case has met them all at its start.
+    /// That is not so with millions to choose from, nor with so few that a case has met them all at its start.
     pub fn runs_out(&self, drawn_out: &Rounds) -> bool {
         let mut times_drawn = HashMap::<Vec<u128>, usize>::new();
         for key in drawn_out.iter().skip(1).take(2 * self.repeat).flat_map(|round| possible_keys(round)) {
