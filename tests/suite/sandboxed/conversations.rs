@@ -127,8 +127,8 @@ fn the_interactors_faults_are_ungraded() {
 
 #[test]
 fn a_hidden_conversation_stays_hidden() {
-    let course = course(GUESS, "hidden: true, partial: true, cases: {a: {stdin: '50'}, b: {stdin: '37'}}");
-    course.expect_python("print(50)\ninput()", WRONG).grade().omits(&["37", "lower"]);
+    let course = course(GUESS, "hidden: true, partial: true, cases: {a: {stdin: '50'}, b: {stdin: '3737373'}}");
+    course.expect_python("print(50)\ninput()", WRONG).grade().omits(&["3737373", "higher"]);
     assert_eq!(course.json().result()["score"], 0.5);
     course.submit("main.py", "print('hello')").grade().exits(2).omits(&["hello"]);
 }
