@@ -11,6 +11,9 @@ const EARLY: [usize; 5] = [200, 217, 239, 262, 290];
 const MIDDLE: [usize; 4] = [430, 490, 620, 780];
 const LATE: [usize; 5] = [903, 929, 958, 981, 1000];
 pub const WEIGHINGS: usize = EARLY.len() + MIDDLE.len() + LATE.len();
+const MAX_ONE_OFFS: usize = 3;
+/// Python's sets and dicts grow the most at once.
+const MAX_RESIZE_FACTOR: f64 = 4.0;
 
 fn points() -> impl Iterator<Item = usize> {
     EARLY.into_iter().chain(MIDDLE).chain(LATE)
@@ -28,6 +31,11 @@ pub fn with_weighings<'a>(actions: &[Action<'a>]) -> Vec<Action<'a>> {
     weighed
 }
 
+/// The growth that `judge` gives as so many bytes for each call.
+pub fn in_all(bytes_per_call: f64, calls: usize) -> f64 {
+    bytes_per_call * (calls * (1000 - EARLY[0])) as f64 / 1000.0
+}
+
 /// Holds the early `weights` against the late ones, whatever lies between.
 pub fn judge(weights: &[i64], calls: usize) -> Option<FailureKind> {
     let per_call =
@@ -38,9 +46,16 @@ pub fn judge(weights: &[i64], calls: usize) -> Option<FailureKind> {
     (overall.min(at_least) >= 1.0).then_some(FailureKind::MemoryGrows { bytes_per_call: overall, calls })
 }
 
-/// Whether memory only rises, and in more jumps than things that are set up once would make.
+/// Whether memory only rises, and in more jumps than things that are set up once would make. Those of the early part do
+/// not count, as right code may still be settling then.
 pub fn is_gradual(weights: &[i64], calls: usize) -> bool {
-    jumps(weights, calls).len() > 3
+    let judged_part = weights.get(EARLY.len() - 1..).unwrap_or_default();
+    !jumps(weights, calls).is_empty() && jumps(judged_part, calls).len() > MAX_ONE_OFFS
+}
+
+/// Whether so many `bytes` are little enough, beside what was held in the early part, to come of resizing that.
+pub fn may_be_resize(weights: &[i64], bytes: f64) -> bool {
+    weights.iter().take(EARLY.len()).any(|held| bytes <= *held as f64 * (MAX_RESIZE_FACTOR - 1.0))
 }
 
 /// Whether memory only rises, and a jump is just 1.5 or 2 times the one before, as those of one container are.
@@ -187,6 +202,13 @@ mod tests {
                 jump.has_come_again(&[0, 8000, 8000, 8000, 8000, 8000]) && !jump.has_come_again(&[0, 0, 0, 0, 9000])
             );
         }
+    }
+
+    #[test]
+    fn code_that_settles_early_and_resizes_once_does_not_grow_gradually() {
+        let settles = |done: usize| 10 * done.min(1450) + if done > 2000 { 40_000 } else { 0 };
+        assert!(grows(5000, settles) && !is_gradual(&weights(5000, settles), 5000));
+        assert!(is_gradual(&weights(5000, |done| 10 * done), 5000));
     }
 
     #[test]

@@ -28,6 +28,13 @@ const MAX_REQUEST_BYTES: usize = 16 << 20;
 const MAY_BE_MADE_LATE: &str = "It grew in jumps, as a collection does each time that it is full. \
     If the cause is something that is made only once, such as a table, make that at the start.";
 
+enum Finding {
+    CameOnce,
+    Leak,
+    /// Something that is made late, or room that a leak has yet to fill. The growth stands.
+    Unproven,
+}
+
 /// Drops the failure of an `attempt` at the rule's case at `position`, if that is growth which came only once.
 pub fn reconsider(
     run: RuleRun,
@@ -47,20 +54,19 @@ pub fn reconsider(
         RuleKind::Generate(generator) => Some(generator),
         _ => run.rule.drawn_from.as_ref(),
     };
-    let came_once = match (growth::judge(own, calls), generator) {
-        (None, _) => true,
-        _ if growth::keeps_doubling(own, calls) => false,
+    let finding = match (growth::judge(own, calls), generator) {
+        (None, _) => Finding::CameOnce,
         (Some(FailureKind::MemoryGrows { bytes_per_call, .. }), Some(generator)) => {
-            let lengths = Lengths::new(run, case, bytes_per_call)?;
-            is_steady_when_continued(run, session, (generator, position), lengths, calls)?
+            let most = most_lengths(run, case)?;
+            continue_case(run, session, (generator, position), most, bytes_per_call, calls)?
         }
-        _ => {
-            failure.help = MAY_BE_MADE_LATE.to_owned();
-            is_steady_when_repeated(run, session, case, calls)?
-        }
+        _ if growth::keeps_doubling(own, calls) => Finding::Leak,
+        _ => repeat_case(run, session, case, calls)?,
     };
-    if came_once {
-        attempt.failure = None;
+    match finding {
+        Finding::CameOnce => attempt.failure = None,
+        Finding::Leak => {}
+        Finding::Unproven => failure.help = MAY_BE_MADE_LATE.to_owned(),
     }
     Ok(())
 }
@@ -75,64 +81,68 @@ fn weigh_reloaded(run: RuleRun, session: &mut Session, case: &Case) -> Result<Op
     Ok(Some(steps::attempt(run, session, case)?.weights).filter(|weights| weights.len() == WEIGHINGS))
 }
 
-/// How long a generated case goes on for, in lengths of itself.
-struct Lengths {
-    if_steady: usize,
-    most: usize,
+/// How long a generated case may go on for, in lengths of itself.
+fn most_lengths(run: RuleRun, case: &Case) -> Result<usize, Ungraded> {
+    let convention = run.submission.code.language.conventions().calls;
+    let actions = steps::once(run, case)?;
+    let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
+    let most = MAX_LENGTHS.min(MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
+    Ok(most.max(FEWEST_LENGTHS))
 }
 
-impl Lengths {
-    fn new(run: RuleRun, case: &Case, bytes_per_call: f64) -> Result<Lengths, Ungraded> {
-        let convention = run.submission.code.language.conventions().calls;
-        let actions = steps::once(run, case)?;
-        let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
-        let most = MAX_LENGTHS.min(MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
-        // A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths.
-        let if_steady = (bytes_per_call.ceil() + 2.0) as usize;
-        Ok(Lengths { if_steady: if_steady.max(FEWEST_LENGTHS), most: most.max(FEWEST_LENGTHS) })
-    }
-}
-
-/// Whether the generator's case at `position` grows no more as it goes on, and not for want of new values.
-fn is_steady_when_continued(
+/// Sees whether the generator's case at `position` grows no more as it goes on, and not for want of new values.
+fn continue_case(
     run: RuleRun,
     session: &Session,
     (generator, position): (&Generator, usize),
-    Lengths { if_steady, most }: Lengths,
+    most: usize,
+    bytes_per_call: f64,
     calls: usize,
-) -> Result<bool, Ungraded> {
+) -> Result<Finding, Ungraded> {
     let (interface, undrawn) = (run.job.interface, |error: SyntaxError| Ungraded::Cases(error.message));
     let longer = generator.draw_out(interface, &run.rule.name, run.context.options.seed, position, most);
     let Drawn { case, rounds } = longer.map_err(undrawn)?;
+    // A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths.
+    let lengths_to_fill = FEWEST_LENGTHS.max((bytes_per_call.ceil() + 2.0) as usize);
+    let has_outlasted_room = |weights: &[i64]| weights.len() / WEIGHINGS >= lengths_to_fill;
     let is_decided = |weights: &[i64]| {
-        let is_steady = weights.len() / WEIGHINGS >= if_steady && growth::later_rises(weights, calls).is_empty();
+        let is_steady = has_outlasted_room(weights) && growth::later_rises(weights, calls).is_empty();
         is_steady || growth::keeps_growing(weights, calls)
     };
     let weights = weigh(run, session, &case, &steps::once(run, &case)?, most, &is_decided)?;
     // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
     if weights.len() < FEWEST_LENGTHS * WEIGHINGS || growth::keeps_growing(&weights, calls) {
-        return Ok(false);
+        return Ok(Finding::Leak);
     }
-    if growth::judge(&weights[..WEIGHINGS], calls).is_none() || !generator.runs_out(&rounds) {
-        return Ok(true);
+    if growth::judge(&weights[..WEIGHINGS], calls).is_none() {
+        return Ok(Finding::CameOnce);
+    }
+    // A full container that was only resized would have filled again by now, however large its items are.
+    if !has_outlasted_room(&weights) && !growth::may_be_resize(&weights, growth::in_all(bytes_per_call, calls)) {
+        return Ok(Finding::Unproven);
     }
 
     // Code that keeps every key stops growing too, once the keys run out. But with fewer of them it never jumps.
-    let Some(jump) = Jump::largest(&weights, generator.repeat) else { return Ok(true) };
+    let Some(jump) = Jump::largest(&weights, generator.repeat).filter(|_| generator.runs_out(&rounds)) else {
+        return Ok(Finding::CameOnce);
+    };
     let case = generator.recycle(interface, &rounds[0], &rounds[1..][jump.run_up.clone()], most).map_err(undrawn)?.case;
     let has_jumped = |weights: &[i64]| jump.has_come_again(weights);
-    Ok(has_jumped(&weigh(run, session, &case, &steps::once(run, &case)?, most, &has_jumped)?))
+    let weights = weigh(run, session, &case, &steps::once(run, &case)?, most, &has_jumped)?;
+    Ok(if has_jumped(&weights) { Finding::CameOnce } else { Finding::Leak })
 }
 
 /// A written case cannot go on, so it is repeated with new objects. That excuses what is made once for each load, as a
 /// class is for a Java lambda. It proves nothing if a global changes: a set of the arguments would get nothing new.
-fn is_steady_when_repeated(run: RuleRun, session: &Session, case: &Case, calls: usize) -> Result<bool, Ungraded> {
+fn repeat_case(run: RuleRun, session: &Session, case: &Case, calls: usize) -> Result<Finding, Ungraded> {
     if !steps::culprits(run, &mut session.sibling(run.context.runner.cancel), case)?.is_empty() {
-        return Ok(false);
+        return Ok(Finding::Unproven);
     }
     let repeated = [&steps::once(run, case)?[..]; FEWEST_LENGTHS].join(&Action::Again);
     let weights = weigh(run, session, case, &repeated, FEWEST_LENGTHS, &|_| false)?;
-    Ok(weights.len() == FEWEST_LENGTHS * WEIGHINGS && growth::judge(&weights[WEIGHINGS..], calls).is_none())
+    let is_steady =
+        weights.len() == FEWEST_LENGTHS * WEIGHINGS && growth::judge(&weights[WEIGHINGS..], calls).is_none();
+    Ok(if is_steady { Finding::CameOnce } else { Finding::Unproven })
 }
 
 /// Weighs what `actions` take, which are so many `lengths` of a case, until the weights so far are `enough`.

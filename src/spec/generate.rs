@@ -18,7 +18,7 @@ use crate::interface::Interface;
 use crate::syntax::{Line, SyntaxError};
 
 /// With fewer keys than one for so many steps, nearly all have come before a case's memory is judged.
-const STEPS_PER_SCARCE_KEY: usize = 10;
+const STEPS_PER_SCARCE_KEY: usize = 25;
 const MAX_KEY_PARTS: usize = 3;
 
 /// The draws of a case's set-up, and then those of each repeat.

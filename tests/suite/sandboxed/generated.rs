@@ -163,8 +163,13 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
     ));
     let python = "def add(n):\n    if n == 2000: import pickle\n    if n == 4000: 'a'.encode('cp1252')\n    return 0";
     course.submit("main.py", python).expect(&[]);
-    let tables = "KEPT = []\ndef add(n):\n    if n in (2000, 4000): KEPT.append(bytes(9000))\n    return 0";
+    let settles = "KEPT = []\ndef add(n):\n    if n < 1400: KEPT.append(str(n))\n    \
+        if n == 2000: KEPT.append(bytes(90_000))\n    return 0";
+    course.submit("main.py", settles).expect(&[("Written", "memory-limit")]);
+    // The second is twice the first, as with one container that doubles.
+    let tables = "KEPT = []\ndef add(n):\n    if n in (2000, 4000): KEPT.append(bytes(5 * n))\n    return 0";
     course.submit("main.py", tables).expect(&[("Written", "memory-limit")]);
+    course.submit("main.py", &tables.replace("5 * n", "9000")).expect(&[("Written", "memory-limit")]);
     course.run(&["mine"]).says(&["make that at the start"]);
     let javascript = "function add(n) { if (n == 2500) require('crypto'); return 0; }";
     course.submit("main.js", javascript).expect(&[]);
@@ -183,9 +188,12 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
     for seen in ["const seen = new Set();", "globalThis.seen ??= new Set();"] {
         course.submit("main.js", &format!("{seen} function add(n) {{ seen.add(n); return 0; }}")).expect(&both);
     }
-    let tenfold = "room = bytes(3000)\ndef add(n):\n    global room\n    \
-        if n > len(room): room = bytes(10 * n)\n    return 0";
-    course.submit("main.py", tenfold).expect(&both);
+    let grows = "room = bytes(3000)\ndef add(n):\n    global room\n    \
+        if n > len(room): room = bytes(FACTOR * n)\n    return 0";
+    for factor in ["10", "30", "1000"] {
+        course.submit("main.py", &grows.replace("FACTOR", factor)).expect(&both);
+    }
+    course.run(&["mine", "--rule", "Generated"]).says(&["make that at the start"]);
 }
 
 #[test]
@@ -288,13 +296,13 @@ fn an_object_may_resize_once_and_the_harness_weighs_nothing() {
         ",
     );
     let javascript = "class Log { calls = 0; add() { return 0; }
-        refuse() { if (++this.calls == 1800) this.table = Array(9999).fill(0); throw new Error('no'); } }";
+        refuse() { if (++this.calls == 1800) this.table = Array(3999).fill(0); throw new Error('no'); } }";
     course.submit("main.js", javascript).expect(&[]);
     let rust = "#[derive(Default)] struct Log(usize, Vec<u8>);
         impl Log {
             fn add(&mut self, _: std::collections::HashMap<String, i64>) -> i64 {
                 self.0 += 1;
-                if self.0 == 3000 { self.1 = vec![0; 99999] }
+                self.1.resize(if self.0 < 3000 { 99_999 } else { 199_999 }, 0);
                 0
             }
             fn refuse(&self) -> Result<i64, String> { Err(String::new()) }
