@@ -97,6 +97,11 @@ pub fn keeps_growing(weights: &[i64], calls: usize) -> bool {
     }
 }
 
+/// Whether a case that goes on has ended any of its lengths with no more than it held early on, so that nothing was kept.
+pub fn has_fallen_back(weights: &[i64], calls: usize) -> bool {
+    (WEIGHINGS..=weights.len()).step_by(WEIGHINGS).any(|end| judge(&weights[..end], calls).is_none())
+}
+
 /// The largest rise to a new height, after a case's early part.
 pub struct Jump {
     /// The repeats that lead up to it. They are fewer than had been run before it.
@@ -209,6 +214,13 @@ mod tests {
         let settles = |done: usize| 10 * done.min(1450) + if done > 2000 { 40_000 } else { 0 };
         assert!(grows(5000, settles) && !is_gradual(&weights(5000, settles), 5000));
         assert!(is_gradual(&weights(5000, |done| 10 * done), 5000));
+    }
+
+    #[test]
+    fn memory_that_only_wavers_falls_back() {
+        let first = weights(5000, |done| if done > 2000 { 9000 } else { 0 });
+        let going_on = |later: usize| [first.clone(), weights(5000, |_| later), weights(5000, |_| 9000)].concat();
+        assert!(has_fallen_back(&going_on(2000), 5000) && !has_fallen_back(&going_on(6000), 5000));
     }
 
     #[test]

@@ -114,7 +114,7 @@ fn continue_case(
     if weights.len() < FEWEST_LENGTHS * WEIGHINGS || growth::keeps_growing(&weights, calls) {
         return Ok(Finding::Leak);
     }
-    if growth::judge(&weights[..WEIGHINGS], calls).is_none() {
+    if growth::has_fallen_back(&weights, calls) {
         return Ok(Finding::CameOnce);
     }
     // A full container that was only resized would have filled again by now, however large its items are.
