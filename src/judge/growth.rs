@@ -12,7 +12,8 @@ const MIDDLE: [usize; 4] = [430, 490, 620, 780];
 const LATE: [usize; 5] = [903, 929, 958, 981, 1000];
 pub const WEIGHINGS: usize = EARLY.len() + MIDDLE.len() + LATE.len();
 const MAX_ONE_OFFS: usize = 3;
-/// Python's sets and dicts grow the most at once.
+/// How the languages' own containers grow when they are full.
+const GROWTH_FACTORS: [f64; 3] = [1.5, 2.0, MAX_RESIZE_FACTOR];
 const MAX_RESIZE_FACTOR: f64 = 4.0;
 
 fn points() -> impl Iterator<Item = usize> {
@@ -102,6 +103,29 @@ pub fn has_fallen_back(weights: &[i64], calls: usize) -> bool {
     (WEIGHINGS..=weights.len()).step_by(WEIGHINGS).any(|end| judge(&weights[..end], calls).is_none())
 }
 
+/// Whether a case that goes on has jumped again as one container would, and ended before a leak could have filled that
+/// room too, at the same pace. A slow leak among many live items gets no further.
+pub fn may_be_filling(weights: &[i64]) -> bool {
+    let first = largest_rise(weights, EARLY.len()..WEIGHINGS);
+    let Some(((first_at, first), (second_at, second))) = first.zip(largest_rise(weights, WEIGHINGS..weights.len()))
+    else {
+        return false;
+    };
+    let factor = second as f64 / first as f64;
+    let is_next = GROWTH_FACTORS.iter().any(|usual| (factor / usual - 1.0).abs() < 0.1);
+    let points: Vec<usize> = points().collect();
+    let when = |at: usize| (at / WEIGHINGS * 1000 + points[at % WEIGHINGS]) as f64;
+    // Each came some time before it was weighed. A third must last for a length to count.
+    let third_seen_by = when(second_at) + factor * (when(second_at) - when(first_at - 1)) + 1300.0;
+    first > 0 && is_next && third_seen_by > when(weights.len() - 1)
+}
+
+/// Where among the positions `within` memory rose furthest above all before it, and by how much.
+fn largest_rise(weights: &[i64], within: Range<usize>) -> Option<(usize, i64)> {
+    let rise = |at: usize| Some((at, weights.get(at)?.saturating_sub(*weights[..at].iter().max()?)));
+    within.filter_map(rise).max_by_key(|(_, bytes)| *bytes)
+}
+
 /// The largest rise to a new height, after a case's early part.
 pub struct Jump {
     /// The repeats that lead up to it. They are fewer than had been run before it.
@@ -115,12 +139,11 @@ impl Jump {
     pub fn largest(weights: &[i64], repeats: usize) -> Option<Jump> {
         let weights = weights.get(..WEIGHINGS)?;
         let points: Vec<usize> = points().map(|point| (point * repeats).div_ceil(1000)).collect();
-        let height_before = |at: usize| weights[..at].iter().copied().max().unwrap_or_default();
-        let at = (EARLY.len()..WEIGHINGS).max_by_key(|at| weights[*at].saturating_sub(height_before(*at)))?;
+        let (at, _) = largest_rise(weights, EARLY.len()..WEIGHINGS)?;
+        let height_before = *weights[..at].iter().max()?;
         let run_up = points[at] - points[at - 1] * 9 / 10..points[at];
         let at_end = held_lately(weights)?;
-        (run_up.start < points[at - 1])
-            .then(|| Jump { run_up, halfway: height_before(at).min(at_end).midpoint(at_end) })
+        (run_up.start < points[at - 1]).then(|| Jump { run_up, halfway: height_before.min(at_end).midpoint(at_end) })
     }
 
     pub fn has_come_again(&self, weights: &[i64]) -> bool {
@@ -177,9 +200,28 @@ mod tests {
         }
     }
 
+    fn weights_for(lengths: usize, held: impl Fn(usize) -> usize) -> Vec<i64> {
+        (0..lengths).flat_map(|length| weights(5000, |done| held(length * 5000 + done))).collect()
+    }
+
     fn keeps_growing_for(lengths: usize, held: impl Fn(usize) -> usize) -> bool {
-        let all = (0..lengths).flat_map(|length| weights(5000, |done| held(length * 5000 + done)));
-        keeps_growing(&all.collect::<Vec<_>>(), 5000)
+        keeps_growing(&weights_for(lengths, held), 5000)
+    }
+
+    #[test]
+    fn a_slow_leak_among_live_items_is_seen_once_its_container_has_doubled_twice() {
+        for lengths in [5, 16] {
+            for first in (1500..4500).step_by(250) {
+                for second in (5100..lengths * 5000).step_by(300) {
+                    let doublings = || (0..).map(|n| first + ((1 << n) - 1) * (second - first));
+                    let held = |done| 500_000 + (70_000 << doublings().take_while(|at| done > *at).count());
+                    let weights = weights_for(lengths, held);
+                    assert!(keeps_growing(&weights, 5000) || may_be_filling(&weights), "{lengths} {first} {second}");
+                }
+            }
+        }
+        let twice_and_no_more = |done| 70_000 << (usize::from(done > 3000) + usize::from(done > 12_000));
+        assert!(!may_be_filling(&weights_for(16, twice_and_no_more)));
     }
 
     #[test]

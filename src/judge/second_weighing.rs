@@ -15,14 +15,15 @@ use crate::call::Action;
 use crate::language::{Reply, Session, Task};
 use crate::outcome::FailureKind;
 use crate::sandbox::Limits;
-use crate::spec::{Case, Drawn, Generator, RuleKind};
+use crate::spec::{Case, Drawn, Generator, Rounds, RuleKind};
 use crate::syntax::SyntaxError;
 use crate::value::Value;
 
-/// How many times its length a case is run for at least: enough that a container that doubles must do so twice more.
+/// How many times its length a case is run for at least: enough for a container that is all leak to double twice more.
 const FEWEST_LENGTHS: usize = 5;
 /// A larger jump, or a further one, gets a longer run, up to the first of these limits that it meets.
 const MAX_LENGTHS: usize = 16;
+/// A case that is past either of these by itself is not continued, as all of its lengths are held in memory at once.
 const MAX_STEPS: usize = 100_000;
 const MAX_REQUEST_BYTES: usize = 16 << 20;
 const MAY_BE_MADE_LATE: &str = "It grew in jumps, as a collection does each time that it is full. \
@@ -54,14 +55,14 @@ pub fn reconsider(
         RuleKind::Generate(generator) => Some(generator),
         _ => run.rule.drawn_from.as_ref(),
     };
+    let rerun = Rerun { run, session, case, calls };
     let finding = match (growth::judge(own, calls), generator) {
         (None, _) => Finding::CameOnce,
         (Some(FailureKind::MemoryGrows { bytes_per_call, .. }), Some(generator)) => {
-            let most = most_lengths(run, case)?;
-            continue_case(run, session, (generator, position), most, bytes_per_call, calls)?
+            rerun.continued(generator, position, bytes_per_call)?
         }
         _ if growth::keeps_doubling(own, calls) => Finding::Leak,
-        _ => repeat_case(run, session, case, calls)?,
+        _ => rerun.repeated()?,
     };
     match finding {
         Finding::CameOnce => attempt.failure = None,
@@ -81,101 +82,124 @@ fn weigh_reloaded(run: RuleRun, session: &mut Session, case: &Case) -> Result<Op
     Ok(Some(steps::attempt(run, session, case)?.weights).filter(|weights| weights.len() == WEIGHINGS))
 }
 
-/// How long a generated case may go on for, in lengths of itself.
-fn most_lengths(run: RuleRun, case: &Case) -> Result<usize, Ungraded> {
-    let convention = run.submission.code.language.conventions().calls;
-    let actions = steps::once(run, case)?;
-    let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
-    let most = MAX_LENGTHS.min(MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
-    Ok(most.max(FEWEST_LENGTHS))
-}
-
-/// Sees whether the generator's case at `position` grows no more as it goes on, and not for want of new values.
-fn continue_case(
-    run: RuleRun,
-    session: &Session,
-    (generator, position): (&Generator, usize),
-    most: usize,
-    bytes_per_call: f64,
+/// A case to be run at greater length in a new process.
+struct Rerun<'a> {
+    run: RuleRun<'a>,
+    session: &'a Session<'a>,
+    case: &'a Case,
     calls: usize,
-) -> Result<Finding, Ungraded> {
-    let (interface, undrawn) = (run.job.interface, |error: SyntaxError| Ungraded::Cases(error.message));
-    let longer = generator.draw_out(interface, &run.rule.name, run.context.options.seed, position, most);
-    let Drawn { case, rounds } = longer.map_err(undrawn)?;
-    // A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths.
-    let lengths_to_fill = FEWEST_LENGTHS.max((bytes_per_call.ceil() + 2.0) as usize);
-    let has_outlasted_room = |weights: &[i64]| weights.len() / WEIGHINGS >= lengths_to_fill;
-    let is_decided = |weights: &[i64]| {
-        let is_steady = has_outlasted_room(weights) && growth::later_rises(weights, calls).is_empty();
-        is_steady || growth::keeps_growing(weights, calls)
-    };
-    let weights = weigh(run, session, &case, &steps::once(run, &case)?, most, &is_decided)?;
-    // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
-    if weights.len() < FEWEST_LENGTHS * WEIGHINGS || growth::keeps_growing(&weights, calls) {
-        return Ok(Finding::Leak);
-    }
-    if growth::has_fallen_back(&weights, calls) {
-        return Ok(Finding::CameOnce);
-    }
-    // A full container that was only resized would have filled again by now, however large its items are.
-    if !has_outlasted_room(&weights) && !growth::may_be_resize(&weights, growth::in_all(bytes_per_call, calls)) {
-        return Ok(Finding::Unproven);
-    }
-
-    // Code that keeps every key stops growing too, once the keys run out. But with fewer of them it never jumps.
-    let Some(jump) = Jump::largest(&weights, generator.repeat).filter(|_| generator.runs_out(&rounds)) else {
-        return Ok(Finding::CameOnce);
-    };
-    let case = generator.recycle(interface, &rounds[0], &rounds[1..][jump.run_up.clone()], most).map_err(undrawn)?.case;
-    let has_jumped = |weights: &[i64]| jump.has_come_again(weights);
-    let weights = weigh(run, session, &case, &steps::once(run, &case)?, most, &has_jumped)?;
-    Ok(if has_jumped(&weights) { Finding::CameOnce } else { Finding::Leak })
 }
 
-/// A written case cannot go on, so it is repeated with new objects. That excuses what is made once for each load, as a
-/// class is for a Java lambda. It proves nothing if a global changes: a set of the arguments would get nothing new.
-fn repeat_case(run: RuleRun, session: &Session, case: &Case, calls: usize) -> Result<Finding, Ungraded> {
-    if !steps::culprits(run, &mut session.sibling(run.context.runner.cancel), case)?.is_empty() {
-        return Ok(Finding::Unproven);
-    }
-    let repeated = [&steps::once(run, case)?[..]; FEWEST_LENGTHS].join(&Action::Again);
-    let weights = weigh(run, session, case, &repeated, FEWEST_LENGTHS, &|_| false)?;
-    let is_steady =
-        weights.len() == FEWEST_LENGTHS * WEIGHINGS && growth::judge(&weights[WEIGHINGS..], calls).is_none();
-    Ok(if is_steady { Finding::CameOnce } else { Finding::Unproven })
-}
+impl Rerun<'_> {
+    /// Sees whether the generator's case at `position` grows no more as it goes on.
+    fn continued(&self, generator: &Generator, position: usize, bytes_per_call: f64) -> Result<Finding, Ungraded> {
+        let Rerun { run, calls, .. } = *self;
+        let Some(most) = self.most_lengths()? else { return Ok(Finding::Unproven) };
+        let longer = generator.draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, most);
+        let Drawn { case, rounds } = longer.map_err(undrawn)?;
+        // A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths.
+        let lengths_to_fill = FEWEST_LENGTHS.max((bytes_per_call.ceil() + 2.0) as usize);
+        let has_outlasted_room = |weights: &[i64]| weights.len() / WEIGHINGS >= lengths_to_fill;
+        let is_decided = |weights: &[i64]| {
+            let is_steady = has_outlasted_room(weights) && growth::later_rises(weights, calls).is_empty();
+            is_steady || growth::keeps_growing(weights, calls)
+        };
+        let weights = self.weigh(&case, &steps::once(run, &case)?, most, &is_decided)?;
+        drop(case);
 
-/// Weighs what `actions` take, which are so many `lengths` of a case, until the weights so far are `enough`.
-///
-/// The answers are not judged: they were right the first time, and the reference has given none for further steps.
-fn weigh(
-    run: RuleRun,
-    session: &Session,
-    case: &Case,
-    actions: &[Action],
-    lengths: usize,
-    enough: &dyn Fn(&[i64]) -> bool,
-) -> Result<Vec<i64>, Ungraded> {
-    // Each length is weighed alike, as some of a runtime's tables are sized by how long ago it last collected.
-    let length = |at: usize| &actions[at * actions.len() / lengths..(at + 1) * actions.len() / lengths];
-    let actions: Vec<Action> =
-        once(Action::Weigh).chain((0..lengths).map(length).flat_map(growth::with_weighings)).collect();
-    let Limits { time, memory_mb, output_kb } = run.limits;
-    let limits = Limits { time: time * lengths as u32, memory_mb, output_kb: output_kb * lengths as u64 };
-    let given = Given::read(run.context.problem, run.rule, case)?;
-    let mut session = session.sibling(run.context.runner.cancel);
-    // The first reply says that the code has loaded.
-    let mut awaited = once(None).chain(actions.iter().map(Some));
-    let (mut at_start, mut weights) = (None, Vec::new());
-    session.run(&given.request(Task::Steps(&actions), limits), &mut |reply, _| {
-        if let (Some(Some(Action::Weigh)), Reply::Value(Value::Int(bytes))) = (awaited.next(), reply) {
+        // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
+        if weights.len() < FEWEST_LENGTHS * WEIGHINGS || growth::keeps_growing(&weights, calls) {
+            return Ok(Finding::Leak);
+        }
+        if growth::has_fallen_back(&weights, calls) {
+            return Ok(Finding::CameOnce);
+        }
+        let is_resize = growth::may_be_resize(&weights, growth::in_all(bytes_per_call, calls));
+        if growth::may_be_filling(&weights) || !(is_resize || has_outlasted_room(&weights)) {
+            return Ok(Finding::Unproven);
+        }
+        if generator.runs_out(&rounds) {
+            return self.on_fewer_keys(generator, &rounds, &weights, most);
+        }
+        Ok(Finding::CameOnce)
+    }
+
+    /// How long a generated case may go on for, in lengths of itself.
+    fn most_lengths(&self) -> Result<Option<usize>, Ungraded> {
+        let convention = self.run.submission.code.language.conventions().calls;
+        let actions = steps::once(self.run, self.case)?;
+        let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
+        let most = MAX_LENGTHS.min(MAX_STEPS / self.calls.max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
+        Ok((most > 0).then_some(most.max(FEWEST_LENGTHS)))
+    }
+
+    /// Code that keeps every key stops growing too, once the keys run out. But with fewer of them it never jumps.
+    fn on_fewer_keys(
+        &self,
+        generator: &Generator,
+        rounds: &Rounds,
+        weights: &[i64],
+        lengths: usize,
+    ) -> Result<Finding, Ungraded> {
+        let Some(jump) = Jump::largest(weights, generator.repeat) else { return Ok(Finding::Unproven) };
+        let few = &rounds[1..][jump.run_up.clone()];
+        let case = generator.recycle(self.run.job.interface, &rounds[0], few, lengths).map_err(undrawn)?.case;
+        let has_jumped = |weights: &[i64]| jump.has_come_again(weights);
+        let weights = self.weigh(&case, &steps::once(self.run, &case)?, lengths, &has_jumped)?;
+        Ok(if has_jumped(&weights) { Finding::CameOnce } else { Finding::Leak })
+    }
+
+    /// A written case cannot go on, so it is repeated with new objects. That excuses what is made once for each load, as
+    /// a class is for a Java lambda. It proves nothing if a global changes: a set of the arguments would get nothing new.
+    fn repeated(&self) -> Result<Finding, Ungraded> {
+        let Rerun { run, session, case, calls } = *self;
+        if !steps::culprits(run, &mut session.sibling(run.context.runner.cancel), case)?.is_empty() {
+            return Ok(Finding::Unproven);
+        }
+        let repeated = [&steps::once(run, case)?[..]; FEWEST_LENGTHS].join(&Action::Again);
+        let weights = self.weigh(case, &repeated, FEWEST_LENGTHS, &|_| false)?;
+        let is_steady =
+            weights.len() == FEWEST_LENGTHS * WEIGHINGS && growth::judge(&weights[WEIGHINGS..], calls).is_none();
+        Ok(if is_steady { Finding::CameOnce } else { Finding::Unproven })
+    }
+
+    /// Weighs what `actions` take, which are so many `lengths` of a case, until the weights so far are `enough`.
+    ///
+    /// The answers are not judged: they were right the first time, and the reference has given none for further steps.
+    fn weigh(
+        &self,
+        case: &Case,
+        actions: &[Action],
+        lengths: usize,
+        enough: &dyn Fn(&[i64]) -> bool,
+    ) -> Result<Vec<i64>, Ungraded> {
+        let run = self.run;
+        // Each length is weighed alike, as some of a runtime's tables are sized by how long ago it last collected.
+        let length = |at: usize| &actions[at * actions.len() / lengths..(at + 1) * actions.len() / lengths];
+        let actions: Vec<Action> =
+            once(Action::Weigh).chain((0..lengths).map(length).flat_map(growth::with_weighings)).collect();
+        let Limits { time, memory_mb, output_kb } = run.limits;
+        let limits = Limits { time: time * lengths as u32, memory_mb, output_kb: output_kb * lengths as u64 };
+        let given = Given::read(run.context.problem, run.rule, case)?;
+        let mut session = self.session.sibling(run.context.runner.cancel);
+        // The first reply says that the code has loaded.
+        let mut awaited = once(None).chain(actions.iter().map(Some));
+        let (mut at_start, mut weights) = (None, Vec::new());
+        session.run(&given.request(Task::Steps(&actions), limits), &mut |reply, _| {
+            let (Some(Some(Action::Weigh)), Reply::Value(Value::Int(bytes))) = (awaited.next(), reply) else {
+                return ControlFlow::Continue(());
+            };
             match at_start {
                 None => at_start = Some(bytes),
                 Some(at_start) => weights.push(bytes.saturating_sub(at_start)),
             }
-        }
-        if enough(&weights) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
-    session.rule_out_the_machine()?;
-    Ok(weights)
+            if enough(&weights) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        session.rule_out_the_machine()?;
+        Ok(weights)
+    }
+}
+
+fn undrawn(error: SyntaxError) -> Ungraded {
+    Ungraded::Cases(error.message)
 }

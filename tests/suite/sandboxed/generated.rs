@@ -245,6 +245,29 @@ fn containers_that_each_resize_once_are_told_from_one_that_stops_when_the_keys_r
 }
 
 #[test]
+fn a_slow_leak_among_many_live_entries_is_told_from_a_resize() {
+    let course = Course::new(
+        "
+        languages: [rust]
+        interface: |
+          class Store:
+              def add(self, key: int) -> int
+        setup: store = Store()
+        rules:
+          - name: M
+            memory: bounded
+            generate: {cases: 1, repeat: 20000, steps: 'store.add(any.rising(1, 1)) -> 0'}
+        ",
+    );
+    let store = "#[derive(Default)] struct Store(Vec<i64>);
+        impl Store {
+            fn add(&mut self, key: i64) -> i64 { if key < 3500 || key % 16 == 0 && key < UNTIL { self.0.push(key) } 0 }
+        }";
+    course.submit("main.rs", &store.replace("UNTIL", "15_000")).expect(&[]);
+    course.submit("main.rs", &store.replace("UNTIL", "i64::MAX")).expect(&[("M", "memory-limit")]);
+}
+
+#[test]
 fn a_case_that_is_cleared_of_growth_must_still_write_what_it_should() {
     let steps = "          f() -> 0\n".repeat(2000);
     let rule =
