@@ -103,21 +103,17 @@ pub fn has_fallen_back(weights: &[i64], calls: usize) -> bool {
     (WEIGHINGS..=weights.len()).step_by(WEIGHINGS).any(|end| judge(&weights[..end], calls).is_none())
 }
 
-/// Whether a case that goes on has jumped again as one container would, and ended before a leak could have filled that
-/// room too, at the same pace. A slow leak among many live items gets no further.
-pub fn may_be_filling(weights: &[i64]) -> bool {
-    let first = largest_rise(weights, EARLY.len()..WEIGHINGS);
-    let Some(((first_at, first), (second_at, second))) = first.zip(largest_rise(weights, WEIGHINGS..weights.len()))
-    else {
-        return false;
-    };
-    let factor = second as f64 / first as f64;
-    let is_next = GROWTH_FACTORS.iter().any(|usual| (factor / usual - 1.0).abs() < 0.1);
+/// If a case that goes on has jumped again as one container would: the lengths by which a leak at that pace must jump a
+/// third time. Nothing sooner tells a slow leak among many live items from a hash table that doubles twice to settle.
+pub fn third_jump_due(weights: &[i64]) -> Option<usize> {
+    let (first_at, first) = largest_rise(weights, EARLY.len()..WEIGHINGS).filter(|(_, bytes)| *bytes > 0)?;
+    let (second_at, second) = largest_rise(weights, WEIGHINGS..weights.len())?;
+    let factor = GROWTH_FACTORS.into_iter().find(|factor| (second as f64 / first as f64 / factor - 1.0).abs() < 0.1)?;
     let points: Vec<usize> = points().collect();
-    let when = |at: usize| (at / WEIGHINGS * 1000 + points[at % WEIGHINGS]) as f64;
-    // Each came some time before it was weighed. A third must last for a length to count.
-    let third_seen_by = when(second_at) + factor * (when(second_at) - when(first_at - 1)) + 1300.0;
-    first > 0 && is_next && third_seen_by > when(weights.len() - 1)
+    let when = |at: usize| (at / WEIGHINGS) as f64 + points[at % WEIGHINGS] as f64 / 1000.0;
+    let third = when(second_at) + factor * (when(second_at) - when(first_at - 1));
+    // The pace varies by chance, and a rise must last for a length to count.
+    Some((third * 1.1).ceil() as usize + 1)
 }
 
 /// Where among the positions `within` memory rose furthest above all before it, and by how much.
@@ -130,20 +126,22 @@ fn largest_rise(weights: &[i64], within: Range<usize>) -> Option<(usize, i64)> {
 pub struct Jump {
     /// The repeats that lead up to it. They are fewer than had been run before it.
     pub run_up: Range<usize>,
-    /// Between what was held before it and what was held at the end.
+    /// Between what was held before it and what was held after.
     halfway: i64,
 }
 
 impl Jump {
     /// `None` if the case has too few `repeats` to place it.
     pub fn largest(weights: &[i64], repeats: usize) -> Option<Jump> {
-        let weights = weights.get(..WEIGHINGS)?;
+        let first_length = weights.get(..WEIGHINGS)?;
         let points: Vec<usize> = points().map(|point| (point * repeats).div_ceil(1000)).collect();
         let (at, _) = largest_rise(weights, EARLY.len()..WEIGHINGS)?;
         let height_before = *weights[..at].iter().max()?;
         let run_up = points[at] - points[at - 1] * 9 / 10..points[at];
-        let at_end = held_lately(weights)?;
-        (run_up.start < points[at - 1]).then(|| Jump { run_up, halfway: height_before.min(at_end).midpoint(at_end) })
+        let held_after =
+            held_lately(first_length)?.max(weights.get(..at + LATE.len()).and_then(held_lately).unwrap_or(0));
+        (run_up.start < points[at - 1])
+            .then(|| Jump { run_up, halfway: height_before.min(held_after).midpoint(held_after) })
     }
 
     pub fn has_come_again(&self, weights: &[i64]) -> bool {
@@ -209,19 +207,22 @@ mod tests {
     }
 
     #[test]
-    fn a_slow_leak_among_live_items_is_seen_once_its_container_has_doubled_twice() {
-        for lengths in [5, 16] {
-            for first in (1500..4500).step_by(250) {
-                for second in (5100..lengths * 5000).step_by(300) {
-                    let doublings = || (0..).map(|n| first + ((1 << n) - 1) * (second - first));
-                    let held = |done| 500_000 + (70_000 << doublings().take_while(|at| done > *at).count());
-                    let weights = weights_for(lengths, held);
-                    assert!(keeps_growing(&weights, 5000) || may_be_filling(&weights), "{lengths} {first} {second}");
-                }
+    fn a_slow_leak_among_live_items_jumps_a_third_time_when_that_is_due() {
+        for first in (1500..4500).step_by(500) {
+            for second in (5100..80_000).step_by(1700) {
+                let doublings = || (0..).map(|n| first + ((1 << n) - 1) * (second - first));
+                let held = |done| 500_000 + (70_000 << doublings().take_while(|at| done > *at).count());
+                let lengths = third_jump_due(&weights_for(16, held)).unwrap_or(16);
+                assert!(keeps_growing_for(lengths.max(16), held), "{first} {second}");
             }
         }
-        let twice_and_no_more = |done| 70_000 << (usize::from(done > 3000) + usize::from(done > 12_000));
-        assert!(!may_be_filling(&weights_for(16, twice_and_no_more)));
+    }
+
+    #[test]
+    fn a_jump_at_the_very_end_must_come_again_whole() {
+        let held = |done| if done > 4600 { 70_000 } else { 0 } + if done > 2000 { 30_000 } else { 0 };
+        let jump = Jump::largest(&weights_for(2, held), 5000).unwrap();
+        assert!(jump.has_come_again(&[100_000; 5]) && !jump.has_come_again(&[30_000; 5]));
     }
 
     #[test]

@@ -21,11 +21,13 @@ use crate::value::Value;
 
 /// How many times its length a case is run for at least: enough for a container that is all leak to double twice more.
 const FEWEST_LENGTHS: usize = 5;
-/// A larger jump, or a further one, gets a longer run, up to the first of these limits that it meets.
-const MAX_LENGTHS: usize = 16;
-/// A case that is past either of these by itself is not continued, as all of its lengths are held in memory at once.
-const MAX_STEPS: usize = 100_000;
-const MAX_REQUEST_BYTES: usize = 16 << 20;
+/// A larger jump, or a further one, gets up to this many, if that is cheap.
+const USUAL_LENGTHS: usize = 16;
+/// No run is longer than either of these, as all of its steps are held in memory at once.
+const MAX_STEPS: usize = 500_000;
+const MAX_REQUEST_BYTES: usize = 80 << 20;
+/// A run is cheap if so many would fit in those.
+const CHEAP: usize = 5;
 const MAY_BE_MADE_LATE: &str = "It grew in jumps, as a collection does each time that it is full. \
     If the cause is something that is made only once, such as a table, make that at the start.";
 
@@ -59,7 +61,8 @@ pub fn reconsider(
     let finding = match (growth::judge(own, calls), generator) {
         (None, _) => Finding::CameOnce,
         (Some(FailureKind::MemoryGrows { bytes_per_call, .. }), Some(generator)) => {
-            rerun.continued(generator, position, bytes_per_call)?
+            let lengths = (rerun.most_lengths()? / CHEAP).clamp(FEWEST_LENGTHS, USUAL_LENGTHS);
+            rerun.continued(generator, position, bytes_per_call, lengths)?
         }
         _ if growth::keeps_doubling(own, calls) => Finding::Leak,
         _ => rerun.repeated()?,
@@ -91,11 +94,19 @@ struct Rerun<'a> {
 }
 
 impl Rerun<'_> {
-    /// Sees whether the generator's case at `position` grows no more as it goes on.
-    fn continued(&self, generator: &Generator, position: usize, bytes_per_call: f64) -> Result<Finding, Ungraded> {
+    /// Sees whether the generator's case at `position` grows no more as it goes on, for up to so many `lengths`.
+    fn continued(
+        &self,
+        generator: &Generator,
+        position: usize,
+        bytes_per_call: f64,
+        lengths: usize,
+    ) -> Result<Finding, Ungraded> {
         let Rerun { run, calls, .. } = *self;
-        let Some(most) = self.most_lengths()? else { return Ok(Finding::Unproven) };
-        let longer = generator.draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, most);
+        if lengths > self.most_lengths()? {
+            return Ok(Finding::Unproven);
+        }
+        let longer = generator.draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, lengths);
         let Drawn { case, rounds } = longer.map_err(undrawn)?;
         // A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths.
         let lengths_to_fill = FEWEST_LENGTHS.max((bytes_per_call.ceil() + 2.0) as usize);
@@ -104,7 +115,7 @@ impl Rerun<'_> {
             let is_steady = has_outlasted_room(weights) && growth::later_rises(weights, calls).is_empty();
             is_steady || growth::keeps_growing(weights, calls)
         };
-        let weights = self.weigh(&case, &steps::once(run, &case)?, most, &is_decided)?;
+        let weights = self.weigh(&case, &steps::once(run, &case)?, lengths, &is_decided)?;
         drop(case);
 
         // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
@@ -115,22 +126,22 @@ impl Rerun<'_> {
             return Ok(Finding::CameOnce);
         }
         let is_resize = growth::may_be_resize(&weights, growth::in_all(bytes_per_call, calls));
-        if growth::may_be_filling(&weights) || !(is_resize || has_outlasted_room(&weights)) {
+        if !is_resize && !has_outlasted_room(&weights) {
             return Ok(Finding::Unproven);
         }
-        if generator.runs_out(&rounds) {
-            return self.on_fewer_keys(generator, &rounds, &weights, most);
+        match growth::third_jump_due(&weights) {
+            Some(due) if due > lengths => self.continued(generator, position, bytes_per_call, due),
+            _ if generator.runs_out(&rounds) => self.on_fewer_keys(generator, &rounds, &weights, lengths),
+            _ => Ok(Finding::CameOnce),
         }
-        Ok(Finding::CameOnce)
     }
 
     /// How long a generated case may go on for, in lengths of itself.
-    fn most_lengths(&self) -> Result<Option<usize>, Ungraded> {
+    fn most_lengths(&self) -> Result<usize, Ungraded> {
         let convention = self.run.submission.code.language.conventions().calls;
         let actions = steps::once(self.run, self.case)?;
         let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
-        let most = MAX_LENGTHS.min(MAX_STEPS / self.calls.max(1)).min(MAX_REQUEST_BYTES / bytes.max(1));
-        Ok((most > 0).then_some(most.max(FEWEST_LENGTHS)))
+        Ok((MAX_STEPS / self.calls.max(1)).min(MAX_REQUEST_BYTES / bytes.max(1)))
     }
 
     /// Code that keeps every key stops growing too, once the keys run out. But with fewer of them it never jumps.

@@ -263,7 +263,8 @@ fn a_slow_leak_among_many_live_entries_is_told_from_a_resize() {
         impl Store {
             fn add(&mut self, key: i64) -> i64 { if key < 3500 || key % 16 == 0 && key < UNTIL { self.0.push(key) } 0 }
         }";
-    course.submit("main.rs", &store.replace("UNTIL", "15_000")).expect(&[]);
+    // It doubles twice in the usual longer run, as the leak does.
+    course.submit("main.rs", &store.replace("UNTIL", "90_000")).expect(&[]);
     course.submit("main.rs", &store.replace("UNTIL", "i64::MAX")).expect(&[("M", "memory-limit")]);
 }
 
