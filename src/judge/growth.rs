@@ -128,6 +128,7 @@ pub struct Jump {
     pub run_up: Range<usize>,
     /// Between what was held before it and what was held after.
     halfway: i64,
+    bytes: i64,
 }
 
 impl Jump {
@@ -135,17 +136,22 @@ impl Jump {
     pub fn largest(weights: &[i64], repeats: usize) -> Option<Jump> {
         let first_length = weights.get(..WEIGHINGS)?;
         let points: Vec<usize> = points().map(|point| (point * repeats).div_ceil(1000)).collect();
-        let (at, _) = largest_rise(weights, EARLY.len()..WEIGHINGS)?;
+        let (at, bytes) = largest_rise(weights, EARLY.len()..WEIGHINGS)?;
         let height_before = *weights[..at].iter().max()?;
         let run_up = points[at] - points[at - 1] * 9 / 10..points[at];
         let held_after =
             held_lately(first_length)?.max(weights.get(..at + LATE.len()).and_then(held_lately).unwrap_or(0));
-        (run_up.start < points[at - 1])
-            .then(|| Jump { run_up, halfway: height_before.min(held_after).midpoint(held_after) })
+        (run_up.start < points[at - 1]).then(|| Jump {
+            run_up,
+            halfway: height_before.min(held_after).midpoint(held_after),
+            bytes,
+        })
     }
 
+    /// To the same height, or by just as much from a lower level, as when another container has not had to grow.
     pub fn has_come_again(&self, weights: &[i64]) -> bool {
-        held_lately(weights) >= Some(self.halfway)
+        let is_the_same = |three: &[i64]| three[0] == three[1] && three[2].saturating_sub(three[1]) == self.bytes;
+        held_lately(weights) >= Some(self.halfway) || self.bytes > 0 && weights.windows(3).any(is_the_same)
     }
 }
 
@@ -223,6 +229,7 @@ mod tests {
         let held = |done| if done > 4600 { 70_000 } else { 0 } + if done > 2000 { 30_000 } else { 0 };
         let jump = Jump::largest(&weights_for(2, held), 5000).unwrap();
         assert!(jump.has_come_again(&[100_000; 5]) && !jump.has_come_again(&[30_000; 5]));
+        assert!(jump.has_come_again(&[0, 0, 70_000]) && !jump.has_come_again(&[0, 9000, 79_000]));
     }
 
     #[test]
@@ -247,7 +254,7 @@ mod tests {
             let run_up = &jump.run_up;
             assert!(run_up.len() < at && run_up.start + 500 < at && at <= run_up.end, "{at}: {run_up:?}");
             assert!(
-                jump.has_come_again(&[0, 8000, 8000, 8000, 8000, 8000]) && !jump.has_come_again(&[0, 0, 0, 0, 9000])
+                jump.has_come_again(&[0, 8000, 8000, 8000, 8000, 8000]) && !jump.has_come_again(&[0, 0, 0, 0, 9500])
             );
         }
     }

@@ -23,13 +23,13 @@ use crate::value::Value;
 const FEWEST_LENGTHS: usize = 5;
 /// A larger jump, or a further one, gets up to this many, if that is cheap.
 const USUAL_LENGTHS: usize = 16;
-/// No run is longer than either of these, as all of its steps are held in memory at once.
+/// No case is continued past either of these, as all of its steps are held in memory at once.
 const MAX_STEPS: usize = 500_000;
 const MAX_REQUEST_BYTES: usize = 80 << 20;
 /// A run is cheap if so many would fit in those.
 const CHEAP: usize = 5;
 const MAY_BE_MADE_LATE: &str = "It grew in jumps, as a collection does each time that it is full. \
-    If the cause is something that is made only once, such as a table, make that at the start.";
+    If the cause is something that is made or first used late, such as a table or a library, do that at the start.";
 
 enum Finding {
     CameOnce,
@@ -61,8 +61,7 @@ pub fn reconsider(
     let finding = match (growth::judge(own, calls), generator) {
         (None, _) => Finding::CameOnce,
         (Some(FailureKind::MemoryGrows { bytes_per_call, .. }), Some(generator)) => {
-            let lengths = (rerun.most_lengths()? / CHEAP).clamp(FEWEST_LENGTHS, USUAL_LENGTHS);
-            rerun.continued(generator, position, bytes_per_call, lengths)?
+            rerun.continued(generator, position, bytes_per_call)?
         }
         _ if growth::keeps_doubling(own, calls) => Finding::Leak,
         _ => rerun.repeated()?,
@@ -94,45 +93,49 @@ struct Rerun<'a> {
 }
 
 impl Rerun<'_> {
-    /// Sees whether the generator's case at `position` grows no more as it goes on, for up to so many `lengths`.
-    fn continued(
-        &self,
-        generator: &Generator,
-        position: usize,
-        bytes_per_call: f64,
-        lengths: usize,
-    ) -> Result<Finding, Ungraded> {
+    /// Sees whether the generator's case at `position` grows no more as it goes on.
+    fn continued(&self, generator: &Generator, position: usize, bytes_per_call: f64) -> Result<Finding, Ungraded> {
         let Rerun { run, calls, .. } = *self;
-        if lengths > self.most_lengths()? {
+        let most = self.most_lengths()?;
+        if most < FEWEST_LENGTHS {
             return Ok(Finding::Unproven);
         }
-        let longer = generator.draw_out(run.job.interface, &run.rule.name, run.context.options.seed, position, lengths);
-        let Drawn { case, rounds } = longer.map_err(undrawn)?;
+        let weighed = |weights: &[i64]| weights.len() / WEIGHINGS;
         // A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths.
-        let lengths_to_fill = FEWEST_LENGTHS.max((bytes_per_call.ceil() + 2.0) as usize);
-        let has_outlasted_room = |weights: &[i64]| weights.len() / WEIGHINGS >= lengths_to_fill;
+        let has_outlasted_room =
+            |weights: &[i64]| weighed(weights) >= FEWEST_LENGTHS.max((bytes_per_call.ceil() + 2.0) as usize);
         let is_decided = |weights: &[i64]| {
             let is_steady = has_outlasted_room(weights) && growth::later_rises(weights, calls).is_empty();
             is_steady || growth::keeps_growing(weights, calls)
         };
-        let weights = self.weigh(&case, &steps::once(run, &case)?, lengths, &is_decided)?;
-        drop(case);
+        let still_due = |weights: &[i64]| {
+            growth::third_jump_due(weights).filter(|due| *due > weighed(weights) && !is_decided(weights))
+        };
+        let go_on = |lengths: usize| -> Result<(Rounds, Vec<i64>), Ungraded> {
+            let (interface, seed) = (run.job.interface, run.context.options.seed);
+            let longer = generator.draw_out(interface, &run.rule.name, seed, position, lengths);
+            let Drawn { case, rounds } = longer.map_err(undrawn)?;
+            Ok((rounds, self.weigh(&case, &steps::once(run, &case)?, lengths, &is_decided)?))
+        };
 
-        // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
-        if weights.len() < FEWEST_LENGTHS * WEIGHINGS || growth::keeps_growing(&weights, calls) {
-            return Ok(Finding::Leak);
+        let usual = (most / CHEAP).clamp(FEWEST_LENGTHS, USUAL_LENGTHS);
+        let (mut rounds, mut weights) = go_on(usual)?;
+        if let Some(due) = still_due(&weights).filter(|due| *due <= most && weighed(&weights) == usual) {
+            (rounds, weights) = go_on(due)?;
         }
-        if growth::has_fallen_back(&weights, calls) {
-            return Ok(Finding::CameOnce);
-        }
+
         let is_resize = growth::may_be_resize(&weights, growth::in_all(bytes_per_call, calls));
-        if !is_resize && !has_outlasted_room(&weights) {
-            return Ok(Finding::Unproven);
-        }
-        match growth::third_jump_due(&weights) {
-            Some(due) if due > lengths => self.continued(generator, position, bytes_per_call, due),
-            _ if generator.runs_out(&rounds) => self.on_fewer_keys(generator, &rounds, &weights, lengths),
-            _ => Ok(Finding::CameOnce),
+        // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
+        if weighed(&weights) < FEWEST_LENGTHS || growth::keeps_growing(&weights, calls) {
+            Ok(Finding::Leak)
+        } else if growth::has_fallen_back(&weights, calls) {
+            Ok(Finding::CameOnce)
+        } else if still_due(&weights).is_some() || !(is_resize || has_outlasted_room(&weights)) {
+            Ok(Finding::Unproven)
+        } else if generator.runs_out(&rounds) {
+            self.on_fewer_keys(generator, &rounds, &weights, usual)
+        } else {
+            Ok(Finding::CameOnce)
         }
     }
 
@@ -141,7 +144,7 @@ impl Rerun<'_> {
         let convention = self.run.submission.code.language.conventions().calls;
         let actions = steps::once(self.run, self.case)?;
         let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
-        Ok((MAX_STEPS / self.calls.max(1)).min(MAX_REQUEST_BYTES / bytes.max(1)))
+        Ok((MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1)))
     }
 
     /// Code that keeps every key stops growing too, once the keys run out. But with fewer of them it never jumps.
@@ -190,7 +193,9 @@ impl Rerun<'_> {
         let actions: Vec<Action> =
             once(Action::Weigh).chain((0..lengths).map(length).flat_map(growth::with_weighings)).collect();
         let Limits { time, memory_mb, output_kb } = run.limits;
-        let limits = Limits { time: time * lengths as u32, memory_mb, output_kb: output_kb * lengths as u64 };
+        // A leak may slow down as it grows, and must not hold a core for long.
+        let time = time * lengths.min(USUAL_LENGTHS) as u32;
+        let limits = Limits { time, memory_mb, output_kb: output_kb * lengths as u64 };
         let given = Given::read(run.context.problem, run.rule, case)?;
         let mut session = self.session.sibling(run.context.runner.cancel);
         // The first reply says that the code has loaded.

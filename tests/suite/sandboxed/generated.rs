@@ -170,7 +170,7 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
     let tables = "KEPT = []\ndef add(n):\n    if n in (2000, 4000): KEPT.append(bytes(5 * n))\n    return 0";
     course.submit("main.py", tables).expect(&[("Written", "memory-limit")]);
     course.submit("main.py", &tables.replace("5 * n", "9000")).expect(&[("Written", "memory-limit")]);
-    course.run(&["mine"]).says(&["make that at the start"]);
+    course.run(&["mine"]).says(&["do that at the start"]);
     let javascript = "function add(n) { if (n == 2500) require('crypto'); return 0; }";
     course.submit("main.js", javascript).expect(&[]);
     let sweeper = "recent = []\ndef add(n):\n    if n == 2000: import pickle\n    if n % 370 == 0: recent.clear()\n    \
@@ -193,7 +193,7 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
     for factor in ["10", "30", "1000"] {
         course.submit("main.py", &grows.replace("FACTOR", factor)).expect(&both);
     }
-    course.run(&["mine", "--rule", "Generated"]).says(&["make that at the start"]);
+    course.run(&["mine", "--rule", "Generated"]).says(&["do that at the start"]);
 }
 
 #[test]
@@ -265,7 +265,10 @@ fn a_slow_leak_among_many_live_entries_is_told_from_a_resize() {
         }";
     // It doubles twice in the usual longer run, as the leak does.
     course.submit("main.rs", &store.replace("UNTIL", "90_000")).expect(&[]);
-    course.submit("main.rs", &store.replace("UNTIL", "i64::MAX")).expect(&[("M", "memory-limit")]);
+    let leak = store.replace("UNTIL", "i64::MAX");
+    course.submit("main.rs", &leak).expect(&[("M", "memory-limit")]);
+    let stops_early = leak.replace("{ if key <", "{ if key > 150_000 { std::process::exit(0) } if key <");
+    course.submit("main.rs", &stops_early).expect(&[("M", "memory-limit")]);
 }
 
 #[test]
