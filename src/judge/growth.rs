@@ -98,9 +98,11 @@ pub fn keeps_growing(weights: &[i64], calls: usize) -> bool {
     }
 }
 
-/// Whether a case that goes on has ended any of its lengths with no more than it held early on, so that nothing was kept.
+/// Whether a case that goes on did not grow this time, or later held no more than it did early on, so that nothing was kept.
 pub fn has_fallen_back(weights: &[i64], calls: usize) -> bool {
-    (WEIGHINGS..=weights.len()).step_by(WEIGHINGS).any(|end| judge(&weights[..end], calls).is_none())
+    let Some((first, later)) = weights.split_at_checked(WEIGHINGS) else { return false };
+    let early = first[..EARLY.len()].iter().max();
+    judge(first, calls).is_none() || later.iter().any(|weight| Some(weight) <= early)
 }
 
 /// If a case that goes on has jumped again as one container would: the lengths by which a leak at that pace must jump a
@@ -270,7 +272,7 @@ mod tests {
     fn memory_that_only_wavers_falls_back() {
         let first = weights(5000, |done| if done > 2000 { 9000 } else { 0 });
         let going_on = |later: usize| [first.clone(), weights(5000, |_| later), weights(5000, |_| 9000)].concat();
-        assert!(has_fallen_back(&going_on(2000), 5000) && !has_fallen_back(&going_on(6000), 5000));
+        assert!(has_fallen_back(&going_on(0), 5000) && !has_fallen_back(&going_on(2000), 5000));
     }
 
     #[test]
