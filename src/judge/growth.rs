@@ -1,4 +1,6 @@
 //! `memory: bounded`: whether live memory is still growing once a case is under way.
+//!
+//! A case that goes on is measured in lengths: each has as many steps as the case itself, and is weighed as it is.
 
 use std::ops::Range;
 

@@ -11,23 +11,23 @@ use super::grading::RuleRun;
 use super::growth::{self, Jump, WEIGHINGS};
 use super::steps::{self, Attempt};
 use super::ungraded::Ungraded;
-use crate::call::Action;
+use crate::call::{Action, Calls};
 use crate::language::{Reply, Session, Task};
 use crate::outcome::FailureKind;
 use crate::sandbox::Limits;
-use crate::spec::{Case, Drawn, Generator, Rounds, RuleKind};
+use crate::spec::{Case, DrawnOut, Generator, Rounds, RuleKind};
 use crate::syntax::SyntaxError;
 use crate::value::Value;
 
 /// How many times its length a case is run for at least: enough for a container that is all leak to double twice more.
 const FEWEST_LENGTHS: usize = 5;
-/// A larger jump, or a further one, gets up to this many, if that is cheap.
+/// It gets this many if it is short enough, and more only where that would decide it.
 const USUAL_LENGTHS: usize = 16;
 /// No case is continued past either of these, as all of its steps are held in memory at once.
 const MAX_STEPS: usize = 500_000;
 const MAX_REQUEST_BYTES: usize = 80 << 20;
-/// A run is cheap if so many would fit in those.
-const CHEAP: usize = 5;
+/// The usual run takes no more than one of so many shares of those limits.
+const SHARES: usize = 5;
 const MAY_BE_MADE_LATE: &str = "It grew in jumps, as a collection does each time that it is full. \
     If the cause is something that is made or first used late, such as a table or a library, do that at the start.";
 
@@ -100,37 +100,37 @@ impl Rerun<'_> {
         if most < FEWEST_LENGTHS {
             return Ok(Finding::Unproven);
         }
-        let weighed = |weights: &[i64]| weights.len() / WEIGHINGS;
+        let lengths_done = |weights: &[i64]| weights.len() / WEIGHINGS;
         // A jump of so many bytes a call has room for a leak of one byte a call for as many more lengths.
-        let has_outlasted_room =
-            |weights: &[i64]| weighed(weights) >= FEWEST_LENGTHS.max((bytes_per_call.ceil() + 2.0) as usize);
+        let room_lasts = FEWEST_LENGTHS.max((bytes_per_call.ceil() + 2.0) as usize);
         let is_decided = |weights: &[i64]| {
-            let is_steady = has_outlasted_room(weights) && growth::later_rises(weights, calls).is_empty();
+            let is_steady = lengths_done(weights) >= room_lasts && growth::later_rises(weights, calls).is_empty();
             is_steady || growth::keeps_growing(weights, calls)
         };
         let still_due = |weights: &[i64]| {
-            growth::third_jump_due(weights).filter(|due| *due > weighed(weights) && !is_decided(weights))
+            let is_resize = growth::may_be_resize(weights, growth::in_all(bytes_per_call, calls));
+            let due = growth::third_jump_due(weights).max((!is_resize).then_some(room_lasts));
+            due.filter(|due| *due > lengths_done(weights) && !is_decided(weights))
         };
         let go_on = |lengths: usize| -> Result<(Rounds, Vec<i64>), Ungraded> {
             let (interface, seed) = (run.job.interface, run.context.options.seed);
-            let longer = generator.draw_out(interface, &run.rule.name, seed, position, lengths);
-            let Drawn { case, rounds } = longer.map_err(undrawn)?;
-            Ok((rounds, self.weigh(&case, &steps::once(run, &case)?, lengths, &is_decided)?))
+            let longer = generator.draw_out(interface, self.convention(), &run.rule.name, seed, position, lengths);
+            let DrawnOut { steps, rounds } = longer.map_err(undrawn)?;
+            Ok((rounds, self.weigh(&Vec::from_iter(steps.iter().map(Action::Step)), lengths, &is_decided)?))
         };
 
-        let usual = (most / CHEAP).clamp(FEWEST_LENGTHS, USUAL_LENGTHS);
+        let usual = (most / SHARES).clamp(FEWEST_LENGTHS, USUAL_LENGTHS);
         let (mut rounds, mut weights) = go_on(usual)?;
-        if let Some(due) = still_due(&weights).filter(|due| *due <= most && weighed(&weights) == usual) {
+        if let Some(due) = still_due(&weights).filter(|due| *due <= most && lengths_done(&weights) == usual) {
             (rounds, weights) = go_on(due)?;
         }
 
-        let is_resize = growth::may_be_resize(&weights, growth::in_all(bytes_per_call, calls));
         // Right code may not last the whole way, as when a sum overflows, so it is judged as far as it gets.
-        if weighed(&weights) < FEWEST_LENGTHS || growth::keeps_growing(&weights, calls) {
+        if lengths_done(&weights) < FEWEST_LENGTHS || growth::keeps_growing(&weights, calls) {
             Ok(Finding::Leak)
         } else if growth::has_fallen_back(&weights, calls) {
             Ok(Finding::CameOnce)
-        } else if still_due(&weights).is_some() || !(is_resize || has_outlasted_room(&weights)) {
+        } else if still_due(&weights).is_some() {
             Ok(Finding::Unproven)
         } else if generator.runs_out(&rounds) {
             self.on_fewer_keys(generator, &rounds, &weights, usual)
@@ -139,11 +139,14 @@ impl Rerun<'_> {
         }
     }
 
+    fn convention(&self) -> Calls {
+        self.run.submission.code.language.conventions().calls
+    }
+
     /// How long a generated case may go on for, in lengths of itself.
     fn most_lengths(&self) -> Result<usize, Ungraded> {
-        let convention = self.run.submission.code.language.conventions().calls;
         let actions = steps::once(self.run, self.case)?;
-        let bytes: usize = actions.iter().map(|action| action.line(convention).len()).sum();
+        let bytes: usize = actions.iter().map(|action| action.line(self.convention()).len()).sum();
         Ok((MAX_STEPS / actions.len().max(1)).min(MAX_REQUEST_BYTES / bytes.max(1)))
     }
 
@@ -157,9 +160,10 @@ impl Rerun<'_> {
     ) -> Result<Finding, Ungraded> {
         let Some(jump) = Jump::largest(weights, generator.repeat) else { return Ok(Finding::Unproven) };
         let few = &rounds[1..][jump.run_up.clone()];
-        let case = generator.recycle(self.run.job.interface, &rounds[0], few, lengths).map_err(undrawn)?.case;
+        let recycled = generator.recycle(self.run.job.interface, self.convention(), &rounds[0], few, lengths);
+        let steps = recycled.map_err(undrawn)?.steps;
         let has_jumped = |weights: &[i64]| jump.has_come_again(weights);
-        let weights = self.weigh(&case, &steps::once(self.run, &case)?, lengths, &has_jumped)?;
+        let weights = self.weigh(&Vec::from_iter(steps.iter().map(Action::Step)), lengths, &has_jumped)?;
         Ok(if has_jumped(&weights) { Finding::CameOnce } else { Finding::Leak })
     }
 
@@ -171,7 +175,7 @@ impl Rerun<'_> {
             return Ok(Finding::Unproven);
         }
         let repeated = [&steps::once(run, case)?[..]; FEWEST_LENGTHS].join(&Action::Again);
-        let weights = self.weigh(case, &repeated, FEWEST_LENGTHS, &|_| false)?;
+        let weights = self.weigh(&repeated, FEWEST_LENGTHS, &|_| false)?;
         let is_steady =
             weights.len() == FEWEST_LENGTHS * WEIGHINGS && growth::judge(&weights[WEIGHINGS..], calls).is_none();
         Ok(if is_steady { Finding::CameOnce } else { Finding::Unproven })
@@ -180,14 +184,9 @@ impl Rerun<'_> {
     /// Weighs what `actions` take, which are so many `lengths` of a case, until the weights so far are `enough`.
     ///
     /// The answers are not judged: they were right the first time, and the reference has given none for further steps.
-    fn weigh(
-        &self,
-        case: &Case,
-        actions: &[Action],
-        lengths: usize,
-        enough: &dyn Fn(&[i64]) -> bool,
-    ) -> Result<Vec<i64>, Ungraded> {
-        let run = self.run;
+    /// But the run ends once far more steps raise than at first, as code that has broken down takes no more memory.
+    fn weigh(&self, actions: &[Action], lengths: usize, enough: &dyn Fn(&[i64]) -> bool) -> Result<Vec<i64>, Ungraded> {
+        let Rerun { run, case, calls, .. } = *self;
         // Each length is weighed alike, as some of a runtime's tables are sized by how long ago it last collected.
         let length = |at: usize| &actions[at * actions.len() / lengths..(at + 1) * actions.len() / lengths];
         let actions: Vec<Action> =
@@ -201,7 +200,15 @@ impl Rerun<'_> {
         // The first reply says that the code has loaded.
         let mut awaited = once(None).chain(actions.iter().map(Some));
         let (mut at_start, mut weights) = (None, Vec::new());
+        let mut errors = vec![0; lengths + 1];
         session.run(&given.request(Task::Steps(&actions), limits), &mut |reply, _| {
+            if let Reply::Raised(_) = reply {
+                let at = weights.len() / WEIGHINGS;
+                errors[at] += 1;
+                if errors[at] > 2 * errors[0] + calls / 10 {
+                    return ControlFlow::Break(());
+                }
+            }
             let (Some(Some(Action::Weigh)), Reply::Value(Value::Int(bytes))) = (awaited.next(), reply) else {
                 return ControlFlow::Continue(());
             };

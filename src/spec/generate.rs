@@ -11,15 +11,18 @@ use rand_chacha::rand_core::SeedableRng;
 use super::case::Case;
 use super::content::Content;
 use super::dice::{Dice, Draw};
-use super::expand::{Expander, MAX_TOTAL_SIZE};
+use super::expand::{Expander, MAX_TOTAL_SIZE, StepError};
 use super::names::Names;
-use super::step::Expect;
+use super::step::{Expect, Step};
+use crate::call::{Calls, LoweredStep, Lowering};
 use crate::interface::Interface;
 use crate::syntax::{Line, SyntaxError};
 
 /// With fewer keys than one for so many steps, nearly all have come before a case's memory is judged.
 const STEPS_PER_SCARCE_KEY: usize = 25;
 const MAX_KEY_PARTS: usize = 3;
+/// Of a case that goes on, the draws are kept for only so many times its repeats.
+const RECORDED_LENGTHS: usize = 2;
 
 /// The draws of a case's set-up, and then those of each repeat.
 pub type Rounds = Vec<Vec<Draw>>;
@@ -36,6 +39,12 @@ pub struct Generator {
 #[derive(Clone)]
 pub struct Drawn {
     pub case: Case,
+    pub rounds: Rounds,
+}
+
+/// A case that goes on. Only what a harness reads is kept of its steps, which take many times that room when whole.
+pub struct DrawnOut {
+    pub steps: Vec<LoweredStep>,
     pub rounds: Rounds,
 }
 
@@ -58,21 +67,21 @@ impl Generator {
     pub fn draw_out(
         &self,
         interface: &Interface,
+        calls: Calls,
         label: &str,
         seed: u64,
         position: usize,
         times: usize,
-    ) -> Result<Drawn, SyntaxError> {
-        let (room, plans) =
-            (Cell::new(times * MAX_TOTAL_SIZE), std::iter::repeat_n(Vec::new(), times * self.repeat + 1));
-        self.make(interface, &room, "a longer case".to_owned(), dice(label, seed, position + 1), plans)
+    ) -> Result<DrawnOut, SyntaxError> {
+        let plans = std::iter::repeat_n(Vec::new(), times * self.repeat + 1);
+        self.make_longer(interface, calls, times, dice(label, seed, position + 1), plans)
     }
 
     /// Whether a case that is `drawn_out` uses up its keys as it goes: many of them come again within twice its length.
     /// That is not so with millions to choose from, nor with so few that a case has met them all at its start.
     pub fn runs_out(&self, drawn_out: &Rounds) -> bool {
         let mut times_drawn = HashMap::<Vec<u128>, usize>::new();
-        for key in drawn_out.iter().skip(1).take(2 * self.repeat).flat_map(|round| possible_keys(round)) {
+        for key in drawn_out.iter().skip(1).flat_map(|round| possible_keys(round)) {
             *times_drawn.entry(key).or_default() += 1;
         }
         times_drawn.values().filter(|times| **times > 1).count() > self.repeat * self.steps.len() / STEPS_PER_SCARCE_KEY
@@ -83,17 +92,18 @@ impl Generator {
     pub fn recycle(
         &self,
         interface: &Interface,
+        calls: Calls,
         setup: &[Draw],
         few: &[Vec<Draw>],
         times: usize,
-    ) -> Result<Drawn, SyntaxError> {
-        let (mut plans, mut few, mut order) = (vec![setup.to_vec()], few.to_vec(), dice("recycled", 0, 0));
+    ) -> Result<DrawnOut, SyntaxError> {
+        let (mut plans, mut order) = (vec![setup], dice("recycled", 0, 0));
+        let mut few: Vec<&[Draw]> = few.iter().map(Vec::as_slice).collect();
         for _ in 0..times {
-            plans.extend(few.iter().cycle().take(self.repeat).cloned());
+            plans.extend(few.iter().cycle().take(self.repeat));
             few.sort_by_cached_key(|_| order.roll(u32::MAX.into()));
         }
-        let room = Cell::new(times * MAX_TOTAL_SIZE);
-        self.make(interface, &room, "a longer case".to_owned(), Dice::new(None), plans.into_iter())
+        self.make_longer(interface, calls, times, Dice::new(None), plans.into_iter().map(<[_]>::to_vec))
     }
 
     pub fn replay(&self, interface: &Interface, rounds: &[Vec<Draw>]) -> Result<Drawn, SyntaxError> {
@@ -119,8 +129,42 @@ impl Generator {
         dice: Dice,
         plans: impl Iterator<Item = Vec<Draw>>,
     ) -> Result<Drawn, SyntaxError> {
+        let mut steps = Vec::new();
+        let rounds = self.expand(interface, room, dice, plans, |step| {
+            steps.push(Arc::new(step));
+            Ok(())
+        })?;
+        Ok(Drawn { case: Case::of_steps(name, Content::EMPTY, steps), rounds })
+    }
+
+    fn make_longer(
+        &self,
+        interface: &Interface,
+        calls: Calls,
+        times: usize,
+        dice: Dice,
+        plans: impl Iterator<Item = Vec<Draw>>,
+    ) -> Result<DrawnOut, SyntaxError> {
+        let (mut steps, mut lowering) = (Vec::new(), Lowering::new(interface, calls));
+        let rounds = self.expand(interface, &Cell::new(times * MAX_TOTAL_SIZE), dice, plans, |step| {
+            let operations = lowering.step(&step.expr, step.fate());
+            steps.push(operations.map_err(|error| StepError::new(error.to_string(), ""))?.encode());
+            Ok(())
+        })?;
+        Ok(DrawnOut { steps, rounds })
+    }
+
+    /// Makes a round for each of the `plans`, and gives each of its steps to `take`.
+    fn expand(
+        &self,
+        interface: &Interface,
+        room: &Cell<usize>,
+        dice: Dice,
+        plans: impl Iterator<Item = Vec<Draw>>,
+        mut take: impl FnMut(Step) -> Result<(), StepError>,
+    ) -> Result<Rounds, SyntaxError> {
         let mut expander = Expander::new(interface, &self.names, room, Some(dice));
-        let (mut steps, mut rounds) = (Vec::new(), Vec::new());
+        let mut rounds = Vec::new();
         for (round, plan) in plans.enumerate() {
             if let Some(dice) = &mut expander.dice {
                 dice.planned = plan;
@@ -130,13 +174,12 @@ impl Generator {
                 if round > 0 && step.binds.is_none() && line.expected.is_none() && step.expr.has_value() {
                     step.expect = Some(Expect::Reference);
                 }
-                steps.push(Arc::new(step));
+                take(step).map_err(|error| error.in_line(line))?;
             }
-            if let Some(dice) = &mut expander.dice {
-                rounds.push(std::mem::take(&mut dice.made));
-            }
+            let made = expander.dice.as_mut().map(|dice| std::mem::take(&mut dice.made));
+            rounds.extend(made.filter(|_| round <= RECORDED_LENGTHS * self.repeat));
         }
-        Ok(Drawn { case: Case::of_steps(name, Content::EMPTY, steps), rounds })
+        Ok(rounds)
     }
 }
 

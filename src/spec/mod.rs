@@ -41,7 +41,7 @@ pub use dice::Draw;
 #[cfg(feature = "server")]
 pub use error::SpecError;
 pub use folder::files_under;
-pub use generate::{Drawn, Generator, Rounds};
+pub use generate::{Drawn, DrawnOut, Generator, Rounds};
 pub use inputs::MAX_DATA_FILE_MB;
 pub use limits::DEFAULT_LIMITS;
 pub use names::is_builtin;

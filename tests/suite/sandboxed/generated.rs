@@ -188,6 +188,9 @@ fn memory_that_is_taken_once_is_told_from_a_container_that_doubles_once() {
     for seen in ["const seen = new Set();", "globalThis.seen ??= new Set();"] {
         course.submit("main.js", &format!("{seen} function add(n) {{ seen.add(n); return 0; }}")).expect(&both);
     }
+    let resizes = "room = bytes(100_000)\ndef add(n):\n    global room\n    \
+        if n == 2000: room = bytes(200_000)\n    return 0";
+    course.submit("main.py", resizes).expect(&[("Written", "memory-limit")]);
     let grows = "room = bytes(3000)\ndef add(n):\n    global room\n    \
         if n > len(room): room = bytes(FACTOR * n)\n    return 0";
     for factor in ["10", "30", "1000"] {
@@ -267,8 +270,13 @@ fn a_slow_leak_among_many_live_entries_is_told_from_a_resize() {
     course.submit("main.rs", &store.replace("UNTIL", "90_000")).expect(&[]);
     let leak = store.replace("UNTIL", "i64::MAX");
     course.submit("main.rs", &leak).expect(&[("M", "memory-limit")]);
-    let stops_early = leak.replace("{ if key <", "{ if key > 150_000 { std::process::exit(0) } if key <");
-    course.submit("main.rs", &stops_early).expect(&[("M", "memory-limit")]);
+    for stop in ["std::process::exit(0)", "panic!()"] {
+        let stops_early = leak.replace("{ if key <", &format!("{{ if key > 150_000 {{ {stop} }} if key <"));
+        course.submit("main.rs", &stops_early).expect(&[("M", "memory-limit")]);
+    }
+    let seldom_raises =
+        store.replace("UNTIL {", "90_000 {").replace("{ if key <", "{ assert!(key % 30_000 > 0); if key <");
+    course.submit("main.rs", &seldom_raises).expect(&[]);
 }
 
 #[test]
@@ -323,13 +331,13 @@ fn an_object_may_resize_once_and_the_harness_weighs_nothing() {
         ",
     );
     let javascript = "class Log { calls = 0; add() { return 0; }
-        refuse() { if (++this.calls == 1800) this.table = Array(3999).fill(0); throw new Error('no'); } }";
+        refuse() { if (++this.calls == 1800) this.table = Array(9999).fill(0); throw new Error('no'); } }";
     course.submit("main.js", javascript).expect(&[]);
     let rust = "#[derive(Default)] struct Log(usize, Vec<u8>);
         impl Log {
             fn add(&mut self, _: std::collections::HashMap<String, i64>) -> i64 {
                 self.0 += 1;
-                self.1.resize(if self.0 < 3000 { 99_999 } else { 199_999 }, 0);
+                if self.0 == 3000 { self.1 = vec![0; 99999] }
                 0
             }
             fn refuse(&self) -> Result<i64, String> { Err(String::new()) }
