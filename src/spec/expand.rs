@@ -1,8 +1,10 @@
 //! A parsed step into one that can be sent: names resolved, arithmetic done and values drawn.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use regex::Regex;
 
 use super::dice::Dice;
 use super::names::{self, Names};
@@ -72,11 +74,25 @@ pub(super) struct Expander<'a> {
     pub is_expecting: bool,
     /// Whether the submission has no names yet.
     pub is_before_loading: bool,
+    /// Names in `raises` that have been found to be no misspelling.
+    pub other_errors: HashSet<String>,
+    /// Those of `matches` that have been compiled, by their source.
+    pub regexes: HashMap<String, Regex>,
 }
 
 impl<'a> Expander<'a> {
     pub fn new(interface: &'a Interface, known: &'a Names, room: &'a Cell<usize>, dice: Option<Dice>) -> Expander<'a> {
-        Expander { interface, known, room, names: HashMap::new(), dice, is_expecting: false, is_before_loading: false }
+        Expander {
+            interface,
+            known,
+            room,
+            names: HashMap::new(),
+            dice,
+            is_expecting: false,
+            is_before_loading: false,
+            other_errors: HashSet::new(),
+            regexes: HashMap::new(),
+        }
     }
 
     pub fn step(&mut self, line: &Line) -> Result<Step, StepError> {

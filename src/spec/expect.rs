@@ -33,6 +33,9 @@ const COMMON_ERRORS: [&str; 8] = [
     "Exception",
 ];
 
+/// A generated step may draw a new one each time.
+const MAX_KEPT_REGEXES: usize = 100;
+
 impl Expander<'_> {
     /// Gives `step` the `checks` that follow its arrow: one of its result, one of what it prints, or one of each.
     pub(super) fn expect(&mut self, checks: &[Node], step: &mut Step) -> Result<(), StepError> {
@@ -74,17 +77,7 @@ impl Expander<'_> {
         }
         Ok(match node.as_call() {
             Some(("raises", [Node::Name(kind) | Node::Attr(_, kind), message @ ..])) if message.len() < 2 => {
-                let is_misspelt = |common: &&str| {
-                    *common != kind && similar::TextDiff::from_chars(*common, kind.as_str()).ratio() > 0.85
-                };
-                if let Some(common) =
-                    COMMON_ERRORS.into_iter().find(is_misspelt).filter(|_| self.interface.item(kind).is_none())
-                {
-                    return Err(StepError::new(
-                        format!("`{kind}` is not in the interface"),
-                        format!("did you mean `{common}`?"),
-                    ));
-                }
+                self.check_spelling(kind)?;
                 Expect::Raises {
                     kind: kind.clone(),
                     message: message.first().map(|node| self.pattern(node)).transpose()?,
@@ -95,6 +88,33 @@ impl Expander<'_> {
             }
             _ => Expect::Value(self.pattern(node)?),
         })
+    }
+
+    /// Refuses the name of an error that is nearly a common one's. Each is compared once, as steps repeat by thousands.
+    fn check_spelling(&mut self, kind: &str) -> Result<(), StepError> {
+        if COMMON_ERRORS.contains(&kind) || self.interface.item(kind).is_some() || self.other_errors.contains(kind) {
+            return Ok(());
+        }
+        let is_near = |common: &&str| similar::TextDiff::from_chars(*common, kind).ratio() > 0.85;
+        if let Some(common) = COMMON_ERRORS.into_iter().find(is_near) {
+            let help = format!("did you mean `{common}`?");
+            return Err(StepError::new(format!("`{kind}` is not in the interface"), help));
+        }
+        self.other_errors.insert(kind.to_owned());
+        Ok(())
+    }
+
+    /// What matches the whole of a text that `source` does.
+    fn regex(&mut self, source: &str) -> Result<Regex, StepError> {
+        if let Some(regex) = self.regexes.get(source) {
+            return Ok(regex.clone());
+        }
+        let regex = Regex::new(source).and_then(|_| Regex::new(&format!(r"\A(?:{source})\z")));
+        let regex = regex.map_err(StepError::broken_regex)?;
+        if self.regexes.len() < MAX_KEPT_REGEXES {
+            self.regexes.insert(source.to_owned(), regex.clone());
+        }
+        Ok(regex)
     }
 
     /// A call's arguments as the problem gave them, whatever the submission has since done to them.
@@ -135,9 +155,8 @@ impl Expander<'_> {
             (_, Some(("one_of", choices @ [_, ..]))) => Pattern::OneOf(self.patterns(choices)?),
             (_, Some(("matches", [source]))) => {
                 let Value::Str(source) = self.constant(source)? else { return Err(misused("matches")) };
-                let regex = Regex::new(&source).and_then(|_| Regex::new(&format!(r"\A(?:{source})\z")));
-
-                Pattern::Matches(source.into(), regex.map_err(StepError::broken_regex)?)
+                let regex = self.regex(&source)?;
+                Pattern::Matches(source.into(), regex)
             }
             (_, Some(("unordered", [items]))) => match self.pattern(items)? {
                 Pattern::Items(_, items) if items.len() > Pattern::MAX_UNORDERED => return Err(too_many()),

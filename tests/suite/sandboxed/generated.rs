@@ -71,6 +71,15 @@ fn a_draw_may_depend_on_an_earlier_one() {
 }
 
 #[test]
+fn each_repeat_is_held_to_the_pattern_that_it_drew() {
+    let steps = "['n = any.int(0, 150)', 'f(n) -> matches(\"x\" * n)', 'g() -> raises(OverflowError)']";
+    let course = Course::new(&format!("rules: [{{name: G, generate: {{cases: 1, repeat: 400, steps: {steps}}}}}]"));
+    let source = "def f(n): return 'x' * n\ndef g(): raise OverflowError";
+    course.expect_python(source, &[]);
+    course.expect_python(&source.replace("* n", "* min(n, 140)"), &[("G", "wrong-answer")]);
+}
+
+#[test]
 fn the_reference_may_raise() {
     let course = Course::new(&one_rule("f(0) -> reference\nf(2) -> reference"));
     course.write(
